@@ -1,0 +1,154 @@
+"""Diagnostics are data: a place, a cause and a hint. Every pass reports through them."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+EXCERPT_WIDTH = 160
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's name as the user gave it, and its text with `\\n` line ends."""
+
+    name: str
+    text: str = field(repr=False)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+
+class Span(NamedTuple):
+    """Some characters on one line. Lines and columns count from 1."""
+
+    source: Source
+    line: int
+    column: int
+    length: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+    @property
+    def source_line(self) -> str:
+        lines = self.source.lines
+        return lines[self.line - 1] if 0 < self.line <= len(lines) else ""
+
+    def excerpt(self) -> list[str]:
+        """The source line, cut to a window if it is long, over a row of carets."""
+        skip = max(0, self.column - 1 - EXCERPT_WIDTH // 2) if self.column > EXCERPT_WIDTH else 0
+        line = self.source_line[skip : skip + EXCERPT_WIDTH].replace("\t", " ")
+        start = self.column - 1 - skip
+        margin = f"{self.line:>5} | "
+        indent = " " * (_width(printable(line[:start])) + max(0, start - len(line)))
+        carets = "^" * max(1, _width(printable(line[start : start + self.length])))
+        return [margin + line, " " * (len(margin) - 2) + "| " + indent + carets]
+
+
+class Diagnostic(NamedTuple):
+    span: Span
+    message: str
+    hint: str = ""
+    severity: Literal["error", "warning"] = "error"
+    notes: tuple[tuple[Span, str], ...] = ()
+
+    def __str__(self) -> str:
+        lines = [f"{self.span}: {self.severity}: {self.message}", *self.span.excerpt()]
+        for span, label in self.notes:
+            lines += [f"    {span}: {label}", *span.excerpt()]
+        if self.hint:
+            lines.append(f"    hint: {self.hint}")
+        return "\n".join(printable(line) for line in lines)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **_place(self.span),
+            "severity": self.severity,
+            "message": self.message,
+            "hint": self.hint,
+            "source": self.span.source_line[:1000],
+            "notes": [{**_place(span), "message": label} for span, label in self.notes],
+        }
+
+
+class RulesError(Exception):
+    """The rules are wrong. `diagnostics` lists every mistake found, in file order."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = in_order(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class Fault(RulesError):
+    """A rule went wrong during play. The state is as it was before the move."""
+
+
+class OptionError(RulesError, ValueError):
+    """The caller asked for a file, variant, player count, value or bot that does not exist."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__()
+        self.args = (message,)
+
+    def __str__(self) -> str:
+        return printable(self.args[0])
+
+
+class IllegalMove(ValueError):
+    """A move that the rules refuse. The text gives the reason, as far as the mover may know it."""
+
+
+def error(span: Span, message: str, hint: str = "") -> RulesError:
+    return RulesError(Diagnostic(span, message, hint))
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Sorted by place, without the repeats that checking several variants brings."""
+    unique = {(d.span.source.name, d.span.line, d.span.column, d.message): d for d in diagnostics}
+    return [unique[key] for key in sorted(unique)]
+
+
+def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint that names the nearest known name, or else `otherwise`, or else lists them."""
+    import difflib
+
+    names = {each.casefold(): each for each in known}
+    for near in difflib.get_close_matches(name.casefold()[:80], list(names)[:5000], n=1):
+        return f"did you mean `{names[near]}`?"
+    if otherwise or not names:
+        return otherwise or "there are none to choose from"
+    shown = ", ".join(f"`{each}`" for each in list(names.values())[:24])
+    return f"choose from {shown}" + (", ..." if len(names) > 24 else "")
+
+
+def printable(text: str) -> str:
+    """One line of a user's text, with whatever could steer a terminal spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c.encode("unicode_escape").decode()
+        if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp")
+        or "\u202a" <= c <= "\u202e"
+        or "\u2066" <= c <= "\u2069"
+        else c
+        for c in text
+    )
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in text
+    )
+
+
+def _place(span: Span) -> dict[str, Any]:
+    return {"file": span.source.name, "line": span.line, "column": span.column}

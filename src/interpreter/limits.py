@@ -1,0 +1,28 @@
+"""Every budget that a rule file can exhaust. A caller may raise one; a rule file never can."""
+
+from dataclasses import dataclass
+
+YAML_NESTING = 64
+EXTENDS_DEPTH = 8
+PLAYERS = 64
+CODE_NESTING = 100  # expressions and blocks, after definitions and steps are written out
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The budgets that may be raised, with `load(limits=...)` or `--limit NAME=N`."""
+
+    file_bytes: int = 2 * 1024 * 1024
+    yaml_nodes: int = 200_000
+    cells: int = 65_536
+    choices: int = 65_536
+    operations: int = 200_000
+    diagram_steps: int = 1_000_000
+    loop_steps: int = 10_000_000
+    events: int = 4_096
+    game_moves: int = 100_000
+    positions: int = 2_000_000
+
+
+def raise_hint(name: str) -> str:
+    return f"this is the limit `{name}`; raise it with --limit {name}=N"

@@ -1,0 +1,296 @@
+"""IR expressions. Each gives one 64-bit integer, and only `Random` has an effect.
+
+Operands are evaluated left to right. Make nodes with `build`, which fills in `Expr`'s facts.
+Nodes may be shared. An index is always in range: where that was not provable, it holds a `Check`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from interpreter.diagnostics import Span
+
+LARGEST = 2**63 - 1  # a result beyond ±LARGEST is an overflow
+NO_NUMBER = -(2**63)
+
+# (columns right, rows up), ordered so that a cell's neighbours come in ascending order.
+# Direction 7 - d is the opposite of d.
+DIRECTIONS = ((-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1))
+
+
+class Site(NamedTuple):
+    """A place where play can go wrong. `$value` in the message stands for the value at fault."""
+
+    span: Span
+    message: str
+    hint: str = ""
+
+
+Role = Literal["state", "local", "counter", "memory", "stream"]
+
+
+@dataclass(eq=False, slots=True)
+class Var:
+    """`size` cells of memory from `offset`. Whatever is read from them lies in `low..high`.
+
+    `state` is the position, with the `local`s that are live at a decision. A local is always
+    written before it is read. `counter`, `memory` and `stream` lie beside the position.
+    """
+
+    name: str
+    role: Role
+    offset: int
+    size: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Board:
+    """Cell number = row * columns + column, both from 0. A hex board lacks directions 2 and 5."""
+
+    columns: int
+    rows: int
+    hexagonal: bool = False
+
+    @property
+    def directions(self) -> tuple[int, ...]:
+        return (0, 1, 3, 4, 6, 7) if self.hexagonal else tuple(range(8))
+
+    @property
+    def touching(self) -> tuple[int, ...]:
+        """The directions in which cells share a side."""
+        return self.directions if self.hexagonal else (1, 3, 4, 6)
+
+    @cached_property
+    def steps(self) -> tuple[int, ...]:
+        """At `cell * 8 + direction`: the next cell that way, or -1."""
+        return tuple(
+            (row + up) * self.columns + column + right
+            if d in self.directions
+            and 0 <= column + right < self.columns
+            and 0 <= row + up < self.rows
+            else -1
+            for row in range(self.rows)
+            for column in range(self.columns)
+            for d, (right, up) in enumerate(DIRECTIONS)
+        )
+
+
+@dataclass(eq=False, slots=True)
+class Expr:
+    """What is known of every expression without running it."""
+
+    low: int = field(init=False, repr=False)
+    high: int = field(init=False, repr=False)
+    reads: frozenset[Var] = field(init=False, repr=False)  # not those it binds itself
+    size: int = field(init=False, repr=False)  # operations, with shared nodes written out
+    depth: int = field(init=False, repr=False)
+    cost: int = field(init=False, repr=False)  # loop steps at worst
+    may_fault: bool = field(init=False, repr=False)
+
+
+@dataclass(eq=False, slots=True)
+class Const(Expr):
+    value: int
+
+
+@dataclass(eq=False, slots=True)
+class Load(Expr):
+    var: Var
+    index: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Lookup(Expr):
+    table: tuple[int, ...]
+    index: Expr
+
+
+Op = Literal["+", "-", "*", "//", "%", "min", "max", "==", "!=", "<", "<="]
+
+
+@dataclass(eq=False, slots=True)
+class Binary(Expr):
+    """`//` and `%` round down, and their divisor is never 0. `site` is set if it may overflow."""
+
+    op: Op
+    left: Expr
+    right: Expr
+    site: Site | None
+
+
+@dataclass(eq=False, slots=True)
+class If(Expr):
+    """Evaluates one branch only. `a and b` is `If(a, b, 0)`, `a or b` is `If(a, 1, b)`."""
+
+    test: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Check(Expr):
+    """`value` if it lies in `least..most`, else a fault."""
+
+    value: Expr
+    least: int
+    most: int
+    site: Site
+
+
+@dataclass(eq=False, slots=True)
+class Let(Expr):
+    var: Var
+    value: Expr
+    body: Expr
+
+
+FoldOp = Literal["any", "sum", "min", "max", "first", "last", "distinct"]
+
+
+@dataclass(eq=False, slots=True)
+class Fold(Expr):
+    """Combines `value` over the rows of `clauses`, and gives `empty` if there is no row.
+
+    `any` is 1 if there is a row, and ignores `value`. It and `first` stop at the first row, and
+    `distinct` at the first repeat. `site` is set if a `sum` may overflow.
+    """
+
+    op: FoldOp
+    clauses: tuple[Clause, ...]
+    value: Expr
+    empty: int
+    site: Site | None
+
+
+@dataclass(eq=False, slots=True)
+class Line(Expr):
+    """The longest straight run through `cell` of cells equal to it, in `var` from `base` on."""
+
+    board: Board
+    var: Var
+    base: Expr
+    cell: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Fits(Expr):
+    """Whether the cell's `Group` has a layout with `value` there that keeps its other set cells."""
+
+    var: Var
+    index: Expr
+    value: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Random(Expr):
+    """`below(bound)` from a bot's stream. The bound is at least 1."""
+
+    stream: Var
+    bound: Expr
+
+
+# Clauses nest from first to last, like those of a comprehension. Each pass through the last is a
+# row. A clause evaluates its operands once, on entry.
+
+
+@dataclass(eq=False, slots=True)
+class Range:
+    """`var` takes `first` to `last`, both included."""
+
+    var: Var
+    first: Expr
+    last: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Walk:
+    """`var` takes the cells after `start` in one direction, up to the edge or `most` of them."""
+
+    var: Var
+    board: Board
+    start: Expr
+    direction: Expr
+    most: int
+
+
+@dataclass(eq=False, slots=True)
+class Flood:
+    """`var` takes, ascending, `start` and the equal cells that join it through `touching` sides."""
+
+    var: Var
+    board: Board
+    array: Var
+    base: Expr
+    start: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Bind:
+    var: Var
+    value: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Guard:
+    """Skips the row unless `test` holds."""
+
+    test: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Tally:
+    """`var` is how many rows passed here earlier, since the first clause was entered."""
+
+    var: Var
+
+
+@dataclass(eq=False, slots=True)
+class While:
+    """Ends all the clauses, with no further row, unless `test` holds."""
+
+    test: Expr
+
+
+Clause = Range | Walk | Flood | Bind | Guard | Tally | While
+
+
+def operands(clause: Clause) -> tuple[Expr, ...]:
+    match clause:
+        case Range():
+            return clause.first, clause.last
+        case Walk():
+            return clause.start, clause.direction
+        case Flood():
+            return clause.base, clause.start
+        case Bind():
+            return (clause.value,)
+        case Guard() | While():
+            return (clause.test,)
+    return ()
+
+
+def children(node: Expr) -> tuple[Expr, ...]:
+    match node:
+        case Load() | Lookup():
+            return (node.index,)
+        case Binary():
+            return node.left, node.right
+        case If():
+            return node.test, node.then, node.otherwise
+        case Check():
+            return (node.value,)
+        case Let():
+            return node.value, node.body
+        case Fold():
+            return (*(e for clause in node.clauses for e in operands(clause)), node.value)
+        case Line():
+            return node.base, node.cell
+        case Fits():
+            return node.index, node.value
+        case Random():
+            return (node.bound,)
+    return ()

@@ -1,0 +1,301 @@
+"""A game as a state machine: blocks of statements, which stop at each decision.
+
+A game starts at block 0 on a copy of `Program.memory`. Reaching a `Draw` or an `Ask` finds its
+outcomes or moves at once, so a fault there belongs to the move before. Every move and every draw
+counts towards `Limits.game_moves`, and refills both budgets before anything else runs. A game that
+stands at a decision with that count used up is truncated.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from interpreter.diagnostics import Span
+from interpreter.limits import Limits
+from interpreter.program.expressions import Clause, Expr, Guard, Site, Var
+from interpreter.program.types import Items, Scalar, Type
+
+WON, DRAWN, LOST = range(3)  # the values of `Program.ending`
+
+
+@dataclass(eq=False, slots=True)
+class Field:
+    """An argument of an event. A private one reaches only the mover."""
+
+    name: str
+    type: Scalar
+    var: Var  # where bots' `notices` and `prefers` read it; the engine writes it first
+    private: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    """Something that seats are told. Each action is one too, whose first field is the mover."""
+
+    name: str
+    fields: tuple[Field, ...]
+    is_move: bool = False
+    fleeting: bool = False  # shown briefly, and kept out of every history that a seat can read
+
+
+@dataclass(eq=False, slots=True)
+class Store:
+    """Evaluates `index`, then `value`. `unsets` marks a `clear`, for the sake of `Fits`."""
+
+    var: Var
+    index: Expr
+    value: Expr
+    unsets: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Wipe:
+    """Sets all of a local's cells to 0, so that what it held before is no part of the position."""
+
+    var: Var
+
+
+@dataclass(eq=False, slots=True)
+class Each:
+    """Runs the stores for each row. They write nothing that decides which rows there are."""
+
+    clauses: tuple[Clause, ...]
+    stores: tuple[Store, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Tell:
+    """Evaluates `values`, then `audience` for each seat as `viewer`; neither can fault.
+
+    Then each bot that hears it runs its notice, in the order of `Program.bots`.
+    """
+
+    event: Event
+    values: tuple[Expr, ...]
+    viewer: Var
+    audience: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Spend:
+    """Takes `amount` from a budget named in `Limits`, and faults if that leaves it below 0."""
+
+    budget: Literal["loop_steps", "events"]
+    amount: int
+    site: Site
+
+
+@dataclass(eq=False, slots=True)
+class Mark:
+    """Does nothing but tell a tracer that play came this way. `flow` follows the setup, once."""
+
+    kind: Literal["action", "step", "branch", "flow"]
+    name: str
+    span: Span
+
+
+Statement = Store | Wipe | Each | Tell | Spend | Mark
+
+
+@dataclass(eq=False, slots=True)
+class Requirement:
+    name: str
+    test: Expr
+    secret: bool  # reads what the chooser cannot see, so a refusal must not name it
+    fits: bool = False  # rests on `fits`, so the setup constraints can explain a refusal
+
+
+@dataclass(eq=False, slots=True)
+class Argument:
+    """`clauses` set `var` to each candidate: ascending, never twice, and without `While`/`Tally`.
+
+    `requirements` are those that can be tested once this argument is known.
+    """
+
+    var: Var
+    clauses: tuple[Clause, ...]
+    secret: bool
+    requirements: list[Requirement] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Choice:
+    """An action on offer. Each row of `clauses` is a legal move.
+
+    Playing one writes the arguments' variables, and goes on at `target`.
+    """
+
+    action: Event
+    arguments: tuple[Argument, ...]
+    requirements: list[Requirement]
+    target: int = -1
+
+    @property
+    def clauses(self) -> tuple[Clause, ...]:
+        clauses: list[Clause] = [Guard(r.test) for r in self.requirements]
+        for argument in self.arguments:
+            clauses += [*argument.clauses, *(Guard(r.test) for r in argument.requirements)]
+        return tuple(clauses)
+
+
+@dataclass(eq=False, slots=True)
+class Goto:
+    target: int
+
+
+@dataclass(eq=False, slots=True)
+class Branch:
+    test: Expr
+    then: int
+    otherwise: int
+
+
+@dataclass(eq=False, slots=True)
+class Draw:
+    """Sets `var` to one of `var.low..var.high`, each as likely as `weight` is with `var` set to it.
+
+    A total weight of 0 faults at `site`. To draw, take `below(total)` from the chance stream and
+    count it off in ascending order. In a `race` the values are seats and the weights 0 or 1; bots
+    multiply each 1 by the `pace` of the bot in that seat.
+    """
+
+    var: Var
+    type: Scalar
+    weight: Expr
+    site: Site
+    race: bool = False
+    target: int = -1
+    live: tuple[Var, ...] = ()  # the locals that belong to the position here
+
+
+@dataclass(eq=False, slots=True)
+class Ask:
+    """The seat in `seat` picks a move. With none legal, goes to `otherwise` or faults at `site`.
+
+    More than `Limits.choices` moves fault at `crowded`.
+    """
+
+    seat: Var
+    choices: tuple[Choice, ...]
+    site: Site
+    crowded: Site
+    manner: Literal["open", "sealed", "race"] = "open"
+    otherwise: int | None = None
+    live: tuple[Var, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class End:
+    """Ends the game, whose outcome is already stored, or else the routine that is running."""
+
+
+Exit = Goto | Branch | Draw | Ask | End
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    statements: list[Statement]
+    exit: Exit
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    """A variable of the rule file. A seat sees an entry if `visible` holds for `viewer`, `entry`.
+
+    `entry` is the value of the outermost index, and is unused if the type is no `Per`.
+    """
+
+    name: str
+    type: Type
+    var: Var
+    viewer: Var
+    entry: Var
+    visible: Expr
+
+
+@dataclass(eq=False, slots=True)
+class Query:
+    """A named expression to evaluate on a position: one `value`, or one for each row."""
+
+    name: str
+    span: Span
+    type: Scalar
+    value: Expr
+    clauses: tuple[Clause, ...] | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Group:
+    """Cells, as (variable, index), whose legal layouts depend on no other cell.
+
+    `values[i]` are the values of cell i's type, ascending. The layouts are the paths of a diagram
+    with one level for each cell: from node 0, `edges[node][k]` is the node after taking the kth
+    value, or -1. Children are numbered after their parents, and the last node, with no edges, ends
+    every path. `ways[node]` counts the paths on from a node, and is never 0.
+
+    With no `edges` the group is a shuffle: its cells, of one type, need only all differ.
+    """
+
+    cells: tuple[tuple[Var, int], ...]
+    values: tuple[tuple[int, ...], ...]
+    count: int
+    edges: tuple[tuple[int, ...], ...] = ()
+    ways: tuple[int, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Layouts:
+    """The setup constraints. Each cell of each variable that they name is in exactly one group.
+
+    Where the rules use `fits`, `placed` gives each such variable a twin in the position whose
+    cells are 1 where it has been set. Ordinary stores keep the twins up to date.
+    """
+
+    constraints: tuple[Query, ...] = ()
+    variables: tuple[Variable, ...] = ()
+    groups: tuple[Group, ...] = ()
+    placed: dict[Var, Var] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True)
+class Bot:
+    """One seat's bot. Whoever seats it sets `seat` and `stream` and runs `start`, before block 0.
+
+    `start` and `notices` give the first block of a routine: blocks with no decision and no `Tell`,
+    which write only memory and locals. To choose, a bot scores each legal move in order (0 for an
+    action not in `prefers`), then takes `below(n)` of the n best from its stream, even if n is 1.
+    """
+
+    name: str
+    seat: Var
+    stream: Var
+    pace: Expr  # from 1 to 1,000,000
+    start: int | None = None
+    notices: dict[Event, int] = field(default_factory=dict)
+    prefers: dict[Event, Expr] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True)
+class Program:
+    player: Items
+    limits: Limits
+    blocks: list[Block]
+    vars: list[Var]
+    memory: list[int]  # every cell's first value
+    winners: Var  # 1 for each seat that won; this and the next two are `state`
+    scores: Var
+    ending: Var
+    variables: dict[str, Variable]
+    components: dict[str, Items]
+    events: dict[str, Event]  # actions first, in the order of their declaration
+    layouts: Layouts
+    viewer: Var  # the seat that `views` are evaluated for
+    views: dict[str, Query]
+    measures: dict[str, Query]  # evaluated in order when a game ends
+    invariants: dict[str, Query]
+    bots: list[Bot]  # none, or one for each seat
+
+    @property
+    def players(self) -> int:
+        return len(self.player.names)
