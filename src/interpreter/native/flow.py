@@ -1,0 +1,277 @@
+"""Writes the state machine: every block that play can reach, and the bots' routines.
+
+In a game for two, blocks are copied for each value of the variables that say whose turn it is, so
+that the mover is a constant in each copy. Who decides, and what becomes of a finished game, is left
+to a `Driver`.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple, Protocol
+
+from interpreter.limits import Limits
+from interpreter.native import loops, moves
+from interpreter.native.code import Value
+from interpreter.native.emitter import Emitter
+from interpreter.native.moves import Rows
+from interpreter.native.storage import Masks
+from interpreter.program import build
+from interpreter.program import expressions as x
+from interpreter.program import machine as m
+from interpreter.program.expressions import Var
+
+ENDED, TRUNCATED = "%ended", "%truncated"
+COPIES = 4  # of one block
+COPIED_BLOCKS = 300
+SHARED = "shared"
+
+Known = frozenset[tuple[Var, int]]
+
+
+class Driver(Protocol):
+    def choose(self, ask: m.Ask, seat: Value, offers: list[Rows], total: Value) -> Value:
+        """The number of a legal move, from 0."""
+
+    def draw(self, draw: m.Draw) -> tuple[Value, Rows]:
+        """Weighs the outcomes. Gives the stream to draw from, and a row for each unit of weight."""
+
+    def played(self, decision: m.Choice | m.Draw, values: list[Value]) -> None:
+        """Hears of each move and each draw."""
+
+
+class Copy(NamedTuple):
+    block: int
+    known: Known
+    resume: str  # in a routine: the label to go back to, or SHARED
+
+
+class Flow:
+    def __init__(self, e: Emitter, program: m.Program, driver: Driver) -> None:
+        self.e, self.code, self.program, self.driver = e, e.code, program, driver
+        self.moves = e.code.slot()
+        self._budgets = {"loop_steps": e.code.slot(), "events": e.code.slot()}
+        self._followed = _turn_keepers(program)
+        self._known: dict[Var, int] = {}
+        self._labels: dict[Copy, str] = {}
+        self._waiting: list[Copy] = []
+        self._copies = Counter[int]()
+        self._caller, self._callers, self._return = e.code.slot(), list[str](), e.code.name()
+
+    def refill(self) -> None:
+        for budget, slot in self._budgets.items():
+            self.code.set(slot, min(getattr(self.program.limits, budget), x.LARGEST))
+
+    def label(self, block: int, resume: str = "") -> str:
+        """Where the block starts, given what is known here."""
+        copy = Copy(block, frozenset(() if resume else self._known.items()), resume)
+        if copy not in self._labels and (self._copies[block] >= COPIES or not self.e.lavish):
+            copy = copy._replace(known=frozenset())
+        if copy not in self._labels:
+            self._labels[copy] = self.code.name()
+            self._waiting.append(copy)
+            self._copies[block] += 1
+        return self._labels[copy]
+
+    def call(self, routine: int) -> None:
+        code, back = self.code, self.code.name()
+        if self.e.lavish:
+            code.jump(self.label(routine, back))
+        else:
+            code.set(self._caller, len(self._callers))
+            self._callers.append(back)
+            code.jump(self.label(routine, SHARED))
+        code.place(back)
+
+    def write(self) -> None:
+        """Writes the blocks whose labels have been asked for, and those that they lead to."""
+        code = self.code
+        code.end("unreachable")
+        while self._waiting:
+            copy = self._waiting.pop()
+            block, self._known = self.program.blocks[copy.block], dict(copy.known)
+            code.place(self._labels[copy])
+            for statement in block.statements:
+                self._rebind()
+                self._statement(statement)
+            self._rebind()
+            self._exit(block.exit, copy.resume)
+        if self._callers:
+            code.place(self._return)
+            code.switch(code.get(self._caller), self._callers)
+
+    def _rebind(self) -> None:
+        self.e.bound = dict(self._known)
+
+    def _statement(self, statement: m.Statement) -> None:
+        e, code = self.e, self.code
+        match statement:
+            case m.Store():
+                self._store(statement)
+            case m.Each():
+                self._each(statement)
+            case m.Tell():
+                self._tell(statement)
+            case m.Spend(budget, amount, site):
+                slot = self._budgets[budget]
+                code.set(slot, left := code.sub(code.get(slot), min(amount, x.LARGEST)))
+                e.fault(code.compare("slt", left, 0), site)
+                if budget == "loop_steps" and self.program.limits.loop_steps > Limits.loop_steps:
+                    e.module.poll()
+
+    def _store(self, store: m.Store) -> None:
+        index = self.e.value(store.index)
+        self.assign(store.var, self.e.value(store.value), index)
+
+    def assign(self, var: Var, value: Value, index: Value = 0) -> None:
+        e = self.e
+        e.storage.store(var, index, value)
+        e.bound.pop(var, None)
+        self._known.pop(var, None)
+        if var in self._followed and isinstance(value, int):
+            self._known[var] = value
+        if var in e.fitting.watched:
+            e.fitting.forget()
+
+    def _each(self, each: m.Each) -> None:
+        e, stores = self.e, each.stores
+        for store in stores:
+            self._known.pop(store.var, None)
+        self._rebind()
+        if not self._fill(each):
+            size = sum(3 + store.index.size + store.value.size for store in stores)
+            cost = sum(store.index.cost + store.value.cost for store in stores)
+            for _ in loops.Loops(e, size, cost).rows(each.clauses):
+                for store in stores:
+                    self._store(store)
+        for store in stores:
+            self._known.pop(store.var, None)
+
+    def _fill(self, each: m.Each) -> bool:
+        """Stores one value in a whole mask of cells at once, if that is what the loop does."""
+        e = self.e
+        match each:
+            case m.Each((x.Range() | x.Walk() as loop, *_), (m.Store(var, index, value),)):
+                place = e.storage.place(var)
+            case _:
+                return False
+        bound = {c.var for c in each.clauses if not isinstance(c, x.Guard | x.While)}
+        if not isinstance(place, Masks) or not value.reads.isdisjoint({var, *bound}):
+            return False
+
+        def write() -> bool:
+            sieved = loops.sieve(e, loops.separate(each.clauses), loops.bounds(e, loop))
+            if not sieved or not sieved.complete or var in index.reads:
+                return False
+            shifts = set()
+            for lane in range(64):
+                if e.code.ones(sieved.mask) >> lane & 1:
+                    sieved.enter(e, lane)
+                    cell = e.value(index)
+                    shifts.add(cell - lane if isinstance(cell, int) else None)
+            if len(shifts) != 1 or (shift := shifts.pop()) is None:
+                return False
+            e.storage.fill(place, e.code.shift(sieved.mask, shift), e.value(value))
+            return True
+
+        return bool(e.attempt(write, loops.MASK_LINES))
+
+    def _tell(self, tell: m.Tell) -> None:
+        e, bots = self.e, [bot for bot in self.program.bots if tell.event in bot.notices]
+        if bots:
+            values = [e.value(value) for value in tell.values]
+            for field, value in zip(tell.event.fields, values, strict=True):
+                self.assign(field.var, value)
+        for bot in bots:
+            self._rebind()
+            e.bound[tell.viewer] = e.read(bot.seat)
+            for _ in self.code.when(e.test(tell.audience)):
+                self.call(bot.notices[tell.event])
+
+    def _exit(self, exit: m.Exit, resume: str) -> None:
+        code = self.code
+        match exit:
+            case m.Goto(target):
+                code.jump(self.label(target, resume))
+            case m.Branch():
+                test = self.e.test(exit.test)
+                if test != 0:
+                    code.leave(test, self.label(exit.then, resume))
+                if test != 1:
+                    code.jump(self.label(exit.otherwise, resume))
+                code.end("unreachable")
+            case m.Draw():
+                self._draw(exit)
+            case m.Ask():
+                self._ask(exit)
+            case m.End():
+                code.jump(self._return if resume == SHARED else resume or ENDED)
+
+    def _stand(self) -> None:
+        """At a decision that has something to decide."""
+        limit = min(self.program.limits.game_moves, x.LARGEST)
+        used_up = self.code.compare("sle", limit, self.code.get(self.moves))
+        self.code.leave(used_up, TRUNCATED, rarely=True)
+        self.e.module.poll()
+
+    def _play(self, decision: m.Choice | m.Draw, variables: list[Var]) -> None:
+        values, known = [self.e.bound[var] for var in variables], dict(self._known)
+        self.code.bump(self.moves)
+        self.refill()
+        self.driver.played(decision, values)
+        for var, value in zip(variables, values, strict=True):
+            self.assign(var, value)
+        self.code.jump(self.label(decision.target))
+        self._known = known
+
+    def _draw(self, draw: m.Draw) -> None:
+        stream, rows = self.driver.draw(draw)
+        self.e.fault(self.code.negate(rows.number), draw.site)
+        self._stand()
+        rows.enter(self.e.streams.below(stream, rows.number))
+        self._play(draw, [draw.var])
+
+    def _ask(self, ask: m.Ask) -> None:
+        e, code, limit = self.e, self.code, self.program.limits.choices
+        crowds = sum(build.extent(choice.clauses)[0] for choice in ask.choices) > limit
+        offers: list[Rows] = []
+        total: Value = 0
+        for choice in ask.choices:
+            wanted = [argument.var for argument in choice.arguments]
+            if crowds:
+                offers.append(moves.listed(e, choice.clauses, wanted, (total, limit, ask.crowded)))
+            else:
+                offers.append(moves.survey(e, choice.clauses, wanted))
+            total = code.add(total, offers[-1].number)
+        if ask.otherwise is None:
+            e.fault(code.negate(total), ask.site)
+        else:
+            code.leave(code.negate(total), self.label(ask.otherwise))
+        self._stand()
+        k = self.driver.choose(ask, e.read(ask.seat), offers, total)
+        for choice, rows in zip(ask.choices, offers, strict=True):
+            last = choice is ask.choices[-1]
+            for _ in code.when(1 if last else code.compare("slt", k, rows.number)):
+                self._rebind()
+                rows.enter(k)
+                self._play(choice, [argument.var for argument in choice.arguments])
+            k = code.sub(k, rows.number)
+        code.end("unreachable")
+
+
+def _turn_keepers(program: m.Program) -> set[Var]:
+    """The seats of the open asks, and the small variables that they are worked out from."""
+    if program.players > 2 or len(program.blocks) > COPIED_BLOCKS:
+        return set()
+    exits = (block.exit for block in program.blocks)
+    found = {ask.seat for ask in exits if isinstance(ask, m.Ask) and ask.manner == "open"}
+    stores = [s for block in program.blocks for s in block.statements if isinstance(s, m.Store)]
+    while more := {
+        var
+        for store in stores
+        if store.var in found
+        for var in store.value.reads - found
+        if var.size == 1 and var.high - var.low <= 2 and var.role in ("state", "local")
+    }:
+        found |= more
+    return found

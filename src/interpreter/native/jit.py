@@ -1,0 +1,83 @@
+"""Turns LLVM text into machine code, and runs it so that Ctrl-C still works."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+import threading
+from functools import cache
+
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
+
+from interpreter.native.module import Module
+
+# LLVM's optimisers take more than linear time, so a huge program is only translated.
+OPTIMISED_LINES = 60_000
+POLL_SECONDS = 0.05
+_ONE_AT_A_TIME = threading.Lock()  # guards LLVM, and the process-wide size of new stacks
+
+
+@cache
+def _host() -> tuple[str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    try:
+        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    except RuntimeError:
+        return "", ""
+
+
+def can_deposit() -> bool:
+    """Whether there is a quick `pdep`. AMD's is slow before Zen 3."""
+    name, features = _host()
+    return "+bmi2" in features and not name.startswith(("znver1", "znver2", "bdver"))
+
+
+class Executable:
+    def __init__(self, module: Module) -> None:
+        lines = len(module.code.lines)
+        level = 2 if lines <= OPTIMISED_LINES else 0
+        with _ONE_AT_A_TIME:
+            name, features = _host()
+            target = llvm.Target.from_default_triple()
+            machine = target.create_target_machine(name, features, level, jit=True)
+            parsed = llvm.parse_assembly(module.text(), llvm.create_context())
+            parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
+            parsed.verify()
+            if level:
+                options = llvm.create_pipeline_tuning_options(level)
+                builder = llvm.create_pass_builder(machine, options)
+                builder.getModulePassManager().run(parsed, builder)
+            self._engine = llvm.create_mcjit_compiler(parsed, machine)
+            self._engine.finalize_object()
+            address = self._engine.get_function_address("run")
+        self._run = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(address)
+        self._heap_bytes = module.heap_bytes
+        # At worst every register is spilt to a place of its own.
+        self._stack_bytes = (2 + 16 * module.code.names // 2**20) * 2**20
+
+    def heap(self) -> memoryview:
+        """Zeroes, which take up memory only once they are touched."""
+        return memoryview(mmap.mmap(-1, self._heap_bytes, access=mmap.ACCESS_COPY))
+
+    def run(self, heap: memoryview) -> None:
+        """Runs on a thread with a stack to fit, while this one stays free to take signals."""
+        stop, done = ctypes.c_int64(0), threading.Event()
+
+        def work() -> None:
+            try:
+                self._run(ctypes.byref(ctypes.c_char.from_buffer(heap)), ctypes.byref(stop))
+            finally:
+                done.set()
+
+        try:
+            with _ONE_AT_A_TIME:
+                usual = threading.stack_size(self._stack_bytes)
+                try:
+                    threading.Thread(target=work).start()
+                finally:
+                    threading.stack_size(usual)
+            while not done.wait(POLL_SECONDS):
+                pass
+        finally:
+            stop.value = 1

@@ -1,0 +1,247 @@
+"""Evaluates an expression for every value of a loop's variable at once, as bit masks.
+
+All of it is speculative, so it runs inside `Emitter.attempt` and may raise `Unsuitable`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from interpreter.native import boards
+from interpreter.native.code import Unsuitable, Value
+from interpreter.native.lane_values import (
+    COMPARISONS,
+    Algebra,
+    Cases,
+    Lane,
+    Same,
+    Table,
+    constant,
+    if_else,
+)
+from interpreter.program import build
+from interpreter.program import expressions as x
+from interpreter.program.expressions import Clause, Expr, Var
+from interpreter.program.meaning import OPERATORS
+
+if TYPE_CHECKING:
+    from interpreter.native.emitter import Emitter
+
+INNER_PASSES = 16  # a loop inside the lanes is written out, up to this length
+
+
+class Lanes(Algebra):
+    """Lane i stands for `var` being `origin + i`."""
+
+    def __init__(self, emitter: Emitter, var: Var, origin: int, count: int) -> None:
+        super().__init__(emitter, count)
+        self.varying: dict[Var, Lane] = {var: Table([list(range(origin, origin + count))])}
+
+    def varies(self, node: Expr) -> bool:
+        return not node.reads.isdisjoint(self.varying)
+
+    def bind(self, var: Var, node: Expr, active: int) -> Var:
+        if self.varies(node):
+            self.varying[var] = self.value(node, active)
+        else:
+            self.e.bind(var, node)
+            self.varying.pop(var, None)
+        return var
+
+    def known(self, var: Var) -> list[int]:
+        """A variable's value in each lane, if that is known now."""
+        lane = self.varying.get(var) or Same(self.e.read(var), var.low, var.high)
+        table = self.table(lane)
+        if table is None or len(table.rows) > 1:
+            raise Unsuitable
+        return table.rows[0]
+
+    def test(self, node: Expr, active: int) -> Value:
+        """The lanes in which the expression holds."""
+        code = self.code
+        if not active:
+            return 0
+        match node if self.varies(node) else None:
+            case x.Binary(op, left, right) if op in COMPARISONS:
+                return self.compare(op, self.value(left, active), self.value(right, active), active)
+            case x.If(test, then, otherwise):
+                yes = self.test(test, active)
+                no = code.flip(yes)
+                taken = code.both(yes, self.test(then, active & code.ones(yes)))
+                other = self.test(otherwise, active & code.ones(no))
+                return code.either(taken, other if taken == yes else code.both(no, other))
+        return self.mask(self.value(node, active), active)
+
+    def test_singly(self, node: Expr, active: int) -> Value:
+        """The same, one lane at a time but still without a loop."""
+        known = {var: self.known(var) for var in self.varying if var in node.reads}
+        mask: Value = 0
+        self.e.copies *= self.count
+        for lane in self.lanes(active):
+            for var, values in known.items():
+                self.e.bound[var] = min(max(values[lane], var.low), var.high)
+            mask = self.code.either(mask, self.code.shift(self.e.test(node), lane))
+        return mask
+
+    def value(self, node: Expr, active: int) -> Lane:
+        self.e.exert()
+        if not active:
+            return constant(node.low)
+        if not self.varies(node):
+            value = self.e.value(node)
+            known = isinstance(value, int)
+            return (
+                constant(int(value))
+                if known
+                else Same(value, node.low, node.high, self.e.plain(node))
+            )
+        match node:
+            case x.Load(var) if var in self.varying:
+                return self.varying[var]
+            case x.Load(var, index):
+                return self.gather(var, self.value(index, active), active)
+            case x.Lookup(table, index):
+                at = self.value(index, active)
+                return self.apply(lambda i: table[i if 0 <= i < len(table) else 0], active, at)
+            case x.Binary(op, left, right, None):
+                a, b = self.value(left, active), self.value(right, active)
+                if op in COMPARISONS:
+                    table_ = self.tabulate(OPERATORS[op], a, b)
+                    return table_ or self.from_mask(self.compare(op, a, b, active))
+                return self.apply(_total(op), active, a, b)
+            case x.If():
+                return self._if(node, active)
+            case x.Check():
+                return self._check(node, active)
+            case x.Let():
+                self.bind(node.var, node.value, active)
+                return self.value(node.body, active)
+            case x.Fold() if node.op != "distinct" and not node.site:
+                return self._look_along(node) or self._fold(node, active)
+        raise Unsuitable
+
+    def _if(self, node: x.If, active: int) -> Lane:
+        test = self.value(node.test, active)
+        mask = self.mask(test, active)
+        then = self.value(node.then, active & self.code.ones(mask))
+        otherwise = self.value(node.otherwise, active & self.code.ones(self.code.flip(mask)))
+        table = self.tabulate(if_else, test, then, otherwise)
+        return table or self.blend(mask, then, otherwise, active)
+
+    def _check(self, node: x.Check, active: int) -> Lane:
+        """Passes only if no active lane can fail."""
+        lane = self.value(node.value, active)
+        if isinstance(lane, Table):
+            values = {row[i] for i in self.lanes(active) for row in lane.rows}
+        else:
+            values = set(self.cases(lane, active))
+        if not all(node.least <= value <= node.most for value in values):
+            raise Unsuitable
+        return lane
+
+    def rows(self, clauses: Sequence[Clause], live: Value, going: list[Value]) -> Iterator[Value]:
+        """For each row, the lanes that have it. `going[0]` is those that no `While` has ended."""
+        code = self.code
+        live = code.both(live, going[0])
+        if live == 0:
+            return
+        if not clauses:
+            yield live
+            return
+        for lanes in self._passes(clauses[0], live, going):
+            yield from self.rows(clauses[1:], code.both(live, lanes), going)
+
+    def _passes(self, clause: Clause, live: Value, going: list[Value]) -> Iterator[Value]:
+        code = self.code
+        active = code.ones(live) & self.all
+        match clause:
+            case x.Bind():
+                self.bind(clause.var, clause.value, active)
+                yield live
+            case x.Guard():
+                yield self.test(clause.test, active)
+            case x.While():
+                holds = self.test(clause.test, active)
+                going[0] = code.both(going[0], code.either(holds, code.flip(live)))
+                yield holds
+            case x.Range(var, first, last) if build.passes(clause) <= INNER_PASSES:
+                low, high = self.value(first, active), self.value(last, active)
+                for value in range(max(first.low, var.low), min(last.high, var.high) + 1):
+                    self.e.bound[var] = value
+                    self.varying.pop(var, None)
+                    begun = self.compare("<=", low, constant(value), active)
+                    yield code.both(begun, self.compare("<=", constant(value), high, active))
+            case x.Walk(var, board, most=most) if most <= INNER_PASSES:
+                at = self.value(clause.start, active)
+                direction, steps = self.value(clause.direction, active), board.steps
+
+                def step(cell: int, d: int) -> int:
+                    return steps[cell * 8 + d] if 0 <= cell * 8 < len(steps) and 0 <= d < 8 else -1
+
+                for _ in range(most):
+                    at = self.varying[var] = self.apply(step, active, at, direction)
+                    yield self.compare("<=", constant(0), at, active)
+            case _:
+                raise Unsuitable
+
+    def _fold(self, node: x.Fold, active: int) -> Lane:
+        code, op = self.code, node.op
+        result: Lane = constant(node.empty)
+        found: Value = 0
+        for row in self.rows(node.clauses, active, [self.all]):
+            if op != "any":
+                here = code.ones(row) & self.all
+                new = self.value(node.value, here)
+                if op == "sum":
+                    new = self.apply(OPERATORS["+"], here, result, new)
+                elif op == "min" or op == "max":
+                    new = self.blend(found, self.apply(OPERATORS[op], here, result, new), new, here)
+                taken = code.both(row, code.flip(found)) if op == "first" else row
+                result = self.blend(taken, new, result, active)
+            found = code.either(found, row)
+        return self.from_mask(found) if op == "any" else result
+
+    def _look_along(self, node: x.Fold) -> Lane | None:
+        """The first thing on a ray from every cell, by doubling shifts rather than step by step."""
+        code, (ray, *tests) = self.code, node.clauses or (None,)
+        if not isinstance(ray, x.Walk) or node.op not in ("any", "first"):
+            return None
+        board, cells = ray.board, Table([list(range(boards.size(ray.board)))])
+        if (
+            ray.most < max(board.columns, board.rows) - 1
+            or not all(isinstance(test, x.Guard | x.While | x.Bind) for test in tests)
+            or not (build.free(node.clauses[1:], node.value) - {ray.var}).isdisjoint(self.varying)
+            or self.count != boards.size(board)
+            or self.value(ray.start, self.all) != cells
+        ):
+            return None
+        direction = self.value(ray.direction, self.all)
+        if not isinstance(direction, Same) or direction.value not in range(8):
+            return None
+        way, going = int(direction.value), list[Value]([self.all])
+        self.varying[ray.var] = cells
+        hits = code.either(*self.rows(node.clauses[1:], self.all, going))
+        clear = boards.from_next(code, board, way, code.both(going[0], code.flip(hits)))
+
+        def seen(targets: Value) -> Value:
+            found, passing, reach = boards.from_next(code, board, way, targets), clear, 1
+            while reach < ray.most:
+                back = -reach * boards.stride(board, way)
+                found = code.either(found, code.both(passing, code.shift(found, back)))
+                passing, reach = code.both(passing, code.shift(passing, back)), reach * 2
+            return found
+
+        if node.op == "any":
+            return self.from_mask(seen(hits))
+        active = code.ones(hits) & self.all
+        values = self.cases(self.value(node.value, active), active)
+        result: Cases = {value: seen(code.both(hits, mask)) for value, mask in values.items()}
+        result[node.empty] = code.either(result.get(node.empty, 0), code.flip(seen(hits)))
+        return result
+
+
+def _total(op: x.Op) -> Callable[[int, int], int]:
+    """The operator, made safe for the junk in lanes that do not matter."""
+    apply = OPERATORS[op]
+    return (lambda a, b: apply(a, b or 1)) if op in ("//", "%") else apply

@@ -1,0 +1,199 @@
+"""Counts the rows of a choice and finds the kth, if possible without listing them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from interpreter.native import folds, jit, loops
+from interpreter.native.code import Code, Value
+from interpreter.native.emitter import Emitter
+from interpreter.native.module import width_for
+from interpreter.program import build
+from interpreter.program import expressions as x
+from interpreter.program.expressions import Clause, Site, Var
+
+
+class Rows(NamedTuple):
+    """`enter(k)` binds the wanted variables as they are in row k.
+
+    What it needs is kept in slots, since the rows may have been counted under a branch.
+    """
+
+    number: Value
+    enter: Callable[[Value], None]
+
+
+def survey(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows:
+    clauses = loops.separate(clauses)
+    if not clauses:
+        return Rows(1, lambda k: None)
+    if isinstance(clauses[0], x.Guard | x.Bind):
+        return _conditional(e, clauses, wanted)
+    if e.lavish:
+        for way in (_product, _interval, _words, _layered, _masked):
+            if rows := way(e, clauses, wanted):
+                return rows
+    return listed(e, clauses, wanted)
+
+
+def _conditional(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows:
+    """Guards and bindings before the first loop."""
+    code = e.code
+    split = next((i for i, c in enumerate(clauses) if not isinstance(c, x.Guard | x.Bind)), None)
+    head, rest = (clauses, ()) if split is None else (clauses[:split], clauses[split:])
+    binds = [clause for clause in head if isinstance(clause, x.Bind)]
+    number, inner = code.slot(0), Rows(0, lambda k: _anything(e, wanted))
+    for taken in loops.Loops(e, 0, soft=not rest).rows(head):
+        inner = survey(e, rest, [var for var in wanted if all(b.var is not var for b in binds)])
+        code.set(number, code.mul(inner.number, taken))
+
+    def enter(k: Value) -> None:
+        for bind in binds:
+            e.bind(bind.var, bind.value)
+        inner.enter(k)
+
+    return Rows(code.get(number, -1 if rest else 1), enter)
+
+
+def _anything(e: Emitter, wanted: Sequence[Var]) -> None:
+    """Stands for a row where there is none, in code that never runs."""
+    e.bound.update({var: var.low for var in wanted})
+
+
+def _product(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+    """Inner loops that do not depend on the outer ones need be run only once."""
+    code = e.code
+    for split, clause in enumerate(clauses):
+        outer, inner = clauses[:split], clauses[split:]
+        bound = {c.var for c in outer if not isinstance(c, x.Guard | x.While)}
+        if any(operand.may_fault for c in outer for operand in x.operands(c)):
+            return None
+        if split and isinstance(clause, x.Range | x.Walk) and bound.isdisjoint(build.free(inner)):
+            break
+    else:
+        return None
+    slow = survey(e, outer, [var for var in wanted if var in bound])
+    width, quick = code.slot(0), Rows(0, lambda k: _anything(e, wanted))
+    for _ in code.when(slow.number):
+        quick = survey(e, inner, [var for var in wanted if var not in bound])
+        code.set(width, quick.number)
+
+    def enter(k: Value) -> None:
+        each = code.get(width)
+        slow.enter(whole := code.op("udiv", k, each))
+        quick.enter(code.sub(k, code.mul(whole, each)))
+
+    return Rows(code.mul(slow.number, code.get(width)), enter)
+
+
+def _interval(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+    code, loop = e.code, clauses[0]
+    if not isinstance(loop, x.Range):
+        return None
+    whole = loops.Sieve(loop.var, 0, 0, 0, 0, tuple(clauses[1:]))
+    if not whole.complete:
+        return None
+    first, last = loops.bounds(e, loop)
+    number = code.select(code.compare("sle", first, last), code.add(code.sub(last, first), 1), 0)
+    origin = code.slot(first)
+    return Rows(number, lambda k: whole.enter(e, code.add(code.get(origin), k)))
+
+
+def _words(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+    code, runs = e.code, loops.words(clauses)
+    if len(runs) == 1:
+        return None
+    parts = [survey(e, run, wanted) for run in runs]
+    numbers = [code.slot(part.number) for part in parts]
+
+    def enter(k: Value) -> None:
+        slots = {var: code.slot(var.low) for var in wanted}
+        for part, number in zip(parts, numbers, strict=True):
+            for _ in code.when(code.compare("ult", k, code.get(number))):
+                part.enter(k)
+                for var, slot in slots.items():
+                    code.set(slot, e.bound[var])
+            k = code.sub(k, code.get(number))
+        e.bound.update({var: code.get(slot) for var, slot in slots.items()})
+
+    return Rows(code.add(*(part.number for part in parts)), enter)
+
+
+def _masked(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+    code, loop, mark = e.code, clauses[0], e.code.mark()
+    sieved = loops.sieve(e, clauses, loops.bounds(e, loop)) if isinstance(loop, x.Range) else None
+    if not sieved or not sieved.complete:
+        code.undo(mark)
+        return None
+    mask = code.slot(sieved.mask)
+    return Rows(
+        code.population(sieved.mask), lambda k: sieved.enter(e, _nth(code, code.get(mask), k))
+    )
+
+
+def _layered(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+    code, found = e.code, folds.layers(e, clauses, wanted)
+    if not found:
+        return None
+    slots = [code.slot(mask) for mask, _ in found]
+
+    def enter(k: Value) -> None:
+        masks = [code.get(slot) for slot in slots]
+        lane, k = _search(code, masks, k)
+        present = code.either(*(code.shift(code.bit(m, lane), i) for i, m in enumerate(masks)))
+        at = code.add(code.mul(lane, len(masks)), _nth(code, present, k))
+        for i, var in enumerate(wanted):
+            rows = list(zip(*(values[i] for _, values in found), strict=True))
+            if all(len(set(row)) == 1 for row in rows):
+                e.bound[var] = e.module.look_up([row[0] for row in rows], lane)
+            else:
+                e.bound[var] = e.module.look_up([value for row in rows for value in row], at)
+
+    return Rows(code.add(*(code.population(mask) for mask, _ in found)), enter)
+
+
+def _nth(code: Code, mask: Value, k: Value) -> Value:
+    """The place of the kth 1."""
+    if not jit.can_deposit():
+        return _search(code, [mask], k)[0]
+    return code.lowest(
+        code.pure(f"call i64 @llvm.x86.bmi.pdep.64(i64 {code.up(1, k)}, i64 {mask})")
+    )
+
+
+def _search(code: Code, masks: list[Value], k: Value) -> tuple[Value, Value]:
+    """The place of the kth 1 of all the masks together, and its rank among those in that place."""
+    place: Value = 0
+    for half in (32, 16, 8, 4, 2, 1):
+        window = code.up((1 << half) - 1, place)
+        inside = code.add(*(code.population(code.both(mask, window)) for mask in masks))
+        beyond = code.compare("sle", inside, k)
+        place = code.add(place, code.select(beyond, half, 0))
+        k = code.sub(k, code.select(beyond, inside, 0))
+    return place, k
+
+
+def listed(
+    e: Emitter,
+    clauses: Sequence[Clause],
+    wanted: Sequence[Var],
+    crowded: tuple[Value, int, Site] | None = None,
+) -> Rows:
+    """Writes every row down. `crowded` is how many came before, the limit, and its fault."""
+    code, most = e.code, build.extent(clauses)[0]
+    size = min(most, crowded[1]) + 1 if crowded else most + 1
+    columns = {var: e.module.array(size, width_for(var.low, var.high)) for var in wanted}
+    number = code.slot(0)
+    for taken in loops.Loops(e, 3 * len(wanted), soft=True).rows(clauses):
+        at = code.bump(number, taken)
+        for var, column in columns.items():
+            column.store(code, at, e.bound[var])
+        if crowded:
+            before, limit, site = crowded
+            e.fault(code.compare("slt", limit, code.add(before, at, taken)), site)
+
+    def enter(k: Value) -> None:
+        e.bound.update({var: column.load(code, k) for var, column in columns.items()})
+
+    return Rows(code.get(number), enter)

@@ -1,0 +1,238 @@
+"""The loop that plays a batch of games between the program's bots, and adds up the results."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from interpreter.native import chance, jit
+from interpreter.native.code import Value, signed
+from interpreter.native.emitter import Emitter, deep_recursion
+from interpreter.native.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.module import FAULT, STOPPED, Array, Module
+from interpreter.native.moves import Rows
+from interpreter.native.tally import Tally
+from interpreter.program import build, streams
+from interpreter.program import machine as m
+from interpreter.program.expressions import LARGEST, NO_NUMBER, Site
+from interpreter.program.totals import Totals
+
+SEED, FIRST, COUNT, ROTATE = range(4)
+CUT_SHORT, FAULTED, FIRST_FAULT, SITE, CULPRIT, LOGGED = range(6)
+
+
+class Trace(NamedTuple):
+    """One game, move by move. A draw has no action."""
+
+    moves: list[tuple[m.Event | None, tuple[int, ...]]]
+    fault: tuple[Site, int] | None  # with the value at fault
+    totals: Totals
+
+
+class Compiled:
+    """A program as machine code, made on first use. Any number of threads may use it at once."""
+
+    def __init__(self, program: m.Program) -> None:
+        self.program = program
+
+    @cached_property
+    def _plain(self) -> _Playouts:
+        return _Playouts(self.program, traced=False)
+
+    @cached_property
+    def _traced(self) -> _Playouts:
+        return _Playouts(self.program, traced=True)
+
+    def run(self, seed: int, first_game: int, count: int, rotate: bool = False) -> Totals:
+        heap = self._plain.run(seed, first_game, count, rotate)
+        return self._plain.totals(heap, first_game, count)
+
+    def trace(self, seed: int, game: int, rotate: bool = False) -> Trace:
+        traced, heap = self._traced, self._traced.run(seed, game, 1, rotate)
+        return Trace(traced.log(heap), traced.fault(heap), traced.totals(heap, game, 1))
+
+
+class _Playouts:
+    def __init__(self, program: m.Program, traced: bool) -> None:
+        assert len(program.bots) == program.players, "each seat needs a bot"
+        self.program, self.traced = program, traced
+        self.module = module = Module()
+        self.code, self.e = module.code, Emitter(module, program)
+        self.flow = Flow(self.e, program, self)
+        players, longest = program.players, min(program.limits.game_moves, LARGEST)
+        self._arguments, self._report = module.heap(4), module.heap(6)
+        self._endings, self._wins, self._bot_wins = (module.heap(n) for n in (3, players, players))
+        self._lengths = [Tally(module, 0, longest) for _ in range(2)]
+        self._scores = [
+            Tally(module, program.scores.low, program.scores.high) for _ in program.bots
+        ]
+        self._measures = [
+            Tally(module, q.value.low, q.value.high) for q in program.measures.values()
+        ]
+        self._decisions, self._logged = self.code.slot(), list[m.Choice | m.Draw]()
+        widest = 1 + max([1, *(len(event.fields) for event in program.events.values())])
+        self._log = module.heap(widest * longest if traced else 0)
+        with deep_recursion():
+            self._write()
+        self._executable = jit.Executable(module)
+
+    def _write(self) -> None:
+        e, code, program, report = self.e, self.code, self.program, self._report
+        arguments = self._arguments
+        for number in code.count(0, code.sub(arguments.load(code, COUNT), 1)):
+            following = code.name()
+            self._start(code.add(arguments.load(code, FIRST), number))
+            code.jump(self.flow.label(0))
+            self.flow.write()
+            code.place(FAULT)
+            for _ in code.when(code.negate(report.load(code, FAULTED))):
+                report.store(code, FIRST_FAULT, number)
+            report.bump(code, FAULTED)
+            if self.traced:
+                report.store(code, SITE, code.get(self.module.site))
+                report.store(code, CULPRIT, code.get(self.module.culprit))
+            code.jump(following)
+            code.place(TRUNCATED)
+            report.bump(code, CUT_SHORT)
+            code.jump(following)
+            code.place(ENDED)
+            e.bound = {}
+            self._finish([e.value(query.value) for query in program.measures.values()])
+            code.place(following)
+            self.module.poll()
+        code.place(STOPPED)
+        code.end("ret void")
+
+    def _start(self, game: Value) -> None:
+        e, code, program, players = self.e, self.code, self.program, self.program.players
+        seats = {bot.seat for bot in program.bots}
+        kept = [v for v in program.vars if v.role not in ("local", "stream") and v not in seats]
+        e.storage.restore(kept, self.module.constant(e.storage.image(kept, program.memory)))
+        e.fitting.forget()
+        draws = any(isinstance(block.exit, m.Draw) for block in program.blocks)
+        for number in range(not draws, players + 1):
+            e.streams.seed(self._arguments.load(code, SEED), game, number)
+        turned = code.mul(code.op("urem", game, players), self._arguments.load(code, ROTATE))
+        for i, bot in enumerate(program.bots):
+            seat = code.add(turned, i)
+            e.storage.store(bot.seat, 0, code.op("umin", seat, code.sub(seat, players)))
+        code.set(self.flow.moves, 0)
+        code.set(self._decisions, 0)
+        self.flow.refill()
+
+    def _finish(self, measures: list[Value]) -> None:
+        code, storage, program = self.code, self.e.storage, self.program
+        self._endings.bump(code, storage.load(program.ending))
+        for seat, bot in enumerate(program.bots):
+            self._wins.bump(code, seat, storage.load(program.winners, seat))
+            self._scores[seat].add(storage.load(program.scores, seat))
+            self._bot_wins.bump(code, seat, storage.load(program.winners, storage.load(bot.seat)))
+        lengths = code.get(self.flow.moves), code.get(self._decisions)
+        for tally, value in zip(self._lengths + self._measures, (*lengths, *measures), strict=True):
+            tally.add(value)
+
+    # The `Driver`
+
+    def choose(self, ask: m.Ask, seat: Value, offers: list[Rows], total: Value) -> Value:
+        e, code = self.e, self.code
+        bots = [b for b in self.program.bots if any(c.action in b.prefers for c in ask.choices)]
+        if not bots:
+            return e.streams.below(code.add(seat, 1), total)
+        most = sum(build.extent(choice.clauses)[0] for choice in ask.choices)
+        ties = self.module.array(min(most, self.program.limits.choices) + 1, 4)
+        chosen, after, known = code.slot(), code.name(), dict(e.bound)
+        for bot in bots:
+            for _ in code.when(code.compare("eq", e.read(bot.seat), seat)):
+                e.bound = dict(known)
+                number = self._best(bot, ask, seat, offers, ties)
+                code.set(chosen, ties.load(code, e.streams.below(code.add(seat, 1), number)))
+                code.jump(after)
+        if len(bots) < len(self.program.bots):
+            code.set(chosen, e.streams.below(code.add(seat, 1), total))
+        else:
+            code.end("unreachable")
+        code.place(after)
+        return code.get(chosen)
+
+    def _best(self, bot: m.Bot, ask: m.Ask, seat: Value, offers: list[Rows], ties: Array) -> Value:
+        """Lists the moves that the bot likes best, and gives their number."""
+        e, code = self.e, self.code
+        best, number = code.slot(NO_NUMBER), code.slot(0)
+        before: Value = 0
+        for choice, rows in zip(ask.choices, offers, strict=True):
+            liking = bot.prefers.get(choice.action, build.ZERO)
+            for k in code.count(0, code.sub(rows.number, 1)):
+                rows.enter(k)
+                values = [seat, *(e.bound[argument.var] for argument in choice.arguments)]
+                e.bound.update(zip((f.var for f in choice.action.fields), values, strict=True))
+                score = e.value(liking)
+                at = code.select(code.compare("slt", code.get(best), score), 0, code.get(number))
+                ties.store(code, at, code.add(before, k))
+                code.set(best, code.op("smax", code.get(best), score))
+                code.set(number, code.add(at, code.compare("eq", score, code.get(best))))
+                if liking.cost:
+                    self.module.poll()
+            before = code.add(before, rows.number)
+        return code.get(number)
+
+    def draw(self, draw: m.Draw) -> tuple[Value, Rows]:
+        adjust = partial(self._pace, draw) if draw.race else None
+        return streams.CHANCE_STREAM, chance.weigh(self.e, draw, adjust)
+
+    def _pace(self, race: m.Draw, weights: Array) -> None:
+        e, code = self.e, self.code
+        for bot in self.program.bots:
+            at = code.sub(e.read(bot.seat), race.var.low)
+            for _ in code.when(code.compare("ult", at, weights.size)):
+                for _ in code.when(weights.load(code, at)):
+                    weights.store(code, at, e.value(bot.pace))
+
+    def played(self, decision: m.Choice | m.Draw, values: list[Value]) -> None:
+        code = self.code
+        code.bump(self._decisions, int(isinstance(decision, m.Choice)))
+        if self.traced:
+            for value in (len(self._logged), *values):
+                self._log.store(code, self._report.load(code, LOGGED), value)
+                self._report.bump(code, LOGGED)
+            self._logged.append(decision)
+
+    # Running it
+
+    def run(self, seed: int, first_game: int, count: int, rotate: bool) -> memoryview:
+        heap = self._executable.heap()
+        mixed = streams.mix((seed + streams.GAMMA) & streams.MASK)
+        for i, value in enumerate((mixed, first_game, count, rotate)):
+            self._arguments.within(heap)[i] = signed(value)
+        self._executable.run(heap)
+        return heap
+
+    def totals(self, heap: memoryview, first_game: int, count: int) -> Totals:
+        report, endings = self._report.within(heap), self._endings.within(heap)
+        measures = (tally.read(heap) for tally in self._measures)
+        return Totals(
+            wins=list(self._wins.within(heap)),
+            bot_wins=list(self._bot_wins.within(heap)),
+            scores=[tally.read(heap) for tally in self._scores],
+            measures=dict(zip(self.program.measures, measures, strict=True)),
+            moves=self._lengths[0].read(heap),
+            decisions=self._lengths[1].read(heap),
+            games=count,
+            draws=endings[m.DRAWN],
+            shared_losses=endings[m.LOST],
+            truncated=report[CUT_SHORT],
+            faulted=report[FAULTED],
+            first_fault=first_game + report[FIRST_FAULT] if report[FAULTED] else None,
+        )
+
+    def fault(self, heap: memoryview) -> tuple[Site, int] | None:
+        report = self._report.within(heap)
+        return (self.module.sites[report[SITE]], report[CULPRIT]) if report[FAULTED] else None
+
+    def log(self, heap: memoryview) -> list[tuple[m.Event | None, tuple[int, ...]]]:
+        numbers = iter(self._log.within(heap)[: self._report.within(heap)[LOGGED]])
+        return [
+            (None, (next(numbers),))
+            if isinstance(decision := self._logged[number], m.Draw)
+            else (decision.action, tuple(next(numbers) for _ in decision.arguments))
+            for number in numbers
+        ]

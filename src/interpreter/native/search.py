@@ -1,0 +1,211 @@
+"""Monte Carlo tree search with UCT, for any game without secrets.
+
+The tree holds no positions. Each simulation plays on from the root, taking its moves from the tree
+for as long as there is one, and at random after that. A chance node has a child for each outcome.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+
+from interpreter.native import chance, jit
+from interpreter.native.code import Value, signed
+from interpreter.native.emitter import Emitter, deep_recursion
+from interpreter.native.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.module import FAULT, STOPPED, Module
+from interpreter.native.moves import Rows
+from interpreter.program import machine as m
+
+NODES = 2**22  # a full tree stops growing, and its leaves go on being sampled
+OUTSIDE = -1  # in place of a node, once a simulation has left the tree
+SEED, SIMULATIONS, ROOT, MOVES = range(4)
+MEAN, DOUBT, VISITS, CHILDREN = range(4)  # a node's words; DOUBT is 1 / sqrt(VISITS)
+
+# The logarithm is read off the bits of a double, so that all machines agree on it.
+_TREE = f"""
+define internal i64 @most_urgent(ptr %children, i64 %count, i64 %visits) noinline {{
+start:
+  %real = sitofp i64 %visits to double
+  %bits = bitcast double %real to i64
+  %exponent = sub i64 %bits, {1023 << 52}
+  %scaled = sitofp i64 %exponent to double
+  %log = fmul double %scaled, {0.6931471805599453 / 2**52:.17e}
+  %curiosity = call double @llvm.sqrt.f64(double %log)
+  br label %child
+child:
+  %i = phi i64 [0, %start], [%next, %child]
+  %best = phi i64 [0, %start], [%choice, %child]
+  %highest = phi double [-1.0, %start], [%higher, %child]
+  %at.mean = getelementptr [4 x i64], ptr %children, i64 %i, i64 {MEAN}
+  %at.doubt = getelementptr [4 x i64], ptr %children, i64 %i, i64 {DOUBT}
+  %mean = load double, ptr %at.mean
+  %doubt = load double, ptr %at.doubt
+  %bonus = fmul double %curiosity, %doubt
+  %urgency = fadd double %mean, %bonus
+  %better = fcmp ogt double %urgency, %highest
+  %choice = select i1 %better, i64 %i, i64 %best
+  %higher = select i1 %better, double %urgency, double %highest
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %end, label %child
+end:
+  ret i64 %choice
+}}
+define internal void @reward(ptr %node, i64 %sharers) {{
+  %at.mean = getelementptr i64, ptr %node, i64 {MEAN}
+  %at.doubt = getelementptr i64, ptr %node, i64 {DOUBT}
+  %at.visits = getelementptr i64, ptr %node, i64 {VISITS}
+  %before = load i64, ptr %at.visits
+  %visits = add i64 %before, 1
+  store i64 %visits, ptr %at.visits
+  %real = sitofp i64 %visits to double
+  %weight = fdiv double 1.0, %real
+  %doubt = call double @llvm.sqrt.f64(double %weight)
+  store double %doubt, ptr %at.doubt
+  %parts = sitofp i64 %sharers to double
+  %share = fdiv double 1.0, %parts
+  %lost = icmp eq i64 %sharers, 0
+  %reward = select i1 %lost, double 0.0, double %share
+  %old = load double, ptr %at.mean
+  %surprise = fsub double %reward, %old
+  %change = fmul double %surprise, %weight
+  %mean = fadd double %old, %change
+  store double %mean, ptr %at.mean
+  ret void
+}}
+"""
+
+
+class Search:
+    """Winners share a reward of 1. A draw, a fault or a game cut short is shared by all."""
+
+    def __init__(self, program: m.Program) -> None:
+        # Each ask gets a block of its own, where a simulation can begin.
+        blocks, self._roots = list(program.blocks), list[m.Ask]()
+        for number, block in enumerate(program.blocks):
+            if isinstance(block.exit, m.Ask):
+                blocks[number] = m.Block(block.statements, m.Goto(len(blocks)))
+                blocks.append(m.Block([], block.exit))
+                self._roots.append(block.exit)
+        self.program = program = dataclasses.replace(program, blocks=blocks, bots=[])
+        live = {var for ask in self._roots for var in (ask.seat, *ask.live)}
+        self._kept = [var for var in program.vars if var.role == "state" or var in live]
+        self.module = module = Module()
+        self.code, self.e = module.code, Emitter(module, program)
+        self._arguments, self._nodes = module.heap(4), module.heap(4 * NODES)
+        self._path, self._movers = module.heap(NODES, 4), module.heap(NODES, 1)
+        self._image = module.heap(len(self.e.storage.image(self._kept, program.memory)), 1)
+        self._node, self._depth, self._used = (self.code.slot() for _ in range(3))
+        module.include(_TREE)
+        with deep_recursion():
+            self._write()
+        self._executable = jit.Executable(module)
+
+    def _write(self) -> None:
+        e, code, program, arguments = self.e, self.code, self.program, self._arguments
+        flow, sharers = Flow(e, program, self), self.module.array(program.players + 1)
+        e.streams.seed(arguments.load(code, SEED), 0, 0)
+        code.set(self._used, 1)
+        self._nodes.store(code, VISITS, 1)
+        for _ in code.count(1, arguments.load(code, SIMULATIONS)):
+            e.storage.restore(self._kept, self._image.pointer)
+            e.fitting.forget()
+            flow.refill()
+            code.set(flow.moves, arguments.load(code, MOVES))
+            code.set(self._node, 0)
+            code.set(self._depth, 0)
+            roots = range(len(program.blocks) - len(self._roots), len(program.blocks))
+            code.switch(arguments.load(code, ROOT), [flow.label(root) for root in roots])
+            flow.write()
+            code.place(ENDED)
+            drawn = code.compare("eq", e.storage.load(program.ending), m.DRAWN)
+            code.leave(drawn, TRUNCATED)
+            won = [e.storage.load(program.winners, seat) for seat in range(program.players)]
+            for seat, wins in enumerate(won):
+                sharers.store(code, seat, code.mul(wins, code.add(*won)))
+            code.jump(scored := code.name())
+            code.place(FAULT)
+            code.place(TRUNCATED)
+            for seat in range(program.players):
+                sharers.store(code, seat, max(program.players, 2))
+            code.place(scored)
+            self._nodes.bump(code, VISITS)
+            for step in code.count(0, code.sub(code.get(self._depth), 1)):
+                node = self._nodes.address(code, code.mul(self._path.load(code, step), 4))
+                share = sharers.load(code, self._movers.load(code, step))
+                code.do(f"call void @reward(ptr {node}, i64 {share})")
+            self.module.poll()
+        code.place(STOPPED)
+        code.end("ret void")
+
+    def _word(self, word: int) -> Value:
+        return self.code.add(self.code.mul(self.code.get(self._node), 4), word)
+
+    def _children(self, count: Value) -> Value:
+        """The first child of the node, or 0 to leave the tree. A second visit makes them."""
+        code, nodes = self.code, self._nodes
+        first = code.slot(0)
+        for _ in code.when(code.compare("ne", code.get(self._node), OUTSIDE)):
+            for _ in code.when(code.negate(nodes.load(code, self._word(CHILDREN)))):
+                room = code.compare("sle", code.add(code.get(self._used), count), NODES)
+                for _ in code.when(code.select(room, nodes.load(code, self._word(VISITS)), 0)):
+                    nodes.store(code, self._word(CHILDREN), code.bump(self._used, count))
+            code.set(first, child := nodes.load(code, self._word(CHILDREN)))
+            code.set(self._node, code.select(child, code.get(self._node), OUTSIDE))
+        return code.get(first)
+
+    def _descend(self, child: Value, mover: Value) -> None:
+        depth = self.code.bump(self._depth)
+        self._path.store(self.code, depth, child)
+        self._movers.store(self.code, depth, mover)
+        self.code.set(self._node, child)
+
+    # The `Driver`
+
+    def choose(self, ask: m.Ask, seat: Value, offers: list[Rows], total: Value) -> Value:
+        code, nodes = self.code, self._nodes
+        chosen, first = code.slot(self.e.streams.below(0, total)), self._children(total)
+        for _ in code.when(first):
+            visits = nodes.load(code, self._word(VISITS))
+            for _ in code.when(code.compare("slt", total, visits)):
+                children = nodes.address(code, code.mul(first, 4))
+                call = f"call i64 @most_urgent(ptr {children}, i64 {total}, i64 {visits})"
+                code.set(chosen, code.fresh(call))
+            # Until each move has been tried, take the next untried one after the random one.
+            for _ in code.when(code.compare("sle", visits, total)):
+                for found in code.repeat():
+                    k = code.get(chosen)
+                    tried = nodes.load(code, code.add(code.mul(code.add(first, k), 4), VISITS))
+                    code.leave(code.negate(tried), found)
+                    code.set(chosen, code.op("urem", code.add(k, 1), total))
+            self._descend(code.add(first, code.get(chosen)), seat)
+        return code.get(chosen)
+
+    def draw(self, draw: m.Draw) -> tuple[Value, Rows]:
+        return 0, chance.weigh(self.e, draw)
+
+    def played(self, decision: m.Choice | m.Draw, values: list[Value]) -> None:
+        if isinstance(decision, m.Draw):
+            code, var = self.code, decision.var
+            first = self._children(var.high - var.low + 1)
+            for _ in code.when(first):
+                self._descend(code.add(first, code.sub(values[0], var.low)), self.program.players)
+
+    # Running it
+
+    def weigh_moves(
+        self, ask: m.Ask, memory: Sequence[int], moves: int, legal: int, simulations: int, seed: int
+    ) -> list[tuple[int, float]]:
+        """For each of the `legal` moves at the ask: its visits, and its mean reward to the mover.
+
+        `memory` is the reference engine's, after that many `moves`.
+        """
+        heap = self._executable.heap()
+        for i, value in enumerate((seed, simulations, self._roots.index(ask), moves)):
+            self._arguments.within(heap)[i] = signed(value)
+        image = self.e.storage.image(self._kept, memory)
+        self._image.within(heap).cast("B")[: len(image)] = image
+        self._executable.run(heap)
+        words = self._nodes.within(heap)[4 : 4 * (legal + 1)]
+        return list(zip(words[VISITS::4], words.cast("B").cast("d")[MEAN::4], strict=True))

@@ -1,0 +1,118 @@
+"""Where each variable lives: in a register, as bit masks, or in an array of narrow cells."""
+
+from __future__ import annotations
+
+import array
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from interpreter.native.code import Value, signed
+from interpreter.native.module import FORMATS, Array, Module, width_for
+from interpreter.program.expressions import Var
+from interpreter.program.machine import Program
+
+MASKED_CELLS = range(6, 65)
+MASKED_VALUES = 5
+
+
+class Masks(NamedTuple):
+    """For each value above the lowest, a slot with a bit set for each cell that holds it."""
+
+    slots: dict[int, str]
+
+
+class Storage:
+    def __init__(self, module: Module, program: Program) -> None:
+        self.module, self.code = module, module.code
+        placed = program.layouts.placed
+        self._shared = {*placed, *placed.values()}  # `fits` reads these in a function of its own
+        self._places: dict[Var, str | Masks | Array] = {}
+
+    def place(self, var: Var) -> str | Masks | Array:
+        if var not in self._places:
+            self._places[var] = self._allot(var)
+        return self._places[var]
+
+    def _allot(self, var: Var) -> str | Masks | Array:
+        width = width_for(var.low, var.high)
+        if var in self._shared:
+            return self.module.heap(var.size, width)
+        if var.size == 1:
+            return self._slot(var.low)
+        if var.size in MASKED_CELLS and var.high - var.low < MASKED_VALUES:
+            return Masks({value: self._slot(0) for value in range(var.low + 1, var.high + 1)})
+        return self.module.array(var.size, width)
+
+    def _slot(self, first: int) -> str:
+        # A value in range from the outset makes it safe to read ahead of a test.
+        slot = self.code.slot()
+        self.code.prologue.append(f"store i64 {first}, ptr {slot}")
+        return slot
+
+    def masks(self, var: Var) -> dict[int, Value] | None:
+        """For each value, which cells hold it, if the variable is kept that way."""
+        place, code, cells = self.place(var), self.code, (1 << var.size) - 1
+        if not isinstance(place, Masks):
+            return None
+        found = {value: code.get(slot, cells) for value, slot in place.slots.items()}
+        return {var.low: code.both(code.flip(code.either(*found.values())), cells), **found}
+
+    def load(self, var: Var, index: Value = 0) -> Value:
+        place, code = self.place(var), self.code
+        if isinstance(place, str):
+            return code.get(place, 1 if (var.low, var.high) == (0, 1) else -1)
+        if isinstance(place, Array):
+            return place.load(code, index)
+        above = (
+            code.mul(code.bit(code.get(slot), index), value - var.low)
+            for value, slot in place.slots.items()
+        )
+        return code.add(*above, var.low)
+
+    def store(self, var: Var, index: Value, value: Value) -> None:
+        place = self.place(var)
+        if isinstance(place, str):
+            self.code.set(place, value)
+        elif isinstance(place, Array):
+            place.store(self.code, index, value)
+        else:
+            self.fill(place, self.code.up(1, index), value)
+
+    def fill(self, place: Masks, cells: Value, value: Value) -> None:
+        """Stores one value in all the cells of a mask."""
+        code = self.code
+        for each, slot in place.slots.items():
+            mask = code.get(slot)
+            gained, lost = code.either(mask, cells), code.both(mask, code.flip(cells))
+            code.set(slot, code.select(code.compare("eq", value, each), gained, lost))
+
+    def image(self, variables: Iterable[Var], memory: Sequence[int]) -> bytes:
+        """The variables' cells in the reference engine's memory, as `restore` reads them."""
+        data = bytearray()
+        for var in variables:
+            place, width = self.place(var), 8
+            cells = memory[var.offset : var.offset + var.size]
+            cells = [min(max(cell, var.low), var.high) for cell in cells]  # a dead local holds 0
+            if isinstance(place, Masks):
+                held = [[i for i, cell in enumerate(cells) if cell == v] for v in place.slots]
+                cells = [signed(sum(1 << i for i in places)) for places in held]
+            elif isinstance(place, Array):
+                width = place.width
+            data += array.array(FORMATS[width], cells).tobytes()
+            data += bytes(-len(data) % 8)
+        return bytes(data)
+
+    def restore(self, variables: Iterable[Var], image: str) -> None:
+        code, offset = self.code, 0
+        for place in map(self.place, variables):
+            if isinstance(place, Array):
+                source = code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
+                size = place.size * place.width
+                arguments = f"ptr {place.pointer}, ptr {source}, i64 {size}, i1 false"
+                code.do(f"call void @llvm.memcpy.p0.p0.i64({arguments})")
+                offset += size + -size % 8
+                continue
+            for slot in [place] if isinstance(place, str) else place.slots.values():
+                source = code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
+                code.set(slot, code.fresh(f"load i64, ptr {source}"))
+                offset += 8

@@ -1,0 +1,63 @@
+"""Adds up one number from each game, exactly, for a `Sample`."""
+
+from __future__ import annotations
+
+import sys
+from itertools import compress
+
+from interpreter.native.code import Value
+from interpreter.native.module import Module
+from interpreter.program.totals import EXACT_BITS, Sample
+
+PER_POWER = 1 << EXACT_BITS - 1  # buckets between one power of two and the next
+WIDE = 32  # bytes, for sums of squares that cannot overflow
+
+
+def _index(value: int) -> int:
+    spare = max(0, abs(value).bit_length() - EXACT_BITS)
+    return (spare * PER_POWER + (abs(value) >> spare)) * (1 if value >= 0 else -1)
+
+
+class Tally:
+    """A count for each bucket. Values too large for a bucket of their own are also summed."""
+
+    def __init__(self, module: Module, low: int, high: int) -> None:
+        self.code, self.first = module.code, _index(low)
+        self.counts = module.heap(_index(high) - self.first + 1)
+        self.sums = module.heap(2 * WIDE, 1)
+        self.exact = max(-low, high) < 2 * PER_POWER
+
+    def add(self, value: Value) -> None:
+        code, index = self.code, self.code.slot(value)
+        small = code.compare("ult", code.add(value, 2 * PER_POWER - 1), 4 * PER_POWER - 1)
+        for _ in code.when(0 if self.exact else code.negate(small)):
+            sign = code.select(code.compare("slt", value, 0), -1, 1)
+            size = code.mul(value, sign)
+            spare = code.sub(code.highest(size), EXACT_BITS - 1)
+            code.set(
+                index, code.mul(code.add(code.mul(spare, PER_POWER), code.down(size, spare)), sign)
+            )
+            wide = code.pure(f"sext i64 {value} to i256")
+            for at, term in ((0, wide), (WIDE, code.pure(f"mul i256 {wide}, {wide}"))):
+                cell = self.sums.address(code, at)
+                before = code.fresh(f"load i256, ptr {cell}, align 8")
+                code.do(
+                    f"store i256 {code.pure(f'add i256 {before}, {term}')}, ptr {cell}, align 8"
+                )
+        self.counts.bump(code, code.sub(code.get(index), self.first))
+
+    def read(self, heap: memoryview) -> Sample:
+        sums, counts = self.sums.within(heap).tobytes(), self.counts.within(heap)
+        total, squares = (
+            int.from_bytes(part, sys.byteorder, signed=True) for part in (sums[:WIDE], sums[WIDE:])
+        )
+        sample = Sample(total, squares)
+        for at in compress(range(len(counts)), counts):
+            index = at + self.first
+            spare = max(0, abs(index) // PER_POWER - 1)
+            value = (abs(index) - spare * PER_POWER << spare) * (1 if index >= 0 else -1)
+            if spare:
+                sample.histogram[value] += counts[at]
+            else:
+                sample.add(value, counts[at])
+        return sample
