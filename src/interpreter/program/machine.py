@@ -13,6 +13,7 @@ from typing import Literal
 
 from interpreter.diagnostics import Span
 from interpreter.limits import Limits
+from interpreter.nodes import Text
 from interpreter.program.expressions import Clause, Expr, Guard, Site, Var
 from interpreter.program.types import Items, Scalar, Type
 
@@ -193,6 +194,19 @@ class End:
 Exit = Goto | Branch | Draw | Ask | End
 
 
+def targets(jump: Exit) -> list[int]:
+    """The blocks that can come next."""
+    match jump:
+        case Goto() | Draw():
+            return [jump.target]
+        case Branch():
+            return [jump.then, jump.otherwise]
+        case Ask():
+            fallback = [] if jump.otherwise is None else [jump.otherwise]
+            return [*(choice.target for choice in jump.choices), *fallback]
+    return []
+
+
 @dataclass(eq=False, slots=True)
 class Block:
     statements: list[Statement]
@@ -223,6 +237,7 @@ class Query:
     type: Scalar
     value: Expr
     clauses: tuple[Clause, ...] | None = None
+    sides: tuple[Query, ...] = ()  # of a comparison, to show why it failed
 
 
 @dataclass(eq=False, slots=True)
@@ -260,9 +275,9 @@ class Layouts:
 
 @dataclass(eq=False, slots=True)
 class Bot:
-    """One seat's bot. Whoever seats it sets `seat` and `stream` and runs `start`, before block 0.
+    """One seat's bot. Whoever seats it sets `seat` and `stream` before block 0.
 
-    `start` and `notices` give the first block of a routine: blocks with no decision and no `Tell`,
+    `notices` gives the first block of a routine: blocks with no decision and no `Tell`,
     which write only memory and locals. To choose, a bot scores each legal move in order (0 for an
     action not in `prefers`), then takes `below(n)` of the n best from its stream, even if n is 1.
     """
@@ -271,7 +286,6 @@ class Bot:
     seat: Var
     stream: Var
     pace: Expr  # from 1 to 1,000,000
-    start: int | None = None
     notices: dict[Event, int] = field(default_factory=dict)
     prefers: dict[Event, Expr] = field(default_factory=dict)
 
@@ -280,21 +294,24 @@ class Bot:
 class Program:
     player: Items
     limits: Limits
-    blocks: list[Block]
     vars: list[Var]
     memory: list[int]  # every cell's first value
     winners: Var  # 1 for each seat that won; this and the next two are `state`
     scores: Var
     ending: Var
-    variables: dict[str, Variable]
-    components: dict[str, Items]
-    events: dict[str, Event]  # actions first, in the order of their declaration
-    layouts: Layouts
     viewer: Var  # the seat that `views` are evaluated for
-    views: dict[str, Query]
-    measures: dict[str, Query]  # evaluated in order when a game ends
-    invariants: dict[str, Query]
-    bots: list[Bot]  # none, or one for each seat
+    components: dict[str, Items]
+    blocks: list[Block] = field(default_factory=list)
+    variables: dict[str, Variable] = field(default_factory=dict)
+    events: dict[str, Event] = field(default_factory=dict)  # actions first, as declared
+    layouts: Layouts = field(default_factory=Layouts)
+    views: dict[str, Query] = field(default_factory=dict)
+    measures: dict[str, Query] = field(default_factory=dict)  # evaluated in order at the end
+    invariants: dict[str, Query] = field(default_factory=dict)
+    bots: list[Bot] = field(default_factory=list)  # none, or one for each seat
+    # Code that a caller had compiled along with the game, such as a scenario's.
+    queries: dict[Text, Query] = field(default_factory=dict)
+    routines: dict[Text, int] = field(default_factory=dict)
 
     @property
     def players(self) -> int:

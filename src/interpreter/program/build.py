@@ -1,0 +1,278 @@
+"""Makes IR expressions, folding constants and working out ranges and costs on the way."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TypeVar, cast
+
+from interpreter.diagnostics import Fault
+from interpreter.program import expressions as x
+from interpreter.program.expressions import LARGEST, Clause, Const, Expr, Site, Var
+from interpreter.program.meaning import OPERATORS, Meaning, Memory
+
+FOLDING_STEPS = 70_000  # dearer constants are left for run time, so that loading stays quick
+_NOTHING: frozenset[Var] = frozenset()
+E = TypeVar("E", bound=Expr)
+
+
+def _known(node: E, low: int, high: int, *, reads: Var | None = None, faults: bool = False) -> E:
+    node.low, node.high = low, high
+    node.reads = frozenset((reads,)) if reads else _NOTHING
+    node.size, node.depth, node.cost, node.may_fault = 1, 1, 0, faults
+    for child in x.children(node):
+        if child.reads:
+            node.reads |= child.reads
+        node.size += child.size
+        node.depth = max(node.depth, child.depth + 1)
+        node.cost += child.cost
+        node.may_fault |= child.may_fault
+    return node
+
+
+def const(value: int) -> Const:
+    return _known(Const(int(value)), int(value), int(value))
+
+
+ZERO = FALSE = const(0)
+ONE = TRUE = const(1)
+
+
+def load(var: Var, index: Expr = ZERO, within: tuple[int, int] | None = None) -> Expr:
+    """`within` narrows the range where the caller knows more than the variable does."""
+    return _known(x.Load(var, index), *(within or (var.low, var.high)), reads=var)
+
+
+def lookup(table: Sequence[int], index: Expr) -> Expr:
+    if isinstance(index, Const):
+        return const(table[index.value])
+    reachable = table[max(0, index.low) : index.high + 1] or table
+    low, high = min(reachable), max(reachable)
+    if low == high and _idle(index):
+        return const(low)
+    return _known(x.Lookup(tuple(table), index), low, high)
+
+
+def _idle(node: Expr) -> bool:
+    """Whether leaving the expression out could go unnoticed."""
+    return not node.may_fault and all(var.role != "stream" for var in node.reads)
+
+
+def binary(op: x.Op, left: Expr, right: Expr, site: Site | None = None) -> Expr:
+    if isinstance(left, Const) and op in ("+", "*", "==", "!="):
+        left, right = right, left
+    if isinstance(right, Const):
+        if (op, right.value) in (("+", 0), ("-", 0), ("*", 1), ("//", 1)):
+            return left
+        if op == "-":
+            return binary("+", left, const(-right.value), site)
+        match left:
+            case x.Binary("+", inner, Const(more), None) if op == "+" and abs(more) < 2**32:
+                if abs(right.value) < 2**32:
+                    return binary("+", inner, const(more + right.value), site)
+            case x.Binary("+", inner, Const(more), None) if op in ("==", "!="):
+                if abs(right.value - more) <= LARGEST:
+                    return binary(op, inner, const(right.value - more))
+    if op in ("==", "!=") and _same_cell(left, right):
+        return const(op == "==")
+    low, high = _bounds(op, left, right)
+    overflows = op in ("+", "-", "*") and (low < -LARGEST or high > LARGEST)
+    if overflows:
+        low, high = (min(max(end, -LARGEST), LARGEST) for end in (low, high))
+    elif low == high and _idle(left) and _idle(right):
+        return const(low)
+    site = site if overflows else None
+    return _known(x.Binary(op, left, right, site), low, high, faults=site is not None)
+
+
+def _same_cell(left: Expr, right: Expr) -> bool:
+    match left, right:
+        case x.Load(one, Const(i)), x.Load(other, Const(j)):
+            return one is other and i == j
+    return False
+
+
+def _bounds(op: x.Op, a: Expr, b: Expr) -> tuple[int, int]:
+    apply = OPERATORS[op]
+    if a.low == a.high and b.low == b.high and (b.low or op not in ("//", "%")):
+        return int(apply(a.low, b.low)), int(apply(a.low, b.low))
+    if op in ("==", "!="):
+        apart = a.high < b.low or b.high < a.low
+        return (int(op == "!="), int(op == "!=")) if apart else (0, 1)
+    if op == "%":
+        return min(0, b.low + 1), max(0, b.high - 1)
+    if op == "//" and b.low <= 0 <= b.high:
+        return -max(-a.low, a.high), max(-a.low, a.high)
+    corners = [int(apply(p, q)) for p in (a.low, a.high) for q in (b.low, b.high)]
+    return min(corners), max(corners)
+
+
+def plus(left: Expr, right: Expr | int) -> Expr:
+    """A sum that the caller knows to be small, such as an address."""
+    return binary("+", left, const(right) if isinstance(right, int) else right)
+
+
+def times(left: Expr, right: int) -> Expr:
+    return binary("*", left, const(right))
+
+
+def equal(left: Expr, right: Expr) -> Expr:
+    return binary("==", left, right)
+
+
+def choose(test: Expr, then: Expr, otherwise: Expr) -> Expr:
+    if isinstance(test, Const):
+        return then if test.value else otherwise
+    match then, otherwise:
+        case Const(1), Const(0):
+            return test
+    low, high = min(then.low, otherwise.low), max(then.high, otherwise.high)
+    return _known(x.If(test, then, otherwise), low, high)
+
+
+def both(left: Expr, right: Expr) -> Expr:
+    return choose(left, right, FALSE)
+
+
+def either(left: Expr, right: Expr) -> Expr:
+    return choose(left, TRUE, right)
+
+
+def negate(test: Expr) -> Expr:
+    match test:
+        case x.Binary("==", inner, Const(0)) if (inner.low, inner.high) == (0, 1):
+            return inner
+        case x.Binary("==" | "!=" as op, left, right):
+            return binary("!=" if op == "==" else "==", left, right)
+        case x.Binary("<" | "<=" as op, left, right) if _idle(test):
+            return binary("<=" if op == "<" else "<", right, left)
+    return equal(test, FALSE)
+
+
+def check(value: Expr, least: int, most: int, site: Site) -> Expr:
+    if least <= value.low and value.high <= most:
+        return value
+    low, high = max(least, value.low), min(most, value.high)
+    if low > high:  # it always faults, so any range within the demanded one is true
+        low = high = least
+    return _known(x.Check(value, least, most, site), low, high, faults=True)
+
+
+def require(test: Expr, site: Site, then: Expr) -> Expr:
+    """`then`, but a fault unless `test` holds."""
+    return choose(check(test, 1, 1, site), then, const(then.low))
+
+
+def let(var: Var, value: Expr, body: Expr) -> Expr:
+    node = _known(x.Let(var, value, body), body.low, body.high)
+    node.reads -= {var}
+    return node
+
+
+def line(board: x.Board, var: Var, base: Expr, cell: Expr) -> Expr:
+    node = _known(x.Line(board, var, base, cell), 1, max(board.columns, board.rows), reads=var)
+    node.cost += 4 * node.high
+    return node
+
+
+def fits(var: Var, index: Expr, value: Expr) -> Expr:
+    node = _known(x.Fits(var, index, value), 0, 1, reads=var)
+    node.cost += var.size
+    return node
+
+
+def random(stream: Var, bound: Expr) -> Expr:
+    return _known(x.Random(stream, bound), 0, bound.high - 1, reads=stream)
+
+
+def passes(clause: Clause) -> int:
+    """At most how many values a clause gives each time it is entered."""
+    match clause:
+        case x.Range():
+            return max(0, clause.last.high - clause.first.low + 1)
+        case x.Walk():
+            return clause.most
+        case x.Flood():
+            return clause.board.columns * clause.board.rows
+    return 1
+
+
+def extent(clauses: Iterable[Clause], each: int = 0) -> tuple[int, int]:
+    """At most how many rows there are, and how many loop steps they take at `each` more a row."""
+    rows, steps = 1, 0
+    for clause in clauses:
+        steps += rows * sum(operand.cost for operand in x.operands(clause))
+        if isinstance(clause, x.Range | x.Walk | x.Flood):
+            rows *= passes(clause)
+            steps += rows
+    return rows, steps + rows * each
+
+
+def free(clauses: Iterable[Clause], *values: Expr) -> frozenset[Var]:
+    """The variables that the clauses and values read and do not bind."""
+    reads: set[Var] = set().union(*(value.reads for value in values))
+    bound = set()
+    for clause in clauses:
+        reads.update(*(operand.reads for operand in x.operands(clause)))
+        if isinstance(clause, x.Flood):
+            reads.add(clause.array)
+        if not isinstance(clause, x.Guard | x.While):
+            bound.add(clause.var)
+    return frozenset(reads - bound)
+
+
+def fold(
+    op: x.FoldOp,
+    clauses: Sequence[Clause],
+    value: Expr = ONE,
+    empty: int = 0,
+    site: Site | None = None,
+) -> Expr:
+    clauses = tuple(c for c in clauses if not (isinstance(c, x.Guard) and is_true(c.test)))
+    rows, cost = extent(clauses, value.cost)
+    if op in ("any", "distinct"):
+        low, high, empty = 0, 1, int(op == "distinct")
+    elif op == "sum":
+        low, high = min(0, value.low * rows), max(0, value.high * rows)
+    else:
+        low, high = min(value.low, empty), max(value.high, empty)
+    if op == "sum" and (low < -LARGEST or high > LARGEST):
+        low, high = max(low, -LARGEST), min(high, LARGEST)
+    else:
+        site = None
+    node = _known(x.Fold(op, clauses, value, empty, site), low, high, faults=site is not None)
+    node.reads, node.cost = free(clauses, value), cost
+    node.depth += len(clauses)
+    if not node.reads and cost <= FOLDING_STEPS and node.size <= FOLDING_STEPS:
+        try:
+            return const(Meaning().value(node)(_scratch()))
+        except Fault:
+            pass  # it may lie on a path that play never takes
+    return node
+
+
+def is_true(test: Expr) -> bool:
+    return isinstance(test, Const) and test.value == 1
+
+
+def constants(clauses: Sequence[Clause], value: Expr) -> list[int] | None:
+    """The value in each row, if that is the same in every position and quick to find."""
+    if free(clauses, value) or extent(clauses, value.cost)[1] > FOLDING_STEPS:
+        return None
+    meaning, memory = Meaning(), _scratch()
+    try:
+        return [int(meaning.value(value)(memory)) for _ in meaning.rows(clauses)(memory)]
+    except Fault:
+        return None
+
+
+def tabulate(value: Expr, var: Var) -> Expr:
+    """The expression as a table, if `var` is all that it reads."""
+    if value.reads != {var}:
+        return value
+    table = constants([x.Range(var, const(var.low), const(var.high))], value)
+    return value if table is None else lookup(table, plus(load(var), -var.low))
+
+
+def _scratch() -> Memory:
+    return cast(Memory, defaultdict(int))
