@@ -1,0 +1,181 @@
+"""Feeds tokens to Lark's LALR parser, and turns its tree into `Syntax`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+import lark
+
+from interpreter.diagnostics import RulesError, Span, error, suggest
+from interpreter.limits import CODE_NESTING
+from interpreter.nodes import Map, Node, Text
+from interpreter.syntax.tokens import Token, tokens
+
+Start = Literal["statements", "expression", "type_only"]
+GRAMMAR = Path(__file__).with_name("grammar.lark")
+RESERVED = frozenset(("and", "or", "not", "in", "if", "elif", "else", "for"))
+_JOINING = RESERVED - {"not"} | {"to", "from", "by", "over", "until", "while", "at", "per"}
+_COMMANDS = "let clear arrange shuffle rotate add remove move deal tell ask race give win lose"
+
+
+@dataclass(eq=False, slots=True)
+class Syntax:
+    """`kind` is a rule or token of the grammar. An optional part that is missing is `ABSENT`."""
+
+    kind: str
+    parts: tuple[Syntax, ...]
+    code: Text
+    start: int
+    end: int
+
+    def __bool__(self) -> bool:
+        return self.kind != "absent"
+
+    @property
+    def text(self) -> str:
+        return self.code.value[self.start : self.end]
+
+    @property
+    def span(self) -> Span:
+        return self.code.locate(self.start, len(self.text.partition("\n")[0]))
+
+    def walk(self) -> Iterator[Syntax]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+class _NoLexer(lark.lexer.Lexer):
+    def __init__(self, conf: Any) -> None:
+        pass
+
+    def lex(self, *_: Any) -> Iterator[lark.Token]:
+        return iter(())
+
+
+@cache
+def _parser() -> tuple[lark.Lark, dict[str, str]]:
+    # No `cache=True`: that would unpickle a predictable file in the shared temp folder.
+    parser = lark.Lark(
+        GRAMMAR.read_text("utf-8"),
+        parser="lalr",
+        lexer=_NoLexer,
+        start=["statements", "expression", "type_only"],
+        propagate_positions=True,
+    )
+    return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
+
+
+def parse_value(node: Node) -> Syntax:
+    """An expression, which may be written as a YAML list of expressions."""
+    if isinstance(node, Text):
+        return parse(node, "expression")
+    if isinstance(node, Map):
+        raise error(node.span, "a value belongs here, not keys", "write a value or a `[list]`")
+    return Syntax("list", tuple(map(parse_value, node.items)), Text("", node.span), 0, 0)
+
+
+@lru_cache(8192)  # a rule is parsed once, however often it is written out
+def parse(code: Text, start: Start) -> Syntax:
+    """Raises `RulesError` at the first mistake."""
+    parser, keywords = _parser()
+    machine = parser.parse_interactive("", start=start)
+    stream = list(tokens(code, statements=start == "statements"))
+    tree: Any = None
+    for i, token in enumerate(stream):
+        kind = token.kind
+        if kind == "mark" or (
+            token.text in keywords
+            and _is_keyword(stream, i, keywords[token.text], machine.choices(), start)
+        ):
+            kind = keywords[token.text]
+        try:
+            tree = machine.feed_token(
+                lark.Token(kind, token.text, token.start, 1, 1, 1, 1, token.end)
+            )
+        except lark.UnexpectedToken:
+            spelling = {name: word for word, name in keywords.items()}
+            accepted = {spelling.get(name, name) for name in machine.accepts()}
+            raise _unexpected(code, stream, i, accepted) from None
+    return _convert(tree if start == "statements" else tree.children[0], code, 0)
+
+
+def _is_keyword(stream: list[Token], i: int, terminal: str, choices: Any, start: Start) -> bool:
+    word, after = stream[i], stream[i + 1]
+    before = stream[i - 1] if i else Token("_NL" if start == "statements" else "", "", 0)
+    if word.text in RESERVED:
+        return before.text != "."
+    if terminal not in choices:
+        return False
+    if word.text not in ("chance", "take", "optional", "pile", "list", "until") and not (
+        before.kind in ("_NL", "_INDENT", "_DEDENT") or before.text == ":"
+    ):
+        return True  # it joins two parts of a statement, where no name could stand
+    if after.text in ("(", "["):
+        return after.start > word.end or word.text == "until"
+    if word.text in ("chance", "take", "optional", "pile", "list"):
+        return (
+            (after.kind in ("NAME", "NUMBER")
+            and after.text not in _JOINING | {"not"})
+            or (word.text == "optional" and after.text == "-")
+        )
+    return after.kind not in ("ASSIGN", "_NL") and after.text != "."
+
+
+def _convert(tree: Any, code: Text, depth: int) -> Syntax:
+    if tree is None:
+        return Syntax("absent", (), code, 0, 0)
+    if isinstance(tree, lark.Token):
+        return Syntax(tree.type, (), code, tree.start_pos or 0, tree.end_pos or 0)
+    start, end = (0, 0) if tree.meta.empty else (tree.meta.start_pos, tree.meta.end_pos)
+    if depth > CODE_NESTING:
+        message = f"this is nested more than {CODE_NESTING} deep, which is the limit"
+        raise error(code.locate(start), message, "split it into definitions or steps")
+    parts = tuple(_convert(child, code, depth + 1) for child in tree.children)
+    return Syntax(str(tree.data), parts, code, start, end)
+
+
+def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> RulesError:
+    token = stream[i]
+    span = code.locate(token.start, max(1, len(token.text)))
+    if token.text == "=" and "COMPARE" in accepted:
+        return error(span, "`=` assigns, but a comparison belongs here", "write `==`")
+    if token.kind == "_INDENT":
+        hint = "only the lines after a `:` are indented; bracket an expression that runs on"
+        return error(span, "this line is indented further than the one before", hint)
+    if "_INDENT" in accepted:
+        span = code.locate(stream[i - 2].start)
+        return error(span, "nothing is indented under this line", "indent the lines of its block")
+    if token.text == "if" and stream[i - 1].text == "else":
+        return error(span, "`else if` is one word here", "write `elif`")
+    if token.text == "is":
+        return error(span, "`is` has no meaning in a rule", "write `==`, or `!=` for `is not`")
+    if "ASSIGN" in accepted and "=" not in token.text and stream[i - 1].kind == "NAME":
+        word = stream[i - 1]
+        known = [*_COMMANDS.split(), "if", "while", "repeat", "for", "turns"]
+        span = code.locate(word.start, len(word.text))
+        hint = suggest(word.text, known, "assign with `name = value`; run a step with `name()`")
+        return error(span, f"no statement starts with `{word.text}`", hint)
+    if token.text == "==" and "ASSIGN" in accepted:
+        return error(span, "`==` compares, but a statement belongs here", "to assign, write `=`")
+    ended = token.kind in ("$END", "_NL", "_DEDENT")
+    message = "this ends too soon" if ended else f"`{token.text}` does not belong here"
+    return error(span, message, f"expected {_describe(accepted)}")
+
+
+def _describe(accepted: set[str]) -> str:
+    if "let" in accepted:
+        return "a statement"
+    if "NAME" in accepted and "(" in accepted and "." not in accepted:
+        return "a value"
+    # After a value, any operator could follow; naming them all would bury the likely word.
+    operators = {"and", "or", "not", "in", "if", "for", "+", "-", "..", ".", "(", "["}
+    hidden = operators if "(" in accepted else set()
+    names = {"NAME": "a name", "ASSIGN": "`=`", "_NL": "the end of the line", "$END": "the end"}
+    words = [f"`{word}`" for word in sorted(accepted - hidden) if not word.isupper()]
+    words += [said for kind, said in names.items() if kind in accepted]
+    return " or ".join(words or ["an operator such as `+` or `in`"])
