@@ -1,0 +1,144 @@
+"""The statements that change variables."""
+
+from __future__ import annotations
+
+from interpreter.check import collections, convert, piles, tree
+from interpreter.check import expressions as e
+from interpreter.check.convert import as_many, as_type, one_or_many
+from interpreter.check.scope import Scope
+from interpreter.check.values import Many, Named, Place, Value
+from interpreter.diagnostics import error
+from interpreter.program import build as b
+from interpreter.program import types as t
+from interpreter.program.machine import Store
+from interpreter.syntax import Syntax
+
+
+def _target(scope: Scope, node: Syntax) -> Place:
+    return piles.writable(scope, e.place(scope, node), node)
+
+
+def assign(scope: Scope, node: Syntax) -> None:
+    target, operator, source = node.parts
+    place = _target(scope, target)
+    if operator.text == "=":
+        piles.assign(scope, place, e.evaluate(scope, source, e.element_type(place)), source)
+        return
+    if isinstance(place.type, t.Pile | t.List):
+        hint = f"write `add {source.text} to {target.text}`, or `remove ... from ...`"
+        raise convert.mismatch(target, place, "a number", hint)
+    change = e.integer(scope, source)
+    place = scope.fix(place)
+    result = e.arithmetic(
+        node, operator.text[0], as_type(scope, place, t.NUMBER, target), change, scope
+    )
+    piles.assign(scope, place, convert.number(result), node)
+
+
+def let(scope: Scope, node: Syntax, changes: bool) -> Named:
+    """`changes` says whether a later statement may change the name's value."""
+    name, operator, source = node.parts
+    if operator.text != "=":
+        raise error(operator.span, "`let` takes a plain `=`", "drop the `let` to change a value")
+    thing = e.evaluate(scope, source)
+    if not convert.is_collection(thing):
+        kind, expr = convert.as_value(scope, thing, source)
+        if not changes:
+            return Value(kind, scope.keep(expr))
+        if isinstance(t.plain(kind), t.Number):
+            kind = t.Maybe(t.NUMBER) if isinstance(kind, t.Maybe) else t.NUMBER
+        var = scope.unit.local(*t.stored_range(kind), name.text)
+        scope.emit(Store(var, b.ZERO, expr))
+        return Place(name.text, kind, var, b.ZERO)
+    if isinstance(thing, Many) and not changes:
+        return collections.snapshot(scope, thing, node.span)
+    copy = t.List(thing.type, thing.most) if isinstance(thing, Many) else thing.type  # type: ignore[union-attr]
+    place = scope.scratch(name.text, copy, node.span)
+    piles.assign(scope, place, thing, source)
+    return place
+
+
+def clear(scope: Scope, node: Syntax) -> None:
+    for part in node.parts[0].parts:
+        piles.clear(scope, _target(scope, part))
+
+
+def arrange(scope: Scope, node: Syntax) -> None:
+    constrained = []
+    for part in node.parts[0].parts:
+        place = e.place(scope, part)
+        leaf = t.innermost(place.type)
+        if part.kind != "name" or place.var.role != "state" or not isinstance(leaf, t.Scalar):
+            hint = "a list is put in random order by `shuffle`"
+            raise error(
+                part.span, "`arrange` takes whole state variables, and no piles or lists", hint
+            )
+        if place.var in scope.unit.constrained:
+            constrained.append(place.var)
+        else:
+            piles.draw_each(scope, place, leaf, part)
+    scope.emit(tree.Arrange(constrained, node.span))
+
+
+def rotate(scope: Scope, node: Syntax) -> None:
+    targets, over, by = node.parts
+    places = [_target(scope, part) for part in targets.parts]
+    index = places[0].type.index if isinstance(places[0].type, t.Per) else t.BOOL
+    for place, part in zip(places, targets.parts, strict=True):
+        if not isinstance(place.type, t.Per) or place.type.index != index:
+            hint = "variables that rotate together are all `per` the same component"
+            raise convert.mismatch(part, place, "a `per` variable", hint)
+    ring = collections.whole(scope, index)
+    if over:
+        ring = one_or_many(scope, e.many(scope, over, index), index, over)
+    ring, steps = collections.snapshot(scope, ring, node.span), scope.keep(e.integer(scope, by))
+    for place in places:
+        piles.rotate(scope, place, ring, steps, node)
+
+
+def _container(scope: Scope, node: Syntax) -> tuple[Place, t.Scalar]:
+    place, kind = piles.container(scope, e.place(scope, node), node)
+    return place, kind.of
+
+
+def transfer(scope: Scope, node: Syntax) -> None:
+    """`add`, `remove` and `move`."""
+    what, *ends = node.parts
+    origin = ends[0] if node.kind != "add" else None
+    target = ends[-1] if node.kind != "remove" else None
+    empties = node.kind == "move" and not origin
+    source = _container(scope, what if empties else origin) if empties or origin else None  # type: ignore[arg-type]
+    sink = _container(scope, target) if target else None
+    kind = (source or sink or (None, t.BOOL))[1]
+    thing = source[0] if source and empties else e.evaluate(scope, what, kind)
+
+    def one(inner: Scope, each: Value) -> None:
+        each = Value(each.type, inner.keep(each.expr))
+        if source and not empties:
+            piles.remove(inner, source[0], as_type(inner, each, source[1], what), node)
+        if sink:
+            piles.add(inner, sink[0], as_type(inner, each, sink[1], what), node)
+
+    if not convert.is_collection(thing):
+        one(scope, Value(kind, as_type(scope, thing, kind, what)))
+        return
+    values = one_or_many(scope, as_many(scope, thing, what), kind, what)
+    values = collections.snapshot(scope, values, node.span)
+    if source and empties:
+        piles.clear(scope, source[0])
+    piles.for_each(scope, values, node, one)
+
+
+def deal(scope: Scope, node: Syntax) -> None:
+    number, origin, target = node.parts
+    (source, _), (sink, kind) = _container(scope, origin), _container(scope, target)
+
+    def one(inner: Scope) -> None:
+        taken = piles.take(inner, source, origin)
+        piles.add(inner, sink, as_type(inner, taken, kind, origin), node)
+
+    piles.repeat(scope, e.integer(scope, number), node, one)
+
+
+def shuffle(scope: Scope, node: Syntax) -> None:
+    piles.shuffle(scope, e.place(scope, node.parts[0]), node)

@@ -1,0 +1,178 @@
+"""Makes collections, and asks the questions that every collection can answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from interpreter.check.scope import Scope
+from interpreter.check.values import Many, Rows
+from interpreter.diagnostics import Span
+from interpreter.program import build as b
+from interpreter.program import types as t
+from interpreter.program.expressions import Bind, Const, Expr, Guard, Load, Range, Tally, Var
+from interpreter.program.machine import Each, Store
+
+
+def whole(scope: Scope, kind: t.Plain) -> Many:
+    many = between(scope, kind, b.const(kind.low), b.const(kind.high))
+    return replace(many, domain=kind, copies=lambda value: b.ONE)
+
+
+def between(scope: Scope, kind: t.Plain, first: Expr, last: Expr) -> Many:
+    def rows(repeats: bool) -> Rows:
+        var = scope.unit.local(first.low, last.high)
+        return Rows((Range(var, first, last),), b.load(var))
+
+    most = max(0, last.high - first.low + 1)
+    if most > 2**32:  # too many to count without overflow; the limit on loop steps refuses it
+        return Many(kind, most, rows, True)
+    length = b.binary("max", b.plus(b.binary("-", last, first), 1), b.ZERO)
+    return Many(kind, most, rows, True, length, lambda i: _within(b.plus(first, i), kind))
+
+
+def _within(value: Expr, kind: t.Plain) -> Expr:
+    """Tells the range analysis what is already sure."""
+    return value if value.high <= kind.high else b.binary("min", value, b.const(kind.high))
+
+
+def indexed(scope: Scope, kind: t.Scalar, length: Expr, get: Callable[[Expr], Expr]) -> Many:
+    def rows(repeats: bool) -> Rows:
+        var = scope.unit.local(0, length.high - 1)
+        return Rows((Range(var, b.ZERO, b.plus(length, -1)),), get(b.load(var)))
+
+    return Many(kind, length.high, rows, count=length, at=get)
+
+
+def listed(scope: Scope, kind: t.Scalar, values: Sequence[Expr]) -> Many:
+    table = tuple(value.value for value in values if isinstance(value, Const))
+
+    def pick(i: Expr, start: int = 0, end: int = len(values)) -> Expr:
+        if not values:
+            return b.const(t.blank(kind))
+        if len(table) == len(values):
+            return b.lookup(table, i)
+        if end - start == 1:
+            return values[start]
+        middle = (start + end) // 2
+        below = b.binary("<", i, b.const(middle))
+        return b.choose(below, pick(i, start, middle), pick(i, middle, end))
+
+    return indexed(scope, kind, b.const(len(values)), pick)
+
+
+def mapped(many: Many, kind: t.Scalar, change: Callable[[Expr], Expr]) -> Many:
+    def rows(repeats: bool) -> Rows:
+        clauses, value = many.open(repeats)
+        return Rows(clauses, change(value))
+
+    get = many.at
+    return Many(kind, many.most, rows, count=many.count, at=get and (lambda i: change(get(i))))
+
+
+def named(scope: Scope, rows: Rows) -> tuple[Rows, Var]:
+    """The same rows, with their value in a variable that they set."""
+    value = rows.value
+    if isinstance(value, Load) and any(getattr(c, "var", None) is value.var for c in rows.clauses):
+        return rows, value.var
+    var = scope.unit.local(value.low, value.high)
+    return Rows((*rows.clauses, Bind(var, value)), b.load(var)), var
+
+
+def count(many: Many) -> Expr:
+    if many.count is not None:
+        return many.count
+    total = b.fold("sum", many.open(True).clauses)
+    return total if total.high <= many.most else b.binary("min", total, b.const(many.most))
+
+
+def at(scope: Scope, many: Many, index: Expr) -> Expr:
+    """The value at an index from 0, which is known to be below the count."""
+    if many.at:
+        return scope.share(index, many.at)
+    clauses, value = many.open(True)
+    passed = scope.unit.local(0, many.most)
+    return scope.share(
+        index,
+        lambda i: b.fold(
+            "first", (*clauses, Tally(passed), Guard(b.equal(b.load(passed), i))), value, value.low
+        ),
+    )
+
+
+def _is_of(value: Expr, kind: t.Scalar) -> Expr:
+    above = b.binary("<=", b.const(kind.low), value)
+    return b.both(above, b.binary("<=", value, b.const(kind.high)))
+
+
+def copies(many: Many, value: Expr) -> Expr:
+    """How often a value, which is cheap to work out, occurs in the collection."""
+    if many.copies and many.type.low <= value.low and value.high <= many.type.high:
+        return many.copies(value)
+    if many.copies:
+        inside = b.binary("max", _within(value, t.plain(many.type)), b.const(many.type.low))
+        return b.choose(_is_of(value, many.type), many.copies(inside), b.ZERO)
+    clauses, each = many.open(True)
+    if many.ascending and isinstance(each, Load) and _only_filters(clauses, each.var):
+        test = b.fold("any", (Bind(each.var, _clamp(value, each.var)), *clauses[1:]))
+        start = clauses[0]
+        assert isinstance(start, Range)
+        inside = b.both(b.binary("<=", start.first, value), b.binary("<=", value, start.last))
+        return b.both(inside, test) if len(clauses) > 1 else inside
+    return b.fold("sum", (*clauses, Guard(b.equal(each, value))))
+
+
+def _only_filters(clauses: Sequence[object], var: Var) -> bool:
+    first = clauses[0]
+    is_range = isinstance(first, Range) and first.var is var
+    return is_range and all(isinstance(clause, Guard) for clause in clauses[1:])
+
+
+def _clamp(value: Expr, var: Var) -> Expr:
+    value = _within(value, t.Number(var.low, var.high))
+    return value if value.low >= var.low else b.binary("max", value, b.const(var.low))
+
+
+def contains(scope: Scope, many: Many, value: Expr) -> Expr:
+    def test(wanted: Expr) -> Expr:
+        if many.copies or (many.ascending and many.at):
+            found = copies(many, wanted)
+            return found if found.high == 1 else b.binary("!=", found, b.ZERO)
+        clauses, each = many.open(False)
+        return b.fold("any", (*clauses, Guard(b.equal(each, wanted))))
+
+    return scope.share(value, test)
+
+
+def unique(scope: Scope, many: Many) -> Many:
+    """Each value but `none` once, in ascending order."""
+    kind = t.plain(many.type)
+    if many.ascending and many.type == kind:
+        if not many.unordered and many.at:
+            return many
+        return Many(kind, min(many.most, t.width(kind)), lambda repeats: many.open(False), True)
+    if (known := b.constants(*many.open(False))) is not None:
+        values = [b.const(value) for value in sorted(set(known) - {kind.none})]
+        return replace(listed(scope, kind, values), ascending=True)
+
+    def rows(repeats: bool) -> Rows:
+        clauses, value = whole(scope, kind).open(False)
+        return Rows((*clauses, Guard(contains(scope, many, value))), value)
+
+    return Many(kind, min(many.most, t.width(kind)), rows, True)
+
+
+def snapshot(scope: Scope, many: Many, span: Span) -> Many:
+    """The collection as it is now, whatever later statements change. It has `count` and `at`."""
+    if many.at and many.domain:
+        return many
+    clauses, value = many.open(True)
+    if (known := b.constants(clauses, value)) is not None:
+        return listed(scope, many.type, [b.const(each) for each in known])
+    kept = scope.scratch("", t.Per(many.type, t.Number(0, max(0, many.most - 1))), span)
+    length = scope.unit.local(0, many.most)
+    filled = b.load(length, within=(0, max(0, many.most - 1)))
+    stores = Store(kept.var, filled, value), Store(length, b.ZERO, b.plus(filled, 1))
+    scope.emit(Store(length, b.ZERO, b.ZERO), Each(clauses, stores))
+    within = t.stored_range(many.type)
+    return indexed(scope, many.type, b.load(length), lambda i: b.load(kept.var, i, within))

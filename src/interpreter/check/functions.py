@@ -1,0 +1,219 @@
+"""The built-in functions on collections, numbers and items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from interpreter.check import collections, convert
+from interpreter.check import expressions as e
+from interpreter.check.convert import as_type, number
+from interpreter.check.scope import Function, Scope
+from interpreter.check.values import Many, Place, Rows, Thing, Value
+from interpreter.diagnostics import error, suggest
+from interpreter.program import build as b
+from interpreter.program import types as t
+from interpreter.program.expressions import Expr, FoldOp, Guard
+from interpreter.syntax import Syntax
+
+FUNCTIONS: dict[str, Function] = {}
+MOST_TIMES = 2**48  # more than any game can reach, so counting needs no check
+
+
+def function(signature: str, optional: int = 0) -> Callable[[Callable[..., Thing]], Function]:
+    """Registers a built-in. It gets the scope, the call, and each argument's syntax."""
+    name, *parameters = signature.split()
+
+    def register(build: Callable[..., Thing]) -> Function:
+        def call(scope: Scope, node: Syntax, arguments: tuple[Syntax, ...]) -> Thing:
+            e.count_arguments(node, name, parameters, arguments, optional)
+            return build(scope, node, *arguments)
+
+        FUNCTIONS[name] = call
+        return call
+
+    return register
+
+
+def _rows(scope: Scope, node: Syntax, kind: t.Scalar, repeats: bool) -> Rows:
+    source = e.many(scope, node)
+    clauses, each = source.open(repeats)
+    element = node.parts[0] if node.kind == "comprehension" else node
+    return Rows(clauses, as_type(scope, Value(source.type, each), kind, element))
+
+
+def _count(scope: Scope, node: Syntax) -> Expr:
+    thing = e.evaluate(scope, node)
+    if isinstance(thing, Place) and isinstance(thing.type, t.Pile | t.List):
+        return convert.size_of(thing)  # no secret, even if the contents are
+    source = convert.as_many(scope, thing, node)
+    e.within_limits(scope, node, source.most)
+    if node.kind == "comprehension" and source.type == t.BOOL:
+        hint = "to count where a test holds, write `count(x for x in C if test)`"
+        raise error(node.span, "this would count the false values along with the true", hint)
+    return collections.count(source)
+
+
+@function("count collection")
+def count(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    return number(_count(scope, node))
+
+
+@function("empty collection")
+def empty(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    thing = e.evaluate(scope, node)
+    if isinstance(thing, Many) and thing.count is None:
+        return Value(t.BOOL, b.negate(b.fold("any", thing.open(False).clauses)))
+    return Value(t.BOOL, b.equal(_count(scope, node), b.ZERO))
+
+
+@function("sum numbers")
+def total(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    return number(b.fold("sum", *_rows(scope, node, t.NUMBER, True), site=e.overflow(call)))
+
+
+@function("any tests")
+def some(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    clauses, test = _rows(scope, node, t.BOOL, False)
+    return Value(t.BOOL, b.fold("any", (*clauses, Guard(test))))
+
+
+@function("all tests")
+def every(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    clauses, test = _rows(scope, node, t.BOOL, False)
+    return Value(t.BOOL, b.negate(b.fold("any", (*clauses, Guard(b.negate(test))))))
+
+
+def _picker(op: FoldOp) -> Function:
+    def pick(scope: Scope, call: Syntax, nodes: tuple[Syntax, ...]) -> Thing:
+        if len(nodes) > 1 and (op == "min" or op == "max"):
+            numbers = [e.integer(scope, node) for node in nodes]
+            return number(reduce(lambda left, right: b.binary(op, left, right), numbers))
+        e.count_arguments(call, op, ["collection"], nodes)
+        source = e.many(scope, nodes[0])
+        clauses, each = source.open(False)
+        kind = source.type
+        if op in ("min", "max"):
+            kind, each = convert.present(Value(kind, each), nodes[0])
+        if source.count is not None and source.count.low > 0:
+            return Value(kind, b.fold(op, clauses, each, each.low))
+        return Value(t.optional(kind), b.fold(op, clauses, each, kind.none))
+
+    return pick
+
+
+FUNCTIONS.update(min=_picker("min"), max=_picker("max"))
+FUNCTIONS.update(first=_picker("first"), last=_picker("last"))
+
+
+@function("best collection")
+def best(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    if node.kind != "comprehension" or not node.parts[-1]:
+        hint = "write `best(x for x in C by score)`"
+        raise error(node.span, "`best` needs to know what makes a value good", hint)
+    element, *parts, by = node.parts
+    inner, clauses, _ = e.clauses_of(scope, parts, False)
+    (kind, each), score = e.value(inner, element), e.value(inner, by)
+    rank = convert.present(score, by).expr
+    found = scope.share(
+        b.fold("max", clauses, rank, rank.low),
+        lambda top: b.fold("first", (*clauses, Guard(b.equal(rank, top))), each, kind.none),
+    )
+    return Value(t.optional(kind), found)
+
+
+@function("distinct collection")
+def distinct(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    return Value(t.BOOL, b.fold("distinct", *e.many(scope, node).open(True)))
+
+
+@function("same collection")
+def same(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    rows = e.many(scope, node).open(False)
+    return Value(t.BOOL, b.equal(b.fold("min", *rows), b.fold("max", *rows)))
+
+
+@function("unique collection")
+def unique(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    return collections.unique(scope, e.many(scope, node))
+
+
+@function("abs number")
+def absolute(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    def size(n: Expr) -> Expr:
+        return b.binary("max", b.binary("max", n, b.binary("-", b.ZERO, n)), b.ZERO)
+
+    return number(scope.share(e.integer(scope, node), size))
+
+
+def item(scope: Scope, node: Syntax) -> tuple[t.Items, Expr]:
+    value = convert.present(e.value(scope, node), node)
+    if not isinstance(value.type, t.Items):
+        raise convert.mismatch(node, value, "an item", "for the nth seat, write `Player(n)`")
+    return value.type, value.expr
+
+
+def onward(scope: Scope, kind: t.Items, start: Expr, by: Expr) -> Value:
+    size = len(kind.names)
+    if kind.ring:
+        if by.low == by.high and not by.may_fault:
+            return Value(kind, b.lookup([(i + by.low) % size for i in range(size)], start))
+        ring = b.const(size)
+        return Value(kind, b.binary("%", b.plus(start, b.binary("%", by, ring)), ring))
+    by = b.binary("max", b.binary("min", by, b.const(size)), b.const(-size))
+    padded = [-1] * size + list(range(size)) + [-1] * size
+    return Value(t.Maybe(kind), b.lookup(padded, b.plus(b.plus(start, by), size)))
+
+
+@function("next item steps", optional=1)
+def following(scope: Scope, call: Syntax, node: Syntax, by: Syntax | None = None) -> Thing:
+    return onward(scope, *item(scope, node), e.integer(scope, by) if by else b.ONE)
+
+
+@function("previous item steps", optional=1)
+def preceding(scope: Scope, call: Syntax, node: Syntax, by: Syntax | None = None) -> Thing:
+    kind, start = item(scope, node)
+    return onward(scope, kind, start, b.binary("-", b.ZERO, e.integer(scope, by) if by else b.ONE))
+
+
+@function("fits entry value")
+def fits(scope: Scope, call: Syntax, entry: Syntax, value: Syntax) -> Thing:
+    place = e.place(scope, entry)
+    if not isinstance(place.type, t.Scalar):
+        raise convert.mismatch(entry, place, "a single entry")
+    wanted = e.typed(scope, value, place.type)
+    if scope.unit.constraining:
+        raise error(call.span, "a constraint cannot use `fits`", "`fits` rests on the constraints")
+    if place.var not in scope.unit.constrained:
+        return Value(t.BOOL, b.TRUE)  # so that a variant may remove the last constraint on it
+    for other in scope.unit.constrained.values():
+        if other.var is place.var or other.var in scope.unit.tied.get(place.var, ()):
+            scope.looks_at(other, entry)
+    scope.unit.uses_fits = True
+    if scope.sight:
+        scope.sight.fits = True
+    return Value(t.BOOL, b.fits(place.var, place.base, wanted))
+
+
+@function("times name")
+def times(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    unit, name = scope.unit, node.text
+    if not scope.measuring:
+        hint = "count it in a state variable if the rules depend on it"
+        raise error(call.span, "only a measure can use `times`", hint)
+    known = [*unit.document.map("actions").values, *unit.events, *unit.steps]
+    if name not in known:
+        message = f"no action, event or step is called `{name}`"
+        raise error(node.span, message, suggest(name, known))
+    if name not in unit.counters:
+        unit.counters[name] = unit.allocate(name, "counter", 0, MOST_TIMES, [0])
+    return number(b.load(unit.counters[name]))
+
+
+@function("sometimes percent")
+def sometimes(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+    if not scope.stream:
+        hint = "in the rules, draw a number: `chance 1..100 <= 30`"
+        raise error(call.span, "only a bot can use `sometimes`", hint)
+    percent = e.integer(scope, node)
+    return Value(t.BOOL, b.binary("<", b.random(scope.stream, b.const(100)), percent))

@@ -1,0 +1,237 @@
+"""The checker's state: one `Unit` for the whole game, and a `Scope` for each spot in the code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from interpreter.check import tree
+from interpreter.check.values import BROKEN, Named, Place, Routine, Thing, Value
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, error
+from interpreter.limits import CODE_NESTING, Limits, raise_hint
+from interpreter.nodes import Map, Text
+from interpreter.program import build as b
+from interpreter.program import types as t
+from interpreter.program.expressions import Const, Expr, Role, Var
+from interpreter.program.machine import Event, Store, Wipe
+from interpreter.syntax import Syntax
+
+Function = Callable[["Scope", Syntax, tuple[Syntax, ...]], Thing]
+
+
+class TooLarge(Exception):
+    """A limit is spent, so checking cannot go on. The argument is the diagnostic."""
+
+
+@dataclass(eq=False)
+class Unit:
+    document: Map
+    limits: Limits
+    player: t.Items
+    functions: dict[str, Function]
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    vars: list[Var] = field(default_factory=list)
+    memory: list[int] = field(default_factory=list)
+    operations: int = 0
+    cells: int = 0
+
+    builtins: dict[str, Thing] = field(default_factory=dict)
+    declared: dict[str, tuple[Text, Callable[[], Named]]] = field(default_factory=dict)
+    resolved: dict[str, Named | None] = field(default_factory=dict)  # None while under way
+    item_homes: dict[str, list[str]] = field(default_factory=dict)  # item name: components
+    components: dict[str, t.Items] = field(default_factory=dict)
+    links: dict[tuple[t.Items, str], Callable[[Expr], Thing]] = field(default_factory=dict)
+    steps: dict[str, Routine] = field(default_factory=dict)
+    events: dict[str, Event | None] = field(default_factory=dict)  # None if broken
+    moves: dict[str, Event] = field(default_factory=dict)
+    counters: dict[str, Var] = field(default_factory=dict)
+    broken_moves: set[str] = field(default_factory=set)
+    words: dict[Map, t.Items] = field(default_factory=dict)  # parameters' own types
+    constrained: dict[Var, Place] = field(default_factory=dict)
+    tied: dict[Var, set[Var]] = field(default_factory=dict)  # by sharing a constraint
+    constraining: bool = False
+    refusal: OptionError | None = None
+    used: set[Map] = field(default_factory=set)  # declarations whose code has been checked
+    uses_fits: bool = False
+
+    def allocate(self, name: str, role: Role, low: int, high: int, cells: list[int]) -> Var:
+        var = Var(name, role, len(self.memory), len(cells), low, max(low, high))
+        self.vars.append(var)
+        self.memory += cells
+        return var
+
+    def local(self, low: int, high: int, name: str = "") -> Var:
+        return self.allocate(name, "local", low, high, [0])
+
+    def variable(self, name: str, role: Role, kind: t.Type, span: Span) -> Place:
+        if role == "local":
+            self.spend(t.cells(kind) // 8, span)
+        else:
+            self.cells += t.cells(kind)
+        if max(self.cells, t.cells(kind) - 1) > self.limits.cells:
+            message = f"this takes the position past {self.limits.cells:,} cells"
+            raise TooLarge(Diagnostic(span, message, raise_hint("cells")))
+        var = self.allocate(name, role, *t.stored_range(kind), t.blank_cells(kind))
+        return Place(name, kind, var, b.ZERO)
+
+    def spend(self, operations: int, where: Span | Syntax) -> None:
+        self.operations += operations
+        if self.operations > self.limits.operations:
+            span = where.span if isinstance(where, Syntax) else where
+            message = f"written out in full, the rules pass {self.limits.operations:,} operations"
+            raise TooLarge(Diagnostic(span, message, raise_hint("operations")))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Notes a mistake and goes on after the block."""
+        try:
+            yield
+        except RulesError as mistake:
+            self.diagnostics += mistake.diagnostics
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Checks code that will not run, and gives back the memory that it took."""
+        variables, cells, taken = len(self.vars), len(self.memory), self.cells
+        counters, uses_fits = dict(self.counters), self.uses_fits
+        with self.attempt():
+            yield
+        del self.vars[variables:], self.memory[cells:]
+        self.cells, self.counters, self.uses_fits = taken, counters, uses_fits
+
+    def warn(self, span: Span, message: str, hint: str) -> None:
+        self.diagnostics.append(Diagnostic(span, message, hint, "warning"))
+
+    def resolve(self, name: str, span: Span) -> Named:
+        """A declared name. Each is worked out on first use, so their order does not matter."""
+        if name not in self.resolved:
+            self.resolved[name] = None
+            result: Named = BROKEN
+            with self.attempt():
+                result = self.declared[name][1]()
+            self.resolved[name] = result
+        known = self.resolved[name]
+        if known is None:
+            raise error(span, f"`{name}` is defined in terms of itself", "break the circle")
+        return known
+
+
+@dataclass
+class Sight:
+    """The seat whose knowledge matters here. Secrets that are read are noted, or refused."""
+
+    seat: Expr
+    refuser: str = ""  # what to call the reader in the error, if it may not read secrets
+    secrets: list[tuple[Span, str]] = field(default_factory=list)
+    fits: bool = False
+
+
+@dataclass
+class Endings:
+    """The sections to leave in order to end the game, and where its outcome goes."""
+
+    by_result: tree.Section
+    decided: tree.Section
+    winners: Var
+    ending: Var
+
+
+@dataclass(frozen=True)
+class Scope:
+    unit: Unit
+    names: dict[str, Named] = field(default_factory=dict)
+    player: Value | None = None
+    sight: Sight | None = None
+    stream: Var | None = None  # set in a bot
+    out: tree.Body | None = None  # where statements go, draws among them; None where none can
+    endings: Endings | None = None  # set where the game's flow runs
+    loop: tree.Section | None = None
+    routine: tree.Section | None = None
+    turn: tuple[Var, Var] | None = None  # whose turn it is, and who comes next
+    callers: tuple[str, ...] = ()
+    running: tuple[str, ...] = ()  # the callers that are actions, already chosen
+    depth: int = 0
+    measuring: bool = False
+
+    def naming(self, names: dict[str, Named]) -> Scope:
+        return replace(self, names=self.names | names)
+
+    def pure(self) -> Scope:
+        return self if self.out is None else replace(self, out=None)
+
+    def into(self, body: tree.Body, where: Span) -> Scope:
+        if self.depth >= CODE_NESTING:
+            message = f"this is nested more than {CODE_NESTING} deep, which is the limit"
+            raise TooLarge(
+                Diagnostic(where, message, "steps and actions count where they are used")
+            )
+        return replace(self, out=body, depth=self.depth + 1)
+
+    def entering(self, name: str, span: Span, names: dict[str, Named]) -> Scope:
+        """The scope inside a definition, step or action, which sees none of the caller's names."""
+        if name in self.callers:
+            circle = " → ".join((*self.callers[self.callers.index(name) :], name))
+            raise error(span, f"a rule cannot use itself: {circle}", "use a loop instead")
+        if len(self.callers) >= CODE_NESTING:
+            message = f"rules use each other more than {CODE_NESTING} deep, which is the limit"
+            raise TooLarge(Diagnostic(span, message, "merge some of them"))
+        return replace(self, names=names, callers=(*self.callers, name), loop=None)
+
+    def emit(self, *statements: tree.Statement) -> None:
+        assert self.out is not None
+        self.out.extend(statements)
+
+    def keep(self, value: Expr) -> Expr:
+        """The value as it is now, whatever later statements change."""
+        return value if isinstance(value, Const) else b.load(self.hold(value))
+
+    def hold(self, value: Expr) -> Var:
+        var = self.unit.local(value.low, value.high)
+        self.emit(Store(var, b.ZERO, value))
+        return var
+
+    def scratch(self, name: str, kind: t.Type, span: Span) -> Place:
+        """A local of several cells, whose old contents are dropped from the position."""
+        place = self.unit.variable(name, "local", kind, span)
+        place.var.low, place.var.high = min(0, place.var.low), max(0, place.var.high)
+        self.emit(Wipe(place.var))
+        return place
+
+    def fix(self, place: Place) -> Place:
+        """The same place, even if what its indices read should change."""
+        return replace(place, base=self.keep(place.base))
+
+    def share(self, value: Expr, use: Callable[[Expr], Expr]) -> Expr:
+        """An expression that needs `value` several times, and works it out once."""
+        if is_cheap(value):
+            return use(value)
+        var = self.unit.local(value.low, value.high)
+        return b.let(var, value, use(b.load(var)))
+
+    def looks_at(self, place: Place, node: Syntax, maskable: bool = False) -> Expr:
+        """Notes or refuses the reading of a secret. Gives the test for whether it may be read."""
+        if self.sight is None or place.secrecy is None:
+            return b.TRUE
+        entry = place.entry
+        if entry is None:
+            index = place.type.index if isinstance(place.type, t.Per) else t.BOOL
+            entry = b.load(self.unit.local(index.low, index.high))
+        visible = place.secrecy.visible(self.sight.seat, entry)
+        if b.is_true(visible):
+            return visible
+        if not self.sight.refuser:
+            self.sight.secrets.append((node.span, place.name))
+            return b.TRUE
+        if maskable and place.secrecy.conditional:
+            return visible
+        raise error(
+            node.span,
+            f"{self.sight.refuser} cannot read `{place.name}` here: it is hidden from that seat",
+            "a seat knows only what `seen_by` lets it see, and what it is told by events",
+        )
+
+
+def is_cheap(value: Expr) -> bool:
+    """Whether working the value out again costs little and gives the same."""
+    return value.cost == 0 and value.size < 12 and all(v.role != "stream" for v in value.reads)

@@ -1,0 +1,87 @@
+"""The checker's result: typed statements that still nest, for `lower` to flatten."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from interpreter.diagnostics import Diagnostic, Span
+from interpreter.nodes import Text
+from interpreter.program import machine
+from interpreter.program.expressions import Expr, Var
+
+
+@dataclass(eq=False, slots=True)
+class Say:
+    tell: machine.Tell
+    span: Span
+
+
+@dataclass(eq=False, slots=True)
+class When:
+    test: Expr
+    then: Body
+    otherwise: Body = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Section:
+    """Statements that a `Leave` can jump out of. If it `repeats`, there is no other way out."""
+
+    span: Span
+    repeats: bool = False
+    body: Body = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Leave:
+    section: Section
+
+
+@dataclass(eq=False, slots=True)
+class Decision:
+    """`bodies` has one entry for each choice. `otherwise` runs if none is legal."""
+
+    ask: machine.Ask
+    bodies: list[Body]
+    otherwise: Body | None
+
+
+@dataclass(eq=False, slots=True)
+class Arrange:
+    vars: list[Var]
+    span: Span
+
+
+Statement = (
+    machine.Store
+    | machine.Wipe
+    | machine.Each
+    | machine.Mark
+    | machine.Draw
+    | machine.End
+    | Say
+    | When
+    | Section
+    | Leave
+    | Decision
+    | Arrange
+)
+Body = list[Statement]
+
+
+@dataclass(eq=False)
+class CheckedBot:
+    bot: machine.Bot
+    notices: dict[machine.Event, Section]
+
+
+@dataclass(eq=False)
+class Checked:
+    """`program` is complete but for its blocks, constraint groups, bots and routines."""
+
+    program: machine.Program
+    main: Section
+    bots: list[CheckedBot]
+    routines: dict[Text, Section]
+    uses_fits: bool
+    diagnostics: list[Diagnostic]
