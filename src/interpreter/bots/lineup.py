@@ -1,0 +1,87 @@
+"""Seats rule-file bots, Python bots and people."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, Protocol, runtime_checkable
+
+from interpreter.diagnostics import OptionError
+from interpreter.engine import Move, State
+from interpreter.game import BotChoice, Game
+
+HUMAN = "human"
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """A bot written in Python. It learns only what its seat may know."""
+
+    def choose(
+        self, view: dict[str, Any], events: list[dict[str, Any]], moves: list[Move]
+    ) -> Move | str:
+        """`events` are those told to the seat since it last chose in this game."""
+
+
+@runtime_checkable
+class Searcher(Protocol):
+    """A built-in bot that needs the whole state, and so refuses games with secrets."""
+
+    def search(self, state: State, seed: int) -> Move: ...
+
+
+def split_bots(text: str) -> list[str]:
+    """`a:x=1,y=2,b` names two bots: a part with `=` and no `:` belongs to the bot before it."""
+    names: list[str] = []
+    for part in (part.strip() for part in text.split(",")):
+        if names and "=" in part and ":" not in part.partition("=")[0]:
+            names[-1] += f":{part}"
+        else:
+            names.append(part)
+    return names
+
+
+def _choice(text: str) -> BotChoice:
+    name, *settings = (part.strip() for part in unicodedata.normalize("NFC", text).split(":"))
+    if not all("=" in setting for setting in settings):
+        raise OptionError(f"`{text}` is no bot; write NAME, or NAME:PARAMETER=VALUE")
+    return name, {k.strip(): v.strip() for k, _, v in (s.partition("=") for s in settings)}
+
+
+class Lineup:
+    """One entry for each seat, before any rotation. One name fills every seat.
+
+    `game` is compiled with the rule-file bots. A person or a Python bot, listed in `outside`, has
+    `random` standing in for it there.
+    """
+
+    def __init__(self, game: Game, bots: Sequence[str | Agent] | str | None = None) -> None:
+        given = list(split_bots(bots) if isinstance(bots, str) else bots or [game.default_bot])
+        if len(given) not in (1, game.players):
+            raise OptionError(
+                f"{len(given)} bots are named for {game.players} players; name one, or one for"
+                " each seat, or change the number with --players"
+            )
+        given *= game.players // len(given)
+        self.names = [each if isinstance(each, str) else type(each).__name__ for each in given]
+        self.outside = [_outsider(game, each) for each in given]
+        seated = (
+            _choice(name) if outsider is None else ("random", {})
+            for name, outsider in zip(self.names, self.outside, strict=True)
+        )
+        self.game = game.changed(bots=tuple(seated))
+
+
+def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
+    if not isinstance(given, str):
+        if not isinstance(given, Agent):
+            raise OptionError(f"{given!r} is no bot: it needs `choose(view, events, moves)`")
+        return given
+    name, settings = _choice(given)
+    if name in game.document.map("bots"):
+        return None
+    if name == "mcts":
+        from interpreter.bots.mcts import Mcts
+
+        return Mcts(game, settings)
+    return HUMAN if name == HUMAN else None

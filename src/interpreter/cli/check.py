@@ -1,0 +1,39 @@
+"""`rulesrun check`."""
+
+from __future__ import annotations
+
+import click
+
+from interpreter import survey
+from interpreter.cli.options import Shared, say, say_json, shared_options
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order
+
+
+@click.command("check")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@shared_options
+def command(shared: Shared, files: tuple[str, ...]) -> int:
+    """Find every mistake in rule files, in all of their variants."""
+    found: list[Diagnostic] = []
+    status = 0
+    for file in files:
+        try:
+            mistakes = survey.mistakes(shared.read(file), shared.options)
+        except OptionError as problem:
+            say(f"error: {problem}", err=True)
+            status = 2
+            continue
+        except RulesError as problem:
+            mistakes = problem.diagnostics
+        found += mistakes
+        errors = sum(each.severity == "error" for each in mistakes)
+        status = max(status, int(errors > 0))
+        if not shared.json:
+            for mistake in mistakes:
+                say(f"{mistake}\n")
+            counts = {"error": errors, "warning": len(mistakes) - errors}
+            summary = ", ".join(f"{n} {what}{'s' * (n > 1)}" for what, n in counts.items() if n)
+            say(f"{file}: {summary or 'fine'}")
+    if shared.json:
+        say_json({"diagnostics": [each.to_json() for each in in_order(found)]})
+    return status

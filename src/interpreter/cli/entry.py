@@ -1,0 +1,105 @@
+"""Picks the command, and turns whatever ends it into a message and an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from interpreter.diagnostics import IllegalMove, OptionError, RulesError, printable, suggest
+
+COMMANDS = (
+    "play",
+    "list",
+    "new",
+    "check",
+    "test",
+    "explain",
+    "setups",
+    "simulate",
+    "diff",
+    "audit",
+    "solve",
+    "replay",
+    "serve",
+)
+RULES_WRONG, USAGE_WRONG, OUR_FAULT, INTERRUPTED = 1, 2, 70, 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command = import_module(f"interpreter.cli.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            hint = suggest(args[0], COMMANDS, "-")
+            if args[0].isalpha() and hint != "-" and not os.path.exists(args[0]):
+                raise OptionError(f"there is no command `{args[0]}`; {hint}")
+            args = ["play", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group("rulesrun", _Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulesrun")
+def rulesrun() -> None:
+    """Play, test and compare a tabletop game's rules.
+
+    `rulesrun FILE` plays a game. Try `rulesrun hexherbei.yaml`, or see `rulesrun list`.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # any script, in any locale
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    sys.exit(status)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
+        words = list(sys.argv[1:] if arguments is None else arguments)
+        with rulesrun.make_context("rulesrun", words or ["--help"]) as context:
+            return int(rulesrun.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as problem:
+        problem.show()
+        return problem.exit_code
+    except (KeyboardInterrupt, click.Abort):
+        return _say("", INTERRUPTED)
+    except OptionError as problem:
+        return _say(f"error: {problem}", USAGE_WRONG)
+    except RulesError as problem:
+        return _say(str(problem), RULES_WRONG)
+    except IllegalMove as problem:
+        return _say(f"error: {problem}", RULES_WRONG)
+    except BrokenPipeError:
+        raise
+    except OSError as problem:
+        place = f"{problem.filename}: " if problem.filename else ""
+        return _say(printable(f"error: {place}{problem.strerror or problem}"), USAGE_WRONG)
+    except Exception as bug:
+        if os.environ.get("RULESRUN_TRACEBACK"):
+            raise
+        message = printable(f"error: rulesrun itself has a fault here, not your rules: {bug!r}")
+        return _say(f"{message}\nPlease report it; RULESRUN_TRACEBACK=1 shows more.", OUR_FAULT)
+
+
+def _say(message: str, status: int) -> int:
+    click.echo(message, err=True)
+    return status

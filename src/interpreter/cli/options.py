@@ -1,0 +1,100 @@
+"""The options that every command on a game shares, and the two ways of printing."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import wraps
+from typing import Any
+
+import click
+
+from interpreter.bots import split_bots
+from interpreter.diagnostics import OptionError, printable, suggest
+from interpreter.game import Game, Options, as_text, player_counts
+from interpreter.limits import Limits
+from interpreter.read import RuleFile, read_rules
+
+LARGEST_SEED = 2**64 - 1
+
+
+@dataclass(frozen=True)
+class Shared:
+    options: Options
+    seed: int | None
+    bots: list[str] | None
+    json: bool
+
+    def read(self, file: str) -> RuleFile:
+        return read_rules(file, self.options.limits)
+
+    def load(self, file: str) -> Game:
+        """Without `--players`, a list of bots says how many there are."""
+        rules, options = self.read(file), self.options
+        if options.players is None and len(self.bots or ()) > 1 and not rules.diagnostics:
+            wanted = len(self.bots or ())
+            if wanted in player_counts(rules.resolve(options.variants)[0]):
+                options = replace(options, players=wanted)
+        return Game(rules, options)
+
+
+def pairs(texts: tuple[str, ...], flag: str) -> dict[str, str]:
+    for text in texts:
+        if "=" not in text:
+            raise OptionError(f"{flag} takes NAME=VALUE, not `{text}`")
+    split = (as_text(text).partition("=") for text in texts)
+    return {name.strip(): value.strip() for name, _, value in split}
+
+
+def _limits(texts: tuple[str, ...]) -> Limits:
+    known, raised = [field.name for field in fields(Limits)], {}
+    for name, value in pairs(texts, "--limit").items():
+        if name not in known:
+            raise OptionError(f"no limit is called `{name}`; {suggest(name, known)}")
+        digits = value.replace(",", "").replace("_", "")
+        if not (digits.isascii() and digits.isdigit() and len(digits) <= 15 and int(digits)):
+            raise OptionError(f"the limit `{name}` takes a positive whole number, not `{value}`")
+        raised[name] = int(digits)
+    return Limits(**raised)
+
+
+_OPTIONS = (
+    click.option("--players", type=int, metavar="N", help="How many play."),
+    click.option("--variant", multiple=True, metavar="NAME", help="A variant; may be repeated."),
+    click.option("--set", "sets", multiple=True, metavar="NAME=VALUE", help="Set a parameter."),
+    click.option("--lang", metavar="CODE", help="The language of the wording."),
+    click.option(
+        "--seed", type=click.IntRange(0, LARGEST_SEED), metavar="N", help="Fix all chance."
+    ),
+    click.option("--bots", metavar="A,B:NAME=VALUE", help="Who sits where; one fills every seat."),
+    click.option("--limit", multiple=True, metavar="NAME=N", help="Raise a limit."),
+    click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+)
+
+
+def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the shared options, and passes them to the command as `shared`."""
+
+    @wraps(command)
+    def run(**given: Any) -> Any:
+        take = given.pop
+        parameters, limits = pairs(take("sets"), "--set"), _limits(take("limit"))
+        options = Options(take("players"), take("variant"), parameters, take("lang"), limits)
+        bots = None if (text := take("bots")) is None else split_bots(text)
+        shared = Shared(options, take("seed"), bots, take("as_json"))
+        return command(shared=shared, **given)
+
+    decorated: Callable[..., Any] = run
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def say(text: object = "", err: bool = False) -> None:
+    """Prints text that may hold a user's words, without letting them steer the terminal."""
+    click.echo("\n".join(map(printable, str(text).split("\n"))), err=err)
+
+
+def say_json(result: object) -> None:
+    click.echo(json.dumps(result, indent=2))

@@ -1,0 +1,109 @@
+"""Reads a typed move, and says why it is illegal without giving a secret away."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from interpreter.diagnostics import Fault, IllegalMove, RulesError, printable
+from interpreter.engine.runner import Move, Runner
+from interpreter.lower.diagrams import build_groups
+from interpreter.program import machine as ir
+from interpreter.program import types as t
+from interpreter.program.meaning import Meaning, Memory
+from interpreter.wording import Words
+
+LISTED = 12
+
+
+def find(
+    runner: Runner,
+    words: Words,
+    m: Memory,
+    decision: ir.Ask | ir.Draw | None,
+    options: list[Move],
+    move: object,
+) -> Move:
+    if decision is None:
+        raise IllegalMove(words.phrase("game_over"))
+    typed = unicodedata.normalize("NFC", str(move)).split()
+    text = " ".join(typed)
+    spellings = [text, f"{options[0].name} {text}"] if isinstance(decision, ir.Draw) else [text]
+    for fold in (str, str.casefold):
+        wanted = {fold(spelling) for spelling in spellings}
+        if found := next((each for each in options if fold(each.text) in wanted), None):
+            return found
+    if isinstance(decision, ir.Draw):
+        outcomes = ", ".join(map(str, options[:LISTED])) + ", ..." * (len(options) > LISTED)
+        reason = words.phrase("not_an_outcome", move=text[:80], outcomes=outcomes)
+    else:
+        reason = next(_reasons(runner, words, m.copy(), decision, typed or [""]))
+    raise IllegalMove(printable(" ".join(reason.split())))
+
+
+def _reasons(
+    runner: Runner, words: Words, m: Memory, ask: ir.Ask, typed: list[str]
+) -> Iterator[str]:
+    """Every reason that the mover may know, ending with one that says nothing."""
+    offered = {choice.action.name.casefold(): choice for choice in ask.choices}
+    if (choice := offered.get(typed[0].casefold())) is None:
+        actions = ", ".join(choice.action.name for choice in ask.choices)
+        yield words.phrase("not_on_offer", action=typed[0][:80], actions=actions)
+        return
+    action, fields = choice.action.name, choice.action.fields[1:]
+    if len(typed) - 1 != len(fields):
+        form = " ".join([action, *(field.name.upper() for field in fields)])
+        yield words.phrase("wrong_arguments", form=form)
+    yield from _broken(runner, words, m, action, choice.requirements)
+    for argument, field, word in zip(choice.arguments, fields, typed[1:], strict=True):
+        value, var = _read(t.plain(field.type), word), argument.var
+        refusal = words.phrase("not_a_choice", value=word[:80], argument=words.name(field.name))
+        if value is None or not var.low <= value <= var.high:
+            yield refusal
+            return
+        with suppress(Fault):
+            rows = runner.meaning.rows(argument.clauses)
+            if not argument.secret and all(m[var.offset] != value for _ in rows(m)):
+                yield refusal
+        m[var.offset] = value
+        yield from _broken(runner, words, m, action, argument.requirements)
+    yield words.phrase("not_allowed")
+
+
+def _read(kind: t.Plain, word: str) -> int | None:
+    if isinstance(kind, t.Number):
+        with suppress(ValueError):
+            return int(word)
+        return None
+    named = {kind.show(value).casefold(): value for value in t.values(kind)}
+    return named.get(word.casefold())
+
+
+def _broken(
+    runner: Runner, words: Words, m: Memory, action: str, requirements: list[ir.Requirement]
+) -> Iterator[str]:
+    for rule in requirements:
+        with suppress(Fault):  # an earlier, secret requirement may be what keeps this one safe
+            if not rule.secret and not runner.meaning.value(rule.test)(m):
+                because = words.because(rule.name, ("actions", action, "require"))
+                because = because or (_constraints(runner, words, m, rule) if rule.fits else "")
+                yield because or words.phrase("breaks_rule", rule=rule.name)
+
+
+def _constraints(runner: Runner, words: Words, m: Memory, rule: ir.Requirement) -> str:
+    """The reasons of the constraints that forbid the move alone, or else of all together."""
+    program, layouts = runner.program, runner.program.layouts
+    suspects = [each for each in layouts.constraints if each.value.reads & rule.test.reads]
+    guilty = []
+    for constraint in suspects:
+        with suppress(RulesError):
+            groups = build_groups([constraint], layouts.variables, program.limits)
+            if not Meaning(replace(layouts, groups=groups)).value(rule.test)(m):
+                guilty.append(constraint)
+    return " ".join(
+        words.because(each.name, ("setup", "constraints"))
+        or words.phrase("breaks_rule", rule=each.name)
+        for each in guilty or suspects
+    )

@@ -1,0 +1,246 @@
+"""Runs a program's blocks on a memory, from one decision to the next."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from functools import cached_property
+from operator import itemgetter
+from typing import NamedTuple
+
+from interpreter.program import machine as ir
+from interpreter.program.expressions import Var
+from interpreter.program.meaning import Meaning, Memory, fail
+
+CHANCE = -1
+
+
+class Move(NamedTuple):
+    """A move or a chance outcome. `str(move)` is how a person types it."""
+
+    text: str
+    name: str  # the action; or `chance` for a draw, and `seat` for who is next in a race
+    values: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Move({self.text!r})"
+
+
+class Told(NamedTuple):
+    """`hears` has an entry for each seat, and a last one for onlookers."""
+
+    event: ir.Event
+    values: tuple[int, ...]
+    hears: tuple[int, ...]
+
+
+Tracer = Callable[[ir.Mark, Memory], None]
+
+
+class Turn:
+    """What one run between decisions has spent and told."""
+
+    __slots__ = ("events", "loop_steps", "told", "tracer")
+
+    def __init__(self, tracer: Tracer | None) -> None:
+        self.loop_steps = self.events = 0
+        self.told: list[Told] = []
+        self.tracer = tracer
+
+
+Step = Callable[[Memory, Turn], None]
+Options = Callable[[Memory], tuple[list[Move], list[int]]]  # with the weights, for a draw
+
+
+class Runner:
+    def __init__(self, program: ir.Program) -> None:
+        self.program = program
+        self.meaning = Meaning(program.layouts)
+        self.exits = [block.exit for block in program.blocks]
+        self._steps = [[*map(self._statement, block.statements)] for block in program.blocks]
+        self._options = {
+            index: self._moves(jump) if isinstance(jump, ir.Ask) else self._outcomes(jump)
+            for index, jump in enumerate(self.exits)
+            if isinstance(jump, ir.Ask | ir.Draw)
+        }
+        self._packers: dict[int, Callable[[Memory], bytes]] = {}
+
+    def run(self, m: Memory, at: int, turn: Turn) -> tuple[int, list[Move], list[int]]:
+        """Runs from block `at` to a decision or an end: its block, its options, their weights."""
+        while True:
+            for step in self._steps[at]:
+                step(m, turn)
+            jump = self.exits[at]
+            if isinstance(jump, ir.Branch):
+                at = jump.then if self.meaning.value(jump.test)(m) else jump.otherwise
+            elif isinstance(jump, ir.Goto):
+                at = jump.target
+            elif isinstance(jump, ir.End):
+                return at, [], []
+            else:
+                options, weights = self._options[at](m)
+                if options:
+                    return at, options, weights
+                if isinstance(jump, ir.Draw) or jump.otherwise is None:
+                    fail(jump.site)
+                at = jump.otherwise
+
+    def enter(self, m: Memory, at: int, move: Move) -> int:
+        """Writes a legal move's values, and gives the block that goes on from it."""
+        jump = self.exits[at]
+        if isinstance(jump, ir.Draw):
+            m[jump.var.offset] = move.values[0]
+            return jump.target
+        assert isinstance(jump, ir.Ask)
+        for choice in jump.choices:
+            if choice.action.name == move.name:
+                for argument, value in zip(choice.arguments, move.values, strict=True):
+                    m[argument.var.offset] = value
+                return choice.target
+        raise AssertionError(move)
+
+    def _statement(self, statement: ir.Statement) -> Step:
+        match statement:
+            case ir.Store(var):
+                offset, index = var.offset, self.meaning.value(statement.index)
+                value = self.meaning.value(statement.value)
+                return lambda m, turn: m.__setitem__(offset + index(m), value(m))
+            case ir.Wipe(var):
+                cells, zeros = slice(var.offset, var.offset + var.size), [0] * var.size
+                return lambda m, turn: m.__setitem__(cells, zeros)
+            case ir.Each():
+                return self._each(statement)
+            case ir.Tell():
+                return self._tell(statement)
+            case ir.Spend():
+                return self._spend(statement)
+        mark = statement
+        return lambda m, turn: turn.tracer(mark, m) if turn.tracer else None
+
+    def _each(self, each: ir.Each) -> Step:
+        rows, stores = self.meaning.rows(each.clauses), [*map(self._statement, each.stores)]
+
+        def run(m: Memory, turn: Turn) -> None:
+            for _ in rows(m):
+                for store in stores:
+                    store(m, turn)
+
+        return run
+
+    def _spend(self, spend: ir.Spend) -> Step:
+        limit = getattr(self.program.limits, spend.budget)
+
+        def run(m: Memory, turn: Turn) -> None:
+            spent = getattr(turn, spend.budget) + spend.amount
+            if spent > limit:
+                fail(spend.site)
+            setattr(turn, spend.budget, spent)
+
+        return run
+
+    def _tell(self, tell: ir.Tell) -> Step:
+        event, audience = tell.event, self.meaning.value(tell.audience)
+        values = [self.meaning.value(value) for value in tell.values]
+        listeners = [(bot, bot.notices[event]) for bot in self.program.bots if event in bot.notices]
+        viewers = range(self.program.players + 1)
+        everyone = (1,) * len(viewers) if tell.audience.low else ()
+
+        def hears(m: Memory, viewer: int) -> int:
+            m[tell.viewer.offset] = viewer
+            return audience(m)
+
+        def run(m: Memory, turn: Turn) -> None:
+            said = tuple([value(m) for value in values])
+            told = Told(event, said, everyone or tuple(hears(m, viewer) for viewer in viewers))
+            turn.told.append(told)
+            for bot, routine in listeners:
+                if told.hears[m[bot.seat.offset]]:
+                    set_fields(m, event, said)
+                    self.run(m, routine, turn)
+
+        return run
+
+    def _moves(self, ask: ir.Ask) -> Options:
+        limit = self.program.limits.choices
+        choices = [
+            (
+                self.meaning.rows(choice.clauses),
+                _getter([argument.var.offset for argument in choice.arguments]),
+                _Moves(choice.action.name, [f.type.show for f in choice.action.fields[1:]]),
+            )
+            for choice in ask.choices
+        ]
+
+        def options(m: Memory) -> tuple[list[Move], list[int]]:
+            moves = []
+            for rows, chosen, known in choices:
+                for _ in rows(m):
+                    moves.append(known[chosen(m)])
+                    if len(moves) > limit:
+                        fail(ask.crowded)
+            return moves, []
+
+        return options
+
+    def _outcomes(self, draw: ir.Draw) -> Options:
+        known = _Moves("seat" if draw.race else "chance", [draw.type.show])
+        weight, offset = self.meaning.value(draw.weight), draw.var.offset
+
+        def options(m: Memory) -> tuple[list[Move], list[int]]:
+            moves, weights = [], []
+            for m[offset] in range(draw.var.low, draw.var.high + 1):
+                if odds := weight(m):
+                    moves.append(known[m[offset],])
+                    weights.append(int(odds))
+            return moves, weights
+
+        return options
+
+    def key(self, m: Memory, at: int) -> bytes:
+        """The position, packed: where the flow stands, the state, and the live locals."""
+        if at not in self._packers:
+            variables = [*self._state, *getattr(self.exits[at], "live", ())]
+            cells = _getter([v.offset + i for v in variables for i in range(v.size)])
+            layout = struct.Struct("<i" + "".join(f"{v.size}{_code(v)}" for v in variables))
+            self._packers[at] = lambda m: layout.pack(at, *cells(m))
+        return self._packers[at](m)
+
+    @cached_property
+    def _state(self) -> list[Var]:
+        return [var for var in self.program.vars if var.role == "state"]
+
+
+def set_fields(m: Memory, event: ir.Event, values: tuple[int, ...]) -> None:
+    for field, value in zip(event.fields, values, strict=True):
+        m[field.var.offset] = value
+
+
+def _code(var: Var) -> str:
+    largest = max(-var.low, var.high)
+    return "b" if largest < 2**7 else "h" if largest < 2**15 else "q"
+
+
+def _getter(offsets: list[int]) -> Callable[[Memory], tuple[int, ...]]:
+    if len(offsets) == 1:
+        (offset,) = offsets
+        return lambda m: (m[offset],)
+    return itemgetter(*offsets) if offsets else lambda m: ()
+
+
+class _Moves(dict[tuple[int, ...], Move]):
+    """The moves of one action by their values, each made when it is first legal."""
+
+    MOST = 100_000
+
+    def __init__(self, name: str, shows: list[Callable[[int], str]]) -> None:
+        self.name, self.shows = name, shows
+
+    def __missing__(self, values: tuple[int, ...]) -> Move:
+        if len(self) > self.MOST:
+            self.clear()
+        words = (show(int(value)) for show, value in zip(self.shows, values, strict=True))
+        self[values] = move = Move(" ".join((self.name, *words)), self.name, (*map(int, values),))
+        return move

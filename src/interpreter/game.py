@@ -1,0 +1,141 @@
+"""Takes a rule file through the whole pipeline, to a `Game` that can be started."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from interpreter.check import Request, check
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError, error, in_order
+from interpreter.engine import Runner, State
+from interpreter.limits import PLAYERS, Limits
+from interpreter.lower import lower
+from interpreter.nodes import Map, Text
+from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
+from interpreter.wording import Words, wording_mistakes
+
+BotChoice = tuple[str, Mapping[str, str]]  # a bot of the rule file, and its parameters
+
+
+@dataclass(frozen=True)
+class Options:
+    """One way to play a rule file. Values of parameters are text, as after `--set`."""
+
+    players: int | None = None
+    variants: tuple[str, ...] = ()
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    language: str | None = None
+    limits: Limits = field(default_factory=Limits)
+    bots: tuple[BotChoice, ...] = ()
+    trial: Trial | None = None
+    queries: tuple[Text, ...] = ()
+    routines: tuple[Text, ...] = ()
+
+
+class Game:
+    """A checked game, made by `load`. `name`, `players` and `start` are the public API."""
+
+    def __init__(self, rules: RuleFile, options: Options) -> None:
+        self.rules = rules
+        self.document, mistakes = rules.resolve(options.variants, options.trial)
+        mistakes = [*rules.diagnostics, *mistakes]
+        try:
+            if self.document.broken:
+                raise RulesError
+            self.player_counts = player_counts(self.document)
+            self.players = _players(options.players, self.player_counts)
+            o = self.options = replace(options, players=self.players)
+            request = Request(self.players, o.parameters, o.bots, o.queries, o.routines, o.limits)
+            checked = check(self.document, request)
+            mistakes += checked.diagnostics
+            mistakes += wording_mistakes(self.document, checked.program, rules.variants.values())
+            self.program = lower(checked)
+        except OptionError:
+            if not _errors(mistakes):
+                raise
+        except RulesError as more:
+            mistakes += more.diagnostics
+        if _errors(mistakes):
+            raise RulesError(*mistakes)
+        self.warnings = in_order(mistakes)
+        self.words = Words(self.document, self.program, options.language)
+        self.name = self.words.title
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name!r} for {self.players}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A game travels to other processes as its text."""
+        return _from_sources, (self.rules.sources, self.options)
+
+    @cached_property
+    def runner(self) -> Runner:
+        return Runner(self.program)
+
+    def start(self) -> State:
+        """The position at the first move or draw."""
+        return State(self.runner, self.words)
+
+    def changed(self, **options: Any) -> Game:
+        """The same rule file, with some of the `Options` changed."""
+        return Game(self.rules, replace(self.options, **options))
+
+    @property
+    def default_bot(self) -> str:
+        bots = self.document.map("bots").declarations()
+        return next((name.value for name, bot in bots if bot.flag("default")), "random")
+
+
+def _from_sources(sources: Any, options: Options) -> Game:
+    return Game(rules_from_sources(sources, options.limits), options)
+
+
+def _errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(each.severity == "error" for each in diagnostics)
+
+
+def player_counts(document: Map) -> range:
+    span = document.values["players"].span
+    match = re.fullmatch(r"([0-9]{1,9})(?:\s*\.\.\s*([0-9]{1,9}))?", document.string("players"))
+    if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+        raise error(span, "this is no number of players", "write `2`, or a range such as `2..4`")
+    if int(match[2] or match[1]) > PLAYERS:
+        raise error(span, f"the limit is {PLAYERS} players", "lower the number")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
+def _players(wanted: int | None, counts: range) -> int:
+    if wanted is not None and wanted not in counts:
+        takes = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else f"exactly {counts[0]}"
+        raise OptionError(f"this game takes {takes} players, not {wanted}")
+    return counts[0] if wanted is None else int(wanted)
+
+
+def as_text(value: object) -> str:
+    """A parameter's value, as it would be typed after `--set`."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_text, value))}]"
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return unicodedata.normalize("NFC", str(value))
+
+
+def load(
+    path: str | os.PathLike[str],
+    players: int | None = None,
+    variants: Sequence[str] = (),
+    parameters: Mapping[str, object] | None = None,
+    *,
+    language: str | None = None,
+    limits: Limits | None = None,
+) -> Game:
+    """Reads and checks a rule file. Raises `RulesError`, which lists every mistake."""
+    limits = limits or Limits()
+    chosen = (variants,) if isinstance(variants, str) else tuple(variants)
+    settings = {as_text(name): as_text(value) for name, value in (parameters or {}).items()}
+    return Game(read_rules(path, limits), Options(players, chosen, settings, language, limits))

@@ -1,0 +1,60 @@
+"""One game between seated players, with its history."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from interpreter.bots import HUMAN, Agent, Lineup, Searcher
+from interpreter.engine import CHANCE, Move, State
+from interpreter.engine.autoplay import Autoplay
+from interpreter.engine.runner import Tracer
+from interpreter.program import streams
+
+
+class Match:
+    """Game `number` of a seed. With rule-file bots it is the game that a simulation plays."""
+
+    def __init__(
+        self,
+        lineup: Lineup,
+        seed: int,
+        number: int = 0,
+        rotate: bool = False,
+        tracer: Tracer | None = None,
+    ) -> None:
+        self.game, self.seed, self.number = lineup.game, seed, number
+        shift = -number % self.game.players if rotate else 0
+        self.names = lineup.names[shift:] + lineup.names[:shift]
+        self._outside = lineup.outside[shift:] + lineup.outside[:shift]
+        self.humans = [seat for seat, each in enumerate(self._outside) if each == HUMAN]
+        self.auto = Autoplay(self.game.runner, self.game.words, seed, number, rotate, tracer)
+        self.history: list[Move] = []
+        self._unread: dict[int, list[dict[str, Any]]] = {
+            seat: self.state.events(seat)
+            for seat, each in enumerate(self._outside)
+            if each is not None and isinstance(each, Agent)
+        }
+
+    @property
+    def state(self) -> State:
+        return self.auto.state
+
+    def pick(self) -> Move:
+        """The next draw, or the move of the bot whose turn it is. It is not yet played."""
+        state, seat = self.state, self.state.actor
+        bot = None if seat is None or seat == CHANCE else self._outside[seat]
+        if seat is None or bot is None:
+            return self.auto.pick()
+        if isinstance(bot, Agent):
+            events, self._unread[seat] = self._unread[seat], []
+            return state.legal(bot.choose(state.view(seat), events, state.moves()))
+        assert isinstance(bot, Searcher), "a person chooses for this seat"
+        seed = streams.stream(self.seed, self.number, seat + 1)
+        return bot.search(state.copy(), streams.stream(seed, state.length, 0))
+
+    def play(self, move: Move | str) -> None:
+        move = self.state.legal(move)
+        self.state.play(move)
+        self.history.append(move)
+        for seat, events in self._unread.items():
+            events += self.state.events(seat)

@@ -1,0 +1,57 @@
+"""Loads a rule file in every way that it offers, to find all of its mistakes in one run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order
+from interpreter.game import Game, Options, player_counts
+from interpreter.read import RuleFile, Trial, declarations
+
+
+def configurations(rules: RuleFile, options: Options) -> Iterator[Options]:
+    """The base game and each variant, at each number of players, unless `options` fixes these."""
+    every = [(), *((name,) for name in rules.variants)]
+    for variants in [options.variants] if options.variants else every:
+        document, _ = rules.resolve(variants)
+        counts: list[int | None] = [options.players]
+        if options.players is None and not document.broken:
+            with suppress(RulesError):  # loading it will say so
+                counts = [*player_counts(document)]
+        for players in counts:
+            yield replace(options, variants=variants, players=players)
+
+
+def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
+    found: dict[tuple[object, str], Diagnostic] = {}
+    first = True
+    for each in (*configurations(rules, options), *_trials(rules, options)):
+        try:
+            diagnostics = Game(rules, each).warnings
+        except OptionError:
+            if first:
+                raise
+            continue  # a variant may lack the parameter or player count that was asked for
+        except RulesError as problem:
+            diagnostics = problem.diagnostics
+        for mistake in diagnostics:
+            noted = mistake if first else mistake._replace(hint=_context(mistake, each))
+            found.setdefault((mistake.span[1:3], mistake.span.source.name), noted)
+        first = False
+    return in_order(found.values())
+
+
+def _trials(rules: RuleFile, options: Options) -> Iterator[Options]:
+    for path, declaration in declarations(rules.resolve(options.variants)[0]):
+        for index in range(len(declaration.seq("try"))):
+            yield replace(options, trial=Trial(path, index))
+
+
+def _context(mistake: Diagnostic, options: Options) -> str:
+    """The hint, with the circumstances in which the mistake shows."""
+    when = [f"--variant {name}" for name in options.variants]
+    when += [f"--players {options.players}"] * (options.players is not None)
+    trying = f"a `try` of `{options.trial.path[-1]}`" if options.trial else ""
+    return f"{mistake.hint} (found with {trying or ' '.join(when)})".strip()

@@ -1,0 +1,71 @@
+"""Finds wording that refers to nothing: a misspelt name, or a placeholder with no value."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from interpreter.diagnostics import Diagnostic, suggest
+from interpreter.nodes import Map, Text
+from interpreter.program.machine import Event, Program
+from interpreter.wording.words import PLACEHOLDER, phrases
+
+
+def wording_mistakes(
+    document: Map, program: Program, variants: Collection[Map]
+) -> list[Diagnostic]:
+    """`variants` may add or remove what the words name, so their names count as known too."""
+    found: list[Diagnostic] = []
+    for event in program.events.values():
+        declared = document.map("actions" if event.is_move else "events").map(event.name)
+        found += _placeholders(declared.text("text"), event, None)
+    if not document.map("words").values:
+        return found
+    names = {"Player", *program.player.names, *program.events}
+    for items in program.components.values():
+        names.update(items.names)
+    for tree in (document, *variants):
+        names.update(_names_in(tree))
+    for _, words in document.map("words").declarations():
+        for section, known in (("names", names), ("texts", names), ("because", names)):
+            found += _unknown(words.map(section), known)
+        if "phrases" in words:
+            found += _unknown(words.map("phrases"), phrases())
+        for name in words.map("texts").values.keys() & program.events.keys():
+            found += _placeholders(words.map("texts").text(name), program.events[name], words)
+    return found
+
+
+def _names_in(tree: Map) -> Iterator[str]:
+    for key, node in tree.values.items():
+        if key in ("words", "scenarios", "table"):
+            continue
+        yield key
+        if isinstance(node, Map):
+            yield from _names_in(node)
+        elif key in ("remove", "items", "ring", "type") and not isinstance(node, Text):
+            yield from (e.value.rpartition(".")[2] for e in node.items if isinstance(e, Text))
+
+
+def _unknown(section: Map, known: Collection[str]) -> Iterator[Diagnostic]:
+    for name, key in section.keys.items():
+        # A cell's name is known only on a board that is large enough, so it is let pass.
+        if name not in known and not name[-1:].isdigit():
+            hint = suggest(name, known, "remove it, or use the name that the rules use")
+            yield Diagnostic(
+                key.span, f"these words are for `{name}`, but nothing is called so", hint
+            )
+
+
+def _placeholders(text: Text | None, event: Event, words: Map | None) -> Iterator[Diagnostic]:
+    known = [field.name for field in event.fields] + ["player"] * event.is_move
+    forms = {"word"}
+    for _, each in words.map("names").declarations() if words else ():
+        forms.update(each.values)
+    for match in PLACEHOLDER.finditer(text.value) if text else ():
+        assert text
+        span = text.locate(match.start(), len(match[0]))
+        if match[1] not in known:
+            hint = suggest(match[1], known, "" if known else "declare it under `with`")
+            yield Diagnostic(span, f"`{event.name}` has no argument `{match[1]}`", hint)
+        elif words and match[2] and match[2] not in forms:
+            yield Diagnostic(span, f"no word has a form `{match[2]}`", suggest(match[2], forms))
