@@ -1,0 +1,39 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Breakthrough
+players: 2
+parameters:
+  columns: {type: 2..256, default: 8}
+  rows: {type: 4..256, default: 8}
+components:
+  Cell: {grid: [columns, rows]}
+state:
+  board: optional Player per Cell
+define:
+  forward: d for d in Direction if d.up == (1 if player == 1 else -1)
+  goal: rows if player == 1 else 1
+setup: |
+  for c in Cell if c.row <= 2:
+    board[c] = 1
+  for c in Cell if c.row > rows - 2:
+    board[c] = 2
+actions:
+  move:
+    choose:
+      from: c for c in Cell if board[c] == player
+      to: neighbours(from, forward)
+    require:
+      not_own:
+        rule: board[to] != player
+        because: You cannot take your own piece.
+      takes_diagonally:
+        rule: board[to] == none or to.column != from.column
+        because: A piece takes only diagonally.
+    do: |
+      board[from] = none
+      board[to] = player
+      if to.row == goal or next(player) not in board:
+        win player
+flow: |
+  turns:
+    ask player to move

@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Connect Four
+players: 2
+parameters:
+  columns: {type: 1..256, default: 7}
+  rows: {type: 1..256, default: 6}
+components:
+  Cell: {grid: [columns, rows]}
+state:
+  board: optional Player per Cell
+actions:
+  drop:
+    choose: {column: 1..columns}
+    require:
+      room: board[Cell(column, rows)] == none
+    do: |
+      let cell = first(c for c in Cell if c.column == column and board[c] == none)
+      board[cell] = player
+      if line(board, cell) >= 4:
+        win player
+flow: |
+  turns until none not in board:
+    ask player to drop
+  draw

@@ -1,0 +1,37 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Othello
+players: 2
+components:
+  Cell: {grid: [8, 8]}
+state:
+  board: optional Player per Cell
+define:
+  opponent: next(player)
+  run(cell, d): c for c in ray(cell, d) while board[c] == opponent
+  flanks(cell, d): >
+    not empty(run(cell, d))
+    and first(board[c] for c in ray(cell, d) if board[c] != opponent) == player
+setup: |
+  for c in [d5, e4]:
+    board[c] = 1
+  for c in [d4, e5]:
+    board[c] = 2
+actions:
+  place:
+    choose: {cell: Cell}
+    require:
+      free: board[cell] == none
+      outflanks:
+        rule: any(flanks(cell, d) for d in Direction)
+        because: A disc must shut in a row of the opponent's.
+    do: |
+      board[cell] = player
+      for d in Direction if flanks(cell, d):
+        for c in run(cell, d):
+          board[c] = player
+  pass: {}
+flow: |
+  turns until not can(player, place) and not can(opponent, place):
+    ask player to place otherwise pass
+result: count(c for c in Cell if board[c] == player)

@@ -1,0 +1,35 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Pig
+players: 2..6
+parameters:
+  target: {type: 1..1000, default: 100}
+state:
+  banked: 0..target + 5 per Player
+  at_stake: 0..target + 5
+actions:
+  roll:
+    require:
+      short:
+        rule: banked[player] + at_stake < target
+        because: A player who has reached the target must stop.
+    do: |
+      let die = chance 1..6
+      tell rolled(die)
+      if die == 1:
+        at_stake = 0
+      else:
+        at_stake += die
+        again
+  stop: |
+    banked[player] += at_stake
+    at_stake = 0
+    if banked[player] >= target:
+      win player
+flow: |
+  turns:
+    ask player to roll or stop
+events:
+  rolled:
+    with: {die: 1..6}
+    text: The die shows {die}.

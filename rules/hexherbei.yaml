@@ -1,0 +1,384 @@
+# yaml-language-server: $schema=../schemas/rules.schema.json
+# An unofficial encoding of HABA's game. Each `cite` is a heading of the English rulebook.
+format: 1
+name: "1, 2, 3: Hex Herbei!"
+about: >
+  Everyone shakes a magic ball at once. Call when it shows a picture from the next stretch of
+  forest, and step on. The first to the archway wins.
+players: 2..4
+
+parameters:
+  decoys:
+    about: The tiles in a ball that are neither its 8 clues nor the 7 milestones.
+    type: 0..99
+    default: 19
+    cite: Before the First Game
+    assumed: The text gives 34 tiles to a ball, but not what all of them show.
+  milestone_tiles:
+    about: How many of a ball's tiles show each milestone. More take the place of decoys.
+    type: 1..3
+    default: 1
+    cite: The Magic Mile
+    assumed: The text does not say how often a milestone is in a ball.
+    try: [2]
+  spare_trays:
+    about: Where the trays of absent players stand.
+    type: [between, together]
+    default: between
+    cite: Preparation
+    assumed: The text only asks that the spare trays be within reach.
+    try: [together]
+  sought_section:
+    about: Whose silhouettes a player looks for.
+    type: [next, current]
+    default: next
+    cite: Discover Clues
+    ambiguous: The text says both the next section and the section that you stand on.
+    try: [current]
+  magic_mile:
+    about: Whether the Magic Mile is in play.
+    type: bool
+    default: true
+    cite: The Magic Mile
+  mile_lands:
+    about: Where the Magic Mile takes a player, from the nearest player ahead.
+    type: [behind, level]
+    default: behind
+    cite: The Magic Mile
+    ambiguous: >
+      The note for two players repeats the general rule, so one may be mistranslated: three or four
+      players may be meant to draw level.
+    try: [level]
+  mile_of_no_steps:
+    about: Whether a milestone may be called when the Mile gains no ground.
+    type: bool
+    default: true
+    cite: The Magic Mile
+    assumed: The text does not treat a player who is already just behind.
+    try: [false]
+  mile_ends_round:
+    about: Whether the balls are passed on after a Magic Mile.
+    type: bool
+    default: true
+    cite: The Magic Mile
+    ambiguous: The search is said to go on as usual, which may mean the same round or a new one.
+    try: [false]
+
+components:
+  Piece:
+    about: The jigsaw pieces. The gateway has the start and the archway.
+    items: [gateway, meadow, pond, thicket, cave, ruin, marsh, hill]
+    cite: Preparation
+    assumed: The pieces' names are our own.
+  Place:
+    about: Where a piece lies in the circle, clockwise from the gateway.
+    ring: 8
+    cite: Preparation
+  Ball: {items: [amber, jade, ruby, sapphire], cite: Contents}
+  Tray:
+    about: The trays round the table. The next one is to the left.
+    ring: 4
+    cite: Contents
+  Kind: {items: [clue, milestone, decoy], cite: Preparation}
+  Picture:
+    about: Four silhouettes on each piece, a milestone on all but the gateway, and the decoys.
+    cite: Preparation
+    assumed: All but the first four pictures are our own.
+    items:
+      stag: {kind: clue, piece: gateway}
+      dwarf: {kind: clue, piece: gateway}
+      dragon: {kind: clue, piece: gateway}
+      scarecrow: {kind: clue, piece: gateway}
+      rabbit: {kind: clue, piece: meadow}
+      snail: {kind: clue, piece: meadow}
+      bee: {kind: clue, piece: meadow}
+      tulip: {kind: clue, piece: meadow}
+      sun: {kind: milestone, piece: meadow}
+      frog: {kind: clue, piece: pond}
+      duck: {kind: clue, piece: pond}
+      fish: {kind: clue, piece: pond}
+      swan: {kind: clue, piece: pond}
+      moon: {kind: milestone, piece: pond}
+      fox: {kind: clue, piece: thicket}
+      boar: {kind: clue, piece: thicket}
+      hedgehog: {kind: clue, piece: thicket}
+      mushroom: {kind: clue, piece: thicket}
+      star: {kind: milestone, piece: thicket}
+      bat: {kind: clue, piece: cave}
+      bear: {kind: clue, piece: cave}
+      spider: {kind: clue, piece: cave}
+      candle: {kind: clue, piece: cave}
+      diamond: {kind: milestone, piece: cave}
+      ghost: {kind: clue, piece: ruin}
+      owl: {kind: clue, piece: ruin}
+      key: {kind: clue, piece: ruin}
+      crown: {kind: clue, piece: ruin}
+      bolt: {kind: milestone, piece: ruin}
+      snake: {kind: clue, piece: marsh}
+      turtle: {kind: clue, piece: marsh}
+      lizard: {kind: clue, piece: marsh}
+      lantern: {kind: clue, piece: marsh}
+      spiral: {kind: milestone, piece: marsh}
+      wolf: {kind: clue, piece: hill}
+      eagle: {kind: clue, piece: hill}
+      unicorn: {kind: clue, piece: hill}
+      broom: {kind: clue, piece: hill}
+      heart: {kind: milestone, piece: hill}
+      mist: {kind: decoy}
+
+state:
+  forest: {type: Piece per Place, cite: Preparation}
+  home: {type: optional Ball per Picture, seen_by: nobody, cite: Preparation}
+  inside:
+    type: pile of 15 + decoys Picture per Ball
+    seen_by: nobody
+    cite: Before the First Game
+  ball_on: {type: Ball per Tray, start: Ball, cite: Preparation}
+  showing: {type: optional Picture per Player, seen_by: owner, cite: Discover Clues}
+  position: {type: 0..8 per Player, cite: Preparation}
+  found: {type: bool, cite: Discover Clues}
+
+define:
+  tray(p):
+    value: Tray(2 * p.number - 1 if players == 2 and spare_trays == between else p.number)
+    cite: Preparation
+  next_piece(p):
+    value: forest[next(Place.first, position[p] + 1)]
+    cite: Discover Clues
+  sought_piece(p):
+    value: next_piece(p) if sought_section == next else forest[next(Place.first, position[p])]
+    cite: Discover Clues
+  straggler(p):
+    about: Alone in last place.
+    value: all(position[q] > position[p] for q in Player if q != p)
+    cite: The Magic Mile
+  mile_target(p):
+    value: >
+      min(position[q] for q in Player if q != p)
+      - (0 if mile_lands == level and players > 2 else 1)
+    cite: The Magic Mile
+  mile_open(p):
+    value: magic_mile and straggler(p) and (mile_of_no_steps or mile_target(p) > position[p])
+    cite: The Magic Mile
+  is_clue(picture, p):
+    value: picture.kind == clue and picture.piece == sought_piece(p)
+    cite: Discover Clues
+  is_milestone(picture, p):
+    value: picture.kind == milestone and picture.piece == next_piece(p) and mile_open(p)
+    cite: The Magic Mile
+  worth_calling(picture, p):
+    about: A clue, or a milestone that gains ground.
+    value: is_clue(picture, p) or is_milestone(picture, p) and mile_target(p) > position[p]
+    cite: The Magic Mile
+
+view:
+  look_for: x for x in Picture if is_clue(x, player) or is_milestone(x, player)
+  your_ball: ball_on[tray(player)]
+
+setup:
+  cite: Preparation
+  constraints:
+    whole_ring:
+      rule: distinct(forest)
+      because: The circle has each of the eight pieces once.
+      cite: Preparation
+    start_first:
+      rule: forest[Place.first] == gateway
+      because: Places are counted from the gateway.
+      cite: Preparation
+    clues_have_a_home:
+      rule: all((home[x] != none) == (x.kind == clue) for x in Picture)
+      because: Each silhouette is in one ball. Milestones and decoys are in all of them.
+      cite: Preparation
+    one_clue_of_each_piece:
+      rule: all(distinct(home[x] for x in Picture if x.piece == p and x.kind == clue) for p in Piece)
+      because: A ball holds one silhouette of each piece.
+      cite: Preparation
+  do: |
+    arrange forest, home
+    fill_balls()
+
+actions:
+  shake:
+    about: Shake your ball, so that it shows one of its tiles.
+    cite: Discover Clues
+    assumed: A shake shows one tile, each as likely as the others, and calling is one further act.
+    key: s
+    text: "{player} shakes."
+    seen_by: owner
+    fleeting: true
+    do: showing[player] = chance inside[ball_on[tray(player)]]
+  call:
+    about: Stop everyone, and have your tile checked in the open. A wrong call costs nothing.
+    cite: Discover Clues
+    key: c
+    text: "{player} calls a halt."
+    require:
+      something_shows:
+        rule: showing[player] != none
+        because: Shake first; your ball shows nothing yet.
+    do: |
+      let picture = showing[player]
+      clear showing
+      if is_clue(picture, player):
+        position[player] += 1
+        tell advanced(player, picture, position[player])
+        found = true
+        if position[player] == 8:
+          win player
+      elif is_milestone(picture, player):
+        position[player] = mile_target(player)
+        tell caught_up(player, picture, position[player])
+        found = mile_ends_round
+      else:
+        tell false_call(player, picture)
+
+steps:
+  fill_balls:
+    cite: Before the First Game
+    do: |
+      for ball in Ball:
+        add (x for x in Picture if home[x] == ball) to inside[ball]
+        repeat milestone_tiles:
+          add (x for x in Picture if x.kind == milestone) to inside[ball]
+        repeat decoys - 7 * (milestone_tiles - 1):
+          add mist to inside[ball]
+  pass_balls:
+    about: Every ball goes one tray to the left, through the spare trays too.
+    cite: Exchange Magic Balls
+    do: |
+      rotate ball_on by 1
+      tell passed
+
+flow:
+  cite: End of the Game
+  do: |
+    repeat:
+      pass_balls()
+      found = false
+      race everyone to shake or call until found
+
+events:
+  passed: The balls move on, and a new round begins.
+  advanced:
+    with: {player: Player, picture: Picture, clearing: 0..8}
+    text: "The {picture} is right: {player} steps on to clearing {clearing}."
+  caught_up:
+    with: {player: Player, picture: Picture, clearing: 0..8}
+    text: "The {picture} milestone! {player} takes the Magic Mile to clearing {clearing}."
+  false_call:
+    with: {player: Player, picture: Picture}
+    text: The {picture} does not count. The search goes on.
+
+measures:
+  rounds: times(pass_balls)
+  false_calls: times(false_call)
+
+invariants:
+  balls_stay_apart: distinct(ball_on)
+
+bots:
+  perfect:
+    about: Never errs, and calls a milestone only when it gains ground.
+    prefers:
+      call: 1 if worth_calling(showing[player], player) else -1
+  child:
+    about: Overlooks some right tiles, and calls some wrong ones.
+    default: true
+    parameters:
+      pace: {type: 1..1000, default: 10, about: How fast it acts; 10 is about once a second.}
+      misses: {type: 0..100, default: 25, about: The chance in 100 of overlooking a right tile.}
+      false_calls: {type: 0..100, default: 1, about: The chance in 100 of calling a wrong tile.}
+    pace: pace
+    prefers:
+      call: >
+        1 if sometimes(100 - misses if worth_calling(showing[player], player) else false_calls)
+        else -1
+
+words:
+  en:
+    names:
+      position: clearing
+      showing: ball shows
+      ball_on: ball on tray
+  de:
+    about: >
+      Alle schütteln zugleich eine Zauberkugel. Wer darin ein Bild vom nächsten Waldstück sieht, ruft
+      und zieht weiter. Wer zuerst am Torbogen ist, gewinnt.
+    names:
+      shake: schütteln
+      call: rufen
+      forest: Wald
+      position: Lichtung
+      showing: Kugel zeigt
+      ball_on: Kugel auf Schale
+      inside: in der Kugel
+      home: Kugel des Bildes
+      found: gefunden
+      look_for: gesucht
+      your_ball: deine Kugel
+      amber: Bernstein
+      jade: Jade
+      ruby: Rubin
+      sapphire: Saphir
+      mist: Nebel
+      gateway: Torbogen
+      stag: Hirsch
+      dwarf: Zwerg
+      dragon: Drache
+      scarecrow: Vogelscheuche
+      meadow: Wiese
+      rabbit: Hase
+      snail: Schnecke
+      bee: Biene
+      tulip: Tulpe
+      sun: Sonne
+      pond: Teich
+      frog: Frosch
+      duck: Ente
+      fish: Fisch
+      swan: Schwan
+      moon: Mond
+      thicket: Dickicht
+      fox: Fuchs
+      boar: Keiler
+      hedgehog: Igel
+      mushroom: Pilz
+      star: Stern
+      cave: Höhle
+      bat: Fledermaus
+      bear: Bär
+      spider: Spinne
+      candle: Kerze
+      diamond: Raute
+      ruin: Ruine
+      ghost: Gespenst
+      owl: Eule
+      key: Schlüssel
+      crown: Krone
+      bolt: Blitz
+      marsh: Moor
+      snake: Schlange
+      turtle: Schildkröte
+      lizard: Eidechse
+      lantern: Laterne
+      spiral: Spirale
+      hill: Hügel
+      wolf: Wolf
+      eagle: Adler
+      unicorn: Einhorn
+      broom: Besen
+      heart: Herz
+    texts:
+      shake: "{player} schüttelt."
+      call: "{player} ruft Halt."
+      passed: Die Kugeln wandern weiter, eine neue Runde beginnt.
+      advanced: "{picture} stimmt: {player} zieht auf Lichtung {clearing}."
+      caught_up: "Meilenstein {picture}! {player} holt bis Lichtung {clearing} auf."
+      false_call: "{picture} zählt nicht. Die Suche geht weiter."
+    because:
+      something_shows: Erst schütteln; deine Kugel zeigt noch nichts.
+      whole_ring: Der Kreis enthält jedes der acht Teile einmal.
+      start_first: Gezählt wird ab dem Torbogen.
+      clues_have_a_home: Jeder Umriss liegt in einer Kugel, Meilensteine und Nieten in allen.
+      one_clue_of_each_piece: Eine Kugel enthält von jedem Teil einen Umriss.
