@@ -5,6 +5,7 @@ written out where they are used, so their arguments need no declared types. Chec
 mistake, and stays silent about whatever depends on it.
 """
 
+from interpreter.check import operands  # noqa: F401  (it registers its forms)
 from interpreter.check.game import Request, check
 from interpreter.check.tree import Checked
 

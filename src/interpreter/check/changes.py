@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.check import collections, convert, piles, tree
+from interpreter.check import collections, convert, operators, piles, tree
 from interpreter.check import expressions as e
 from interpreter.check.convert import as_many, as_type, one_or_many
 from interpreter.check.scope import Scope
@@ -29,7 +29,7 @@ def assign(scope: Scope, node: Syntax) -> None:
         raise convert.mismatch(target, place, "a number", hint)
     change = e.integer(scope, source)
     place = scope.fix(place)
-    result = e.arithmetic(
+    result = operators.arithmetic(
         node, operator.text[0], as_type(scope, place, t.NUMBER, target), change, scope
     )
     piles.assign(scope, place, convert.number(result), node)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from interpreter.check import collections, convert
+from interpreter.check import collections, comprehensions, convert
 from interpreter.check import expressions as e
 from interpreter.check.convert import as_type, number
 from interpreter.check.scope import Function, Scope
@@ -112,7 +112,7 @@ def best(scope: Scope, call: Syntax, node: Syntax) -> Thing:
         hint = "write `best(x for x in C by score)`"
         raise error(node.span, "`best` needs to know what makes a value good", hint)
     element, *parts, by = node.parts
-    inner, clauses, _ = e.clauses_of(scope, parts, False)
+    inner, clauses, _ = comprehensions.clauses_of(scope, parts, False)
     (kind, each), score = e.value(inner, element), e.value(inner, by)
     rank = convert.present(score, by).expr
     found = scope.share(

@@ -62,7 +62,8 @@ def _change(place: Place, cell: Expr, by: int, site: Site) -> Store:
 
 
 def add(scope: Scope, place: Place, value: Expr, node: Syntax) -> None:
-    assert isinstance(kind := place.type, t.Pile | t.List)
+    kind = place.type
+    assert isinstance(kind, t.Pile | t.List)
     hint = f"give it more room, as in `{str(kind)[2:]} of {kind.capacity + 1} ...`"
     site = Site(node.span, f"`{place.name}` is full: it holds {kind.capacity}", hint)
     value = scope.keep(value)
@@ -74,7 +75,8 @@ def add(scope: Scope, place: Place, value: Expr, node: Syntax) -> None:
 
 
 def remove(scope: Scope, place: Place, value: Expr, node: Syntax) -> None:
-    assert isinstance(kind := place.type, t.Pile | t.List)
+    kind = place.type
+    assert isinstance(kind, t.Pile | t.List)
     site = Site(node.span, f"that is not in `{place.name}`", "test it with `in` first")
     value = scope.keep(value)
     if isinstance(kind, t.Pile):
@@ -212,7 +214,8 @@ def _assign_in_order(scope: Scope, place: Place, values: Many, node: Syntax) -> 
 
 def rotate(scope: Scope, place: Place, over: Many, by: Expr, node: Syntax) -> None:
     """`over` is a snapshot of indices."""
-    assert isinstance(kind := place.type, t.Per)
+    kind = place.type
+    assert isinstance(kind, t.Per)
     place, length = scope.fix(place), collections.count(over)
     before = scope.scratch("", kind, node.span)
     assign(scope, before, place, node)

@@ -49,8 +49,8 @@ class Rows(NamedTuple):
 class Many:
     """A collection of at most `most` values.
 
-    `open(repeats)` gives loops over fresh variables, so a collection can nest within itself. Without
-    `repeats`, equal values may come just once; then they come in rising order if `ascending`.
+    `open(repeats)` gives loops over fresh variables, so a collection can nest within itself.
+    Without `repeats`, equal values may come just once; then they rise if `ascending`.
     The other fields are short cuts, where the collection has them.
     """
 

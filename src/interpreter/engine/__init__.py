@@ -1,7 +1,7 @@
 """The reference engine: a `Program` goes in, and `State`s that play it come out.
 
 `runner` runs blocks, `state` is the public face, `views` is the one door through which a seat
-learns anything, `refusals` explains illegal moves, and `autoplay` and `batch` let rule-file bots play.
+learns anything, `refusals` explains illegal moves, and `autoplay` and `batch` let bots play.
 """
 
 from interpreter.engine.runner import CHANCE, Move, Runner

@@ -167,7 +167,7 @@ class Meaning:
                 start, direction = operands
                 return lambda m: walk(clause.board, start(m), direction(m), clause.most)
             case x.Flood():
-                return partial(_flood, clause, *operands)
+                return partial(_flood, clause, operands[0], operands[1])
             case x.Bind():
                 return lambda m: (operands[0](m),)
         return lambda m: (m[clause.var.offset] + 1,)

@@ -83,7 +83,7 @@ def parse_value(node: Node) -> Syntax:
 def parse(code: Text, start: Start) -> Syntax:
     """Raises `RulesError` at the first mistake."""
     parser, keywords = _parser()
-    machine = parser.parse_interactive("", start=start)
+    machine: Any = parser.parse_interactive("", start=start)
     stream = list(tokens(code, statements=start == "statements"))
     tree: Any = None
     for i, token in enumerate(stream):

@@ -1,0 +1,141 @@
+"""Checks arithmetic, logic, comparisons and draws."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from interpreter.check import collections, convert, piles
+from interpreter.check.convert import as_many, as_type, is_collection, number, quoted
+from interpreter.check.expressions import (
+    Expect,
+    common,
+    element_type,
+    form,
+    integer,
+    many,
+    overflow,
+    place,
+    together,
+    truth,
+)
+from interpreter.check.scope import Scope
+from interpreter.check.values import Thing, Value
+from interpreter.program import build as b
+from interpreter.program import expressions as x
+from interpreter.program import types as t
+from interpreter.program.expressions import Const, Expr, Site
+from interpreter.syntax import Syntax
+
+
+def arithmetic(node: Syntax, op: str, left: Expr, right: Expr, scope: Scope) -> Expr:
+    if op in ("//", "%") and right.low <= 0 <= right.high:
+        site = Site(node.span, f"{quoted(node)} divides by zero", "test the divisor first")
+        right = scope.share(
+            right, lambda r: b.choose(b.check(b.binary("!=", r, b.ZERO), 1, 1, site), r, b.ONE)
+        )
+    return b.binary(op, left, right, overflow(node))  # type: ignore[arg-type]
+
+
+@form("arithmetic", "negative")
+def _arithmetic(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+    left = integer(scope, node.parts[0]) if node.kind == "arithmetic" else b.ZERO
+    op, right = node.parts[-2:]
+    return number(arithmetic(node, op.text, left, integer(scope, right), scope))
+
+
+@form("conjunction", "disjunction", "negated")
+def _logic(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+    tests = [truth(scope.pure() if i else scope, part) for i, part in enumerate(node.parts)]
+    if node.kind == "negated":
+        return Value(t.BOOL, b.negate(tests[0]))
+    join = b.both if node.kind == "conjunction" else b.either
+    while len(tests) > 1:  # in pairs, so that a long chain does not nest deeply
+        tests = [reduce(join, tests[i : i + 2]) for i in range(0, len(tests), 2)]
+    return Value(t.BOOL, tests[0])
+
+
+@form("conditional")
+def _conditional(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+    test, sides = truth(scope, node.parts[1]), node.parts[::2]
+    things = together(scope.pure(), sides, expect)
+    if not all(map(is_collection, things)):
+        kind, (then, otherwise) = common(scope, sides, things, expect)
+        return Value(kind, b.choose(test, then, otherwise))
+    if isinstance(test, Const):
+        return things[0 if test.value else 1]
+    one, other = (as_many(scope, thing, side) for thing, side in zip(things, sides, strict=True))
+    kinds = [side.type for side in (one, other) if side.most] or [one.type]
+    if not convert.alike(kinds[0], kinds[-1]):
+        raise convert.mismatch(sides[1], Value(other.type, b.ZERO), one.type)
+
+    def at(i: Expr) -> Expr:
+        found = [
+            collections.at(scope, side, b.binary("min", i, b.const(side.most - 1)))
+            for side in (one, other)
+            if side.most
+        ] or [b.ZERO]
+        return b.choose(test, found[0], found[-1])
+
+    length = b.choose(test, collections.count(one), collections.count(other))
+    return collections.indexed(scope, convert.join(kinds), length, at)
+
+
+@form("comparison")
+def _comparison(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+    sides = node.parts[::2]
+    things = together(scope, sides, None)
+    result: Expr = b.TRUE
+    for i, op in enumerate(node.parts[1::2]):
+        result = b.both(result, _compare(scope, op.text, sides[i : i + 2], things[i : i + 2]))
+    return Value(t.BOOL, result)
+
+
+def _compare(scope: Scope, op: str, sides: Sequence[Syntax], things: Sequence[Thing]) -> Expr:
+    if op in ("==", "!=") and all(map(is_collection, things)):
+        same = _same_contents(scope, sides, things)
+        return same if op == "==" else b.negate(same)
+    kind, exprs = common(scope, sides, things, None)
+    if op in ("==", "!="):
+        return b.binary("==" if op == "==" else "!=", *exprs)  # type: ignore[arg-type]
+    wanted = t.NUMBER if isinstance(t.plain(kind), t.Number) else t.plain(kind)
+    left, right = (as_type(scope, each, wanted, n) for each, n in zip(things, sides, strict=True))
+    if op[0] == ">":
+        left, right = right, left
+    return b.binary("<=" if op.endswith("=") else "<", left, right)
+
+
+def _same_contents(scope: Scope, sides: Sequence[Syntax], things: Sequence[Thing]) -> Expr:
+    one, other = (as_many(scope, thing, side) for thing, side in zip(things, sides, strict=True))
+    if not convert.alike(one.type, other.type):
+        other = convert.one_or_many(scope, other, one.type, sides[1])
+    if one.unordered or other.unordered:
+        (clauses, each), _ = collections.named(scope, one.open(False))
+        differs = b.binary("!=", collections.copies(one, each), collections.copies(other, each))
+    else:
+        most = b.const(max(0, min(one.most, other.most) - 1))
+        indices = collections.indexed(scope, t.NUMBER, collections.count(one), lambda i: i)
+        clauses, i = indices.open(True)
+        i = b.binary("min", i, most)
+        differs = b.binary("!=", collections.at(scope, one, i), collections.at(scope, other, i))
+    equally_many = b.equal(collections.count(one), collections.count(other))
+    return b.both(equally_many, b.negate(b.fold("any", (*clauses, x.Guard(differs)))))
+
+
+@form("member", "not_member")
+def _member(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+    needle, haystack = together(scope, node.parts, None)
+    source = as_many(scope, haystack, node.parts[1])
+    kind = element_type(needle)
+    if kind and isinstance(t.plain(kind), t.Items) and isinstance(source.type, t.Number):
+        source = convert.one_or_many(scope, source, t.plain(kind), node.parts[1])
+    wanted = convert.retype(scope, needle, source.type, node.parts[0])
+    test = collections.contains(scope, source, wanted.expr)
+    return Value(t.BOOL, test if node.kind == "member" else b.negate(test))
+
+
+@form("chance", "take")
+def _draw(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+    if node.kind == "take":
+        return piles.take(scope, place(scope, node.parts[0]), node)
+    return piles.chance(scope, many(scope, node.parts[0], expect), node)
