@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.bots import HUMAN, Agent, Lineup, Searcher
+from interpreter.diagnostics import Fault
 from interpreter.engine import CHANCE, Move, State
 from interpreter.engine.autoplay import Autoplay
 from interpreter.engine.runner import Tracer
@@ -29,6 +30,7 @@ class Match:
         self.humans = [seat for seat, each in enumerate(self._outside) if each == HUMAN]
         self.auto = Autoplay(self.game.runner, self.game.words, seed, number, rotate, tracer)
         self.history: list[Move] = []
+        self.faulting: Move | None = None  # the last move tried, if it ran into a fault
         self._unread: dict[int, list[dict[str, Any]]] = {
             seat: self.state.events(seat)
             for seat, each in enumerate(self._outside)
@@ -54,7 +56,19 @@ class Match:
 
     def play(self, move: Move | str) -> None:
         move = self.state.legal(move)
-        self.state.play(move)
+        try:
+            self.state.play(move)
+        except Fault:
+            self.faulting = move
+            raise
+        self.faulting = None
         self.history.append(move)
         for seat, events in self._unread.items():
             events += self.state.events(seat)
+
+    def follow(self, move: Move | str) -> None:
+        """Plays a move of an earlier sitting, and spends the randomness that it spent then."""
+        seat = self.state.actor
+        if seat == CHANCE or (seat is not None and self._outside[seat] is None):
+            self.auto.pick()
+        self.play(move)

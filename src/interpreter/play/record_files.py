@@ -1,0 +1,189 @@
+"""Records as JSON text and as files. What is read here comes from a stranger."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from interpreter.diagnostics import Source, Span
+from interpreter.game import Options
+from interpreter.limits import Limits, raise_hint
+from interpreter.nodes import Map, Node, Seq, Text
+from interpreter.play.records import USUAL_LIMITS, Record, RecordError, Result, Seating, unusual
+from interpreter.read import Trial, validate
+
+VERSION = 1
+DEEPEST = 6  # the format itself goes four deep
+MOST_VALUES = 5_000  # apart from the moves
+
+
+def to_json(record: Record) -> str:
+    options, seating, result = record.options, record.seating, record.result
+    trial = options.trial
+    data = {
+        "record": VERSION,
+        "options": _filled(
+            players=options.players,
+            variants=options.variants,
+            parameters=dict(options.parameters),
+            language=options.language,
+            limits=unusual(options.limits),
+            **{"try": trial and {"path": trial.path, "entry": trial.index + 1}},
+        ),
+        "seating": seating
+        and {"seats": seating.seats, "seed": str(seating.seed), "game": seating.number},
+        "result": _filled(**result._asdict()),
+    }
+    rules = [{"name": source.name, "text": source.text} for source in record.sources]
+    return json.dumps({**_filled(**data), "moves": record.moves, "rules": rules}, indent=1) + "\n"
+
+
+def _filled(**values: object) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value}
+
+
+def from_json(text: str | bytes, name: str = "record", limits: Limits = USUAL_LIMITS) -> Record:
+    """Raises `RecordError`. The moves and the result are checked only by `records.replay`."""
+    data = _parsed(text, name, limits)
+    moves = data.get("moves")
+    if isinstance(moves, list):  # the schema would take far longer over these than the engine
+        if len(moves) > limits.game_moves:
+            message = f"this record has more than {limits.game_moves:,} moves"
+            raise RecordError(name, message, raise_hint("game_moves"))
+        for number, move in enumerate(moves, 1):
+            if not isinstance(move, str):
+                raise _damaged(name, f"move {number:,} is not text")
+        data["moves"] = []
+    tree = _tree(data, "", name, iter(range(MOST_VALUES)))
+    assert isinstance(tree, Map)
+    for span, message, *_ in validate(tree, "record"):
+        raise _damaged(name, f"at `{span.source.name or '/'}`, {message}")
+    assert isinstance(moves, list)
+    result = tree.map("result")
+    winners, scores = (tuple(map(int, _texts(result, key))) for key in ("winners", "scores"))
+    ending = Result(result.string("status"), winners, scores, result.string("fault"))
+    files = [file for file in tree.seq("rules") if isinstance(file, Map)]
+    sources = tuple(Source(file.string("name"), _texts(file, "text")[0]) for file in files)
+    return Record(sources, _options(tree, name), tuple(moves), ending, _seating(tree, name), name)
+
+
+def _largest(limits: Limits) -> int:
+    """Room for the rule text with its escapes, and for long names in every move."""
+    return 8 * limits.file_bytes + 100 * limits.game_moves
+
+
+def _parsed(text: str | bytes, name: str, limits: Limits) -> dict[str, Any]:
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            raise _damaged(name, "a key is there twice")
+        return found
+
+    if len(text) > _largest(limits):
+        message = f"this record is longer than {_largest(limits):,} bytes"
+        raise RecordError(name, message, raise_hint("game_moves"))
+    try:
+        text = text.removeprefix("\ufeff") if isinstance(text, str) else text
+        data = json.loads(text, object_pairs_hook=unique)
+    except json.JSONDecodeError as problem:
+        if problem.doc.lstrip()[:1] == "{":
+            place = f"line {problem.lineno}, column {problem.colno}"
+            raise _damaged(name, f"it is cut short or no longer JSON, at {place}") from None
+        data = None
+    except UnicodeDecodeError:
+        raise _damaged(name, "it is not UTF-8 text") from None
+    except (ValueError, RecursionError):
+        raise _damaged(name, "a number is too long, or the nesting too deep") from None
+    if not isinstance(data, dict) or "record" not in data:
+        raise RecordError(name, "this is no record", "`rulesrun FILE --record OUT` makes one")
+    if isinstance(version := data["record"], int) and version > VERSION:
+        message = f"this record is in format {version}, and this rulesrun reads format {VERSION}"
+        raise RecordError(name, message, "install a newer rulesrun")
+    return data
+
+
+def _damaged(name: str, reason: str) -> RecordError:
+    return RecordError(name, f"this record is damaged: {reason}")
+
+
+def _tree(value: Any, path: str, name: str, budget: Iterator[int], depth: int = 0) -> Node:
+    """JSON as the nodes that `validate` takes. Each span bears its path, as it has no line."""
+    if next(budget, None) is None or depth > DEEPEST:
+        raise _damaged(name, f"it holds far too much at `{path}`")
+    span = Span(Source(path, ""), 1, 1)
+
+    def inner(key: object, each: Any) -> Node:
+        return _tree(each, f"{path}/{str(key)[:40]}", name, budget, depth + 1)
+
+    if isinstance(value, dict):
+        values = {key: inner(key, each) for key, each in value.items()}
+        return Map(span, values, {key: Text(key, span) for key in value})
+    if isinstance(value, list):
+        return Seq([inner(*each) for each in enumerate(value)], span)
+    return Text("" if value is None else value if isinstance(value, str) else str(value), span)
+
+
+def _texts(parent: Map, key: str) -> tuple[str, ...]:
+    return tuple(each.value for each in parent.seq(key) if isinstance(each, Text))
+
+
+def _options(tree: Map, name: str) -> Options:
+    options = tree.map("options")
+    parameters, limits, trial = (options.map(key) for key in ("parameters", "limits", "try"))
+    if unknown := limits.values.keys() - {field.name for field in fields(Limits)}:
+        raise _damaged(name, f"no limit is called `{min(unknown)[:40]}`")
+    return Options(
+        int(options.string("players")),
+        _texts(options, "variants"),
+        {key: parameters.string(key) for key in parameters.values},
+        options.string("language") or None,
+        Limits(**{key: int(limits.string(key)) for key in limits.values}),
+        trial=Trial(_texts(trial, "path"), int(trial.string("entry")) - 1)
+        if trial.values
+        else None,
+    )
+
+
+def _seating(tree: Map, name: str) -> Seating | None:
+    if "seating" not in tree:
+        return None
+    seating = tree.map("seating")
+    seed, number = int(seating.string("seed")), int(seating.string("game"))
+    if max(seed, number) >= 2**64:
+        raise _damaged(name, "its seed or game number has more than 64 bits")
+    return Seating(_texts(seating, "seats"), seed, number)
+
+
+def load(path: str | os.PathLike[str], limits: Limits = USUAL_LIMITS) -> Record:
+    data = bytearray()
+    with open(path, "rb") as file:
+        while len(data) <= _largest(limits) and (more := file.read(1 << 20)):
+            data += more
+    return from_json(bytes(data), os.fspath(path), limits)
+
+
+def save(record: Record, path: str | os.PathLike[str]) -> None:
+    write_atomically(path, to_json(record))
+
+
+def write_atomically(path: str | os.PathLike[str], text: str) -> None:
+    """Whatever happens, the file holds either all of its old text or all of the new."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or device cannot be replaced
+        Path(path).write_bytes(text.encode())
+        return
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as problem:
+        raise OSError(problem.errno, problem.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,223 @@
+"""A game that can be kept: its rules, its moves, and its result as a check on a replay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from pathlib import PurePath
+from typing import NamedTuple
+
+from interpreter.bots import HUMAN, Lineup
+from interpreter.diagnostics import (
+    Diagnostic,
+    Fault,
+    IllegalMove,
+    OptionError,
+    RulesError,
+    Source,
+    printable,
+)
+from interpreter.engine import Move, State
+from interpreter.engine.batch import measures
+from interpreter.game import Game, Options
+from interpreter.limits import Limits
+from interpreter.play.match import Match
+from interpreter.program.machine import Mark
+from interpreter.read import rules_from_sources
+
+USUAL_LIMITS = Limits()
+
+
+class RecordError(RulesError):
+    """A record is damaged, too new or too large."""
+
+    def __init__(self, name: str, message: str, hint: str = "") -> None:
+        super().__init__()
+        self.args = (name, message, hint)
+
+    def __str__(self) -> str:
+        name, message, hint = map(printable, self.args)
+        return f"{name}: error: {message}" + (f"\n    hint: {hint}" if hint else "")
+
+
+class Seating(NamedTuple):
+    """Who sat where, in game `number` of a seed."""
+
+    seats: tuple[str, ...]
+    seed: int
+    number: int = 0
+
+
+class Result(NamedTuple):
+    status: str  # finished, unfinished, truncated or faulted
+    winners: tuple[int, ...] = ()
+    scores: tuple[int, ...] = ()
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Record:
+    sources: tuple[Source, ...]
+    options: Options
+    moves: tuple[str, ...]
+    result: Result
+    seating: Seating | None = None
+    name: str = "record"  # where it came from, for messages
+
+    def game(self, limits: Limits = USUAL_LIMITS, language: str | None = None) -> Game:
+        """The recorded rules. The record may lower `limits`, and never raise them."""
+        lower = {
+            name: min(value, getattr(limits, name))
+            for name, value in unusual(self.options.limits).items()
+        }
+        options = replace(self.options, limits=replace(limits, **lower))
+        try:
+            game = Game(rules_from_sources(self.sources, options.limits), options)
+        except OptionError as problem:
+            raise self.damaged(problem.args[0]) from None
+        return game.changed(language=language) if language else game
+
+    def damaged(self, reason: str, hint: str = "") -> RecordError:
+        return RecordError(self.name, f"this record is damaged: {reason}", hint)
+
+
+def unusual(limits: Limits) -> dict[str, int]:
+    values = {field.name: getattr(limits, field.name) for field in fields(limits)}
+    return {name: value for name, value in values.items() if value != getattr(USUAL_LIMITS, name)}
+
+
+def make(
+    game: Game, moves: Iterable[Move | str], seating: Seating | None = None, faulted: bool = False
+) -> Record:
+    """Plays the moves to find the result. They may stop early, or end with one that faults.
+
+    `faulted` says that the game stopped at a fault that may lie beside the moves: in an invariant
+    of the last position, a measure, or a bot of the `seating`.
+    """
+    options = replace(game.options, bots=(), queries=(), routines=())
+    game = Game(game.rules, options) if game.options.bots else game
+    sources = tuple(Source(PurePath(each.name).name, each.text) for each in game.rules.sources)
+    record = Record(sources, options, tuple(map(str, moves)), Result("unfinished"), seating)
+    played = 0
+    try:
+        for state in _positions(record, game, faulted):  # noqa: B007
+            played += 1
+    except Fault as fault:
+        span, message, *_ = fault.diagnostics[0]
+        place = f"{PurePath(span.source.name).name}:{span.line}:{span.column}"
+        result = Result("faulted", fault=f"{place}: {message}")
+        return replace(record, moves=record.moves[:played], result=result)
+    return replace(record, result=_result(state))
+
+
+def of_match(match: Match, faulted: bool = False) -> Record:
+    """The game so far, with the move that faulted if one did."""
+    moves = [*match.history, *filter(None, [match.faulting])]
+    seating = Seating(tuple(match.names), match.seed, match.number)
+    return make(match.game, moves, seating, faulted or bool(match.faulting))
+
+
+def of_seed(lineup: Lineup, seed: int, number: int = 0, rotate: bool = False) -> Record:
+    """One game of a simulation, played again to its end or its fault."""
+    try:
+        match = Match(lineup, seed, number, rotate)
+    except Fault:
+        shift = -number % lineup.game.players if rotate else 0
+        seats = (*lineup.names[shift:], *lineup.names[:shift])
+        return make(lineup.game, [], Seating(seats, seed, number), faulted=True)
+    try:
+        while not match.state.over:
+            match.play(match.pick())
+        if not match.state.truncated:
+            measures(match.state)
+    except Fault:
+        return of_match(match, faulted=True)
+    return of_match(match)
+
+
+def replay(record: Record, game: Game) -> Iterator[State]:
+    """One state, at the start and again after each move; copy it to keep it.
+
+    `game` is `record.game()`. Raises the recorded `Fault` when it comes, and `RecordError` if a
+    move is illegal or the result is not the recorded one.
+    """
+    expected, played = record.result, 0
+    try:
+        for state in _positions(record, game, expected.status == "faulted"):
+            yield state
+            played += 1
+    except Fault as fault:
+        if expected.status == "faulted" and played >= len(record.moves):
+            raise
+        span, message, *_ = fault.diagnostics[0]
+        reason = f"move {played:,} runs into a fault that it does not mention ({span}: {message})"
+        raise record.damaged(reason, _raised_limits(record, game)) from None
+    except IllegalMove as refusal:
+        reason = f"move {played:,}, `{record.moves[played - 1][:80]}`, is not legal. {refusal}"
+        raise record.damaged(reason, _raised_limits(record, game)) from None
+    if (found := _result(state))[:3] != expected[:3]:
+        reason = f"it says {_described(expected)}, but its moves lead to {_described(found)}"
+        raise record.damaged(reason, _raised_limits(record, game))
+
+
+def seats(record: Record, game: Game) -> list[str]:
+    """The recorded seats, with the default bot for any that the rule file does not declare."""
+    names = record.seating.seats if record.seating else ()
+    if len(names) != game.players:
+        return [game.default_bot] * game.players
+    known = {HUMAN, "random", *game.document.map("bots").values}
+    return [name if name.partition(":")[0] in known else game.default_bot for name in names]
+
+
+def _positions(record: Record, game: Game, faulted: bool) -> Iterator[State]:
+    marks: set[str] = set()
+
+    def trace(mark: Mark, memory: object) -> None:
+        marks.add(mark.kind)
+
+    state = State(game.runner, game.words, tracer=trace if faulted else None)
+    yield state
+    for move in record.moves:
+        state.play(move)
+        yield state
+    if faulted:
+        _seek_fault_of_bots(record, game)
+        for name, rule in game.program.invariants.items() if "flow" in marks else ():
+            if not game.runner.meaning.value(rule.value)(state.memory):
+                raise Fault(Diagnostic(rule.span, f"the invariant `{name}` does not hold"))
+        if state.over and not state.truncated:
+            measures(state)
+
+
+def _seek_fault_of_bots(record: Record, game: Game) -> None:
+    if record.seating:
+        try:
+            lineup = Lineup(game, seats(record, game))
+        except OptionError as problem:
+            raise record.damaged(problem.args[0]) from None
+        match = Match(lineup, record.seating.seed, record.seating.number)
+        for move in record.moves:
+            match.follow(move)
+        if not match.state.over and match.state.actor not in match.humans:
+            match.pick()
+
+
+def _result(state: State) -> Result:
+    if state.over and not state.truncated:
+        return Result("finished", tuple(state.winners), tuple(state.scores))
+    return Result("truncated" if state.truncated else "unfinished")
+
+
+def _described(result: Result) -> str:
+    if result.status != "finished":
+        return {"unfinished": "an unfinished game"}.get(result.status, f"a {result.status} game")
+    return f"winners {list(result.winners[:64])} and scores {list(result.scores[:64])}"
+
+
+def _raised_limits(record: Record, game: Game) -> str:
+    flags = [
+        f"--limit {name}={value}"
+        for name, value in unusual(record.options.limits).items()
+        if value > getattr(game.options.limits, name)
+    ]
+    return f"it was played with {' '.join(flags)}; add that if you trust it" if flags else ""
