@@ -382,3 +382,65 @@ words:
       start_first: Gezählt wird ab dem Torbogen.
       clues_have_a_home: Jeder Umriss liegt in einer Kugel, Meilensteine und Nieten in allen.
       one_clue_of_each_piece: Eine Kugel enthält von jedem Teil einen Umriss.
+
+table:
+  colour: "#12352f"
+  show:
+    forest: {as: ring, scenery: Picture, pawns: position, centre: ball_on}
+    ball_on: {piece: ball}
+    showing: {piece: ball, with: your_ball, click: shake}
+    look_for: {piece: disc}
+    found: {as: nothing}
+  looks:
+    amber: {glyph: ▲, colour: "#e8a020"}
+    jade: {glyph: ●, colour: "#2fb582"}
+    ruby: {glyph: ■, colour: "#dc3558"}
+    sapphire: {glyph: ◆, colour: "#4478ee"}
+    gateway: {colour: "#e9cf8f"}
+    meadow: {colour: "#b5d96f"}
+    pond: {colour: "#8fd0dc"}
+    thicket: {colour: "#79bd7c"}
+    cave: {colour: "#b3a5d4"}
+    ruin: {colour: "#dcae96"}
+    marsh: {colour: "#86c4ab"}
+    hill: {colour: "#d5d67c"}
+    stag: {glyph: 🦌}
+    dwarf: {glyph: 🧙}
+    dragon: {glyph: 🐉}
+    scarecrow: {glyph: 🎃}
+    rabbit: {glyph: 🐇}
+    snail: {glyph: 🐌}
+    bee: {glyph: 🐝}
+    tulip: {glyph: 🌷}
+    frog: {glyph: 🐸}
+    duck: {glyph: 🦆}
+    fish: {glyph: 🐟}
+    swan: {glyph: 🦢}
+    fox: {glyph: 🦊}
+    boar: {glyph: 🐗}
+    hedgehog: {glyph: 🦔}
+    mushroom: {glyph: 🍄}
+    bat: {glyph: 🦇}
+    bear: {glyph: 🐻}
+    spider: {glyph: 🕷️}
+    candle: {glyph: 🕯️}
+    ghost: {glyph: 👻}
+    owl: {glyph: 🦉}
+    key: {glyph: 🔑}
+    crown: {glyph: 👑}
+    snake: {glyph: 🐍}
+    turtle: {glyph: 🐢}
+    lizard: {glyph: 🦎}
+    lantern: {glyph: 🏮}
+    wolf: {glyph: 🐺}
+    eagle: {glyph: 🦅}
+    unicorn: {glyph: 🦄}
+    broom: {glyph: 🧹}
+    mist: {glyph: 💨}
+    sun: {glyph: 🌞, colour: silver}
+    moon: {glyph: 🌙, colour: silver}
+    star: {glyph: ⭐, colour: silver}
+    diamond: {glyph: 🔷, colour: silver}
+    bolt: {glyph: ⚡, colour: silver}
+    spiral: {glyph: 🌀, colour: silver}
+    heart: {glyph: 💜, colour: silver}

@@ -371,3 +371,33 @@ words:
       hat_supply: Von jeder Farbe gibt es drei Hüte.
       hat_colours: Jedes Zahnrad braucht einen Hut von jeder Farbe.
       free: Dort steht schon ein Hut.
+
+table:
+  colour: "#25225e"
+  show:
+    hat: {as: wheels, piece: hat, covers: tile, turns: {when: turned, by: gear_train}}
+    track: {as: track, pawns: merlin}
+    sought: {piece: ball}
+    rolled: {piece: die}
+    unplaced: {piece: disc}
+    stars_left: {piece: counters}
+    won: {piece: counters}
+  looks:
+    raven: {glyph: 🐦}
+    dragon: {glyph: 🐉}
+    rabbit: {glyph: 🐇}
+    frog: {glyph: 🐸}
+    owl: {glyph: 🦉}
+    cat: {glyph: 🐈}
+    bat: {glyph: 🦇}
+    mouse: {glyph: 🐁}
+    spider: {glyph: 🕷️}
+    red: {glyph: ▲, colour: "#e0453a"}
+    yellow: {glyph: ●, colour: "#f5c431"}
+    green: {glyph: ■, colour: "#35a566"}
+    two: {glyph: 2}
+    three: {glyph: 3}
+    symbol: {glyph: 🌀}
+    merlin: {glyph: 🧙}
+    won: {glyph: ⭐}
+    stars_left: {glyph: ⭐}
