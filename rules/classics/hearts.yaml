@@ -1,0 +1,150 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Hearts
+about: >
+  Follow suit, and avoid winning tricks with hearts (a point each) or the queen of spades (13).
+  Whoever takes all 26 points gives them to the others instead. The lowest score wins.
+players: 4
+
+parameters:
+  limit: {type: 1..500, default: 100, about: The game ends after the deal in which a score reaches this.}
+
+components:
+  Rank: [two, three, four, five, six, seven, eight, nine, ten, jack, queen, king, ace]
+  Suit: [clubs, diamonds, hearts, spades]
+  Card: {parts: {rank: Rank, suit: Suit}}
+  Passing:
+    about: Where cards are passed. It changes with every deal.
+    ring:
+      left: {seats: 1}
+      right: {seats: 3}
+      across: {seats: 2}
+      hold: {seats: 0}
+
+state:
+  deck: {type: pile of Card, seen_by: nobody}
+  hand: {type: pile of 13 Card per Player, seen_by: owner}
+  passing: Passing
+  passed: {type: pile of 3 Card per Player, seen_by: owner}
+  trick: optional Card per Player
+  led: {type: optional Suit, about: The suit of the trick's first card.}
+  leader: Player
+  hearts_broken: bool
+  taken: {type: 0..26 per Player, about: The points taken in this deal.}
+  score: 0..limit + 25 per Player
+
+define:
+  points(card): 13 if card == queen.spades else 1 if card.suit == hearts else 0
+  first_trick: count(hand[player]) == 13
+
+actions:
+  pass:
+    text: "{player} puts a card aside to pass: {card.in_full}."
+    seen_by: owner
+    choose: {card: "hand[player]"}
+    do: move card from hand[player] to passed[player]
+  play:
+    text: "{player} plays the {card.in_full}."
+    choose: {card: "hand[player]"}
+    require:
+      opening_lead:
+        rule: card == two.clubs or two.clubs not in hand[player]
+        because: The two of clubs opens the first trick.
+      follow_suit:
+        rule: card.suit == led or not any(c.suit == led for c in hand[player])
+        because: You must follow suit if you can.
+      clean_first_trick:
+        rule: not first_trick or points(card) == 0 or all(points(c) > 0 for c in hand[player])
+        because: No points may be played to the first trick, unless you hold nothing else.
+      no_early_hearts:
+        rule: >
+          led != none or card.suit != hearts or hearts_broken
+          or all(c.suit == hearts for c in hand[player])
+        because: Hearts cannot be led until a point has been played, unless you hold nothing else.
+    do: |
+      remove card from hand[player]
+      trick[player] = card
+      if led == none:
+        led = card.suit
+      if points(card) > 0:
+        hearts_broken = true
+
+steps:
+  deal_cards: |
+    deck = Card
+    for p in Player:
+      deal 13 from deck to hand[p]
+  pass_cards: |
+    repeat 3:
+      ask everyone at once to pass
+    for p in Player:
+      let receiver = next(p, passing.seats)
+      for card in passed[p]:
+        tell received(card) to receiver
+      move passed[p] to hand[receiver]
+  play_trick: |
+    turns from leader until none not in trick:
+      ask player to play
+    leader = best(p for p in Player if trick[p].suit == led by trick[p].rank)
+    let cost = sum(points(card) for card in trick)
+    taken[leader] += cost
+    tell won_trick(leader, cost)
+    clear trick, led
+  score_deal: |
+    for p in Player:
+      if taken[p] == 26:
+        tell shot_the_moon(p)
+      else:
+        score[p] += 26 if 26 in taken else taken[p]
+    clear taken, hearts_broken
+
+flow: |
+  repeat until max(score) >= limit:
+    deal_cards()
+    if passing != hold:
+      pass_cards()
+    leader = first(p for p in Player if two.clubs in hand[p])
+    repeat 13:
+      play_trick()
+    score_deal()
+    passing = next(passing)
+
+result:
+  score: score[player]
+  best: lowest
+
+events:
+  received:
+    with: {card: Card}
+    text: You are passed the {card.in_full}.
+  won_trick:
+    with: {player: Player, points: 0..16}
+    text: "{player} takes the trick. Points: {points}."
+  shot_the_moon:
+    with: {player: Player}
+    text: "{player} has shot the moon: everyone else scores 26."
+
+measures:
+  deals: times(deal_cards)
+  moon_shots: times(shot_the_moon)
+
+bots:
+  careful:
+    about: Passes high cards, stays under the trick if it can, and throws points away.
+    default: true
+    prefers:
+      pass: card.rank.number + (10 if card.suit == spades and card.rank >= queen else 0)
+      play: >
+        card.rank.number + 20 * points(card)
+        if led != none and (
+          card.suit != led or any(c != none and c.suit == led and c.rank > card.rank for c in trick)
+        )
+        else -card.rank.number - points(card)
+
+words:
+  en:
+    names:
+      clubs: {word: clubs, in_full: of clubs}
+      diamonds: {word: diamonds, in_full: of diamonds}
+      hearts: {word: hearts, in_full: of hearts}
+      spades: {word: spades, in_full: of spades}

@@ -1,0 +1,60 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Kuhn poker
+about: >
+  Poker with three cards. Each player puts in a chip and gets one card. There is one round of
+  betting, for one more chip, and the higher card takes the pot.
+players: 2
+
+components:
+  Card: [jack, queen, king]
+
+state:
+  deck: {type: pile of Card, start: Card, seen_by: nobody}
+  card: {type: optional Card per Player, seen_by: owner}
+  stake: {type: 1..2 per Player, about: The chips that each has put in the pot.}
+  winnings: -2..2 per Player
+
+setup: |
+  for p in Player:
+    card[p] = take deck
+
+actions:
+  check:
+    text: "{player} checks."
+  bet:
+    text: "{player} bets a chip."
+    do: |
+      stake[player] += 1
+      ask next(player) to fold or call
+  fold:
+    text: "{player} folds."
+    do: take_pot(next(player))
+  call:
+    text: "{player} calls."
+    do: |
+      stake[player] += 1
+      showdown()
+
+steps:
+  showdown: |
+    for p in Player:
+      tell shows(p, card[p])
+    take_pot(best(p for p in Player by card[p]))
+  take_pot(winner): |
+    let loser = next(winner)
+    winnings[winner] = stake[loser]
+    winnings[loser] = -stake[loser]
+    finish
+
+flow: |
+  for p in Player:
+    ask p to check or bet
+  showdown()
+
+result: winnings[player]
+
+events:
+  shows:
+    with: {player: Player, card: Card}
+    text: "{player} shows the {card}."

@@ -1,0 +1,72 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Sandcastle
+about: >
+  Build three towers together before the tide comes in. Roll a die, and put it beside the one that
+  you were handed. Use one as a tower's next floor, no wider than the floor below, and hand the other
+  on. You all win, or you all lose.
+players: 1..4
+
+parameters:
+  waves: {type: 1..30, default: 11, about: The turns until the tide is in.}
+
+components:
+  Die: 1..6
+  Tower: [left, middle, right]
+
+state:
+  dice: pile of 2 Die
+  floors: {type: list of 3 Die per Tower, about: "The width of each floor, from the ground up."}
+  waves_left: {type: 0..waves, start: waves}
+
+define:
+  room(tower): 6 if empty(floors[tower]) else last(floors[tower])
+  complete(tower): count(floors[tower]) == 3
+
+setup: roll()
+
+actions:
+  build:
+    text: "{player} builds a floor of {die} on the {tower} tower."
+    choose: {die: dice, tower: Tower}
+    require:
+      unfinished: {rule: not complete(tower), because: That tower has its three floors.}
+      stands: {rule: die <= room(tower), because: A floor cannot be wider than the one below.}
+    do: move die from dice to floors[tower]
+  discard:
+    text: "{player} throws the {die} away."
+    choose: {die: dice}
+    do: remove die from dice
+
+steps:
+  roll: |
+    let die = chance Die
+    add die to dice
+    tell rolled(die)
+
+flow: |
+  turns until waves_left == 0:
+    roll()
+    ask player to build or discard
+    if all(complete(tower) for tower in Tower):
+      win everyone
+    waves_left -= 1
+  tell flooded
+  lose everyone
+
+events:
+  rolled:
+    with: {die: Die}
+    text: The die shows {die}.
+  flooded: The tide washes the castle away.
+
+measures:
+  floors_built: times(build)
+
+bots:
+  careful:
+    about: Builds where the least width is wasted, and keeps narrow floors for the top.
+    default: true
+    prefers:
+      build: 12 - 2 * (room(tower) - die) + die - 2 * (2 - count(floors[tower]))
+      discard: 0

@@ -1,0 +1,106 @@
+# yaml-language-server: $schema=../../schemas/rules.schema.json
+format: 1
+name: Snap
+about: >
+  Take turns to flip a card on to the middle. When it has the same rank as the one before, the first
+  to call "Snap!" takes them all. A wrong call costs you cards. The last player with cards wins.
+players: 2..4
+
+components:
+  Rank: [ace, two, three, four, five, six, seven, eight, nine, ten, jack, queen, king]
+  Suit: [clubs, diamonds, hearts, spades]
+  Card: {parts: {rank: Rank, suit: Suit}}
+
+state:
+  deck: {type: pile of Card, start: Card, seen_by: nobody}
+  stack: {type: pile of Card per Player, seen_by: nobody, about: "Face down, and shuffled."}
+  middle: list of Card
+  next_to_flip: Player
+
+define:
+  match: count(middle) >= 2 and last(middle).rank == middle[count(middle) - 1].rank
+  holders: p for p in Player if not empty(stack[p])
+
+setup: |
+  turns until empty(deck):
+    deal 1 from deck to stack[player]
+
+actions:
+  flip:
+    key: f
+    text: "{player} flips a card."
+    fleeting: true
+    require:
+      in_turn: {rule: player == next_to_flip, because: It is not your turn to flip.}
+      has_cards: {rule: "not empty(stack[player])", because: You have no cards.}
+    do: |
+      deal 1 from stack[player] to middle
+      tell shown(last(middle))
+      flip_next(next(player))
+  snap:
+    key: s
+    text: '{player} calls "Snap!"'
+    require:
+      two_cards: {rule: count(middle) >= 2, because: There are not two cards in the middle.}
+    do: |
+      if match:
+        tell snapped(player, count(middle))
+        move middle to stack[player]
+        flip_next(player)
+      else:
+        tell wrong_call(player)
+        for p in holders if p != player:
+          deal min(1, count(stack[player])) from stack[player] to stack[p]
+        flip_next(next_to_flip)
+
+steps:
+  flip_next(p):
+    about: It is that player's turn to flip. Players without cards are skipped.
+    do: |
+      next_to_flip = p
+      while empty(stack[next_to_flip]) and not empty(holders):
+        next_to_flip = next(next_to_flip)
+
+flow: race everyone to flip or snap or wait until count(holders) <= 1 and not match
+
+result: count(stack[player])
+
+events:
+  shown:
+    with: {card: Card}
+    text: It is the {card.in_full}.
+    fleeting: true
+  snapped:
+    with: {player: Player, cards: 2..52}
+    text: "{player} takes {cards} cards."
+  wrong_call:
+    with: {player: Player}
+    text: "No match: {player} pays a card to each player who is still in."
+
+measures:
+  snaps: times(snapped)
+  wrong_calls: times(wrong_call)
+
+invariants:
+  no_card_is_lost: count(middle) + sum(count(stack[p]) for p in Player) == 52
+
+bots:
+  child:
+    about: Needs a moment to see a match, and now and then calls when there is none.
+    default: true
+    parameters:
+      pace: {type: 1..1000, default: 10, about: How fast it acts; 10 is about once a second.}
+      misses: {type: 0..100, default: 30, about: The chance in 100 that a glance misses a match.}
+      false_calls: {type: 0..100, default: 1, about: The chance in 100 of calling without a match.}
+    pace: pace
+    prefers:
+      snap: 2 if sometimes(100 - misses if match else false_calls) else -1
+      flip: -1 if match else 1
+
+words:
+  en:
+    names:
+      clubs: {word: clubs, in_full: of clubs}
+      diamonds: {word: diamonds, in_full: of diamonds}
+      hearts: {word: hearts, in_full: of hearts}
+      spades: {word: spades, in_full: of spades}
