@@ -1,0 +1,61 @@
+"""Mutates the code in our own rule files. Set RULESRUN_FUZZ to try more inputs."""
+
+import os
+import random
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from interpreter import Limits, RulesError
+from interpreter.bots import Lineup
+from interpreter.diagnostics import Source
+from interpreter.engine.autoplay import Autoplay
+from interpreter.game import Game, Options
+from interpreter.read import rules_from_sources
+
+HERE = Path(__file__).parent
+FILES = [*sorted(HERE.glob("*.yaml")), *sorted((HERE.parents[1] / "rules").rglob("*.yaml"))]
+TOKEN = re.compile(r"\w+|[-+*/%=<>!.]+")
+ODD = ["0", "-1", "99999999999", "none", "player", "everyone", "[]", "(1..0)", "true", "Player"]
+LIMITS = Limits(loop_steps=300_000, operations=20_000, game_moves=25, diagram_steps=50_000)
+
+
+def mutate(text, rng):
+    for _ in range(rng.choice([1, 1, 2])):
+        spots = [m for m in TOKEN.finditer(text) if text[m.end() : m.end() + 1] != ":"]
+        spot = rng.choice(spots)
+        alike = [m[0] for m in spots if m[0][0].isalnum() == spot[0][0].isalnum()]
+        word = rng.choice([*rng.choices(alike, k=6), *rng.choices(ODD, k=2), ""])
+        text = text[: spot.start()] + word + text[spot.end() :]
+    return text
+
+
+def try_out(text):
+    """Whether it loads. Anything but a `RulesError` fails the test."""
+    try:
+        game = Game(rules_from_sources([Source("fuzz.yaml", text)]), Options(limits=LIMITS))
+    except RulesError as problem:
+        assert str(problem)
+        return False
+    with suppress(RulesError):
+        game = (
+            Lineup(game).game
+            if game.default_bot != "random"
+            else game.changed(bots=(("random", {}),) * game.players)
+        )
+        auto = Autoplay(game.runner, game.words, 1)
+        while not auto.state.over:
+            auto.state.play(auto.pick())
+            auto.state.key(), auto.state.events(0)
+        auto.state.view(0)
+    return True
+
+
+def test_mutated_code_never_crashes():
+    rng = random.Random(int(os.environ.get("RULESRUN_FUZZ_SEED", 1)))
+    texts = [
+        re.split(r"^(?:words|table|scenarios):", p.read_text("utf-8"), flags=re.M)[0] for p in FILES
+    ]
+    rounds = int(os.environ.get("RULESRUN_FUZZ", 250))
+    loaded = sum(try_out(mutate(rng.choice(texts), rng)) for _ in range(rounds))
+    assert 0 < loaded < rounds

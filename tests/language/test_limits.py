@@ -1,0 +1,120 @@
+"""Each limit of the language, at its default: the last input that passes, and the first refused."""
+
+import pytest
+from tiny import load_text, text_of
+
+from interpreter import Limits, RulesError
+
+
+def cells(n):
+    return text_of(state=f"\n  a: bool per 1..60000\n  b: bool per 1..{n - 60000}")
+
+
+def players(n):
+    return text_of(players=n)
+
+
+def moves(n):
+    actions = (
+        f"{{go: {{choose: {{a: 1..256, b: 1..257}}, require: {{r: b * 256 + a - 256 <= {n}}}}}}}"
+    )
+    return text_of("ask 1 to go", actions=actions)
+
+
+def outcomes(n):
+    return text_of(f"let x = chance 1..{n}")
+
+
+def events(n):
+    return text_of(f"repeat {n}: tell e", events="{e: {}}")
+
+
+def steps_in_one_expression(n):
+    return text_of(f"if any(i > n for i in 1..{n}): draw")
+
+
+def nesting(n):
+    return text_of("n = " + "(" * (n - 3) + "n" + ")" * (n - 3))
+
+
+@pytest.mark.parametrize(
+    ("make", "most", "cause"),
+    [
+        (cells, 65_536, "65,536 cells"),
+        (players, 64, "64 players"),
+        (moves, 65_536, "65,536 legal moves"),
+        (outcomes, 65_536, "65,536 values"),
+        (events, 4_096, "4,096 events"),
+        (steps_in_one_expression, 10_000_000, "10,000,000 loop steps"),
+        (nesting, 101, "100 deep"),
+    ],
+)
+def test_just_below_and_just_above(make, most, cause):
+    assert load_text(make(most)).start().view(0)
+    with pytest.raises(RulesError, match=rf"^tiny\.yaml:\d+:\d+: error: .*{cause}"):
+        load_text(make(most + 1)).start()
+
+
+def test_loop_steps_between_decisions():
+    """A round of a loop is one step, and so is the test that ends it."""
+    limits = Limits(loop_steps=5_000)
+    assert load_text(text_of("repeat 4999: n = 1"), limits=limits).start().over
+    with pytest.raises(RulesError, match=r"tiny\.yaml:16:3: error: more than 5,000 loop steps"):
+        load_text(text_of("repeat 5000: n = 1"), limits=limits).start()
+
+
+def test_a_decision_refills_the_loop_steps():
+    text = text_of("repeat 3:\n  repeat 60: n = 1\n  ask 1 to go", actions="{go: {}}")
+    state = load_text(text, limits=Limits(loop_steps=100)).start()
+    for _ in range(3):
+        state.play("go")
+    assert state.over
+
+
+def doubling(times):
+    steps = "".join(f"\n  s{i}: |\n    s{i + 1}()\n    s{i + 1}()" for i in range(times))
+    return text_of("s0()", steps=f"{steps}\n  s{times}: n = 1")
+
+
+def test_operations():
+    """A statement and each part of its expressions is an operation, so `n = 1` is three."""
+    flow, limits = "n = 1\n" * 1000, Limits(operations=3_050)
+    assert load_text(text_of(flow), limits=limits).start().over
+    with pytest.raises(RulesError, match="3,050 operations"):
+        load_text(text_of(flow + "n = 1\n" * 17), limits=limits)
+    with pytest.raises(RulesError, match=r"tiny\.yaml:\d+:\d+: error: .*200,000 operations"):
+        load_text(doubling(40))
+
+
+def test_definitions_cannot_hide_their_size():
+    defines = "".join(f"\n  d{i}(x): d{i + 1}(x) + d{i + 1}(x)" for i in range(60))
+    with pytest.raises(RulesError, match="operations"):
+        load_text(
+            text_of("n = d0(n)", define=f"{defines}\n  d60(x): x"), limits=Limits(operations=9_000)
+        )
+
+
+@pytest.mark.parametrize(("length", "truncated"), [(100_000, False), (100_001, True)])
+def test_moves_in_a_game(length, truncated):
+    state = load_text(text_of(f"repeat {length}: ask 1 to go\nwin 1", actions="{go: {}}")).start()
+    while not state.over:
+        state.play(state.moves()[0])
+    assert (state.length, state.truncated) == (100_000, truncated)
+    assert state.winners == ([] if truncated else [0])
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {"state": "{x: bool per 1..99999999999}"},
+        {"state": "{x: list of 2000000000 bool}"},
+        {"components": "{C: {grid: [999999, 999999]}}", "state": "{}"},
+        {"components": "{C: {ring: 99999999999}}", "state": "{}"},
+        {"components": "{C: {parts: {a: 1..99999, b: 1..99999}}}", "state": "{}"},
+        {"flow": "for i in 1..999999999999: n = 1"},
+        {"flow": "let x = i + n for i in 1..9000000"},
+    ],
+)
+def test_huge_things_are_refused_before_they_are_made(sections):
+    with pytest.raises(RulesError, match="limit"):
+        load_text(text_of(**sections))
