@@ -1,14 +1,21 @@
 # yaml-language-server: $schema=../../schemas/rules.schema.json
 format: 1
 name: Pig
+about: >
+  Roll as often as you dare, adding up the dots, and stop to bank them. A one loses what is at stake,
+  and ends your turn. The first to bank the target wins.
 players: 2..6
+
 parameters:
   target: {type: 1..1000, default: 100}
+
 state:
   banked: 0..target + 5 per Player
   at_stake: 0..target + 5
+
 actions:
   roll:
+    text: "{player} rolls."
     require:
       short:
         rule: banked[player] + at_stake < target
@@ -21,14 +28,18 @@ actions:
       else:
         at_stake += die
         again
-  stop: |
-    banked[player] += at_stake
-    at_stake = 0
-    if banked[player] >= target:
-      win player
+  stop:
+    text: "{player} stops."
+    do: |
+      banked[player] += at_stake
+      at_stake = 0
+      if banked[player] >= target:
+        win player
+
 flow: |
   turns:
     ask player to roll or stop
+
 events:
   rolled:
     with: {die: 1..6}
