@@ -10,8 +10,20 @@ from interpreter.check.values import Many, Rows
 from interpreter.diagnostics import Span
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Bind, Const, Expr, Guard, Load, Range, Tally, Var
+from interpreter.program.expressions import (
+    Bind,
+    Const,
+    Expr,
+    FoldOp,
+    Guard,
+    Load,
+    Range,
+    Tally,
+    Var,
+)
 from interpreter.program.machine import Each, Store
+
+_SPARSE = 8  # with this many possible values to each member, it pays to find the ends first
 
 
 def whole(scope: Scope, kind: t.Plain) -> Many:
@@ -155,8 +167,16 @@ def unique(scope: Scope, many: Many) -> Many:
         values = [b.const(value) for value in sorted(set(known) - {kind.none})]
         return replace(listed(scope, kind, values), ascending=True)
 
+    def end(op: FoldOp, otherwise: int) -> Expr:
+        (clauses, value), _ = named(scope, many.open(False))
+        inside = b.binary("max", _within(value, kind), b.const(kind.low))
+        return b.fold(op, (*clauses, Guard(_is_of(value, kind))), inside, otherwise)
+
     def rows(repeats: bool) -> Rows:
-        clauses, value = whole(scope, kind).open(False)
+        candidates = whole(scope, kind)
+        if not many.copies and many.most * _SPARSE <= t.width(kind):
+            candidates = between(scope, kind, end("min", kind.high), end("max", kind.low))
+        clauses, value = candidates.open(False)
         return Rows((*clauses, Guard(contains(scope, many, value))), value)
 
     return Many(kind, min(many.most, t.width(kind)), rows, True)
