@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -24,12 +24,14 @@ def configurations(rules: RuleFile, options: Options) -> Iterator[Options]:
             yield replace(options, variants=variants, players=players)
 
 
-def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
+def mistakes(
+    rules: RuleFile, options: Options, load: Callable[[RuleFile, Options], Game] = Game
+) -> list[Diagnostic]:
     found: dict[tuple[object, str], Diagnostic] = {}
     first = True
     for each in (*configurations(rules, options), *_trials(rules, options)):
         try:
-            diagnostics = Game(rules, each).warnings
+            diagnostics = load(rules, each).warnings
         except OptionError:
             if first:
                 raise

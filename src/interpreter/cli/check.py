@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
-from interpreter import survey
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order
+from interpreter.testing import checking
 
 
 @click.command("check")
@@ -18,7 +18,7 @@ def command(shared: Shared, files: tuple[str, ...]) -> int:
     status = 0
     for file in files:
         try:
-            mistakes = survey.mistakes(shared.read(file), shared.options)
+            mistakes = checking.mistakes(shared.read(file), shared.options)
         except OptionError as problem:
             say(f"error: {problem}", err=True)
             status = 2

@@ -88,6 +88,10 @@ class Runner:
                     fail(jump.site)
                 at = jump.otherwise
 
+    def offer(self, m: Memory, at: int) -> tuple[list[Move], list[int]]:
+        """The options of the decision that ends block `at`, and their weights."""
+        return self._options[at](m)
+
     def enter(self, m: Memory, at: int, move: Move) -> int:
         """Writes a legal move's values, and gives the block that goes on from it."""
         jump = self.exits[at]

@@ -1,0 +1,87 @@
+"""`rulesrun test`."""
+
+from __future__ import annotations
+
+import hashlib
+import shlex
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from interpreter.cli.options import Shared, say, say_json, shared_options
+from interpreter.diagnostics import OptionError, RulesError
+from interpreter.play import record_files
+from interpreter.testing import suite
+from interpreter.testing.findings import Finding
+
+
+@click.command("test")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--games",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Random games of each variant at each player count; 0 runs only the scenarios.",
+)
+@click.option(
+    "--records",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Where to save the games that go wrong; by default, a new temporary folder.",
+)
+@shared_options
+def command(shared: Shared, files: tuple[str, ...], games: int | None, folder: Path | None) -> int:
+    """Run rule files' scenarios, then play them at random to find faults and dead rules."""
+    results: list[dict[str, Any]] = []
+    status = 0
+    for file in files:
+        try:
+            report = suite.run(shared.read(file), shared.options, games, shared.seed, shared.bots)
+        except OptionError as problem:
+            say(f"error: {problem}", err=True)
+            status = 2
+            continue
+        except RulesError as problem:
+            report = suite.Report(failed=1, findings=[*map(Finding, problem.diagnostics)])
+        status = max(status, int(report.failed > 0))
+        findings = []
+        for finding in report.findings:
+            findings.append(finding.to_json())
+            if finding.record:
+                folder = folder or Path(tempfile.mkdtemp(prefix="rulesrun-"))
+                findings[-1]["record"] = path = _save(finding, folder, file)
+                finding.details["replay"] = f"rulesrun replay {shlex.quote(path)}"
+            if not shared.json:
+                say(f"{finding}\n")
+        results.append({"file": file, **vars(report), "findings": findings})
+        if not shared.json:
+            say(f"{file}: {_summary(report)}")
+    if shared.json:
+        totals = {key: sum(each[key] for each in results) for key in ("passed", "failed")}
+        say_json({**totals, "files": results})
+    return status
+
+
+def _save(finding: Finding, folder: Path, file: str) -> str:
+    """Named after its contents, so that it never replaces another record."""
+    assert finding.record
+    text = record_files.to_json(finding.record)
+    path = folder / f"{Path(file).stem}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.json"
+    folder.mkdir(parents=True, exist_ok=True)
+    record_files.write_atomically(path, text)
+    return str(path)
+
+
+def _summary(report: suite.Report) -> str:
+    def counted(number: int, what: str) -> str:
+        return f"{number:,} {what}{'s' * (number != 1)}"
+
+    if report.failed and not report.scenarios and not report.games:
+        return "not tested, since it has mistakes"
+    warnings = sum(each.diagnostic.severity == "warning" for each in report.findings)
+    verdict = f"{report.failed} failed, {report.passed} passed" if report.failed else "passed"
+    verdict += f", with {counted(warnings, 'warning')}" * bool(warnings)
+    return f"{verdict} ({counted(report.scenarios, 'scenario')}, {counted(report.games, 'game')})"

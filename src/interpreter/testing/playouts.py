@@ -1,0 +1,166 @@
+"""Plays seeded games of one configuration, at random and with its bots, until one goes wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import cycle, islice
+
+from interpreter.bots import HUMAN, Lineup
+from interpreter.diagnostics import Diagnostic, Fault, OptionError
+from interpreter.engine import Move
+from interpreter.game import Game
+from interpreter.limits import raise_hint
+from interpreter.play import records
+from interpreter.play.match import Match
+from interpreter.program.machine import Mark
+from interpreter.testing import probes
+from interpreter.testing.coverage import Coverage
+from interpreter.testing.findings import Finding
+from interpreter.testing.shrink import shrink
+
+# Unless told otherwise, a lineup stops starting games at either count, so that tests stay quick.
+USUAL_GAMES, USUAL_MOVES = 100, 2_500
+BOTS_SHARE = 5  # the file's own bots play a fifth as much
+THOROUGH_MOVES = 60  # at the start of a lineup's first game; later, one move in as many
+FIRST_TRAP_SEARCH = 2_048  # moves into a game; then each time that its length has doubled
+SHOWN_MOVES = 30
+
+
+@dataclass
+class Playouts:
+    """`known` holds the places of faults that were found, and shortened, in earlier playouts."""
+
+    game: Game
+    seed: int
+    coverage: Coverage
+    known: set[object] = field(default_factory=set)
+    games: int = 0
+    moves: int = 0
+    ended: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    failed: bool = False
+    endless: bool = False  # no game ended, though nothing proves that none can
+
+    def run(self, games: int | None, bots: Sequence[str] | None) -> None:
+        players, unended = self.game.players, []
+        declared = list(bots or self.game.document.map("bots").values)
+        tables = [declared[i:] + declared[:i] for i in range(0, len(declared), players)]
+        for names in tables if bots else [["random"], *tables]:
+            share = 1 if bots or names == ["random"] else BOTS_SHARE
+            lineup = Lineup(self.game, list(islice(cycle(names), players)))
+            if HUMAN in lineup.outside:
+                raise OptionError("`rulesrun test` has no seat for a human")
+            most_moves = self.moves + USUAL_MOVES // share
+            for number in range(max(1, (games or USUAL_GAMES) // share)):
+                match = self._play(lineup, number)
+                if match is None:
+                    return
+                if match.state.truncated:
+                    unended.append(match)
+                    break
+                self.ended += 1
+                if games is None and self.moves >= most_moves:
+                    break
+        if unended:
+            self._unended(unended[0])
+
+    def _play(self, lineup: Lineup, number: int) -> Match | None:
+        """None if it went wrong."""
+        moves: list[Move] = []
+        in_flow, next_search = False, FIRST_TRAP_SEARCH
+        consistency = probes.Consistency(self.game.document.map("flow").span)
+
+        def trace(mark: Mark, memory: object) -> None:
+            nonlocal in_flow
+            in_flow = in_flow or mark.kind == "flow"
+            self.coverage.marks.add(mark)
+
+        self.games += 1
+        try:
+            match = Match(lineup, self.seed, number, tracer=trace)
+            state = match.state
+            while True:
+                early = number == 0 and state.length < THOROUGH_MOVES
+                thorough = early or self.moves % THOROUGH_MOVES == 0
+                probes.inspect(state, in_flow, thorough or state.over)
+                if state.over:
+                    return match
+                if state.length == next_search:
+                    next_search *= 2
+                    if self._trapped(moves, state.length // 2):
+                        return None
+                moves.append(match.pick())
+                if thorough:
+                    consistency.check(state, moves[-1])
+                match.play(moves[-1])
+                self.moves += 1
+        except Fault as fault:
+            self._faulted(fault.diagnostics[0], lineup, number, moves)
+            return None
+
+    def _is_new(self, place: object) -> bool:
+        self.failed, new = True, place not in self.known
+        self.known.add(place)
+        return new
+
+    def _faulted(self, fault: Diagnostic, lineup: Lineup, number: int, moves: list[Move]) -> None:
+        if not self._is_new(fault.span):
+            return
+        seating = None
+        if short := shrink(self.game, moves, fault):
+            moves, fault = short
+        else:
+            seating = records.Seating(tuple(lineup.names), self.seed, number)
+        self._report(fault, records.make(self.game, moves, seating, faulted=True))
+
+    def _trapped(self, moves: list[Move], effort: int) -> bool:
+        """Replays the game without its bots, whose memory is no part of a position."""
+        state = self.game.start()
+        keys: list[Hashable] = [state.key()]
+        for move in moves:
+            state.play(move)
+            keys.append(state.key())
+        if not probes.trap(state, effort):
+            return False
+        if self._is_new("trap"):
+            moves = _without_loops(moves, keys)
+            state, length = self.game.start(), 0
+            while length < len(moves) and not probes.trap(state, effort * (length < SHOWN_MOVES)):
+                state.play(moves[length])
+                length += 1
+            message = "from here on the game can never end, whatever is played"
+            hint = "add a way to `win`, `draw` or `finish`, or an `until` that comes true"
+            endless = Diagnostic(probes.waiting_at(state), message, hint)
+            self._report(endless, records.make(self.game, moves[:length]))
+        return True
+
+    def _unended(self, match: Match) -> None:
+        """Only a warning if other games did end: aimless play can take very long."""
+        self.failed = self.endless = not self.ended
+        message = f"a game has not ended after {match.state.length:,} moves"
+        hint = f"see that every game comes to an end; or else {raise_hint('game_moves')}"
+        span = probes.waiting_at(match.state)
+        finding = Diagnostic(span, message, hint, "error" if self.endless else "warning")
+        self._report(finding, records.make(self.game, match.history))
+
+    def _report(self, diagnostic: Diagnostic, record: records.Record) -> None:
+        moves, options = record.moves, self.game.options
+        flags = [f"--variant {name}" for name in options.variants]
+        flags += [f"--set {name}={value}" for name, value in options.parameters.items()]
+        flags.append(f"--players {options.players}")
+        flags += [f"--bots {','.join(record.seating.seats)}"] if record.seating else []
+        skipped = [f"({len(moves) - SHOWN_MOVES:,} earlier)"] * (len(moves) > SHOWN_MOVES)
+        shown = ", ".join([*skipped, *moves[-SHOWN_MOVES:]]) or "none: it is so from the start"
+        details = {"options": " ".join(flags), "moves": shown}
+        self.findings.append(Finding(diagnostic, details, record))
+
+
+def _without_loops(moves: list[Move], keys: list[Hashable]) -> list[Move]:
+    """The same way, leaving out each stretch that comes back to where it began."""
+    last = {key: index for index, key in enumerate(keys)}
+    kept, index = [], last[keys[0]]
+    while index < len(moves):
+        kept.append(moves[index])
+        index = last[keys[index + 1]]
+    return kept

@@ -1,0 +1,87 @@
+"""All the tests of one rule file: its scenarios, then random play, then what never ran."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from interpreter import survey
+from interpreter.diagnostics import OptionError, RulesError
+from interpreter.game import Game, Options
+from interpreter.read import RuleFile
+from interpreter.testing import checking, checks
+from interpreter.testing.coverage import Coverage
+from interpreter.testing.findings import Finding
+from interpreter.testing.playouts import Playouts
+from interpreter.testing.scenarios import by_setting, scenarios
+
+USUAL_SEED = 1
+
+
+@dataclass
+class Report:
+    """A test is one scenario, or the random play of one variant at one number of players."""
+
+    passed: int = 0
+    failed: int = 0
+    scenarios: int = 0
+    games: int = 0
+    findings: list[Finding] = field(default_factory=list)
+
+    def add(self, failed: bool, findings: list[Finding]) -> None:
+        self.passed += not failed
+        self.failed += failed
+        self.findings += findings
+
+
+def run(
+    rules: RuleFile,
+    options: Options,
+    games: int | None = None,
+    seed: int | None = None,
+    bots: Sequence[str] | None = None,
+) -> Report:
+    """Raises `RulesError` if the file has mistakes. With no `games`, plays a quick share."""
+    report, coverage = Report(), Coverage()
+    try:
+        played = _load(rules, options)
+        _scenarios(rules, options, report, coverage)
+    except OptionError:
+        raise
+    except RulesError as problem:
+        raise RulesError(*checking.mistakes(rules, options) or problem.diagnostics) from None
+    if games == 0:
+        return report
+    known: set[object] = set()
+    for game in played:
+        playouts = Playouts(game, USUAL_SEED if seed is None else seed, coverage, known)
+        playouts.run(games, bots)
+        report.games += playouts.games
+        report.add(playouts.failed, playouts.findings)
+        if playouts.endless:  # each further one would take as long, to say the same
+            break
+    if not report.failed:  # a fault cuts games short, and so leaves gaps that mean nothing
+        report.findings += map(Finding, coverage.gaps([game.document for game in played]))
+    return report
+
+
+def _load(rules: RuleFile, options: Options) -> list[Game]:
+    games, refusals = [], []
+    for each in survey.configurations(rules, options):
+        try:
+            games.append(Game(rules, each))
+        except OptionError as refusal:  # a variant may lack what the command line asks for
+            refusals.append(refusal)
+    if not games:
+        raise refusals[0]
+    return games
+
+
+def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Coverage) -> None:
+    for setting, group in by_setting(scenarios(rules)).items():
+        if set(options.variants) <= set(setting.variants):
+            game = checking.load_group(rules, options, group)
+            for scenario in group:
+                findings = checks.run(game, scenario, coverage.trace)
+                report.scenarios += 1
+                report.add(bool(findings), findings)
