@@ -49,3 +49,25 @@ actions:
 flow: |
   turns:
     ask player to move
+
+scenarios:
+  a piece goes one square forwards:
+    legal: [move b2 a3, move b2 b3, move b2 c3]
+    illegal: [move b2 b4, move b1 b2, move b7 b6]
+  a piece takes only diagonally:
+    given: |
+      board[d3] = 2
+    legal: move c2 d3
+    illegal: move d2 d3
+  reaching the far row wins:
+    given: |
+      board[g7] = 1
+    play: [move g7 h8]
+    winners: [1]
+  taking the last piece wins:
+    given: |
+      clear board
+      board[d4] = 1
+      board[e5] = 2
+    play: [move d4 e5]
+    winners: [1]

@@ -30,3 +30,21 @@ flow: |
   turns until none not in board:
     ask player to drop
   draw
+
+scenarios:
+  discs fall to the lowest free place:
+    play: [drop 4, drop 4]
+    expect: board[d1] == 1 and board[d2] == 2
+  a full column takes no more:
+    play: [drop 1, drop 1, drop 1, drop 1, drop 1, drop 1]
+    illegal: drop 1
+  four in a column wins:
+    play: [drop 1, drop 2, drop 1, drop 2, drop 1, drop 2, drop 1]
+    winners: [1]
+  four on a diagonal wins:
+    play: [drop 1, drop 2, drop 2, drop 3, drop 3, drop 4, drop 3, drop 4, drop 4, drop 7, drop 4]
+    winners: [1]
+  a full board is a draw:
+    set: {columns: 2, rows: 1}
+    play: [drop 1, drop 2]
+    winners: []

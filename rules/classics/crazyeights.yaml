@@ -110,3 +110,50 @@ words:
       diamonds: {word: diamonds, in_full: of diamonds}
       hearts: {word: hearts, in_full: of hearts}
       spades: {word: spades, in_full: of spades}
+
+scenarios:
+  a card matches by suit or by rank, and an eight names the suit:
+    given: |
+      top = five.clubs
+      suit_to_follow = top.suit
+      hand[1] = [king.clubs, five.hearts, eight.spades, two.hearts]
+      hand[2] = [two.spades, ace.diamonds]
+      stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
+    play:
+      - legal: [play king.clubs, play five.hearts]
+      - illegal: [play two.hearts, draw, pass]
+      - play eight.spades
+      - name diamonds
+    legal: play ace.diamonds
+    illegal: play two.spades
+  a player who cannot play draws three cards, and then passes:
+    given: |
+      top = five.clubs
+      suit_to_follow = top.suit
+      hand[1] = [two.hearts]
+      hand[2] = [two.spades]
+      stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
+    play:
+      [draw, chance ace.hearts, draw, chance six.hearts, illegal: pass, draw, chance ten.hearts, pass]
+    to_move: 2
+    cannot_see: {2: "hand[1]"}
+  the discards make a new stock:
+    given: |
+      top = five.clubs
+      suit_to_follow = top.suit
+      hand[1] = [two.hearts]
+      hand[2] = [two.spades]
+      stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
+      move stock to discards
+    expect: count(stock) == 49 and empty(discards)
+    legal: draw
+  going out wins, and the cards left count against the others:
+    given: |
+      top = five.clubs
+      suit_to_follow = top.suit
+      hand[1] = [two.clubs]
+      hand[2] = [eight.spades, king.hearts, ace.hearts]
+      stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
+    play: [play two.clubs]
+    scores: [0, 61]
+    winners: [1]

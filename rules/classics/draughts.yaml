@@ -97,3 +97,51 @@ events:
 
 invariants:
   kings_are_pieces: all(board[c] != none for c in Cell if king[c])
+
+scenarios:
+  men step diagonally forwards:
+    play: [move c3 d4, move h6 g5]
+    legal: [move d4 c5, move d4 e5]
+    illegal: [move d4 c3, move d4 d5]
+  a jump must be made:
+    play: [move c3 d4, move f6 e5, illegal: move a3 b4, jump d4 f6]
+    expect: board[e5] == none
+    to_move: 2
+  the same piece jumps on while it can:
+    given: |
+      clear board
+      for c in [a1, g1]:
+        board[c] = 1
+      for c in [b2, d4, f2]:
+        board[c] = 2
+    play: [jump a1 c3, to_move: 1, illegal: jump g1 e3, jump c3 e5]
+    to_move: 2
+  being crowned ends the turn:
+    given: |
+      clear board
+      board[b6] = 1
+      board[c7] = 2
+      board[e7] = 2
+    play: [jump b6 d8]
+    expect: king[d8]
+    to_move: 2
+  a king goes backwards too:
+    given: |
+      board[e5] = 1
+      king[e5] = true
+      clear board[d6], board[f6]
+    legal: [move e5 d4, move e5 d6]
+  a player who cannot move loses:
+    given: |
+      clear board
+      board[a1] = 1
+      board[b2] = 2
+      board[c3] = 2
+    winners: [2]
+  a long run of king moves is a draw:
+    set: {quiet_moves: 1}
+    given: |
+      king[c3] = true
+      king[h6] = true
+    play: [move c3 b4, move h6 g5]
+    winners: []

@@ -53,3 +53,18 @@ events:
     with: {player: Player, prize: Card}
     text: "{player} wins the {prize}."
   tied: The highest bids are equal, so the prize is thrown away.
+
+scenarios:
+  the highest bid wins the prize:
+    play: [chance 10, bid 3, not_told: {2: bid}, bid 4]
+    expect: points == [0, 10]
+    illegal: bid 3
+  after a tie nobody gets the prize:
+    players: 3
+    play: [chance 13, bid 9, bid 2, bid 9]
+    expect: sum(points) == 0 and 13 not in prizes
+  the most points win:
+    set: {cards: 2}
+    play: [chance 1, bid 2, bid 1, chance 2, bid 1, bid 2]
+    scores: [1, 2]
+    winners: [2]

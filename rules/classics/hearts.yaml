@@ -37,6 +37,8 @@ define:
   points(card): 13 if card == queen.spades else 1 if card.suit == hearts else 0
   first_trick: count(hand[player]) == 13
 
+setup: deal_cards()
+
 actions:
   pass:
     text: "{player} puts a card aside to pass: {card.in_full}."
@@ -99,15 +101,17 @@ steps:
     clear taken, hearts_broken
 
 flow: |
-  repeat until max(score) >= limit:
-    deal_cards()
+  repeat:
     if passing != hold:
       pass_cards()
     leader = first(p for p in Player if two.clubs in hand[p])
-    repeat 13:
+    repeat until empty(hand[leader]):
       play_trick()
     score_deal()
+    if max(score) >= limit:
+      finish
     passing = next(passing)
+    deal_cards()
 
 result:
   score: score[player]
@@ -148,3 +152,65 @@ words:
       diamonds: {word: diamonds, in_full: of diamonds}
       hearts: {word: hearts, in_full: of hearts}
       spades: {word: spades, in_full: of spades}
+
+scenarios:
+  three cards go to the left in the first deal:
+    given: |
+      for p in Player:
+        hand[p] = card for card in Card if card.suit.number == p.number
+    play:
+      [
+        pass two.clubs, pass two.diamonds, pass two.hearts, pass two.spades,
+        pass six.clubs, pass six.diamonds, pass six.hearts, pass six.spades,
+        pass ace.clubs, pass ace.diamonds, pass ace.hearts, pass ace.spades,
+      ]
+    expect: ace.clubs in hand[2] and ace.spades in hand[1]
+    told: {2: received ace.clubs}
+    not_told: {3: received ace.clubs}
+    to_move: 2
+    illegal: play six.clubs
+  no points go on the first trick, unless there is nothing else:
+    given: |
+      passing = hold
+      for p in Player:
+        hand[p] = card for card in Card if card.suit.number == p.number
+    play: [play two.clubs, play two.diamonds, play two.hearts]
+    legal: play king.spades
+    illegal: play queen.spades
+  the highest card of the suit led wins, and hearts wait until they are broken:
+    given: |
+      passing = hold
+      hand[1] = [two.clubs, five.spades]
+      hand[2] = [nine.clubs, two.hearts, six.spades]
+      hand[3] = [ace.spades, three.hearts]
+      hand[4] = [four.clubs, ace.diamonds]
+    play:
+      - play two.clubs
+      - illegal: play six.spades
+      - play nine.clubs
+      - play ace.spades
+      - play four.clubs
+    to_move: 2
+    legal: play six.spades
+    illegal: play two.hearts
+  a heart costs one and the queen thirteen, and the lowest score wins:
+    given: |
+      passing = hold
+      score = [50, 90, 40, 60]
+      hand[1] = [two.clubs]
+      hand[2] = [ace.clubs]
+      hand[3] = [queen.spades]
+      hand[4] = [two.hearts]
+    play: [play two.clubs, play ace.clubs, play queen.spades, play two.hearts]
+    scores: [50, 104, 40, 60]
+    winners: [3]
+  shooting the moon gives the others 26:
+    given: |
+      passing = hold
+      taken[2] = 25
+      hand[1] = [two.clubs]
+      hand[2] = [ace.clubs]
+      hand[3] = [six.clubs]
+      hand[4] = [two.hearts]
+    play: [play two.clubs, play ace.clubs, play six.clubs, play two.hearts]
+    expect: score == [26, 0, 26, 26] and passing == left

@@ -46,3 +46,26 @@ actions:
 flow: |
   turns:
     ask player to place or swap
+
+scenarios:
+  the first player joins bottom and top:
+    set: {size: 3}
+    play: [place a1, place b1, place b2, place c1, place c3]
+    winners: [1]
+  the second player joins left and right:
+    set: {size: 3}
+    play: [place c1, place a2, place b1, place b2, place a3, place c2]
+    winners: [2]
+  hexes that do not touch do not join:
+    set: {size: 3}
+    play: [place c1, place a1, place b2, place b1, place a3]
+    over: false
+  the first stone may be taken over:
+    play: [illegal: swap, place b5, swap]
+    expect: board[b5] == none and board[e2] == 2
+    to_move: 1
+    illegal: swap
+  the swap rule can be left out:
+    set: {swap_rule: false}
+    play: [place f6]
+    illegal: swap

@@ -84,3 +84,32 @@ events:
 
 invariants:
   no_seed_is_lost: sum(seeds) == 12 * seeds_per_house
+
+scenarios:
+  ending in your store earns another turn:
+    play: [sow a3]
+    expect: seeds[a3] == 0 and seeds[a6] == 5 and seeds[a_store] == 1
+    to_move: 1
+    illegal: [sow a3, sow b1]
+  sowing skips the other store:
+    given: seeds = [4, 4, 4, 4, 0, 8, 0, 4, 4, 4, 4, 4, 4, 0]
+    play: [sow a6]
+    expect: seeds[b_store] == 0 and seeds[a1] == 5
+    to_move: 2
+  ending in your own empty house captures:
+    given: seeds = [1, 0, 4, 4, 4, 4, 7, 4, 4, 4, 4, 4, 4, 0]
+    play: [sow a1]
+    expect: seeds[a_store] == 12 and seeds[a2] == 0 and seeds[b5] == 0
+  there is no capture from an empty house:
+    given: seeds = [1, 0, 4, 4, 4, 4, 7, 4, 4, 4, 4, 0, 4, 4]
+    play: [sow a1]
+    expect: seeds[a_store] == 7 and seeds[a2] == 1
+  when one side is empty, the other keeps its seeds:
+    given: seeds = [0, 0, 0, 0, 0, 1, 22, 3, 2, 0, 0, 0, 0, 20]
+    play: [sow a6]
+    scores: [23, 25]
+    winners: [2]
+  equal stores are a draw:
+    given: seeds = [0, 0, 0, 0, 0, 1, 23, 4, 0, 0, 0, 0, 0, 20]
+    play: [sow a6]
+    winners: []

@@ -58,3 +58,20 @@ events:
   shows:
     with: {player: Player, card: Card}
     text: "{player} shows the {card}."
+
+scenarios:
+  a card is its owner's secret:
+    play: [chance king, chance jack]
+    sees: {1: "card[1]"}
+    cannot_see: {2: "card[1]", everyone: deck}
+  after two checks the higher card wins one chip:
+    play: [chance jack, chance queen, check, check]
+    scores: [-1, 1]
+    told: {2: shows 1 jack}
+  a bet that is called wins two:
+    play: [chance king, chance queen, check, bet, call]
+    scores: [2, -2]
+  a bluff wins unseen:
+    play: [chance jack, chance king, bet, illegal: bet, fold]
+    scores: [1, -1]
+    not_told: {2: shows}

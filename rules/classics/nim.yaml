@@ -27,3 +27,13 @@ actions:
 flow: |
   turns:
     ask player to take
+
+scenarios:
+  matches come from one pile:
+    play: [take 4 5]
+    expect: matches == [1, 3, 5, 2]
+    illegal: [take 4 3, take 1 0]
+  taking the last match loses:
+    given: matches = [0, 0, 2, 0]
+    play: [take 3 1, take 3 1]
+    winners: [1]

@@ -52,3 +52,25 @@ flow: |
     draw
 
 result: discs(player)
+
+scenarios:
+  a disc must outflank:
+    legal: [place d3, place c4, place f5, place e6]
+    illegal: [place c3, place d4, pass]
+  outflanked discs turn over:
+    play: [place d3]
+    expect: board[d4] == 1 and discs(1) == 4 and discs(2) == 1
+  a player who cannot place must pass:
+    given: |
+      clear board
+      board[a1] = 2
+      board[b1] = 1
+    play: [pass, place c1]
+    winners: [2]
+    scores: [0, 3]
+  equal counts are a draw:
+    given: |
+      clear board
+      board[a1] = 1
+      board[h8] = 2
+    winners: []

@@ -87,3 +87,24 @@ bots:
         else 2 if any(known[place] == card[other] for other in turned_up)
         else 2 if empty(turned_up) and count(x for x in known if x == known[place]) == 2
         else 0
+
+scenarios:
+  only a card that is face up can be seen:
+    given:
+    play: [flip a1]
+    sees: {everyone: "card[a1]"}
+    cannot_see: {everyone: "card[b1]"}
+    illegal: flip a1
+  two different cards are shown, and turned back:
+    set: {rows: 1}
+    given: card = [apple, boat, apple, boat]
+    play: [flip a1, flip b1]
+    told: {everyone: shown b1 boat}
+    cannot_see: {everyone: "card[a1]"}
+    to_move: 2
+  a pair is kept, and earns another turn:
+    set: {rows: 1}
+    given: card = [apple, boat, apple, boat]
+    play: [flip a1, flip c1, to_move: 1, illegal: flip a1, flip b1, flip d1]
+    scores: [2, 0]
+    winners: [1]

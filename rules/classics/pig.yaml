@@ -44,3 +44,17 @@ events:
   rolled:
     with: {die: 1..6}
     text: The die shows {die}.
+
+scenarios:
+  stopping banks the dots:
+    play: [roll, chance 4, roll, chance 6, stop]
+    expect: banked[1] == 10 and at_stake == 0
+    to_move: 2
+  a one loses what is at stake:
+    play: [roll, chance 5, roll, chance 1]
+    expect: banked[1] == 0 and at_stake == 0
+    to_move: 2
+  a player who has reached the target must stop, and wins:
+    given: banked = [98, 0]
+    play: [roll, chance 2, illegal: roll, stop]
+    winners: [1]

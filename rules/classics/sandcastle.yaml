@@ -70,3 +70,30 @@ bots:
     prefers:
       build: 12 - 2 * (room(tower) - die) + die - 2 * (2 - count(floors[tower]))
       discard: 0
+
+scenarios:
+  one die is used, and the other is handed on:
+    players: 2
+    play: [chance 3, chance 5, build 5 left]
+    expect: floors[left] == [5] and dice == [3]
+    to_move: 2
+  a floor is no wider than the one below:
+    given: |
+      floors[left] = [4]
+      dice = [4]
+    play: [chance 5]
+    legal: [build 4 left, build 5 right, discard 5]
+    illegal: build 5 left
+  three towers of three floors win for all:
+    players: 3
+    given: |
+      floors = [6, 4, 2]
+      floors[right] = [3, 3]
+    play: [chance 1, illegal: build 1 left, build 1 right]
+    winners: [1, 2, 3]
+  when the tide is in, all lose:
+    players: 2
+    given: waves_left = 1
+    play: [chance 6, discard 6]
+    winners: []
+    told: {everyone: flooded}

@@ -104,3 +104,39 @@ words:
       diamonds: {word: diamonds, in_full: of diamonds}
       hearts: {word: hearts, in_full: of hearts}
       spades: {word: spades, in_full: of spades}
+
+scenarios:
+  cards are flipped in turn:
+    given:
+    play: [seat 2, illegal: [flip, snap], wait, seat 1, flip, chance]
+    expect: count(middle) == 1 and next_to_flip == 2
+  the first to call a match takes the middle:
+    given: |
+      middle = [ace.clubs, nine.hearts, nine.spades]
+      stack[1] = c for c in Card if c.suit == clubs and c not in middle
+      stack[2] = c for c in Card if c.suit != clubs and c not in middle
+    play: [seat 1, snap, seat 2, illegal: snap]
+    expect: empty(middle) and count(stack[1]) == 15
+  a wrong call costs a card to each other player:
+    players: 3
+    given: |
+      middle = [ace.clubs, nine.clubs]
+      stack[1] = c for c in Card if c.suit == clubs and c not in middle
+      stack[2] = c for c in Card if c.suit == hearts
+      stack[3] = c for c in Card if c.suit in [diamonds, spades]
+    play: [seat 2, snap, chance two.hearts, chance six.hearts]
+    expect: count(stack[1]) == 12 and count(stack[2]) == 11 and count(stack[3]) == 27
+  the last player with cards wins:
+    given: |
+      stack[1] = [ace.clubs]
+      stack[2] = c for c in Card if c != ace.clubs
+    play: [seat 1, flip, chance ace.clubs]
+    winners: [2]
+  a last card that matches can still be called:
+    given: |
+      middle = [ace.hearts]
+      stack[1] = [ace.clubs]
+      stack[2] = c for c in Card if c not in [ace.clubs, ace.hearts]
+    play: [seat 1, flip, chance ace.clubs, seat 1, snap]
+    expect: count(stack[1]) == 2
+    over: false

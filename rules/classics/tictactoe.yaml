@@ -25,3 +25,15 @@ flow: |
   turns until none not in board:
     ask player to mark
   draw
+
+scenarios:
+  three in a row wins:
+    play: [mark a1, mark b1, mark b2, mark c1, mark c3]
+    winners: [1]
+  a square is marked only once:
+    play: [mark b2]
+    illegal: mark b2
+    to_move: 2
+  a full board without a row is a draw:
+    play: [mark b2, mark a1, mark a2, mark c2, mark b1, mark b3, mark c1, mark a3, mark c3]
+    winners: []
