@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from interpreter.analysis.simulation import simulate
     from interpreter.diagnostics import Fault, IllegalMove, RulesError
     from interpreter.engine import CHANCE, Move, State
     from interpreter.game import Game, load
@@ -19,6 +20,7 @@ __all__ = [
     "RulesError",
     "State",
     "load",
+    "simulate",
 ]
 
 # Each is imported on first use, so that a command pays only for what it needs.

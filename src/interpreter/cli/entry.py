@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,7 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = args.copy()  # a report quotes the command that made it
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
             hint = suggest(args[0], COMMANDS, "-")
             if args[0].isalpha() and hint != "-" and not os.path.exists(args[0]):
@@ -58,6 +60,7 @@ def rulesrun() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    gc.set_threshold(50_000)  # loading makes many small objects, and next to no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any script, in any locale

@@ -1,0 +1,62 @@
+"""Sends games to the workers of a Dask scheduler, which hands a lost worker's share to another."""
+
+from __future__ import annotations
+
+import time
+from concurrent.futures import CancelledError, Future
+from typing import Self
+
+from interpreter.analysis.jobs import Job, play_parcel
+from interpreter.diagnostics import OptionError
+from interpreter.extras import require
+from interpreter.program.totals import Totals
+
+PATIENCE = 10  # seconds to wait for the scheduler
+IDLE_PATIENCE = 120  # and for a worker, which a queueing system may be slow to start
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        self._distributed, self._address = require("distributed", "cluster"), address
+        try:
+            self._client = self._distributed.Client(address, timeout=PATIENCE, set_as_default=False)
+        except (OSError, ValueError, TypeError):
+            raise OptionError(
+                f"no Dask scheduler answers at `{address}`; start one with `dask scheduler`,"
+                " and give the address that it prints"
+            ) from None
+        self._executor = self._client.get_executor(pure=False)
+        self._width, self._asked, self._staffed = 0, 0.0, time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *problem: object) -> None:
+        self._client.close()
+
+    def width(self) -> int:
+        """How many games can run at once. Workers come and go, so this asks once a second."""
+        now = time.monotonic()
+        if now - self._asked > 1:
+            self._width, self._asked = sum(self._client.nthreads().values()), now
+        if self._width:
+            self._staffed = now
+        elif now - self._staffed > IDLE_PATIENCE:
+            raise OptionError(
+                f"the scheduler at `{self._address}` has no workers; start some with"
+                f" `dask worker {self._address}`"
+            )
+        return max(1, self._width)
+
+    def submit(self, job: Job, first: int, games: int) -> Future[tuple[Totals, float]]:
+        if job.has_agents:
+            raise OptionError("a bot written in Python plays in this process; leave out `cluster`")
+        future: Future[tuple[Totals, float]]
+        future = self._executor.submit(play_parcel, job.parcel, first, games)
+        return future
+
+    def result(self, future: Future[tuple[Totals, float]]) -> tuple[Totals, float]:
+        try:
+            return future.result()
+        except (CancelledError, self._distributed.KilledWorker):
+            raise OptionError(f"the cluster at `{self._address}` dropped the games") from None

@@ -1,0 +1,185 @@
+"""Estimates how two games differ in play, from the same numbered games of one seed.
+
+Both games meet the same dice, so what they share cancels out. The games are played in batches, and
+the spread of the batches' differences gives the interval, however the two are correlated.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from interpreter.analysis import estimates
+from interpreter.analysis.estimates import RISK, Figures
+from interpreter.analysis.jobs import Bots, Job, whole_number
+from interpreter.analysis.simulation import MOST_GAMES, is_rate, summary
+from interpreter.analysis.workers import Progress, Run, Workers
+from interpreter.game import Game
+from interpreter.program.totals import Sample, Totals
+
+BATCHES = 40  # each time that more games are played
+
+
+class Quantity(NamedTuple):
+    """`key` and `which` say where it stands in a simulation's result, as in `wins[0]`."""
+
+    key: str
+    which: int | str | None
+    label: str
+    rate: bool
+
+    def sample(self, totals: Totals) -> tuple[Sample | int, int]:
+        """The values or the number of hits, and the number of games that they come from."""
+        if self.key == "unfinished":
+            return totals.games - totals.finished, totals.games
+        found = getattr(totals, self.key)
+        return found if self.which is None else found[self.which], totals.finished
+
+    def sums(self, totals: Totals) -> tuple[int, int]:
+        found, games = self.sample(totals)
+        return found if isinstance(found, int) else found.total, games
+
+
+def quantities(*games: Game) -> list[Quantity]:
+    """What can be compared between all of these games."""
+    seats = range(min(game.players for game in games))
+    scored = seats if any("result" in game.document for game in games) else ()
+    found = [Quantity("wins", seat, f"seat {seat + 1} wins", True) for seat in seats]
+    found += [
+        Quantity("draws", None, "draws", True),
+        Quantity("shared_losses", None, "shared losses", True),
+        Quantity("unfinished", None, "unfinished games", True),
+        *(Quantity("scores", seat, f"seat {seat + 1} score", False) for seat in scored),
+        Quantity("decisions", None, "decisions", False),
+        Quantity("moves", None, "moves and draws", False),
+    ]
+    for name in games[0].program.measures:
+        if all(name in game.program.measures for game in games):
+            rate = all(is_rate(game.program.measures[name]) for game in games)
+            found.append(Quantity("measures", name, games[0].words.name(name), rate))
+    return found
+
+
+class Side:
+    """The games played so far under one set of rules."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.totals = job, Totals.empty(job.game.program)
+        # By a batch's first game. Histograms are dropped, since they take up the memory.
+        self.batches: dict[int, Totals] = defaultdict(lambda: Totals.empty(job.game.program))
+
+    def add(self, first: int, piece: Totals) -> None:
+        self.totals.merge(piece)
+        for sample in (piece.moves, piece.decisions, *piece.scores, *piece.measures.values()):
+            sample.histogram.clear()
+        self.batches[first].merge(piece)
+
+
+def extend(sides: Sequence[Side], games: int, pool: Workers) -> None:
+    """Plays on until each has this many games. They must all have had equally many before."""
+    had, by_job = sides[0].totals.games, {side.job: side for side in sides}
+    edges = [had + (games - had) * i // BATCHES for i in range(BATCHES + 1)]
+    runs = (Run(job, first, end - first) for first, end in pairwise(edges) for job in by_job)
+    for run, piece in pool.play(runs):
+        by_job[run.job].add(run.first, piece)
+
+
+def effect(quantity: Quantity, a: Side, b: Side, risk: float) -> Figures:
+    """B less A, with an interval that misses with the chance `risk`."""
+    before, after = (_estimate(quantity, side.totals) for side in (a, b))
+    change = low = high = None
+    if before.mean is not None and after.mean is not None:
+        change = after.mean - before.mean
+        if (half := _margin(quantity, a, b, risk)) is not None:
+            most = 1.0 if quantity.rate else math.inf
+            low, high = max(-most, change - half), min(most, change + half)
+    return Figures(
+        label=quantity.label,
+        rate=quantity.rate,
+        a=before,
+        b=after,
+        difference=estimates.estimate(change, low, high),
+        differs=low is not None and high is not None and not low <= 0 <= high,
+    )
+
+
+def _estimate(quantity: Quantity, totals: Totals) -> Figures:
+    found, games = quantity.sample(totals)
+    if quantity.rate or isinstance(found, int):
+        return estimates.rate(*quantity.sums(totals))
+    return estimates.mean(found, games)
+
+
+def _margin(quantity: Quantity, a: Side, b: Side, risk: float) -> float | None:
+    sizes = [batch.games for batch in a.batches.values()]
+    worth = sum(sizes) ** 2 / sum(size**2 for size in sizes)  # so many batches of equal size
+    if worth < 2 or (min(a.totals.finished, b.totals.finished) < 2 and quantity.key != "unfinished"):
+        return None
+    pairs = zip(_residuals(quantity, a), _residuals(quantity, b), strict=True)
+    error = math.sqrt(math.fsum((y - x) ** 2 for x, y in pairs) * worth / (worth - 1))
+    # Games so rare that none has come up yet could still differ, by as much as any values seen.
+    samples, games = zip(*(quantity.sample(side.totals) for side in (a, b)), strict=True)
+    seen = (0, 1) if quantity.rate else [value for each in samples for value in each.histogram]
+    unseen = (max(seen) - min(seen)) * math.log(2 / risk) / min(games)
+    return float(estimates.student(risk, int(worth) - 1) * error + unseen)
+
+
+def _residuals(quantity: Quantity, side: Side) -> Iterator[float]:
+    """What each batch adds to the error of the mean, in the order of the games."""
+    total, games = quantity.sums(side.totals)
+    for first in sorted(side.batches):
+        part, count = quantity.sums(side.batches[first])
+        yield (part * games - total * count) / games**2
+
+
+def worth_showing(effects: Iterable[tuple[Quantity, Figures]]) -> list[Figures]:
+    """Without the outcomes that never came up, or moves that are all decisions."""
+    found = {quantity[:2]: each for quantity, each in effects}
+    dull = [
+        (key, None)
+        for key in ("draws", "shared_losses", "unfinished")
+        if not found[key, None].a.mean and not found[key, None].b.mean
+    ]
+    moves, decisions = found.get(("moves", None)), found.get(("decisions", None))
+    if moves and decisions and (moves.a, moves.b) == (decisions.a, decisions.b):
+        dull.append(("moves", None))
+    return [each for key, each in found.items() if key not in dull]
+
+
+def compare(
+    a: Game,
+    b: Game,
+    games: int = 10_000,
+    seed: int = 1,
+    bots: Bots = None,
+    workers: int | None = 1,
+    engine: str = "native",
+    *,
+    rotate: bool = False,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Figures:
+    """Both simulations as `a` and `b`, and an effect wherever a simulation has an estimate.
+
+    `effects` lists those worth showing. All the differences' intervals hold together, at 95%.
+    """
+    games = whole_number("games", games, 1, MOST_GAMES)
+    sides = [Side(Job(game, bots, seed, engine, rotate)) for game in (a, b)]
+    with Workers(workers, cluster, progress) as pool:
+        pool.planned = 2 * games
+        extend(sides, games, pool)
+    compared = quantities(a, b)
+    effects = [(q, effect(q, sides[0], sides[1], RISK / len(compared))) for q in compared]
+    first, second = (summary(side.job, side.totals) for side in sides)
+    return Figures(
+        a=first,
+        b=second,
+        wins=[each for q, each in effects if q.key == "wins"],
+        scores=[each for q, each in effects if q.key == "scores"],
+        **{q.key: each for q, each in effects if q.which is None},
+        measures=Figures({str(q.which): each for q, each in effects if q.key == "measures"}),
+        effects=worth_showing(effects),
+    )

@@ -1,0 +1,125 @@
+"""`rulesrun simulate`."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import click
+
+from interpreter.analysis.estimates import Figures
+from interpreter.analysis.jobs import Job
+from interpreter.analysis.simulation import MOST_GAMES, play_out
+from interpreter.analysis.workers import Workers
+from interpreter.cli.options import Shared, pairs, say, say_json, shared_options
+from interpreter.cli.reports import Output, playing, playing_options, show, write_page
+from interpreter.diagnostics import OptionError
+from interpreter.game import Game
+from interpreter.play.record_files import write_atomically
+from interpreter.report import simulation as reports
+from interpreter.report.sheet import sheet
+
+MOST_VALUES = 100
+
+
+@click.command("simulate")
+@click.argument("file")
+@click.option(
+    "--games", type=click.IntRange(1, MOST_GAMES), default=10_000, metavar="N", help="[10000]"
+)
+@click.option("--rotate", is_flag=True, help="Move the bots on one seat after each game.")
+@click.option(
+    "--sweep", multiple=True, metavar="NAME=A,B,C", help="Try values of a parameter, or `players`."
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
+@click.option("--record", type=Output(), metavar="OUT", help="Where to save a faulted game.")
+@playing_options
+@shared_options
+def command(
+    shared: Shared,
+    file: str,
+    games: int,
+    rotate: bool,
+    sweep: tuple[str, ...],
+    as_csv: bool,
+    record: Path | None,
+    workers: int | None,
+    engine: str,
+    cluster: str | None,
+    html: Path | None,
+) -> int:
+    """Let bots play many games: who wins, how long it takes, and the file's measures."""
+    if as_csv and shared.json:
+        raise OptionError("choose one of --csv and --json")
+    parameter, ways = _sweep(shared, file, sweep) if sweep else (None, {"": shared.load(file)})
+    seed = 1 if shared.seed is None else shared.seed
+    with playing("Playing") as progress:
+        jobs = [Job(game, shared.bots, seed, engine, rotate) for game in ways.values()]
+        with Workers(workers, cluster, progress) as pool:
+            results = dict(zip(ways, play_out(jobs, games, pool), strict=True))
+    if parameter is None:
+        answer, report = results[""], reports.simulation(ways[""], results[""])
+    else:
+        runs = [Figures(value=value, **result) for value, result in results.items()]
+        answer = Figures(parameter=parameter, sweep=runs)
+        report = reports.sweep(parameter, {v: (ways[v], results[v]) for v in ways})
+    if shared.json:
+        say_json(answer)
+    elif as_csv:
+        click.echo(sheet(results, parameter), nl=False)
+    else:
+        show(report)
+    if html:
+        write_page(report, html)
+    fault = next((result.fault for result in results.values() if result.fault), None)
+    if fault:
+        if shared.json or as_csv:
+            say(fault.text, err=True)
+        _save(fault, record, Path(file).stem)
+    return int(fault is not None)
+
+
+def _sweep(shared: Shared, file: str, texts: tuple[str, ...]) -> tuple[str, dict[str, Game]]:
+    if len(texts) > 1:
+        raise OptionError("--sweep takes one parameter at a time")
+    ((name, text),) = pairs(texts, "--sweep").items()
+    options, values = shared.options, list[str]()
+    for value in map(str.strip, re.split(r",(?![^\[\]]*\])", text)):  # a [list] is one value
+        if ends := re.fullmatch(r"(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})", value):
+            values += map(str, range(int(ends[1]), int(ends[2]) + 1)[: MOST_VALUES + 1])
+        elif value:
+            values.append(value)
+    if not 1 <= len(values) <= MOST_VALUES:
+        raise OptionError(f"--sweep takes from 1 to {MOST_VALUES} values, as in {name}=1,2,3")
+    if name in options.parameters or (name == "players" and options.players is not None):
+        raise OptionError(f"`{name}` cannot be both set and swept")
+    games = {}
+    for value in dict.fromkeys(values):
+        if name != "players":
+            way = replace(options, parameters={**options.parameters, name: value})
+        elif re.fullmatch("[0-9]{1,9}", value):
+            way = replace(options, players=int(value))
+        else:
+            raise OptionError(f"`{value}` is no number of players")
+        games[value] = replace(shared, options=way).load(file)
+    return name, games
+
+
+def _save(fault: Figures, path: Path | None, stem: str) -> None:
+    """Unless told where, takes a name that is free, or that already holds this very record."""
+    text = json.dumps(fault.record, indent=1) + "\n"
+    names = (Path(f"{stem}-fault{f'-{n}' if n > 1 else ''}.json") for n in count(1))
+    path = path or next(
+        each
+        for each in names
+        if not each.exists() or (each.is_file() and each.read_bytes() == text.encode())
+    )
+    try:
+        write_atomically(path, text)
+    except OSError as problem:
+        say(f"error: {path}: {problem.strerror}; name another place with --record", err=True)
+    else:
+        say(f"Saved the first faulted game. See it with: rulesrun replay {path}", err=True)

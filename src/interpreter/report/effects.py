@@ -1,0 +1,63 @@
+"""The part of a report that says how two games differ in play."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from interpreter.analysis.estimates import Figures, estimate
+from interpreter.report import numbers
+from interpreter.report.blocks import Block, Effects, Histogram, Paragraph, Table, Tone, Toned
+
+
+def sentence(effect: Figures) -> str:
+    """Such as "seat 1 wins from 66.0% to 63.9%"."""
+    before, after = (numbers.value(side, effect.rate) for side in (effect.a, effect.b))
+    return f"{effect.label} from {before} to {after}"
+
+
+def table(effects: Sequence[Figures], names: Sequence[str], tones: Sequence[Tone | None]) -> Table:
+    rows: list[list[str | Toned]] = []
+    for each, tone in zip(effects, tones, strict=True):
+        change = numbers.change(each.difference, each.rate)
+        rows.append(
+            [
+                each.label,
+                *(numbers.value(side, each.rate) for side in (each.a, each.b)),
+                Toned(change, tone) if tone else change,
+                Toned(numbers.interval(each.difference, each.rate, signed=True), "quiet"),
+            ]
+        )
+    return Table(["", *names, "change", "interval"], rows, "lrrrr")
+
+
+def scaled(difference: Figures, unit: float) -> Figures:
+    return estimate(*(None if end is None else end / unit for end in difference.values()))
+
+
+def length(*results: Figures) -> str:
+    """The key that best says how long a game is: its decisions, unless chance alone plays it."""
+    return "decisions" if any(result.decisions.mean for result in results) else "moves"
+
+
+def comparison(result: Figures, a: str, b: str) -> list[Block]:
+    """The evidence in a result of `compare`, for two games of these names."""
+    effects, key = result.effects, length(result.a, result.b)
+    blocks: list[Block] = [table(effects, (a, b), ["bad" if e.differs else None for e in effects])]
+    for rate, label in ((True, "points"), (False, f"percent of {a}")):
+        rows: list[tuple[str, Figures, Tone]] = [
+            (
+                each.label,
+                scaled(each.difference, 0.01 * (1 if rate else abs(each.a.mean))),
+                "bad" if each.differs else "quiet",
+            )
+            for each in effects
+            if each.rate == rate and (rate or each.a.mean)
+        ]
+        blocks += [Effects(f"change from {a} to {b}, in {label}", rows)] * bool(rows)
+    lengths = {a: result.a.histograms[key], b if b != a else f"{b} ": result.b.histograms[key]}
+    note = (
+        f"{numbers.counted(result.a.games, 'game')} of each, played by"
+        f" {numbers.seating(result.a.bots)} from seed {result.a.seed}. With 95% confidence, every"
+        " true change lies within its interval."
+    )
+    return [*blocks, Histogram(f"{key} in a game", lengths), Paragraph(note, quiet=True)]
