@@ -3,63 +3,100 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
 
 from interpreter.native import moves
-from interpreter.native.code import Value
+from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import Emitter
-from interpreter.native.module import Array, width_for
+from interpreter.native.lane_values import Window, as_mask, spread
+from interpreter.native.lanes import Lanes
+from interpreter.native.loops import MASK_LINES, Loops
+from interpreter.native.module import VECTOR, Array, width_for
 from interpreter.native.moves import Rows
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.machine import Draw
 
 TABULATED_WEIGHT = 1024
+FEW_OUTCOMES = 8
 
 
-def weigh(e: Emitter, draw: Draw, adjust: Callable[[Array], None] | None = None) -> Rows:
-    """`adjust` may change the weights before they are added up."""
+def weigh(e: Emitter, draw: Draw, scale: Callable[[Value, Value], Value] | None = None) -> Rows:
+    """`scale` gives the weight to use, from an outcome and its own weight."""
     code, var, weight = e.code, draw.var, draw.weight
-    values = x.Range(var, build.const(var.low), build.const(var.high))
+    outcomes = x.Range(var, build.const(var.low), build.const(var.high))
     width = var.high - var.low + 1
-    if not adjust and weight.high <= 1:
-        test = () if build.is_true(weight) else (x.Guard(weight),)
-        return moves.survey(e, (values, *test), [var])
-    fixed = None if adjust or not e.lavish else build.constants([values], weight)
-    if fixed and 0 < sum(fixed) <= TABULATED_WEIGHT:
-        table = [var.low + i for i, times in enumerate(fixed) for _ in range(times)]
-        return Rows(len(table), lambda k: e.bound.update({var: e.module.look_up(table, k)}))
-    total: Value
-    if fixed:
-        sums, total = e.module.table(list(accumulate(fixed))), sum(fixed)
-    else:
-        cell = 8 if adjust else width_for(0, weight.high * width)
-        sums, running = e.module.array(width, cell), code.slot(0)
+    if not scale:
+        if weight.high <= 1:
+            test = () if build.is_true(weight) else (x.Guard(weight),)
+            return moves.survey(e, (outcomes, *test), [var])
+        if e.lavish and (fixed := build.constants([outcomes], weight)):
+            if not 0 < sum(fixed) <= TABULATED_WEIGHT:
+                return _searched(e, draw, e.module.table(list(accumulate(fixed))))
+            table = [var.low + i for i, times in enumerate(fixed) for _ in range(times)]
+            return Rows(len(table), lambda k: e.bound.update({var: e.module.look_up(table, k)}))
+        if rows := e.attempt(partial(_from_bytes, e, draw), MASK_LINES):
+            return rows
+    sums = e.module.array(width, 8 if scale else width_for(0, weight.high * width))
+    running = code.slot(0)
+    for _ in Loops(e, weight.size + 4, weight.cost).rows([outcomes]):
+        outcome, own = e.bound[var], e.value(weight)
+        code.bump(running, scale(outcome, own) if scale else own)
+        sums.store(code, code.sub(outcome, var.low), code.get(running))
+    return _searched(e, draw, sums)
 
-        def add(i: Value, more: Value) -> None:
-            code.bump(running, more)
-            sums.store(code, i, code.get(running))
 
-        for i in code.count(0, width - 1):
-            e.bound[var] = code.add(i, var.low)
-            if adjust:
-                sums.store(code, i, e.value(weight))
-            else:
-                add(i, e.value(weight))
-        if adjust:
-            adjust(sums)
-            for i in code.count(0, width - 1):
-                add(i, sums.load(code, i))
-        total = code.get(running)
+def _searched(e: Emitter, draw: Draw, sums: Array) -> Rows:
+    """Finds the first running sum above k, without a branch."""
+    code = e.code
 
     def enter(k: Value) -> None:
-        # A binary search without branches, for the first running sum above k.
         place: Value = 0
-        left = width
-        while left > 1:
+        left = sums.size
+        while left > FEW_OUTCOMES:
             half = left // 2
             passed = code.compare("sle", sums.load(code, code.add(place, half - 1)), k)
             place, left = code.add(place, code.select(passed, half, 0)), left - half
-        e.bound[var] = code.add(place, var.low)
+        rest = (
+            code.compare("sle", sums.load(code, code.add(place, i)), k) for i in range(left - 1)
+        )
+        e.bound[draw.var] = code.add(place, *rest, draw.var.low)
+
+    return Rows(sums.load(code, sums.size - 1), enter)
+
+
+def _from_bytes(e: Emitter, draw: Draw) -> Rows:
+    """Weights that lie side by side, as a pile's do, are summed in vectors."""
+    code, var, count = e.code, draw.var, draw.var.high - draw.var.low + 1
+    if count > 64:
+        raise Unsuitable
+    lanes = Lanes(e, var, var.low, count)
+    window = lanes.value(draw.weight, lanes.all)
+    if not isinstance(window, Window) or window.array.width > 1:
+        raise Unsuitable
+    kind, total = f"<{VECTOR} x i16>", code.add()
+    parts: list[tuple[str, Value]] = []  # running sums within a vector, and the sum before it
+    for start in range(0, count, VECTOR):
+        cells = window.array.address(code, code.add(window.start, start))
+        weights = code.fresh(f"load <{VECTOR} x i8>, ptr {cells}, align 1")
+        wanted = ", ".join(f"i8 {-(start + i < count)}" for i in range(VECTOR))
+        weights = code.pure(f"and <{VECTOR} x i8> {weights}, <{wanted}>")
+        sums = code.pure(f"zext <{VECTOR} x i8> {weights} to {kind}")
+        whole = code.pure(f"call i16 @llvm.vector.reduce.add.v{VECTOR}i16({kind} {sums})")
+        for half in (1, 2, 4, 8):  # the upper half of each block adds the last sum of the lower
+            picks = (f"i32 {(i & -half) - 1 if i & half else VECTOR}" for i in range(VECTOR))
+            order = f"<{VECTOR} x i32> <{', '.join(picks)}>"
+            earlier = code.pure(f"shufflevector {kind} {sums}, {kind} zeroinitializer, {order}")
+            sums = code.pure(f"add {kind} {sums}, {earlier}")
+        parts.append((sums, total))
+        total = code.add(total, code.pure(f"zext i16 {whole} to i64"))
+
+    def enter(k: Value) -> None:
+        passed = []
+        for sums, before in parts:
+            rest = spread(code, code.sub(k, before), VECTOR, "i16")
+            passed.append(as_mask(code, code.pure(f"icmp sle {kind} {sums}, {rest}"), VECTOR))
+        e.bound[var] = code.add(*map(code.population, passed), var.low)
 
     return Rows(total, enter)

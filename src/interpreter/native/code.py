@@ -52,11 +52,12 @@ class Code:
         self.names = 0
         self.blocks = 0
         self._recent: dict[str, Value] = {}  # what this block has already worked out
+        self._targets: set[str] = set()
         self._ones: dict[str, int] = {}  # the bits of a register that may be 1
         self._flags: dict[str, str] = {}  # the i1 behind a truth value
 
-    def function(self, header: str) -> str:
-        body = [*self.prologue, *self.lines, "unreachable"]
+    def function(self, header: str, first: Sequence[str]) -> str:
+        body = [*first, *self.prologue, *self.lines, "unreachable"]
         return "\n".join([f"define {header} {{", *body, "}"])
 
     def name(self) -> str:
@@ -244,6 +245,11 @@ class Code:
         self.blocks += 1
         self._recent = {}
 
+    def join(self, label: str) -> None:
+        """Places a label that only earlier code jumps to, unless none does."""
+        if label in self._targets:
+            self.place(label)
+
     def place(self, label: str) -> None:
         self.do(f"br label {label}")
         self._open(label)
@@ -253,6 +259,7 @@ class Code:
         self._open(self.name())
 
     def jump(self, label: str) -> None:
+        self._targets.add(label)
         self.end(f"br label {label}")
 
     def leave(
@@ -261,6 +268,7 @@ class Code:
         """Jumps if the test holds, setting some slots on the way."""
         if test == 0:
             return
+        self._targets.add(label)
         recent, stay, way = self._recent, self.name(), self.name() if setting else label
         flag = self._flag(test) if isinstance(test, str) else "true"
         self.do(f"br i1 {flag}, label {way}, label {stay}" + ", !prof !0" * rarely)

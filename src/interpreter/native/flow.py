@@ -108,6 +108,9 @@ class Flow:
         match statement:
             case m.Store():
                 self._store(statement)
+            case m.Wipe():
+                e.storage.wipe(statement.var)
+                self._known.pop(statement.var, None)
             case m.Each():
                 self._each(statement)
             case m.Tell():

@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import mmap
 import threading
+import weakref
+from concurrent.futures import CancelledError
 from functools import cache
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
@@ -14,7 +16,8 @@ from interpreter.native.module import Module
 # LLVM's optimisers take more than linear time, so a huge program is only translated.
 OPTIMISED_LINES = 60_000
 POLL_SECONDS = 0.05
-_ONE_AT_A_TIME = threading.Lock()  # guards LLVM, and the process-wide size of new stacks
+_COMPILING = threading.Lock()
+_STARTING = threading.Lock()  # the size of new stacks is a setting of the whole process
 
 
 @cache
@@ -37,20 +40,24 @@ class Executable:
     def __init__(self, module: Module) -> None:
         lines = len(module.code.lines)
         level = 2 if lines <= OPTIMISED_LINES else 0
-        with _ONE_AT_A_TIME:
+        with _COMPILING:
             name, features = _host()
             target = llvm.Target.from_default_triple()
             machine = target.create_target_machine(name, features, level, jit=True)
-            parsed = llvm.parse_assembly(module.text(), llvm.create_context())
+            context = llvm.create_context()
+            parsed = llvm.parse_assembly(module.text(), context)
             parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
             parsed.verify()
             if level:
                 options = llvm.create_pipeline_tuning_options(level)
+                options.loop_unrolling = False  # `loops` unrolls what repays it
                 builder = llvm.create_pass_builder(machine, options)
                 builder.getModulePassManager().run(parsed, builder)
-            self._engine = llvm.create_mcjit_compiler(parsed, machine)
-            self._engine.finalize_object()
-            address = self._engine.get_function_address("run")
+            engine = llvm.create_mcjit_compiler(parsed, machine)
+            # The collector would free these two in any order, and the context has to go last.
+            weakref.finalize(self, lambda: (engine.close(), context.close()))
+            engine.finalize_object()
+            address = engine.get_function_address("run")
         self._run = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(address)
         self._heap_bytes = module.heap_bytes
         # At worst every register is spilt to a place of its own.
@@ -60,8 +67,11 @@ class Executable:
         """Zeroes, which take up memory only once they are touched."""
         return memoryview(mmap.mmap(-1, self._heap_bytes, access=mmap.ACCESS_COPY))
 
-    def run(self, heap: memoryview) -> None:
-        """Runs on a thread with a stack to fit, while this one stays free to take signals."""
+    def run(self, heap: memoryview, cancel: threading.Event | None = None) -> None:
+        """Runs on a thread with a stack to fit, while this one stays free to take signals.
+
+        Raises `CancelledError` soon after `cancel` is set.
+        """
         stop, done = ctypes.c_int64(0), threading.Event()
 
         def work() -> None:
@@ -71,13 +81,14 @@ class Executable:
                 done.set()
 
         try:
-            with _ONE_AT_A_TIME:
+            with _STARTING:
                 usual = threading.stack_size(self._stack_bytes)
                 try:
                     threading.Thread(target=work).start()
                 finally:
                     threading.stack_size(usual)
             while not done.wait(POLL_SECONDS):
-                pass
+                if cancel and cancel.is_set():
+                    raise CancelledError
         finally:
             stop.value = 1

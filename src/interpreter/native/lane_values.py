@@ -11,8 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from interpreter.native.code import ALL, Unsuitable, Value
-from interpreter.native.module import Array, width_for
+from interpreter.native.code import ALL, Code, Unsuitable, Value
+from interpreter.native.module import VECTOR, Array, width_for
 from interpreter.program.expressions import Op, Var
 from interpreter.program.meaning import OPERATORS
 
@@ -181,7 +181,7 @@ class Algebra:
         return self.mask(self.apply(OPERATORS[op], active, left, right), active)
 
     def _compare_vectors(self, op: Op, left: Lane, right: Lane) -> Value:
-        code, count = self.code, self.count
+        code, count = self.code, -(-self.count // VECTOR) * VECTOR
         array = next(side.array for side in (left, right) if isinstance(side, Window))
         kind = f"<{count} x {array.cell}>"
 
@@ -191,15 +191,11 @@ class Algebra:
                     f"load {kind}, ptr {side.array.address(code, side.start)}, align 1"
                 )
             if isinstance(side, Same) and width_for(side.low, side.high) <= array.width:
-                value = array.narrow(code, side.value)
-                one = code.pure(f"insertelement {kind} poison, {array.cell} {value}, i32 0")
-                spread = f"<{count} x i32> zeroinitializer"
-                return code.pure(f"shufflevector {kind} {one}, {kind} poison, {spread}")
+                return spread(code, side.value, count, array.cell)
             raise Unsuitable
 
         flags = code.pure(f"icmp {COMPARISONS[op]} {kind} {vector(left)}, {vector(right)}")
-        bits = code.pure(f"bitcast <{count} x i1> {flags} to i{count}")
-        return bits if count == 64 else code.pure(f"zext i{count} {bits} to i64", self.all)
+        return code.both(as_mask(code, flags, count), self.all)
 
     def gather(self, var: Var, index: Lane, active: int) -> Lane:
         """Each lane's cell of the variable."""
@@ -229,6 +225,19 @@ class Algebra:
         if isinstance(place, Array) and self.count >= VECTOR_LANES:
             return Window(var, place, first)
         raise Unsuitable
+
+
+def spread(code: Code, value: Value, count: int, cell: str) -> str:
+    """A vector with the value in every lane."""
+    kind = f"<{count} x {cell}>"
+    value = value if cell == "i64" else code.pure(f"trunc i64 {value} to {cell}")
+    one = code.pure(f"insertelement {kind} poison, {cell} {value}, i32 0")
+    return code.pure(f"shufflevector {kind} {one}, {kind} poison, <{count} x i32> zeroinitializer")
+
+
+def as_mask(code: Code, flags: str, count: int) -> Value:
+    bits = code.pure(f"bitcast <{count} x i1> {flags} to i{count}")
+    return bits if count == 64 else code.pure(f"zext i{count} {bits} to i64", (1 << count) - 1)
 
 
 def if_else(test: int, then: int, otherwise: int) -> int:

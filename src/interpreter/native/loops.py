@@ -167,7 +167,7 @@ class Loops:
     def rows(self, clauses: Sequence[Clause], sieved: Sieve | None = None) -> Iterator[Value]:
         self._tallies = {c.var: self.code.slot(0) for c in clauses if isinstance(c, x.Tally)}
         yield from self._sieved(sieved) if sieved else self._rows(separate(clauses))
-        self.code.place(self.done)
+        self.code.join(self.done)
 
     def _rows(self, clauses: Sequence[Clause]) -> Iterator[Value]:
         e, code, skip = self.e, self.code, None

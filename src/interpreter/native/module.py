@@ -17,6 +17,7 @@ from interpreter.program.expressions import Site
 
 STACK_ARRAY_BYTES = 2048
 STACK_BYTES = 32 * 1024
+VECTOR = 16  # lanes; an array has this many spare cells, so that a vector may overhang its end
 FAULT, STOPPED = "%fault", "%stopped"
 FORMATS: dict[int, Literal["b", "h", "i", "q"]] = {1: "b", 2: "h", 4: "i", 8: "q"}
 
@@ -82,14 +83,12 @@ class Module:
         self._pointers: list[str] = []
 
     def text(self) -> str:
-        code = self.code
-        code.prologue[:0] = self._pointers
-        return "\n".join([*self.parts, code.function("void @run(ptr noalias %heap, ptr %stop)")])
+        run = self.code.function("void @run(ptr noalias %heap, ptr %stop)", self._pointers)
+        return "\n".join([*self.parts, run])
 
     def add_function(self, header: str, code: Code) -> None:
         """Adds a function whose first parameter is `%heap`."""
-        code.prologue[:0] = self._pointers
-        self.parts.append(code.function(header))
+        self.parts.append(code.function(header, self._pointers))
 
     def include(self, text: str) -> None:
         if text not in self.parts:
@@ -98,17 +97,18 @@ class Module:
     def heap(self, size: int, width: int = 8) -> Array:
         found = Array(self.code.name() + "h", max(size, 1), width, self.heap_bytes)
         self._pointers.append(f"{found.pointer} = getelementptr i8, ptr %heap, i64 {found.offset}")
-        self.heap_bytes += -(-found.size * width // 32) * 32
+        self.heap_bytes += -(-(found.size + VECTOR) * width // 32) * 32
         return found
 
     def array(self, size: int, width: int = 8) -> Array:
         """Zeroes, on the stack if there is room: LLVM can tell such arrays apart."""
         if size * width > STACK_ARRAY_BYTES or self._stack_bytes > STACK_BYTES:
             return self.heap(size, width)
-        self._stack_bytes += size * width + 8
+        self._stack_bytes += (size + VECTOR) * width
         found, start = Array(self.code.name(), max(size, 1), width), Code()
-        found.clear(start)
-        self.code.prologue += [f"{found.pointer} = alloca [{found.size} x {found.cell}], align 8"]
+        whole = found._replace(size=size + VECTOR)
+        whole.clear(start)
+        self.code.prologue += [f"{found.pointer} = alloca [{whole.size} x {found.cell}], align 8"]
         self.code.prologue += start.lines
         return found
 

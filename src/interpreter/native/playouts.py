@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from functools import cached_property
+from threading import Event
 from typing import NamedTuple
 
 from interpreter.native import chance, jit
 from interpreter.native.code import Value, signed
 from interpreter.native.emitter import Emitter, deep_recursion
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.loops import UNPOLLED_STEPS
 from interpreter.native.module import FAULT, STOPPED, Array, Module
 from interpreter.native.moves import Rows
 from interpreter.native.tally import Tally
 from interpreter.program import build, streams
 from interpreter.program import machine as m
-from interpreter.program.expressions import LARGEST, NO_NUMBER, Site
+from interpreter.program.expressions import LARGEST, NO_NUMBER, Const, Site
 from interpreter.program.totals import Totals
 
 SEED, FIRST, COUNT, ROTATE = range(4)
@@ -43,8 +45,16 @@ class Compiled:
     def _traced(self) -> _Playouts:
         return _Playouts(self.program, traced=True)
 
-    def run(self, seed: int, first_game: int, count: int, rotate: bool = False) -> Totals:
-        heap = self._plain.run(seed, first_game, count, rotate)
+    def run(
+        self,
+        seed: int,
+        first_game: int,
+        count: int,
+        rotate: bool = False,
+        stop: Event | None = None,
+    ) -> Totals:
+        """Ctrl-C ends it within 50 ms, and so does setting `stop`, with a `CancelledError`."""
+        heap = self._plain.run(seed, first_game, count, rotate, stop)
         return self._plain.totals(heap, first_game, count)
 
     def trace(self, seed: int, game: int, rotate: bool = False) -> Trace:
@@ -170,22 +180,26 @@ class _Playouts:
                 ties.store(code, at, code.add(before, k))
                 code.set(best, code.op("smax", code.get(best), score))
                 code.set(number, code.add(at, code.compare("eq", score, code.get(best))))
-                if liking.cost:
+                if liking.cost * build.extent(choice.clauses)[0] > UNPOLLED_STEPS:
                     self.module.poll()
             before = code.add(before, rows.number)
         return code.get(number)
 
     def draw(self, draw: m.Draw) -> tuple[Value, Rows]:
-        adjust = partial(self._pace, draw) if draw.race else None
-        return streams.CHANCE_STREAM, chance.weigh(self.e, draw, adjust)
+        return streams.CHANCE_STREAM, chance.weigh(self.e, draw, self._pace if draw.race else None)
 
-    def _pace(self, race: m.Draw, weights: Array) -> None:
-        e, code = self.e, self.code
-        for bot in self.program.bots:
-            at = code.sub(e.read(bot.seat), race.var.low)
-            for _ in code.when(code.compare("ult", at, weights.size)):
-                for _ in code.when(weights.load(code, at)):
-                    weights.store(code, at, e.value(bot.pace))
+    def _pace(self, seat: Value, takes_part: Value) -> Value:
+        e, code, bots = self.e, self.code, self.program.bots
+        paces = {bot.pace.value if isinstance(bot.pace, Const) else None for bot in bots}
+        if len(paces) == 1 and (common := paces.pop()):
+            return code.mul(takes_part, common)
+        pace = code.slot(0)
+        for bot in bots:
+            for _ in code.when(
+                code.select(takes_part, code.compare("eq", e.read(bot.seat), seat), 0)
+            ):
+                code.set(pace, e.value(bot.pace))
+        return code.get(pace)
 
     def played(self, decision: m.Choice | m.Draw, values: list[Value]) -> None:
         code = self.code
@@ -198,12 +212,14 @@ class _Playouts:
 
     # Running it
 
-    def run(self, seed: int, first_game: int, count: int, rotate: bool) -> memoryview:
+    def run(
+        self, seed: int, first_game: int, count: int, rotate: bool, stop: Event | None = None
+    ) -> memoryview:
         heap = self._executable.heap()
         mixed = streams.mix((seed + streams.GAMMA) & streams.MASK)
         for i, value in enumerate((mixed, first_game, count, rotate)):
             self._arguments.within(heap)[i] = signed(value)
-        self._executable.run(heap)
+        self._executable.run(heap, stop)
         return heap
 
     def totals(self, heap: memoryview, first_game: int, count: int) -> Totals:

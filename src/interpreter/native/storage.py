@@ -86,6 +86,18 @@ class Storage:
             gained, lost = code.either(mask, cells), code.both(mask, code.flip(cells))
             code.set(slot, code.select(code.compare("eq", value, each), gained, lost))
 
+    def wipe(self, var: Var) -> None:
+        """A variable that cannot hold 0 will not be read again, so it may keep what it has."""
+        place = self.place(var)
+        if not var.low <= 0 <= var.high:
+            return
+        if isinstance(place, Array):
+            place.clear(self.code)
+        elif isinstance(place, Masks):
+            self.fill(place, (1 << var.size) - 1, 0)
+        else:
+            self.code.set(place, 0)
+
     def image(self, variables: Iterable[Var], memory: Sequence[int]) -> bytes:
         """The variables' cells in the reference engine's memory, as `restore` reads them."""
         data = bytearray()

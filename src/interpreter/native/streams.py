@@ -6,6 +6,7 @@ from interpreter.native.code import Code, Value, signed
 from interpreter.native.module import Module
 from interpreter.program.streams import GAMMA
 
+# `unbiased` skips to the state whose next number is fair. It is seldom needed.
 _GENERATOR = f"""
 define internal i64 @mix(i64 %z) alwaysinline {{
   %a = lshr i64 %z, 30
@@ -18,9 +19,7 @@ define internal i64 @mix(i64 %z) alwaysinline {{
   %h = xor i64 %f, %g
   ret i64 %h
 }}
-define internal i64 @below(ptr %stream, i64 %bound) alwaysinline {{
-  br label %draw
-draw:
+define internal i128 @next(ptr %stream, i64 %bound) alwaysinline {{
   %old = load i64, ptr %stream
   %new = add i64 %old, {signed(GAMMA)}
   store i64 %new, ptr %stream
@@ -28,24 +27,41 @@ draw:
   %a = zext i64 %mixed to i128
   %b = zext i64 %bound to i128
   %product = mul i128 %a, %b
-  %low = trunc i128 %product to i64
-  %doubtful = icmp ult i64 %low, %bound
-  br i1 %doubtful, label %test, label %done, !prof !0
-test:
-  %biased = call i1 @biased(i64 %low, i64 %bound)
-  br i1 %biased, label %draw, label %done, !prof !0
-done:
-  %high = lshr i128 %product, 64
-  %number = trunc i128 %high to i64
-  %small = icmp ult i64 %number, %bound
-  call void @llvm.assume(i1 %small)
-  ret i64 %number
+  ret i128 %product
 }}
-define internal i1 @biased(i64 %low, i64 %bound) alwaysinline {{
+define internal i64 @unbiased(i64 %state, i64 %bound) noinline cold {{
+start:
+  %stream = alloca i64
+  store i64 %state, ptr %stream
   %rest = sub i64 0, %bound
   %threshold = urem i64 %rest, %bound
+  br label %draw
+draw:
+  %before = load i64, ptr %stream
+  %product = call i128 @next(ptr %stream, i64 %bound)
+  %low = trunc i128 %product to i64
   %biased = icmp ult i64 %low, %threshold
-  ret i1 %biased
+  br i1 %biased, label %draw, label %done
+done:
+  ret i64 %before
+}}
+define internal i64 @below(ptr %stream, i64 %bound) alwaysinline {{
+start:
+  %state = load i64, ptr %stream
+  %first = call i128 @next(ptr %stream, i64 %bound)
+  %low = trunc i128 %first to i64
+  %doubtful = icmp ult i64 %low, %bound
+  br i1 %doubtful, label %again, label %done, !prof !0
+again:
+  %fair = call i64 @unbiased(i64 %state, i64 %bound)
+  store i64 %fair, ptr %stream
+  %second = call i128 @next(ptr %stream, i64 %bound)
+  br label %done
+done:
+  %product = phi i128 [%first, %start], [%second, %again]
+  %high = lshr i128 %product, 64
+  %number = trunc i128 %high to i64
+  ret i64 %number
 }}
 """
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from itertools import compress
+from itertools import compress, count
 
 from interpreter.native.code import Value
 from interpreter.native.module import Module
@@ -52,7 +52,11 @@ class Tally:
             int.from_bytes(part, sys.byteorder, signed=True) for part in (sums[:WIDE], sums[WIDE:])
         )
         sample = Sample(total, squares)
-        for at in compress(range(len(counts)), counts):
+        reach = (
+            len(counts) + abs(self.first) if squares else 2 * PER_POWER
+        )  # no need to scan zeroes
+        first, end = max(0, -reach - self.first), max(0, reach - self.first)
+        for at in compress(count(first), counts[first:end]):
             index = at + self.first
             spare = max(0, abs(index) // PER_POWER - 1)
             value = (abs(index) - spare * PER_POWER << spare) * (1 if index >= 0 else -1)
