@@ -1,0 +1,127 @@
+"""Finding a rule file on disk, and turning its bytes into text."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from interpreter.diagnostics import OptionError, RulesError, Source, Span, error, suggest
+from interpreter.limits import Limits, raise_hint
+
+SUFFIXES = (".yaml", ".yml")
+BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16, whose mark is the start of this one
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+def data_folder(name: str) -> Path:
+    """`rules` or `schemas`: inside the package in a wheel, and at the top of a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    packed = package / "data" / name
+    return packed if packed.is_dir() else package.parent.parent / name
+
+
+def bundled() -> list[Path]:
+    """The games that come with the program."""
+    return [path for folder in _with_classics(data_folder("rules")) for path in _games(folder)]
+
+
+def find(name: str, beside: Path | None = None) -> Path:
+    """The file called `name`: as a path, then under `./rules/`, then among the bundled games.
+
+    The base of an edition is looked for `beside` it instead, wherever the command was typed.
+    """
+    own = [Path(), *_with_classics(Path("rules"))] if beside is None else [beside.parent]
+    folders = [*own, *_with_classics(data_folder("rules"))]
+    for folder in folders:
+        for path in _spellings(folder / name):
+            # An edition may bear the name of the bundled game that it extends.
+            if os.path.isfile(path) and not (beside and folder == own[0] and path == beside):
+                return path
+    if os.path.isdir(own[0] / name):
+        raise OptionError(f"`{name}` is a folder; name a rule file inside it")
+    if os.path.exists(own[0] / name):
+        raise OptionError(f"`{name}` is not an ordinary file, or is the file that asks for it")
+    parent, wanted = Path(name).parent, Path(name).stem
+    near = {path.stem: path.name for folder in folders for path in _games(folder / parent)}
+    hint = suggest(wanted, near, "`rulesrun list` shows the bundled games")
+    raise OptionError(f"there is no rule file called `{name}`; {hint}")
+
+
+def load_source(path: Path, limits: Limits) -> Source:
+    name = _shown(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(min(limits.file_bytes, os.fstat(file.fileno()).st_size) + 1)
+    except OSError as problem:
+        raise OptionError(f"cannot read `{name}`: {problem.strerror}") from None
+    if len(data) > limits.file_bytes:
+        raise too_big(name, data, limits)
+    return Source(name, _decode(name, data))
+
+
+def too_big(name: str, data: bytes, limits: Limits) -> RulesError:
+    span = _end_of(name, data[: limits.file_bytes].decode(errors="replace"))
+    message = f"the file is longer than {limits.file_bytes:,} bytes"
+    return error(span, message, raise_hint("file_bytes"))
+
+
+def _decode(name: str, data: bytes) -> str:
+    # Without a mark, the zero byte of the first character gives UTF-16 away, as YAML specifies.
+    encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0, 0, 2), "utf-8")
+    for mark, marked in BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            data, encoding = data[len(mark) :], marked
+            break
+    try:
+        return _unix_lines(data.decode(encoding))
+    except UnicodeDecodeError as problem:
+        # Old code pages cannot be told apart, so a guess could silently change a name.
+        rest = data[problem.start : problem.start + 200].decode("cp1252", errors="replace")
+        raise error(
+            _end_of(name, data[: problem.start].decode(encoding), rest),
+            f"this character is not valid {encoding.upper()}",
+            "the file may be in Windows-1252 (ANSI) or another old encoding; save it as UTF-8",
+        ) from None
+
+
+def _end_of(name: str, text: str, rest: str = "") -> Span:
+    text = _unix_lines(text)
+    source = Source(name, text + _unix_lines(rest))
+    return Span(source, text.count("\n") + 1, len(text) - text.rfind("\n"))
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _shown(path: Path) -> str:
+    """The path as text that any output can hold, even if the locale could not decode it."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def _with_classics(folder: Path) -> list[Path]:
+    return [folder, folder / "classics"]
+
+
+def _games(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
+    except (OSError, ValueError):
+        return []
+
+
+def _spellings(path: Path) -> Iterator[Path]:
+    """The path itself, then the files whose names differ only in extension or composed accents."""
+    yield path
+    wanted = unicodedata.normalize("NFC", path.name)
+    for other in _games(path.parent):
+        if wanted in (unicodedata.normalize("NFC", each) for each in (other.name, other.stem)):
+            yield other

@@ -1,0 +1,239 @@
+"""A rule file with the files that it extends, ready to be resolved for any of its variants."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from interpreter.diagnostics import (
+    Diagnostic,
+    OptionError,
+    RulesError,
+    Source,
+    error,
+    in_order,
+    suggest,
+)
+from interpreter.limits import EXTENDS_DEPTH, Limits
+from interpreter.nodes import Map, Seq, Text
+from interpreter.read import files
+from interpreter.read import variants as layers
+from interpreter.read.document import (
+    COMPONENT_KINDS,
+    TIES,
+    Address,
+    bare,
+    copy,
+    declarations,
+    drop,
+    inner,
+    main_key,
+    put,
+    write_out,
+)
+from interpreter.read.shape import validate
+from interpreter.read.tree import duplicate, read_tree
+
+FORMAT = 1
+DEFAULT_LIMITS = Limits()
+
+
+class Trial(NamedTuple):
+    """One entry, counted from 0, of the `try` of the declaration at `path`."""
+
+    path: Address
+    index: int  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class RuleFile:
+    """`sources` and `paths` start with the file itself, and go on to those that it extends.
+
+    `diagnostics` holds the mistakes of shape, whose causes have been pruned from the tree.
+    """
+
+    sources: tuple[Source, ...]
+    paths: tuple[Path, ...]
+    variants: dict[str, Map]
+    diagnostics: list[Diagnostic]
+    _game: Map
+
+    def resolve(
+        self, variants: Sequence[str] = (), trial: Trial | None = None
+    ) -> tuple[Map, list[Diagnostic]]:
+        """The game under these variants in long form, and the mistakes found in merging them.
+
+        If the result is `broken`, a whole section was lost, and checking it would only be noise.
+        """
+        chosen = {}
+        for name in (unicodedata.normalize("NFC", each) for each in variants):
+            if name not in self.variants:
+                hint = suggest(name, self.variants)
+                raise OptionError(f"{self.sources[0].name} has no variant `{name}`; {hint}")
+            chosen[name] = self.variants[name]
+        game = copy(self._game)
+        diagnostics = layers.conflicts(chosen)
+        clashed = bool(diagnostics)
+        for layer in chosen.values():
+            found = layers.apply(game, layer)
+            diagnostics += [] if clashed else found
+        if trial:
+            _try(game, trial)
+        return game, diagnostics
+
+
+def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> RuleFile:
+    """Finds and reads a rule file. Raises `RulesError` only if there is no tree to go on with."""
+    paths = [files.find(os.fspath(name))]
+    chain = [_read(files.load_source(paths[0], limits), limits)]
+    while base := _base_of(chain):
+        try:
+            path = files.find(base.value.strip().replace("\\", "/"), beside=paths[-1])
+            source = files.load_source(path, limits)
+        except OptionError as problem:
+            message, _, hint = problem.args[0].partition("; ")
+            raise error(base.span, message, hint) from None
+        if any(path.samefile(earlier) for earlier in paths):
+            message = f"these files extend each other in a circle, back to `{source.name}`"
+            raise error(base.span, message, "one of them must be a whole game, without `extends`")
+        paths.append(path)
+        chain.append(_read(source, limits))
+    return _assemble(chain, tuple(paths))
+
+
+def rules_from_sources(sources: Sequence[Source], limits: Limits = DEFAULT_LIMITS) -> RuleFile:
+    """The same from text alone: the file itself, and then each file that the last one extends."""
+    if not sources:
+        raise OptionError("there is no rule text to read")
+    chain: list[_File] = []
+    for source in sources:
+        data = source.text[: limits.file_bytes + 1].encode(errors="replace")
+        if len(data) > limits.file_bytes:
+            raise files.too_big(source.name, data, limits)
+        chain.append(_read(source, limits))
+        if not (base := _base_of(chain)):
+            return _assemble(chain, ())
+    assert base
+    raise error(base.span, f"the text of `{base.value}` is missing", "give it after this file's")
+
+
+class _File(NamedTuple):
+    root: Map
+    diagnostics: list[Diagnostic]
+
+
+def _read(source: Source, limits: Limits) -> _File:
+    root, diagnostics = read_tree(source, limits)
+    if isinstance(root, Map):
+        _refuse_newer(root)
+    edition = isinstance(root, Map) and "extends" in root
+    diagnostics += validate(root, "rules")
+    if not isinstance(root, Map) or (edition and "extends" not in root):
+        raise RulesError(*diagnostics)
+    for layer in _layers(root):
+        write_out(layer)
+        diagnostics += _beyond_schema(layer)
+    return _File(root, diagnostics)
+
+
+def _refuse_newer(root: Map) -> None:
+    """Comes before all else, since a newer format's keys would each look like a mistake."""
+    version = root.string("format")
+    if re.fullmatch("[0-9]{1,9}", version) and int(version) > FORMAT:
+        message = f"this file is in format {version}, and this rulesrun reads format {FORMAT}"
+        raise error(root.values["format"].span, message, "install a newer rulesrun")
+
+
+def _layers(root: Map) -> Iterator[Map]:
+    variants = root.map("variants")
+    for layer in (root, *(inner(variants, key) for key in list(variants.keys.values()))):
+        yield layer
+        yield layer.map("add")
+
+
+def _beyond_schema(layer: Map) -> Iterator[Diagnostic]:
+    """The mistakes of shape that a schema cannot describe kindly."""
+    for section in (layer.map("define"), layer.map("steps")):
+        first: dict[str, Text] = {}
+        for key in list(section.keys.values()):
+            if first.setdefault(bare(key.value), key) is not key:
+                yield duplicate(Text(bare(key.value), key.span), first[bare(key.value)])
+                drop(section, key.value)
+    components = layer.map("components")
+    for key, component in list(components.declarations()):
+        kinds = [kind for kind in component.values if kind in COMPONENT_KINDS]
+        if len(kinds) != 1 and not component.broken:
+            span = component.keys[kinds[1]].span if kinds else key.span
+            message = f"`{key.value}` needs exactly one of `items`, `ring`, `grid`, `hex`, `parts`"
+            yield Diagnostic(span, message, "named items go under `items`")
+            put(components, key, Map(key.span, broken=True))
+
+
+def _base_of(chain: list[_File]) -> Text | None:
+    base = chain[-1].root.text("extends")
+    if base and re.match(r"\s*(\w{2,}://|[/\\]{2})", base.value):
+        hint = "save a copy beside this file, and name that"
+        raise error(base.span, "`extends` takes only a file on this computer", hint)
+    if base and len(chain) > EXTENDS_DEPTH:
+        message = f"editions extend each other more than {EXTENDS_DEPTH} deep"
+        raise error(base.span, message, "this limit is fixed; extend an earlier file directly")
+    return base
+
+
+def _assemble(chain: list[_File], paths: tuple[Path, ...]) -> RuleFile:
+    diagnostics = [each for file in chain for each in file.diagnostics]
+    game, *editions = (file.root for file in reversed(chain))
+    for edition in editions:
+        _keep_base_language(game, edition)
+        diagnostics += layers.apply(game, edition)
+        layers.add_scenarios(game, edition, None)
+        _retitle(game, edition)
+        for key, variant in edition.map("variants").declarations():
+            put(inner(game, edition.keys["variants"]), key, variant)
+    variants = list(game.map("variants").declarations())
+    drop(game, "variants")
+    for key, variant in variants:
+        layers.add_scenarios(game, variant, key)
+    sources = tuple(file.root.span.source for file in chain)
+    if not game.string("name"):
+        put(game, Text("name", game.span), Text(PurePath(sources[0].name).stem, game.span))
+    by_name = {key.value: variant for key, variant in variants}
+    return RuleFile(sources, paths, by_name, in_order(diagnostics), game)
+
+
+def _keep_base_language(game: Map, edition: Map) -> None:
+    """Under an edition in another language, the base game's own wording is a translation."""
+    language = game.string("language", "en")
+    if edition.string("language", language) == language:
+        return
+    words = inner(inner(game, Text("words", game.span)), Text(language, game.span))
+    for path, declaration in declarations(game):
+        for key, section in (("text", "texts"), ("because", "because")):
+            if (text := declaration.text(key)) and path[-1] not in words.map(section):
+                put(inner(words, Text(section, text.span)), Text(path[-1], text.span), text)
+
+
+def _retitle(game: Map, edition: Map) -> None:
+    for name in ("name", "language", *TIES):
+        if name in edition:
+            put(game, edition.keys[name], edition.values[name])
+            for code, words in game.map("words").declarations():
+                if name not in edition.map("words").map(code.value):
+                    drop(words, name)
+
+
+def _try(game: Map, trial: Trial) -> None:
+    wanted = tuple(map(bare, trial.path))
+    for path, declaration in declarations(game):
+        options = declaration.values.get("try")
+        found = tuple(map(bare, path)) == wanted and isinstance(options, Seq)
+        if found and 0 <= trial.index < len(declaration.seq("try")):
+            option = declaration.seq("try")[trial.index]
+            put(declaration, Text(main_key(path, declaration), option.span), option)
+            return
+    raise OptionError(f"`{'.'.join(trial.path)}` has no entry {trial.index + 1} under `try`")

@@ -1,0 +1,224 @@
+"""Lays a variant or an edition over a game. Both are a *layer*, and work in the same way."""
+
+from __future__ import annotations
+
+from interpreter.diagnostics import Diagnostic, Span, suggest
+from interpreter.nodes import Map, Seq, Text
+from interpreter.read.document import (
+    MAIN_KEYS,
+    SECTIONS,
+    Address,
+    bare,
+    copy,
+    declarations,
+    drop,
+    inner,
+    place_of,
+    put,
+    swap,
+)
+
+SINGLES = ("players", "flow", "result")
+Wordings = dict[tuple[str, str], str]
+
+
+def apply(game: Map, layer: Map) -> list[Diagnostic]:
+    """Changes `game` in place, and reports the changes that have nothing to work on."""
+    layer = copy(layer)
+    before = own_wording(game)
+    merge = _Merge(game)
+    game.broken |= layer.broken
+    for entry in layer.seq("remove"):
+        if isinstance(entry, Text):
+            merge.remove(entry)
+    merge.sections(layer, adding=False)
+    merge.sections(layer.map("add"), adding=True)
+    for name, key in layer.map("set").keys.items():
+        if merge.existing(game.map("parameters"), key, "parameters", "set") is not None:
+            parameter = game.map("parameters").map(name)
+            put(parameter, Text("default", key.span), layer.map("set").values[name])
+    _drop_stale_words(game, before)
+    for section, depth in (("words", 3), ("table", 2)):
+        if section in layer:
+            _overlay(inner(game, layer.keys[section]), layer.map(section), depth)
+    return merge.diagnostics
+
+
+def conflicts(layers: dict[str, Map]) -> list[Diagnostic]:
+    """The declarations that two of these variants both change."""
+    found = []
+    changed: dict[Address, tuple[str, Span]] = {}
+    holders: dict[Address, tuple[str, Span]] = {}  # what has a changed declaration inside it
+    for name, layer in layers.items():
+        changes = _changes(layer)
+        for path, span in changes.items():
+            around = (changed.get(path[:length]) for length in range(1, len(path) + 1))
+            if other := next(filter(None, around), holders.get(path)):
+                message = f"the variants `{other[0]}` and `{name}` both change `{'.'.join(path)}`"
+                note = (other[1], f"`{other[0]}` changes it here")
+                found.append(Diagnostic(span, message, "choose one of the two", notes=(note,)))
+        for path, span in changes.items():
+            changed[path] = (name, span)
+            holders |= {path[:length]: (name, span) for length in range(1, len(path))}
+    return found
+
+
+def _changes(layer: Map) -> dict[Address, Span]:
+    changes = {_address(each): each.span for each in layer.seq("remove") if isinstance(each, Text)}
+    changes |= {("parameters", name): key.span for name, key in layer.map("set").keys.items()}
+    for part in (layer, layer.map("add")):
+        changes |= {(name,): part.keys[name].span for name in SINGLES if name in part}
+        setup = part.map("setup")
+        if "do" in setup:
+            changes["setup", "do"] = setup.keys["do"].span
+        for name, key in setup.map("constraints").keys.items():
+            changes["setup", "constraints", name] = key.span
+        for section in SECTIONS:
+            for key, declaration in part.map(section).declarations():
+                if _only_requirements(section, declaration):
+                    for name, each in declaration.map("require").keys.items():
+                        changes[section, key.value, "require", name] = each.span
+                else:
+                    changes[section, bare(key.value)] = key.span
+    return changes
+
+
+def _address(entry: Text) -> Address:
+    return tuple(bare(step) for step in entry.value.split("."))
+
+
+def _only_requirements(section: str, declaration: Map) -> bool:
+    return section == "actions" and list(declaration.values) == ["require"]
+
+
+def key_for(section: Map, name: str) -> str | None:
+    """The key under which `name` is declared, with whatever arguments."""
+    if name in section:
+        return name
+    wanted = bare(name)
+    return next((key for key in section.values if bare(key) == wanted), None)
+
+
+class _Merge:
+    def __init__(self, game: Map) -> None:
+        self.game = game
+        self.diagnostics: list[Diagnostic] = []
+
+    def sections(self, layer: Map, adding: bool) -> None:
+        for name, key in layer.keys.items():
+            if name in SINGLES:
+                self.place(self.game, layer, key, "", adding)
+            elif name == "setup":
+                self.setup(inner(self.game, key), layer.map(name), adding)
+            elif name in SECTIONS:
+                self.section(inner(self.game, key), layer.map(name), name, adding)
+
+    def section(self, old: Map, new: Map, where: str, adding: bool) -> None:
+        for key, declaration in new.declarations():
+            if key.value in old and _only_requirements(where, declaration):
+                if not old.map(key.value).broken:
+                    rules = inner(old.map(key.value), declaration.keys["require"])
+                    inside = f"{where}.{key.value}.require"
+                    self.section(rules, declaration.map("require"), inside, adding)
+            else:
+                self.place(old, new, key, where, adding)
+
+    def setup(self, old: Map, new: Map, adding: bool) -> None:
+        old.broken |= new.broken
+        if old.broken:
+            return
+        if "do" in new and self.place(old, new, new.keys["do"], "setup", adding):
+            for tie in [name for name in old.values if name not in ("constraints", "do")]:
+                drop(old, tie)
+        for name, key in new.keys.items():
+            if name == "constraints":
+                self.section(inner(old, key), new.map(name), "setup.constraints", adding)
+            elif name != "do":
+                put(old, key, new.values[name])
+
+    def place(self, old: Map, new: Map, key: Text, where: str, adding: bool) -> bool:
+        if not adding:
+            if (found := self.existing(old, key, where, "replace")) is not None:
+                swap(old, found, key, new.values[key.value])
+            return found is not None
+        if (found := key_for(old, key.value)) is None:
+            put(old, key, new.values[key.value])
+            return True
+        note = (old.keys[found].span, "it is declared here")
+        message = f"`{bare(key.value)}` cannot be added, since the game has it already"
+        hint = "to replace it, move it out of `add`"
+        self.diagnostics.append(Diagnostic(key.span, message, hint, notes=(note,)))
+        return False
+
+    def existing(self, section: Map, key: Text, where: str, verb: str) -> str | None:
+        found = key_for(section, key.value)
+        if found is None and not self.game.broken and not section.broken:
+            name = bare(key.value)
+            otherwise = "if it is new, put it under `add`" if verb == "replace" else ""
+            hint = suggest(name, map(bare, section.values), otherwise)
+            message = f"there is no `{f'{where}.' if where else ''}{name}` to {verb}"
+            self.diagnostics.append(Diagnostic(key.span, message, hint))
+        return found
+
+    def remove(self, entry: Text) -> None:
+        path = _address(entry)
+        removable = place_of(path) in MAIN_KEYS and path != ("flow",)
+        if not removable and path != ("setup", "do"):
+            known = [".".join(map(bare, each)) for each, _ in declarations(self.game)]
+            near = [each for each in known if each.endswith(f".{path[-1]}")]
+            hint = suggest(entry.value, near or known, "name its section too: `actions.pass`")
+            message = f"`{entry.value}` is not a declaration that can be removed"
+            self.diagnostics.append(Diagnostic(entry.span, message, hint))
+            return
+        parent = self.game
+        for length, step in enumerate(path):
+            found = self.existing(parent, Text(step, entry.span), ".".join(path[:length]), "remove")
+            if found is None:
+                return
+            if length == len(path) - 1:
+                drop(parent, found)
+            parent = parent.map(found)
+
+
+def own_wording(game: Map) -> Wordings:
+    """Each `text` and `because` of the game, under the section and key that translate it."""
+    found = {}
+    for path, declaration in declarations(game):
+        if path[0] in ("actions", "events") and len(path) == 2:
+            found["texts", path[1]] = declaration.string("text")
+        elif MAIN_KEYS.get(place_of(path) or ()) == "rule":
+            because = declaration.string("because") or declaration.string("rule")
+            # Requirements of several actions may share a name, and so a translation.
+            found["because", path[-1]] = found.get(("because", path[-1]), "") + because
+            if path[0] == "actions":
+                found["because", f"{path[1]}.{path[-1]}"] = because
+    return found
+
+
+def _drop_stale_words(game: Map, before: Wordings) -> None:
+    after = own_wording(game)
+    stale = [place for place, text in before.items() if after.get(place) != text]
+    for _, words in game.map("words").declarations():
+        for section, name in stale:
+            drop(words.map(section), name)
+
+
+def _overlay(old: Map, new: Map, depth: int) -> None:
+    for name, value in new.values.items():
+        if depth > 1 and isinstance(value, Map):
+            _overlay(inner(old, new.keys[name]), value, depth - 1)
+        else:
+            put(old, new.keys[name], value)
+
+
+def add_scenarios(game: Map, layer: Map, variant: Text | None) -> None:
+    """Gives the game the scenarios of an edition, or those of a variant, tied to that variant."""
+    for key, scenario in copy(layer.map("scenarios")).declarations():
+        scenarios = inner(game, layer.keys["scenarios"])
+        if variant:
+            others = [each for each in scenario.seq("variants") if isinstance(each, Text)]
+            names = [variant, *(each for each in others if each.value != variant.value)]
+            put(scenario, Text("variants", key.span), Seq([*names], key.span))
+            while key.value in scenarios:
+                key = Text(f"{key.value} ({variant.value})", key.span)
+        put(scenarios, key, scenario)
