@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, in_order
 from interpreter.game import Game, Options, player_counts
 from interpreter.read import RuleFile, Trial, declarations
 
@@ -29,7 +29,7 @@ def mistakes(
 ) -> list[Diagnostic]:
     found: dict[tuple[object, str], Diagnostic] = {}
     first = True
-    for each in (*configurations(rules, options), *_trials(rules, options)):
+    for each in _worth_loading(rules, options):
         try:
             diagnostics = load(rules, each).warnings
         except OptionError:
@@ -45,10 +45,25 @@ def mistakes(
     return in_order(found.values())
 
 
-def _trials(rules: RuleFile, options: Options) -> Iterator[Options]:
-    for path, declaration in declarations(rules.resolve(options.variants)[0]):
-        for index in range(len(declaration.seq("try"))):
-            yield replace(options, trial=Trial(path, index))
+def _worth_loading(rules: RuleFile, options: Options) -> Iterator[Options]:
+    """Each variant, each number of players and each `try` once. `test` plays all pairings."""
+    variants: set[tuple[str, ...]] = set()
+    counts: set[int | None] = set()
+    tried: set[Span] = set()
+    for each in configurations(rules, options):
+        if each.variants in variants and each.players in counts:
+            continue
+        yield each
+        counts.add(each.players)
+        if each.variants in variants:
+            continue
+        variants.add(each.variants)
+        for path, declaration in declarations(rules.resolve(each.variants)[0]):
+            for index, node in enumerate(declaration.seq("try")):
+                # A parameter's alternatives are checked against its type at every load.
+                if "parameters" not in path[:-1] and node.span not in tried:
+                    tried.add(node.span)
+                    yield replace(each, trial=Trial(path, index))
 
 
 def _context(mistake: Diagnostic, options: Options) -> str:

@@ -5,7 +5,7 @@ state:
   seven: {type: -9..9, start: 7}
   two: {type: -9..9, start: 2}
   zero: -9..9
-flow: draw
+flow: seven = -(chance -7..-7)
 measures:
   precedence: seven + two * 3 == 13
   division_rounds_down: -seven // two == -4 and seven // -two == -4 and seven // two == 3

@@ -129,6 +129,14 @@ def test_wording_follows_the_language():
         state.play("hide owl left.1 green")
 
 
+def test_a_text_can_name_attributes_and_their_forms():
+    parts = "{Colour: [red], Card: {parts: {rank: 1..9, suit: Colour}}}"
+    events = "{e: {with: {card: Card}, text: 'the {card.rank} of {card.suit.many}'}}"
+    words = "{en: {names: {red: {word: red, many: reds}}}}"
+    text = text_of("tell e(Card(7, red))", components=parts, state="{}", events=events, words=words)
+    assert load_text(text).start().events(0)[0]["text"] == "The 7 of reds"
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

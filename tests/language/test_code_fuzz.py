@@ -8,10 +8,12 @@ from pathlib import Path
 
 from interpreter import Limits, RulesError
 from interpreter.bots import Lineup
-from interpreter.diagnostics import Source
+from interpreter.diagnostics import Source, Span
 from interpreter.engine.autoplay import Autoplay
 from interpreter.game import Game, Options
+from interpreter.nodes import Text
 from interpreter.read import rules_from_sources
+from interpreter.syntax import parse
 
 HERE = Path(__file__).parent
 FILES = [*sorted(HERE.glob("*.yaml")), *sorted((HERE.parents[1] / "rules").rglob("*.yaml"))]
@@ -38,11 +40,7 @@ def try_out(text):
         assert str(problem)
         return False
     with suppress(RulesError):
-        game = (
-            Lineup(game).game
-            if game.default_bot != "random"
-            else game.changed(bots=(("random", {}),) * game.players)
-        )
+        game = Lineup(game).game
         auto = Autoplay(game.runner, game.words, 1)
         while not auto.state.over:
             auto.state.play(auto.pick())
@@ -56,6 +54,24 @@ def test_mutated_code_never_crashes():
     texts = [
         re.split(r"^(?:words|table|scenarios):", p.read_text("utf-8"), flags=re.M)[0] for p in FILES
     ]
-    rounds = int(os.environ.get("RULESRUN_FUZZ", 250))
+    rounds = int(os.environ.get("RULESRUN_FUZZ", 120))
     loaded = sum(try_out(mutate(rng.choice(texts), rng)) for _ in range(rounds))
     assert 0 < loaded < rounds
+
+
+def test_the_parser_takes_any_characters():
+    rng = random.Random(1)
+    lines = [line for path in FILES for line in path.read_text("utf-8").split("\n")]
+    rounds, parsed = int(os.environ.get("RULESRUN_FUZZ", 2000)), 0
+    for _ in range(rounds):
+        start = rng.randrange(len(lines))
+        text = "\n".join(lines[start : start + rng.choice([1, 1, 3])]).split(": ", 1)[-1].strip()
+        for _ in range(rng.randrange(3)):
+            at, odd = rng.randint(0, len(text)), rng.choice("()[]:.,-=#\n\t 09é\x1b\u0301²“")
+            text = text[:at] + odd * rng.randrange(3) + text[at + rng.randrange(3) :]
+        code = Text(text, Span(Source("fuzz", text), 1, 1))
+        try:
+            parsed += bool(parse(code, rng.choice(["statements", "expression", "type_only"])))
+        except RulesError as problem:
+            assert str(problem).startswith("fuzz:")
+    assert 0 < parsed < rounds

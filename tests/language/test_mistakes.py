@@ -5,7 +5,7 @@ import pytest
 from tiny import load_text, marked, text_of
 
 from interpreter import Fault, RulesError
-from interpreter.syntax.parser import GRAMMAR
+from interpreter.syntax.tables import GRAMMAR, STARTS
 
 IN_THE_FLOW = [
     ("«hats»[a1] = green", "nothing is called `hats`", "did you mean `hat`?"),
@@ -147,5 +147,4 @@ def test_a_no_break_space_in_code_is_a_space():
 
 
 def test_the_grammar_has_no_conflicts():
-    starts = ["statements", "expression", "type_only"]
-    assert lark.Lark(GRAMMAR.read_text(), parser="lalr", start=starts, strict=True).rules
+    assert lark.Lark(GRAMMAR.read_text(), parser="lalr", start=STARTS, strict=True).rules

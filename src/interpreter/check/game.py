@@ -78,6 +78,7 @@ def _check(unit: Unit, request: Request) -> tree.Checked:
     viewing = replace(scope, player=viewer, sight=Sight(viewer.expr, "a view"))
     program.views = _queries(viewing, document.map("view"), "value", None)
     main, endings = _main(scope, program)
+    program.shared_fate = endings.shared
 
     turn = program.viewer, unit.local(0, unit.player.high)
     anywhere = replace(scope, out=[], player=viewer, endings=endings, turn=turn)

@@ -135,6 +135,7 @@ class Endings:
     decided: tree.Section
     winners: Var
     ending: Var
+    shared: bool = False
 
 
 @dataclass(frozen=True)
@@ -154,11 +155,17 @@ class Scope:
     depth: int = 0
     measuring: bool = False
 
+    def but(self, **changes: object) -> Scope:
+        """`dataclasses.replace`, at a fifth of the cost."""
+        twin = object.__new__(Scope)
+        twin.__dict__.update(self.__dict__, **changes)
+        return twin
+
     def naming(self, names: dict[str, Named]) -> Scope:
-        return replace(self, names=self.names | names)
+        return self.but(names=self.names | names)
 
     def pure(self) -> Scope:
-        return self if self.out is None else replace(self, out=None)
+        return self if self.out is None else self.but(out=None)
 
     def into(self, body: tree.Body, where: Span) -> Scope:
         if self.depth >= CODE_NESTING:
@@ -166,7 +173,7 @@ class Scope:
             raise TooLarge(
                 Diagnostic(where, message, "steps and actions count where they are used")
             )
-        return replace(self, out=body, depth=self.depth + 1)
+        return self.but(out=body, depth=self.depth + 1)
 
     def entering(self, name: str, span: Span, names: dict[str, Named]) -> Scope:
         """The scope inside a definition, step or action, which sees none of the caller's names."""
@@ -176,7 +183,7 @@ class Scope:
         if len(self.callers) >= CODE_NESTING:
             message = f"rules use each other more than {CODE_NESTING} deep, which is the limit"
             raise TooLarge(Diagnostic(span, message, "merge some of them"))
-        return replace(self, names=names, callers=(*self.callers, name), loop=None)
+        return self.but(names=names, callers=(*self.callers, name), loop=None)
 
     def emit(self, *statements: tree.Statement) -> None:
         assert self.out is not None

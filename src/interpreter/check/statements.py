@@ -165,6 +165,7 @@ def _outcome(scope: Scope, node: Syntax) -> None:
     assert scope.endings
     named, winners = decisions.seats(scope, node.parts[0]), scope.endings.winners
     clauses, seat = collections.whole(scope, scope.unit.player).open(True)
+    scope.endings.shared |= named.most > scope.unit.player.high
     is_named = collections.contains(scope, named, seat)
     wins = is_named if node.kind == "win" else b.negate(is_named)
     scope.emit(Each(clauses, (Store(winners, seat, wins),)))

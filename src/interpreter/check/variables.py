@@ -49,6 +49,9 @@ def parameter(scope: Scope, key: Text, declaration: Map, setting: str | None) ->
         hint = "a parameter is `bool`, a range, a component, or a `list of` one of those"
         raise error(declaration.values["type"].span, f"a parameter cannot be {kind}", hint)
     result = _constant(scope, default, kind)
+    for alternative in declaration.seq("try"):
+        with scope.unit.attempt():
+            _constant(scope, parse_value(alternative), kind)
     if setting is None:
         return result
     text = f"[{setting}]" if isinstance(kind, t.List) and setting[:1] != "[" else setting

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from interpreter.diagnostics import Fault
@@ -30,6 +31,7 @@ def _known(node: E, low: int, high: int, *, reads: Var | None = None, faults: bo
     return node
 
 
+@lru_cache(4096)
 def const(value: int) -> Const:
     return _known(Const(int(value)), int(value), int(value))
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any, Literal
 
 import lark
@@ -13,10 +12,10 @@ import lark
 from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.limits import CODE_NESTING
 from interpreter.nodes import Map, Node, Text
+from interpreter.syntax.tables import load_parser
 from interpreter.syntax.tokens import Token, tokens
 
 Start = Literal["statements", "expression", "type_only"]
-GRAMMAR = Path(__file__).with_name("grammar.lark")
 RESERVED = frozenset(("and", "or", "not", "in", "if", "elif", "else", "for"))
 _JOINING = RESERVED - {"not"} | {"to", "from", "by", "over", "until", "while", "at", "per"}
 _COMMANDS = "let clear arrange shuffle rotate add remove move deal tell ask race give win lose"
@@ -49,24 +48,9 @@ class Syntax:
             yield from part.walk()
 
 
-class _NoLexer(lark.lexer.Lexer):
-    def __init__(self, conf: Any) -> None:
-        pass
-
-    def lex(self, *_: Any) -> Iterator[lark.Token]:
-        return iter(())
-
-
 @cache
 def _parser() -> tuple[lark.Lark, dict[str, str]]:
-    # No `cache=True`: that would unpickle a predictable file in the shared temp folder.
-    parser = lark.Lark(
-        GRAMMAR.read_text("utf-8"),
-        parser="lalr",
-        lexer=_NoLexer,
-        start=["statements", "expression", "type_only"],
-        propagate_positions=True,
-    )
+    parser = load_parser()
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
 
@@ -118,11 +102,9 @@ def _is_keyword(stream: list[Token], i: int, terminal: str, choices: Any, start:
     if after.text in ("(", "["):
         return after.start > word.end or word.text == "until"
     if word.text in ("chance", "take", "optional", "pile", "list"):
-        return (
-            (after.kind in ("NAME", "NUMBER")
-            and after.text not in _JOINING | {"not"})
-            or (word.text == "optional" and after.text == "-")
-        )
+        if after.text == "-":  # `chance -3..3` draws, and `chance - 3` subtracts
+            return word.end < after.start and after.end == stream[i + 2].start
+        return after.kind in ("NAME", "NUMBER") and after.text not in _JOINING | {"not"}
     return after.kind not in ("ASSIGN", "_NL") and after.text != "."
 
 

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator
 from interpreter.diagnostics import Diagnostic, suggest
 from interpreter.nodes import Map, Text
 from interpreter.program.machine import Event, Program
-from interpreter.wording.words import PLACEHOLDER, phrases
+from interpreter.program.types import plain
+from interpreter.wording.words import PLACEHOLDER, follow, phrases
 
 
 def wording_mistakes(
@@ -15,9 +16,10 @@ def wording_mistakes(
 ) -> list[Diagnostic]:
     """`variants` may add or remove what the words name, so their names count as known too."""
     found: list[Diagnostic] = []
+    own = document.map("words").map(document.string("language", "en"))
     for event in program.events.values():
         declared = document.map("actions" if event.is_move else "events").map(event.name)
-        found += _placeholders(declared.text("text"), event, None)
+        found += _placeholders(declared.text("text"), event, own)
     if not document.map("words").values:
         return found
     names = {"Player", *program.player.names, *program.events}
@@ -56,16 +58,22 @@ def _unknown(section: Map, known: Collection[str]) -> Iterator[Diagnostic]:
             )
 
 
-def _placeholders(text: Text | None, event: Event, words: Map | None) -> Iterator[Diagnostic]:
-    known = [field.name for field in event.fields] + ["player"] * event.is_move
-    forms = {"word"}
-    for _, each in words.map("names").declarations() if words else ():
-        forms.update(each.values)
+def _placeholders(text: Text | None, event: Event, words: Map) -> Iterator[Diagnostic]:
+    known = {field.name: field.type for field in event.fields}
+    if event.is_move:
+        known.setdefault("player", event.fields[0].type)
+    forms = {
+        "word",
+        *(form for _, each in words.map("names").declarations() for form in each.values),
+    }
     for match in PLACEHOLDER.finditer(text.value) if text else ():
         assert text
         span = text.locate(match.start(), len(match[0]))
         if match[1] not in known:
             hint = suggest(match[1], known, "" if known else "declare it under `with`")
             yield Diagnostic(span, f"`{event.name}` has no argument `{match[1]}`", hint)
-        elif words and match[2] and match[2] not in forms:
-            yield Diagnostic(span, f"no word has a form `{match[2]}`", suggest(match[2], forms))
+            continue
+        _, kind, form = follow(known[match[1]], match[2] or "")
+        if form and form not in forms:
+            hint = suggest(form, [*forms, *getattr(plain(kind), "attributes", ())])
+            yield Diagnostic(span, f"`{form}` is no attribute, and no form of a word", hint)

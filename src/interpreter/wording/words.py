@@ -24,6 +24,15 @@ def phrases() -> dict[str, dict[str, str]]:
     return {key: said for file in files for key, said in json.loads(file.read_bytes()).items()}
 
 
+def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, str]:
+    """Reads `suit.the`: the tables of the attributes it starts with, their type, and the form."""
+    tables, parts = [], path.split(".")
+    while parts and isinstance(items := t.plain(kind), t.Items) and parts[0] in items.attributes:
+        kind, table = items.attributes[parts.pop(0)]
+        tables.append(table)
+    return tables, kind, ".".join(parts)
+
+
 class Words:
     def __init__(self, document: Map, program: Program, language: str | None = None) -> None:
         own = document.string("language", "en")
@@ -91,6 +100,11 @@ class Words:
             kind, value = fields[name]
             if value is None:
                 return self.phrase("hidden")
+            attributes, kind, form = follow(kind, form or "")
+            for table in attributes:
+                if value < 0:
+                    return self.phrase("none")
+                value = table[value]
             if players and t.plain(kind) is self._program.player and value in players:
                 return players[value]
             return self.value(kind, value, form or "word")
