@@ -15,7 +15,10 @@ HUMAN = "human"
 
 @runtime_checkable
 class Agent(Protocol):
-    """A bot written in Python. It learns only what its seat may know."""
+    """A bot written in Python. It learns only what its seat may know.
+
+    Seat the class itself to get a new instance for each seat of each game.
+    """
 
     def choose(
         self, view: dict[str, Any], events: list[dict[str, Any]], moves: list[Move]
@@ -63,13 +66,17 @@ class Lineup:
                 " each seat, or change the number with --players"
             )
         given *= game.players // len(given)
-        self.names = [each if isinstance(each, str) else type(each).__name__ for each in given]
+        self.names = [_name(each) for each in given]
         self.outside = [_outsider(game, each) for each in given]
         seated = (
             _choice(name) if outsider is None else ("random", {})
             for name, outsider in zip(self.names, self.outside, strict=True)
         )
         self.game = game.changed(bots=tuple(seated))
+
+
+def _name(bot: object) -> str:
+    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
 
 
 def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:

@@ -1,0 +1,168 @@
+"""A game as a `pyspiel.Game`, with explicit chance. Sealed choices and races are taken in turn."""
+
+from __future__ import annotations
+
+import json
+from itertools import count
+from typing import Any
+
+from interpreter.adapters.actions import Actions
+from interpreter.adapters.history import History
+from interpreter.adapters.observations import Observations
+from interpreter.adapters.rewards import Rewards
+from interpreter.diagnostics import IllegalMove
+from interpreter.engine import CHANCE, Move, State, views
+from interpreter.extras import require
+from interpreter.game import Game
+from interpreter.program.machine import Draw
+from interpreter.program.secrets import first_secret
+
+__all__ = ["game"]
+
+_spiel = require("pyspiel", "openspiel")
+_numpy = require("numpy", "openspiel")
+_numbers = count(1)
+SMALL_GAME = 2_000  # positions
+
+
+def game(game: Game, *, rewards: str | None = None) -> Any:
+    """The game is also registered with OpenSpiel, so that its states can be serialised."""
+    worth, program = Rewards(game, rewards), game.program
+    draws = [block.exit.var for block in program.blocks if isinstance(block.exit, Draw)]
+    zero_sum, kinds = _is_zero_sum(game, worth), _spiel.GameType
+    kind = kinds(
+        short_name=f"rulesrun_{next(_numbers)}",
+        long_name=game.name,
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=getattr(kinds.ChanceMode, "EXPLICIT_STOCHASTIC" if draws else "DETERMINISTIC"),
+        information=getattr(
+            kinds.Information, f"{'IM' if first_secret(program) else ''}PERFECT_INFORMATION"
+        ),
+        utility=kinds.Utility.ZERO_SUM if zero_sum else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=game.players,
+        min_num_players=game.players,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+    )
+    actions, observations = Actions(program), Observations(program)
+    info = _spiel.GameInfo(
+        num_distinct_actions=actions.count,
+        max_chance_outcomes=max((var.high - var.low + 1 for var in draws), default=0),
+        num_players=game.players,
+        min_utility=worth.bounds[0],
+        max_utility=worth.bounds[1],
+        utility_sum=0.0 if zero_sum else None,
+        max_game_length=program.limits.game_moves,
+    )
+
+    class Adapted(_spiel.Game):  # type: ignore[misc,name-defined]
+        def __init__(self, parameters: dict[str, Any] | None = None) -> None:
+            super().__init__(kind, info, parameters or {})
+            self.actions, self.worth = actions, worth
+
+        def new_initial_state(self) -> _State:
+            return _State(self, History(game))
+
+        def make_py_observer(self, wanted: Any = None, params: object = None) -> _Observer:
+            return _Observer(observations, bool(getattr(wanted, "perfect_recall", False)))
+
+    _spiel.register_game(kind, Adapted)
+    return Adapted()
+
+
+def _is_zero_sum(game: Game, worth: Rewards) -> bool:
+    """Claimed only where the rules' form, or a look at every ending, proves it."""
+    if (
+        game.players == 2
+        and worth.kind == "wins"
+        and not (worth.scored or game.program.shared_fate)
+    ):
+        return True
+    waiting = [game.start()]
+    seen: set[object] = set()
+    while waiting and len(seen) <= SMALL_GAME:
+        state = waiting.pop()
+        if sum(worth(state)):
+            return False
+        for move in state.moves()[: SMALL_GAME + 1]:
+            (child := state.copy()).play(move)
+            if child.key() not in seen:
+                seen.add(child.key())
+                waiting.append(child)
+    return len(seen) <= SMALL_GAME
+
+
+class _State(_spiel.State):  # type: ignore[misc,name-defined]
+    def __init__(self, game: Any, past: History) -> None:
+        super().__init__(game)
+        self.past = past
+
+    @property
+    def _now(self) -> State:
+        return self.past.state
+
+    def _outcome(self, move: Move) -> int:
+        decision = self._now.decision
+        assert isinstance(decision, Draw)
+        return move.values[0] - decision.var.low
+
+    def current_player(self) -> Any:
+        actor, special = self._now.actor, _spiel.PlayerId
+        return special.TERMINAL if actor is None else special.CHANCE if actor == CHANCE else actor
+
+    def is_terminal(self) -> bool:
+        return self._now.over
+
+    def returns(self) -> Any:
+        return self.get_game().worth(self._now)
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return sorted(map(self.get_game().actions.number, self._now.moves()))
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return [(self._outcome(move), float(odds)) for move, odds in self._now.odds().items()]
+
+    def _move(self, player: int, action: int) -> Move | str:
+        if player != _spiel.PlayerId.CHANCE:
+            return str(self.get_game().actions.text(action))
+        for move in self._now.odds():
+            if self._outcome(move) == action:
+                return move
+        raise IllegalMove(f"Chance has no outcome {action} here.")
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        try:
+            return str(self._move(player, action))
+        except IllegalMove:
+            return f"action {action}"
+
+    def _apply_action(self, action: int) -> None:
+        self.past = History(self.past.game, self.past, self._move(self.current_player(), action))
+
+    def __str__(self) -> str:
+        """Equal for equal positions only, as OpenSpiel's searches assume."""
+        now = self._now
+        state = json.dumps(views.everything(now.runner.program, now.memory), ensure_ascii=False)
+        return f"{state}\n{now.runner.key(now.memory, now.at).hex()}"
+
+
+class _Observer:
+    """With perfect recall: all that a seat has observed, as text. Without: its view now."""
+
+    def __init__(self, observations: Observations, recall: bool) -> None:
+        self._observations, self._recall = observations, recall
+        self.tensor = _numpy.zeros(0 if recall else len(observations.low), "float32")
+        self.dict = {} if recall else {"observation": self.tensor}
+
+    def set_from(self, state: _State, player: int) -> None:
+        if not self._recall:
+            self.tensor.fill(0)
+            self._observations.write(state.past.state.view(player), self.tensor)
+
+    def string_from(self, state: _State, player: int) -> str:
+        if self._recall:
+            return state.past.observed(player)
+        return json.dumps(state.past.state.view(player), ensure_ascii=False)

@@ -1,0 +1,84 @@
+"""Tells from a program's form whether any seat can lack knowledge that the position holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from interpreter.program import expressions as x
+from interpreter.program import machine as ir
+from interpreter.program.build import free, is_true
+
+Unseen = set[tuple[x.Var, x.Var]]  # a local that depends on a draw, and the one it is a copy of
+
+
+def first_secret(program: ir.Program) -> str | None:
+    """One reason why the game has secrets, as a clause; None if it has none."""
+    return next(_secrets(program), None)
+
+
+def _secrets(program: ir.Program) -> Iterator[str]:
+    marks = (s for block in program.blocks for s in block.statements if isinstance(s, ir.Mark))
+    performed = {mark.name for mark in marks if mark.kind == "action"}
+    for variable in program.variables.values():
+        if not is_true(variable.visible):
+            yield f"not everyone sees `{variable.name}`"
+    if any(isinstance(b.exit, ir.Ask) and b.exit.manner == "sealed" for b in program.blocks):
+        yield "seats choose at once, in secret"
+    for block in program.blocks:
+        for event, audience in (
+            (s.event, s.audience) for s in block.statements if isinstance(s, ir.Tell)
+        ):
+            # A race's built-in `wait` is private too, but it changes nothing.
+            declared = not event.is_move or event.name in performed
+            if declared and not is_true(audience):
+                yield f"not everyone hears of `{event.name}`"
+            for field in event.fields:
+                if field.private:
+                    yield f"only the mover learns the `{field.name}` of `{event.name}`"
+        if isinstance(draw := block.exit, ir.Draw) and not draw.race and _withheld(program, draw):
+            yield f"what is drawn in line {draw.site.span.line} is neither stored nor told in time"
+
+
+def _withheld(program: ir.Program, draw: ir.Draw) -> bool:
+    """Whether an ask can be reached while a local still depends on the draw, unseen by all."""
+    reached: dict[int, Unseen] = {}
+    waiting: list[tuple[int, Unseen]] = [(draw.target, {(draw.var, draw.var)})]
+    while waiting:
+        at, unseen = waiting.pop()
+        if unseen <= reached.setdefault(at, set()):
+            continue
+        reached[at] |= unseen
+        block = program.blocks[at]
+        for statement in block.statements:
+            unseen = _after(statement, unseen)
+        if isinstance(block.exit, ir.Ask) and any(var in block.exit.live for var, _ in unseen):
+            return True
+        waiting += [(target, unseen) for target in ir.targets(block.exit)]
+    return False
+
+
+def _after(statement: ir.Statement, unseen: Unseen) -> Unseen:
+    match statement:
+        case ir.Tell():
+            shown = {origin for value in statement.values for origin in _origins(value, unseen)}
+        case ir.Store(var, _, value) if var.role == "state":
+            shown = _origins(value, unseen)
+        case ir.Store(var, index, value) if var.role == "local":
+            depends = any(each in index.reads | value.reads for each, _ in unseen)
+            kept = {pair for pair in unseen if pair[0] is not var or var.size > 1}
+            return kept | {(var, o) for o in _origins(value, unseen) or [var] if depends}
+        case ir.Each(clauses, stores):
+            reads = free(clauses, *(e for store in stores for e in (store.index, store.value)))
+            depends = any(each in reads for each, _ in unseen)
+            return unseen | {(s.var, s.var) for s in stores if depends and s.var.role == "local"}
+        case _:
+            return unseen
+    return {(var, origin) for var, origin in unseen if origin not in shown}
+
+
+def _origins(value: x.Expr, unseen: Unseen) -> set[x.Var]:
+    """What the value is a plain copy of."""
+    while isinstance(value, x.Check):
+        value = value.value
+    copied = value.var if isinstance(value, x.Load) and value.var.size == 1 else None
+    return {origin for var, origin in unseen if var is copied}
