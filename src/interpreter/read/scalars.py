@@ -82,7 +82,8 @@ def _stretches(
 def _line_marks(
     value: str, source: Source, start: tuple[int, int], end: tuple[int, int]
 ) -> list[Mark]:
-    marks, offset = [], 0
+    marks: list[Mark] = []
+    offset = 0
     for line, column, text in _stretches(source, start, end):
         words = text.strip(" \t")
         found = value.find(words, offset) if words else -1

@@ -162,6 +162,13 @@ class _Merge:
 
     def remove(self, entry: Text) -> None:
         path = _address(entry)
+        if path[0] == "scenarios":  # all that an edition inherits, or one, whose name is free text
+            name, listed = entry.value.partition(".")[2].strip(), self.game.map("scenarios")
+            if not name:
+                drop(self.game, "scenarios")
+            elif found := self.existing(listed, Text(name, entry.span), "scenarios", "remove"):
+                drop(listed, found)
+            return
         removable = place_of(path) in MAIN_KEYS and path != ("flow",)
         if not removable and path != ("setup", "do"):
             known = [".".join(map(bare, each)) for each, _ in declarations(self.game)]

@@ -1,0 +1,47 @@
+# Each target sets up what it needs in .venv. Playing needs less than the others do.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+GAME ?= hexherbei.yaml
+RULES := $(wildcard rules/*.yaml rules/*/*.yaml)
+
+.PHONY: play test lint bench wheel
+
+play: $(VENV)/.play
+	$(BIN)/rulesrun $(GAME)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/check-jsonschema --schemafile schemas/rules.schema.json $(RULES)
+	$(BIN)/rulesrun check $(RULES)
+	$(BIN)/rulesrun test $(RULES)
+
+# Runs them all even if one fails, so that one missed target does not hide the other figures.
+bench: $(VENV)/.dev
+	@status=0; for each in benchmarks/[!_]*.py; do \
+	  echo "== $$each"; $(BIN)/python $$each || status=1; \
+	done; exit $$status
+
+# By way of the source archive, which shows that it holds all that a wheel needs.
+wheel: $(VENV)/.dev
+	rm -rf dist
+	$(BIN)/python -m build
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	  { echo "rulesrun needs Python 3.11 or newer: make PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.play: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@ $(VENV)/.play
