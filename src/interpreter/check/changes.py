@@ -22,6 +22,10 @@ def assign(scope: Scope, node: Syntax) -> None:
     target, operator, source = node.parts
     place = _target(scope, target)
     if operator.text == "=":
+        if source.kind in ("chance", "take") and isinstance(place.type, t.Per):
+            message = f"this would draw once, and give every entry of `{target.text}` that value"
+            hint = "draw for each entry in a `for` loop; or if that is meant, draw with `let` first"
+            raise error(source.span, message, hint)
         piles.assign(scope, place, e.evaluate(scope, source, e.element_type(place)), source)
         return
     if isinstance(place.type, t.Pile | t.List):

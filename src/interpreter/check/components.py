@@ -9,7 +9,7 @@ from math import prod
 from interpreter.check import collections, convert
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope, TooLarge
-from interpreter.check.values import Many, Thing
+from interpreter.check.values import Many, Thing, Value
 from interpreter.diagnostics import Diagnostic, Span, error
 from interpreter.limits import raise_hint
 from interpreter.nodes import Map, Node, Seq, Text
@@ -175,17 +175,28 @@ def _attributes(scope: Scope, kind: t.Items, items: Map) -> None:
             for i, node in column.items()
             for each in (node.items if isinstance(node, Seq) else [node])
         ]
-        nodes = [node for _, node in entries]
-        of, exprs = e.common(scope, nodes, e.together(scope, nodes, None), None)
+        things = e.together(scope, [node for _, node in entries], None)
+        singles = [
+            (i, syntax, single)
+            for (i, syntax), thing in zip(entries, things, strict=True)
+            for single in _one_by_one(thing, syntax)
+        ]
+        of, exprs = e.common(scope, [s[1] for s in singles], [s[2] for s in singles], None)
         rows: list[list[int]] = [[] for _ in kind.names]
-        for (i, syntax), expr in zip(entries, exprs, strict=True):
+        for (i, syntax, _), expr in zip(singles, exprs, strict=True):
             rows[i].append(fixed(expr, syntax))
-        if any(isinstance(node, Seq) for node in column.values()):
+        if any(isinstance(each, Seq | Many) for each in (*column.values(), *things)):
             _link(scope, kind, name, of, rows)
             continue
         if len(column) < len(rows) and of != t.BOOL:
             of = t.optional(of)
         kind.attributes[name] = of, tuple(row[0] if row else t.blank(of) for row in rows)
+
+
+def _one_by_one(thing: Thing, node: Syntax) -> list[Thing]:
+    if not isinstance(thing, Many):
+        return [thing]
+    return [Value(thing.type, b.const(each)) for each in fixed_values(thing, node)]
 
 
 def _link(scope: Scope, kind: t.Items, name: str, of: t.Scalar, rows: list[list[int]]) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from itertools import pairwise
 
 from interpreter.check import collections
 from interpreter.check.expressions import (
@@ -48,24 +50,38 @@ def clauses_of(
     """The `for`, `if` and `while` of a comprehension, with the scope inside and the sources."""
     scope = scope.pure()
     clauses: list[x.Clause] = []
-    sources = []
-    for part in parts:
+    sources: list[Many] = []
+    for part in _nested(parts):
         if part.kind == "for_clause":
-            sources.append(many(scope, part.parts[1]))
-            rows, var = collections.named(scope, sources[-1].open(repeats))
+            source = many(scope, part.parts[1])
+            rows = source.open(repeats)
+            if sources and any(isinstance(clause, x.While) for clause in rows.clauses):
+                # A `While` would end the outer loops too, so this source is read by position.
+                entry = partial(collections.at, scope, source)
+                length = collections.count(source)
+                rows = collections.indexed(scope, source.type, length, entry).open(repeats)
+            rows, var = collections.named(scope, rows)
+            sources.append(source)
             clauses += rows.clauses
-            scope = scope.naming({part.parts[0].text: Value(sources[-1].type, b.load(var))})
+            scope = scope.naming({part.parts[0].text: Value(source.type, b.load(var))})
         else:
             test = truth(scope, part.parts[0])
             clauses.append(x.Guard(test) if part.kind == "if_clause" else x.While(test))
         within_limits(scope, part, b.extent(clauses)[1], len(clauses))
-    inner = [c for c in clauses if isinstance(c, x.While | x.Tally)]
-    if len(inner) > sum(part.kind == "while_clause" for part in parts) and len(sources) > 1:
-        hint = "use `any`, `all` or `sum` for the outer loop, with the inner one inside it"
-        raise error(
-            parts[0].span, "a collection with `while` cannot be one of several `for`s", hint
-        )
     return scope, tuple(clauses), sources
+
+
+def _nested(parts: Sequence[Syntax]) -> Iterator[Syntax]:
+    """Rewrites an inner `for x in C while test` as `for x in (x for x in C while test)`."""
+    starts = [i for i, part in enumerate(parts) if part.kind == "for_clause"]
+    for start, end in pairwise([*starts, len(parts)]):
+        loop, *tests = parts[start:end]
+        if start == 0 or all(test.kind == "if_clause" for test in tests):
+            yield from (loop, *tests)
+            continue
+        name = loop.parts[0]
+        inner = replace(name, kind="name"), loop, *tests, replace(loop, kind="absent")
+        yield replace(loop, parts=(name, replace(loop, kind="comprehension", parts=inner)))
 
 
 @form("comprehension")

@@ -25,6 +25,8 @@ from interpreter.program import types as t
 from interpreter.program.expressions import Expr, Site
 from interpreter.syntax import Syntax, parse_value
 
+_AS_FUNCTION = {"top": "last", "bottom": "first", "size": "count", "length": "count"}
+
 
 @form("name")
 def _name(scope: Scope, node: Syntax, expect: Expect) -> Thing:
@@ -115,6 +117,8 @@ def _index(scope: Scope, node: Syntax, expect: Expect) -> Thing:
         raise error(subject.span, message, f"drop the `[{index.text}]`")
     source, n = as_many(scope, thing, subject), integer(scope, index)
     site = Site(node.span, f"{quoted(subject)} has no entry there", "entries count from 1")
+    if index.text.lstrip("-").isdigit() and n.high < 1:
+        raise error(site.span, site.message, f"{site.hint}, and end with `last({subject.text})`")
     length = collections.count(source)
     n = b.check(n, 1, max(1, source.most), site)
     if n.high > length.low:
@@ -142,6 +146,10 @@ def _attribute(scope: Scope, node: Syntax, expect: Expect) -> Thing:
             return Value(domain, b.const(domain.low if name == "first" else domain.high))
         known = ["first", "last", *(domain.names if isinstance(domain, t.Items) else ())]
         raise error(key.span, f"{quoted(subject)} has no item `{name}`", suggest(name, known))
+    function = _AS_FUNCTION.get(name, name)
+    call = f"write `{function}({subject.text})`" if function in scope.unit.functions else ""
+    if call and is_collection(thing):
+        raise error(key.span, f"{quoted(subject)} has no `{name}`", call)
     owner, expr = convert.present(as_value(scope, thing, subject), subject)
     if not isinstance(owner, t.Items):
         raise convert.mismatch(
@@ -155,4 +163,4 @@ def _attribute(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     if name == "number":
         return number(b.plus(expr, 1))
     known = [*owner.attributes, *(n for k, n in scope.unit.links if k is owner), "number"]
-    raise error(key.span, f"{owner} has no `{name}`", suggest(name, known))
+    raise error(key.span, f"{owner} has no `{name}`", suggest(name, known, call))
