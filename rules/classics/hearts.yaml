@@ -41,12 +41,12 @@ setup: deal_cards()
 
 actions:
   pass:
-    text: "{player} puts a card aside to pass: {card.in_full}."
+    text: "{player} passes the {card.rank} of {card.suit}."
     seen_by: owner
     choose: {card: "hand[player]"}
     do: move card from hand[player] to passed[player]
   play:
-    text: "{player} plays the {card.in_full}."
+    text: "{player} plays the {card.rank} of {card.suit}."
     choose: {card: "hand[player]"}
     require:
       opening_lead:
@@ -120,7 +120,7 @@ result:
 events:
   received:
     with: {card: Card}
-    text: You are passed the {card.in_full}.
+    text: You are passed the {card.rank} of {card.suit}.
   won_trick:
     with: {player: Player, points: 0..16}
     text: "{player} takes the trick. Points: {points}."
@@ -144,14 +144,6 @@ bots:
           card.suit != led or any(c != none and c.suit == led and c.rank > card.rank for c in trick)
         )
         else -card.rank.number - points(card)
-
-words:
-  en:
-    names:
-      clubs: {word: clubs, in_full: of clubs}
-      diamonds: {word: diamonds, in_full: of diamonds}
-      hearts: {word: hearts, in_full: of hearts}
-      spades: {word: spades, in_full: of spades}
 
 scenarios:
   three cards go to the left in the first deal:

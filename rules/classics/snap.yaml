@@ -68,7 +68,7 @@ result: count(stack[player])
 events:
   shown:
     with: {card: Card}
-    text: It is the {card.in_full}.
+    text: It is the {card.rank} of {card.suit}.
     fleeting: true
   snapped:
     with: {player: Player, cards: 2..52}
@@ -96,14 +96,6 @@ bots:
     prefers:
       snap: 2 if sometimes(100 - misses if match else false_calls) else -1
       flip: -1 if match else 1
-
-words:
-  en:
-    names:
-      clubs: {word: clubs, in_full: of clubs}
-      diamonds: {word: diamonds, in_full: of diamonds}
-      hearts: {word: hearts, in_full: of hearts}
-      spades: {word: spades, in_full: of spades}
 
 scenarios:
   cards are flipped in turn:
