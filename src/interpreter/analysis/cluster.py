@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Executor, Future
 from typing import Self
 
 from interpreter.analysis.jobs import Job, play_parcel
-from interpreter.diagnostics import OptionError
+from interpreter.diagnostics import OptionError, RulesError
 from interpreter.extras import require
 from interpreter.program.totals import Totals
 
@@ -17,15 +17,15 @@ IDLE_PATIENCE = 120  # and for a worker, which a queueing system may be slow to 
 
 class Cluster:
     def __init__(self, address: str) -> None:
-        self._distributed, self._address = require("distributed", "cluster"), address
+        distributed, self._address = require("distributed", "cluster"), address
         try:
-            self._client = self._distributed.Client(address, timeout=PATIENCE, set_as_default=False)
+            self._client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
         except (OSError, ValueError, TypeError):
             raise OptionError(
                 f"no Dask scheduler answers at `{address}`; start one with `dask scheduler`,"
                 " and give the address that it prints"
             ) from None
-        self._executor = self._client.get_executor(pure=False)
+        self._executor: Executor = self._client.get_executor(pure=False)
         self._width, self._asked, self._staffed = 0, 0.0, time.monotonic()
 
     def __enter__(self) -> Self:
@@ -38,7 +38,10 @@ class Cluster:
         """How many games can run at once. Workers come and go, so this asks once a second."""
         now = time.monotonic()
         if now - self._asked > 1:
-            self._width, self._asked = sum(self._client.nthreads().values()), now
+            try:
+                self._width, self._asked = sum(self._client.nthreads().values()), now
+            except Exception as problem:
+                raise self._failure(problem) from problem
         if self._width:
             self._staffed = now
         elif now - self._staffed > IDLE_PATIENCE:
@@ -51,12 +54,18 @@ class Cluster:
     def submit(self, job: Job, first: int, games: int) -> Future[tuple[Totals, float]]:
         if job.has_agents:
             raise OptionError("a bot written in Python plays in this process; leave out `cluster`")
-        future: Future[tuple[Totals, float]]
-        future = self._executor.submit(play_parcel, job.parcel, first, games)
-        return future
+        return self._executor.submit(play_parcel, job.parcel, first, games)
 
     def result(self, future: Future[tuple[Totals, float]]) -> tuple[Totals, float]:
         try:
             return future.result()
-        except (CancelledError, self._distributed.KilledWorker):
-            raise OptionError(f"the cluster at `{self._address}` dropped the games") from None
+        except RulesError:
+            raise
+        except Exception as problem:  # whatever went wrong on another computer
+            raise self._failure(problem) from problem
+
+    def _failure(self, problem: Exception) -> OptionError:
+        return OptionError(
+            f"the cluster at `{self._address}` failed ({repr(problem)[:200]}); its scheduler and"
+            " workers must keep running, each with this version of rulesrun installed"
+        )

@@ -116,12 +116,12 @@ def _estimate(quantity: Quantity, totals: Totals) -> Figures:
 def _margin(quantity: Quantity, a: Side, b: Side, risk: float) -> float | None:
     sizes = [batch.games for batch in a.batches.values()]
     worth = sum(sizes) ** 2 / sum(size**2 for size in sizes)  # so many batches of equal size
-    if worth < 2 or (min(a.totals.finished, b.totals.finished) < 2 and quantity.key != "unfinished"):
+    samples, games = zip(*(quantity.sample(side.totals) for side in (a, b)), strict=True)
+    if min(worth, *games) < 2:
         return None
     pairs = zip(_residuals(quantity, a), _residuals(quantity, b), strict=True)
     error = math.sqrt(math.fsum((y - x) ** 2 for x, y in pairs) * worth / (worth - 1))
     # Games so rare that none has come up yet could still differ, by as much as any values seen.
-    samples, games = zip(*(quantity.sample(side.totals) for side in (a, b)), strict=True)
     seen = (0, 1) if quantity.rate else [value for each in samples for value in each.histogram]
     unseen = (max(seen) - min(seen)) * math.log(2 / risk) / min(games)
     return float(estimates.student(risk, int(worth) - 1) * error + unseen)

@@ -44,7 +44,7 @@ class Workers:
         self, count: int | None = 1, cluster: str | None = None, progress: Progress | None = None
     ) -> None:
         self._count = cores() if count is None else whole_number("workers", count, 1, MOST_WORKERS)
-        self._progress, self._played = progress, 0
+        self._progress, self.played = progress, 0
         self.planned = 0  # the most games that will be played, for the sake of `progress`
         self._piece: dict[Job, int] = {}
         self._stop, self._own = threading.Event(), threading.local()
@@ -85,9 +85,9 @@ class Workers:
     def _note(self, job: Job, games: int, seconds: float) -> None:
         fitting = max(1, int(games * PIECE_SECONDS / max(seconds, 1e-6)))
         self._piece[job] = min(fitting, max(GROWTH * games, self._piece.get(job, 1)))
-        self._played += games
+        self.played += games
         if self._progress:
-            self._progress(self._played, self.planned)
+            self._progress(self.played, self.planned)
 
     def _submit(self, job: Job, first: int, games: int) -> Played:
         if self._cluster:

@@ -25,6 +25,7 @@ from interpreter.cli.options import say
 from interpreter.diagnostics import printable
 from interpreter.play.record_files import write_atomically
 from interpreter.report import blocks
+from interpreter.report.numbers import counted
 
 STYLES = {"good": "green", "bad": "bold red", "unsure": "yellow", "quiet": "dim"}
 WIDEST = 100  # columns of running text
@@ -94,7 +95,7 @@ def playing(label: str) -> Iterator[Progress]:
         warnings.showwarning = notice
         yield advance
     if played:
-        say(f"Played {played:,} in {time.perf_counter() - began:.1f} s.", err=True)
+        say(f"Played {counted(played, 'game')} in {time.perf_counter() - began:.1f} s.", err=True)
 
 
 def write_page(report: blocks.Report, path: Path) -> None:
@@ -111,7 +112,7 @@ def show(report: blocks.Report) -> None:
     console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
     with console.capture() as shown:
         console.print(_text(report.answer, "bold"))
-        console.print(_text(f"{report.title}. {report.setting}", "dim"))
+        console.print(_text(f"{report.title} - {report.setting}", "dim"))
         for block in report.blocks:
             _show(console, block)
     click.echo("\n".join(line.rstrip() for line in shown.get().splitlines()), color=True)

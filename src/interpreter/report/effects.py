@@ -15,7 +15,9 @@ def sentence(effect: Figures) -> str:
     return f"{effect.label} from {before} to {after}"
 
 
-def table(effects: Sequence[Figures], names: Sequence[str], tones: Sequence[Tone | None]) -> Table:
+def table(
+    effects: Sequence[Figures], names: Sequence[str], tones: Sequence[Tone | None], corner: str = ""
+) -> Table:
     rows: list[list[str | Toned]] = []
     for each, tone in zip(effects, tones, strict=True):
         change = numbers.change(each.difference, each.rate)
@@ -27,7 +29,7 @@ def table(effects: Sequence[Figures], names: Sequence[str], tones: Sequence[Tone
                 Toned(numbers.interval(each.difference, each.rate, signed=True), "quiet"),
             ]
         )
-    return Table(["", *names, "change", "interval"], rows, "lrrrr")
+    return Table([corner, *names, "change", "interval"], rows, "lrrrr")
 
 
 def scaled(difference: Figures, unit: float) -> Figures:

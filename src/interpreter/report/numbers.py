@@ -22,7 +22,8 @@ def _write(value: float, estimate: Figures, rate: bool, sign: str) -> str:
     scale = 100 if rate else 1
     half = 0 if estimate.low is None else (estimate.high - estimate.low) * scale / 2
     places = min(4, max(0, math.ceil(-math.log10(half / 1.5)))) if half else 0
-    return f"{value * scale:{sign}z,.{min(2, max(1, places)) if rate else places}f}"
+    places = min(2, max(1, places)) if rate else places
+    return f"{value * scale:{sign if round(value * scale, places) else ''}z,.{places}f}"
 
 
 def value(estimate: Figures, rate: bool = False) -> str:

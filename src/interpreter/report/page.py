@@ -88,5 +88,5 @@ def _table(table: Table) -> str:
     for tag, row in (("th", table.header), *(("td", row) for row in table.rows)):
         cells = zip_longest(row, table.align[: len(row)], fillvalue="l")
         written = (f'<{tag} class="{side}">{_text(cell)}</{tag}>' for cell, side in cells)
-        lines.append(f"<tr>{''.join(written)}</tr>" if row else "")
+        lines.append(f"<tr>{''.join(written)}</tr>" if any(row) else "")
     return '<div class="table"><table>\n{}\n</table></div>'.format("\n".join(lines))

@@ -57,7 +57,7 @@ def setting(game: Game, result: Figures, each: str = "", swept: str = "") -> str
     return (
         f"{numbers.counted(result.games, 'game')}{each}"
         f"{f' with {numbers.listing(choices)},' if choices else ''} played by {bots}"
-        f"{', changing seats,' if result.rotate else ''} from seed {result.seed}."
+        f"{', changing seats,' if result.get('rotate') else ''} from seed {result.seed}."
     )
 
 
