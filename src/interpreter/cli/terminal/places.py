@@ -1,0 +1,224 @@
+"""Lays out values that have places: boards, products, rings and rows."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from interpreter.cli.terminal.looks import Looks, flowed, joined, padded, text
+from interpreter.engine.views import HIDDEN
+from interpreter.program import types as t
+
+BOX_WIDTH = 22  # so that a box need not grow when something is shown in it
+LOOP_FROM = 8
+
+
+class Layer(NamedTuple):
+    """One value for each place."""
+
+    name: str
+    label: Text
+    kind: t.Scalar
+    entries: Sequence[Any]
+
+
+@dataclass
+class Focus:
+    """What stands out among the places of one type, by their stored values."""
+
+    kind: t.Plain | None = None
+    lit: Collection[int] = ()  # may be chosen now
+    tags: Mapping[int, str] = field(default_factory=dict)  # what to type for them
+    cursor: Collection[int] = ()
+    by_column: bool = False  # a column's number is asked for, so boards number their columns
+    shown_on: t.Plain | None = None
+    shown: Mapping[int, Sequence[tuple[t.Scalar, Any]]] = field(default_factory=dict)
+
+
+class Places:
+    def __init__(
+        self, looks: Looks, index: t.Plain, layers: list[Layer], focus: Focus, width: int
+    ) -> None:
+        self.looks, self.index, self.layers, self.width = looks, index, layers, width
+        self.focus = focus if focus.kind == index else Focus()
+        self.shown = focus.shown if focus.shown_on == index else {}
+
+    def lines(self, pawns: Mapping[int, Text]) -> list[Text]:
+        index = self.index
+        if isinstance(index, t.Items) and index.board:
+            return self._board(index)
+        if isinstance(index, t.Items) and len(index.parts) == 2 and not pawns:
+            return self._boxes(index)
+        return self._row(pawns)
+
+    def _marked(self, place: int, cell: Text) -> Text:
+        if place in self.focus.cursor:
+            cell.stylize("reverse")
+        return cell
+
+    def _board(self, cells: t.Items) -> list[Text]:
+        assert cells.board
+        columns, rows, slant = cells.board.columns, cells.board.rows, cells.board.hexagonal
+        tokens = [self._token(place) for place in range(columns * rows)]
+        heads = [name.rstrip("0123456789") for name in cells.names[:columns]]
+        heads = [str(n + 1) for n in range(columns)] if self.focus.by_column else heads
+        margin = len(str(rows)) + 1
+        tight = max(token.cell_len for token in [*tokens, Text(heads[-1])]) + 1
+        sizes = [n + n % 2 * slant for n in (max(4, tight + 1), tight + 1, tight)]
+        span = columns + slant * rows / 2
+        size = next((n for n in sizes if margin + n * span <= self.width), sizes[-1])
+
+        def line(row: int, head: str, parts: Sequence[Text]) -> Text:
+            # Each row of a hex grid lies half a cell left of the one below, so that north-east
+            # and north are the two cells that touch from above.
+            indent = " " * (slant * (rows - 1 - row) * size // 2)
+            return Text.assemble(indent, (head.rjust(margin), "dim"), *parts)
+
+        lines = []
+        for row in reversed(range(rows)):
+            places = range(row * columns, (row + 1) * columns)
+            parts = [self._marked(p, padded(tokens[p], size, centred=True)) for p in places]
+            lines.append(line(row, f"{row + 1} ", parts))
+        foot = line(-slant, "", [padded(text(head, "dim"), size, centred=True) for head in heads])
+        return [*lines, foot, *self._legend()]
+
+    def _token(self, place: int) -> Text:
+        looks = self.looks
+        parts = [looks.short(*each) for each in self.shown.get(place, ())]
+        for layer in () if parts else self.layers:
+            value = layer.entries[place]
+            if value is True:
+                parts.append(self._flag(layer))
+            elif value is not None and value is not False:
+                parts.append(looks.short(layer.kind, value))
+        token, lit = joined(parts, ""), place in self.focus.lit
+        if not token:
+            return text("+", "bold green") if lit else looks.sign("·")
+        if lit or place in self.shown:
+            token.stylize("bold underline")
+        return token
+
+    def _flag(self, layer: Layer) -> Text:
+        flags = [each.name for each in self.layers if t.plain(each.kind) == t.BOOL]
+        return self.looks.glyph(layer.name) or text("*'\"^~"[flags.index(layer.name) % 5])
+
+    def _legend(self) -> list[Text]:
+        looks, keys = self.looks, {}
+        for layer in self.layers:
+            plain = t.plain(layer.kind)
+            if plain == t.BOOL and True in layer.entries:
+                keys[layer.name] = joined([self._flag(layer), layer.label])
+            elif isinstance(plain, t.Items) and plain is not looks.player:
+                for value in dict.fromkeys(layer.entries).keys() - {None, HIDDEN}:
+                    word = text(looks.words.value(plain, plain.index[value]), "dim")
+                    keys[value] = joined([looks.short(plain, value), word])
+        return flowed((keys[key] for key in sorted(keys)), self.width) if keys else []
+
+    def _tag(self, place: int) -> Text:
+        tag = self.focus.tags.get(place)
+        return text(f"[{tag}]", "bold") if tag else Text()
+
+    def _extra(self, place: int) -> Text:
+        """What an event shows at this place, apart from what lies there for all to see."""
+        there = [layer.entries[place] for layer in self.layers]
+        shown = (each for each in self.shown.get(place, ()) if each[1] not in there)
+        extra = joined(self.looks.full(*each) for each in shown)
+        extra.stylize("bold")
+        return extra
+
+    def _boxes(self, product: t.Items) -> list[Text]:
+        """A box for each of the first part, with a row for each of the second."""
+        looks, sign = self.looks, self.looks.sign
+        outer, inner = product.parts.values()
+        depth, tall = t.width(inner), self._events_name(product)
+        boxes = []
+        for number, value in enumerate(t.values(outer)):
+            rows = []
+            for place, each in enumerate(t.values(inner), number * depth):
+                held = [looks.full(layer.kind, layer.entries[place]) for layer in self.layers]
+                name = text(looks.words.value(inner, each), "dim")
+                extra = self._extra(place)
+                extra = joined([sign("→", "bold"), extra]) if extra else extra
+                rows.append((place, joined([name, *held]), self._tag(place)))
+                rows += [(-1, Text.assemble(" " * (name.cell_len + 1), extra), Text())] * tall
+            boxes.append((looks.full(outer, value), rows))
+        needed = max(
+            max(head.cell_len + 2, *(row.cell_len + tag.cell_len + 1 for _, row, tag in rows))
+            for head, rows in boxes
+        )
+        inside = max(needed, min(BOX_WIDTH * tall, self.width // len(boxes) - 3))
+        drawn = [self._box(head, rows, inside) for head, rows in boxes]
+        abreast = max(1, (self.width + 1) // (inside + 3))
+        bands = (drawn[at : at + abreast] for at in range(0, len(drawn), abreast))
+        caption = joined((layer.label for layer in self.layers), ", ")
+        lines = [joined(row) for band in bands for row in zip(*band, strict=True)]
+        return [caption, *lines] if len(self.layers) > 1 or not tall else lines
+
+    def _events_name(self, kind: t.Items) -> bool:
+        events = self.looks.game.program.events.values()
+        return any(t.plain(f.type) is kind for e in events if e.fleeting for f in e.fields)
+
+    def _box(self, head: Text, rows: list[tuple[int, Text, Text]], inside: int) -> list[Text]:
+        sign = self.looks.sign
+        rule = sign("─" * (inside - head.cell_len - 2) + "╮")
+        lines = [Text.assemble(sign("╭"), " ", head, " ", rule)]
+        for place, row, tag in rows:
+            cell = Text.assemble(" ", padded(row, inside - tag.cell_len - 1), tag)
+            lines.append(Text.assemble(sign("│"), self._marked(place, cell), sign("│")))
+        return [*lines, sign("╰" + "─" * inside + "╯")]
+
+    def _row(self, pawns: Mapping[int, Text]) -> list[Text]:
+        looks, index = self.looks, self.index
+        columns = []
+        for place, value in enumerate(t.values(index)):
+            head = text(
+                looks.words.value(index, value), "bold" if value in self.focus.lit else "dim"
+            )
+            cells = [looks.full(layer.kind, layer.entries[place]) for layer in self.layers]
+            cells += [pawns.get(place, Text())] * bool(pawns)
+            cells += [self._extra(place)] * bool(self.shown)
+            columns.append([self._marked(value, head), *cells])
+        ring = isinstance(index, t.Items) and index.ring
+        labels = [looks.sign("↻" * ring), *(layer.label for layer in self.layers)]
+        labels += [Text()] * (len(columns[0]) - len(labels))
+        if ring and not pawns and len(columns) >= LOOP_FROM and len(columns) % 2 == 0:
+            loop = self._loop(labels, columns)
+            if max(line.cell_len for line in loop) <= self.width:
+                return loop
+        lines: list[Text] = []
+        band = [labels]
+        for column in columns:
+            if (
+                len(band) > 1
+                and sum(_widest(each) + 2 for each in [*band, column]) > self.width + 2
+            ):
+                lines, band = lines + table(band), [labels]
+            band.append(column)
+        return lines + table(band)
+
+    def _loop(self, labels: list[Text], columns: list[list[Text]]) -> list[Text]:
+        """Out along the bottom and back along the top, so that opposite places face each other."""
+        half, gap = len(columns) // 2, [Text()] * len(labels)
+        tops = [labels, *reversed(columns[half:]), gap]
+        bottoms = [labels, gap, *columns[:half]]
+        ends = {0: ("←", "→")}
+        both = []
+        for at, (top, bottom) in enumerate(zip(tops, bottoms, strict=True)):
+            upper, lower = map(self.looks.sign, ends[at]) if at in ends else (top[0], bottom[0])
+            both.append([upper, *top[1:], *reversed(bottom[1:]), lower])
+        return table(both)
+
+
+def _widest(column: Sequence[Text]) -> int:
+    return max(cell.cell_len for cell in column)
+
+
+def table(columns: Sequence[Sequence[Text]]) -> list[Text]:
+    """Columns side by side, each as wide as its widest cell."""
+    even = [
+        [padded(cell, size) for cell in column] for column in columns if (size := _widest(column))
+    ]
+    return [Text("  ").join(row) for row in zip(*even, strict=True)]
