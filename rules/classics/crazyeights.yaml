@@ -13,7 +13,7 @@ parameters:
 components:
   Rank: [ace, two, three, four, five, six, seven, eight, nine, ten, jack, queen, king]
   Suit: [clubs, diamonds, hearts, spades]
-  Card: {parts: {rank: Rank, suit: Suit}}
+  Card: {parts: {suit: Suit, rank: Rank}}
 
 state:
   stock: {type: pile of Card, start: Card, seen_by: nobody}
@@ -106,46 +106,46 @@ bots:
 scenarios:
   a card matches by suit or by rank, and an eight names the suit:
     given: |
-      top = five.clubs
+      top = clubs.five
       suit_to_follow = top.suit
-      hand[1] = [king.clubs, five.hearts, eight.spades, two.hearts]
-      hand[2] = [two.spades, ace.diamonds]
+      hand[1] = [clubs.king, hearts.five, spades.eight, hearts.two]
+      hand[2] = [spades.two, diamonds.ace]
       stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
     play:
-      - legal: [play king.clubs, play five.hearts]
-      - illegal: [play two.hearts, draw, pass]
-      - play eight.spades
+      - legal: [play clubs.king, play hearts.five]
+      - illegal: [play hearts.two, draw, pass]
+      - play spades.eight
       - name diamonds
-    legal: play ace.diamonds
-    illegal: play two.spades
+    legal: play diamonds.ace
+    illegal: play spades.two
   a player who cannot play draws three cards, and then passes:
     given: |
-      top = five.clubs
+      top = clubs.five
       suit_to_follow = top.suit
-      hand[1] = [two.hearts]
-      hand[2] = [two.spades]
+      hand[1] = [hearts.two]
+      hand[2] = [spades.two]
       stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
     play:
-      [draw, chance ace.hearts, draw, chance six.hearts, illegal: pass, draw, chance ten.hearts, pass]
+      [draw, chance hearts.ace, draw, chance hearts.six, illegal: pass, draw, chance hearts.ten, pass]
     to_move: 2
     cannot_see: {2: "hand[1]"}
   the discards make a new stock:
     given: |
-      top = five.clubs
+      top = clubs.five
       suit_to_follow = top.suit
-      hand[1] = [two.hearts]
-      hand[2] = [two.spades]
+      hand[1] = [hearts.two]
+      hand[2] = [spades.two]
       stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
       move stock to discards
     expect: count(stock) == 49 and empty(discards)
     legal: draw
   going out wins, and the cards left count against the others:
     given: |
-      top = five.clubs
+      top = clubs.five
       suit_to_follow = top.suit
-      hand[1] = [two.clubs]
-      hand[2] = [eight.spades, king.hearts, ace.hearts]
+      hand[1] = [clubs.two]
+      hand[2] = [spades.eight, hearts.king, hearts.ace]
       stock = c for c in Card if c != top and c not in hand[1] and c not in hand[2]
-    play: [play two.clubs]
+    play: [play clubs.two]
     scores: [0, 61]
     winners: [1]

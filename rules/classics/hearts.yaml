@@ -12,7 +12,7 @@ parameters:
 components:
   Rank: [two, three, four, five, six, seven, eight, nine, ten, jack, queen, king, ace]
   Suit: [clubs, diamonds, hearts, spades]
-  Card: {parts: {rank: Rank, suit: Suit}}
+  Card: {parts: {suit: Suit, rank: Rank}}
   Passing:
     about: Where cards are passed. It changes with every deal.
     ring:
@@ -34,7 +34,7 @@ state:
   score: 0..limit + 25 per Player
 
 define:
-  points(card): 13 if card == queen.spades else 1 if card.suit == hearts else 0
+  points(card): 13 if card == spades.queen else 1 if card.suit == hearts else 0
   first_trick: count(hand[player]) == 13
 
 setup: deal_cards()
@@ -50,7 +50,7 @@ actions:
     choose: {card: "hand[player]"}
     require:
       opening_lead:
-        rule: card == two.clubs or two.clubs not in hand[player]
+        rule: card == clubs.two or clubs.two not in hand[player]
         because: The two of clubs opens the first trick.
       follow_suit:
         rule: card.suit == led or not any(c.suit == led for c in hand[player])
@@ -104,7 +104,7 @@ flow: |
   repeat:
     if passing != hold:
       pass_cards()
-    leader = first(p for p in Player if two.clubs in hand[p])
+    leader = first(p for p in Player if clubs.two in hand[p])
     repeat until empty(hand[leader]):
       play_trick()
     score_deal()
@@ -152,57 +152,57 @@ scenarios:
         hand[p] = card for card in Card if card.suit.number == p.number
     play:
       [
-        pass two.clubs, pass two.diamonds, pass two.hearts, pass two.spades,
-        pass six.clubs, pass six.diamonds, pass six.hearts, pass six.spades,
-        pass ace.clubs, pass ace.diamonds, pass ace.hearts, pass ace.spades,
+        pass clubs.two, pass diamonds.two, pass hearts.two, pass spades.two,
+        pass clubs.six, pass diamonds.six, pass hearts.six, pass spades.six,
+        pass clubs.ace, pass diamonds.ace, pass hearts.ace, pass spades.ace,
       ]
-    expect: ace.clubs in hand[2] and ace.spades in hand[1]
-    told: {2: received ace.clubs}
-    not_told: {3: received ace.clubs}
+    expect: clubs.ace in hand[2] and spades.ace in hand[1]
+    told: {2: received clubs.ace}
+    not_told: {3: received clubs.ace}
     to_move: 2
-    illegal: play six.clubs
+    illegal: play clubs.six
   no points go on the first trick, unless there is nothing else:
     given: |
       passing = hold
       for p in Player:
         hand[p] = card for card in Card if card.suit.number == p.number
-    play: [play two.clubs, play two.diamonds, play two.hearts]
-    legal: play king.spades
-    illegal: play queen.spades
+    play: [play clubs.two, play diamonds.two, play hearts.two]
+    legal: play spades.king
+    illegal: play spades.queen
   the highest card of the suit led wins, and hearts wait until they are broken:
     given: |
       passing = hold
-      hand[1] = [two.clubs, five.spades]
-      hand[2] = [nine.clubs, two.hearts, six.spades]
-      hand[3] = [ace.spades, three.hearts]
-      hand[4] = [four.clubs, ace.diamonds]
+      hand[1] = [clubs.two, spades.five]
+      hand[2] = [clubs.nine, hearts.two, spades.six]
+      hand[3] = [spades.ace, hearts.three]
+      hand[4] = [clubs.four, diamonds.ace]
     play:
-      - play two.clubs
-      - illegal: play six.spades
-      - play nine.clubs
-      - play ace.spades
-      - play four.clubs
+      - play clubs.two
+      - illegal: play spades.six
+      - play clubs.nine
+      - play spades.ace
+      - play clubs.four
     to_move: 2
-    legal: play six.spades
-    illegal: play two.hearts
+    legal: play spades.six
+    illegal: play hearts.two
   a heart costs one and the queen thirteen, and the lowest score wins:
     given: |
       passing = hold
       score = [50, 90, 40, 60]
-      hand[1] = [two.clubs]
-      hand[2] = [ace.clubs]
-      hand[3] = [queen.spades]
-      hand[4] = [two.hearts]
-    play: [play two.clubs, play ace.clubs, play queen.spades, play two.hearts]
+      hand[1] = [clubs.two]
+      hand[2] = [clubs.ace]
+      hand[3] = [spades.queen]
+      hand[4] = [hearts.two]
+    play: [play clubs.two, play clubs.ace, play spades.queen, play hearts.two]
     scores: [50, 104, 40, 60]
     winners: [3]
   shooting the moon gives the others 26:
     given: |
       passing = hold
       taken[2] = 25
-      hand[1] = [two.clubs]
-      hand[2] = [ace.clubs]
-      hand[3] = [six.clubs]
-      hand[4] = [two.hearts]
-    play: [play two.clubs, play ace.clubs, play six.clubs, play two.hearts]
+      hand[1] = [clubs.two]
+      hand[2] = [clubs.ace]
+      hand[3] = [clubs.six]
+      hand[4] = [hearts.two]
+    play: [play clubs.two, play clubs.ace, play clubs.six, play hearts.two]
     expect: score == [26, 0, 26, 26] and passing == left

@@ -45,6 +45,14 @@ events:
     with: {die: 1..6}
     text: The die shows {die}.
 
+bots:
+  steady:
+    about: Rolls until a set amount is at stake.
+    parameters:
+      holds_at: {type: 1..1000, default: 20}
+    prefers:
+      roll: 1 if at_stake < holds_at else -1
+
 scenarios:
   stopping banks the dots:
     play: [roll, chance 4, roll, chance 6, stop]

@@ -68,8 +68,8 @@ bots:
     about: Builds where the least width is wasted, and keeps narrow floors for the top.
     default: true
     prefers:
-      build: 12 - 2 * (room(tower) - die) + die - 2 * (2 - count(floors[tower]))
-      discard: 0
+      build: die + 2 * count(floors[tower]) - 2 * (room(tower) - die)
+      discard: -3 - die
 
 scenarios:
   one die is used, and the other is handed on:

@@ -9,7 +9,7 @@ players: 2..4
 components:
   Rank: [ace, two, three, four, five, six, seven, eight, nine, ten, jack, queen, king]
   Suit: [clubs, diamonds, hearts, spades]
-  Card: {parts: {rank: Rank, suit: Suit}}
+  Card: {parts: {suit: Suit, rank: Rank}}
 
 state:
   deck: {type: pile of Card, start: Card, seen_by: nobody}
@@ -104,7 +104,7 @@ scenarios:
     expect: count(middle) == 1 and next_to_flip == 2
   the first to call a match takes the middle:
     given: |
-      middle = [ace.clubs, nine.hearts, nine.spades]
+      middle = [clubs.ace, hearts.nine, spades.nine]
       stack[1] = c for c in Card if c.suit == clubs and c not in middle
       stack[2] = c for c in Card if c.suit != clubs and c not in middle
     play: [seat 1, snap, seat 2, illegal: snap]
@@ -112,23 +112,23 @@ scenarios:
   a wrong call costs a card to each other player:
     players: 3
     given: |
-      middle = [ace.clubs, nine.clubs]
+      middle = [clubs.ace, clubs.nine]
       stack[1] = c for c in Card if c.suit == clubs and c not in middle
       stack[2] = c for c in Card if c.suit == hearts
       stack[3] = c for c in Card if c.suit in [diamonds, spades]
-    play: [seat 2, snap, chance two.hearts, chance six.hearts]
+    play: [seat 2, snap, chance hearts.two, chance hearts.six]
     expect: count(stack[1]) == 12 and count(stack[2]) == 11 and count(stack[3]) == 27
   the last player with cards wins:
     given: |
-      stack[1] = [ace.clubs]
-      stack[2] = c for c in Card if c != ace.clubs
-    play: [seat 1, flip, chance ace.clubs]
+      stack[1] = [clubs.ace]
+      stack[2] = c for c in Card if c != clubs.ace
+    play: [seat 1, flip, chance clubs.ace]
     winners: [2]
   a last card that matches can still be called:
     given: |
-      middle = [ace.hearts]
-      stack[1] = [ace.clubs]
-      stack[2] = c for c in Card if c not in [ace.clubs, ace.hearts]
-    play: [seat 1, flip, chance ace.clubs, seat 1, snap]
+      middle = [hearts.ace]
+      stack[1] = [clubs.ace]
+      stack[2] = c for c in Card if c not in [clubs.ace, hearts.ace]
+    play: [seat 1, flip, chance clubs.ace, seat 1, snap]
     expect: count(stack[1]) == 2
     over: false

@@ -131,6 +131,7 @@ def test_random_play(name, first_seat, moves, rounding):
         ("crazyeights", ["careful", "random"]),
         ("pairs", ["forgetful", "random"]),
         ("pairs", ["forgetful:forgets=0", "forgetful:forgets=30"]),
+        ("pig", ["steady", "steady:holds_at=5"]),
         ("snap", ["child", "random"]),
         ("snap", ["child:pace=20", "child"]),
     ],

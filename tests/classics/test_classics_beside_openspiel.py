@@ -10,7 +10,7 @@ pyspiel = pytest.importorskip("pyspiel", reason="needs OpenSpiel: install rulesr
 
 RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
-CARDS = [f"{rank}.{suit}" for rank in RANKS for suit in SUITS]  # in OpenSpiel's order
+CARDS = [f"{suit}.{rank}" for rank in RANKS for suit in SUITS]  # in OpenSpiel's order
 
 
 def starts(name, peer_name, games, peer_parameters=None, **options):
