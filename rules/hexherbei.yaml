@@ -444,3 +444,205 @@ table:
     bolt: {glyph: ⚡, colour: silver}
     spiral: {glyph: 🌀, colour: silver}
     heart: {glyph: 💜, colour: silver}
+
+# `forest = Piece` lays the pieces out in order: the gateway, the meadow, the pond, and so on.
+scenarios:
+  the pieces go in any order after the gateway:
+    cite: Preparation
+    play:
+      - chance
+    expect:
+      - count(forest) == 8 and distinct(forest)
+      - forest[Place.first] == gateway
+      - all(position[p] == 0 for p in Player)
+    sees: {everyone: forest}
+  each piece has four silhouettes, and all but the gateway a milestone:
+    cite: Preparation
+    expect:
+      - all(count(x for x in Picture if x.piece == p and x.kind == clue) == 4 for p in Piece)
+      - count(unique(x.piece for x in Picture if x.kind == milestone and x.piece != gateway)) == 7
+      - count(x for x in Picture if x.kind == milestone) == 7
+  a ball has 34 tiles, with one silhouette of each piece, and nobody knows which:
+    cite: Before the First Game
+    given:
+    expect:
+      - all(count(inside[b]) == 34 for b in Ball)
+      - all(count(x for x in inside[b] if x.kind == clue) == 8 for b in Ball)
+      - all(distinct(x.piece for x in inside[b] if x.kind == clue) for b in Ball)
+      - all(any(x in inside[b] for b in Ball) for x in Picture)
+    cannot_see: {everyone: [inside, home]}
+  two players use all four balls and trays, with a spare tray between them:
+    cite: Contents
+    given:
+    expect:
+      - count(unique(ball_on)) == 4
+      - tray(Player(1)) == 1 and tray(Player(2)) == 3
+  the balls pass one tray to the left each round, through the spare trays too:
+    cite: Exchange Magic Balls
+    given: forest = Piece
+    play:
+      - expect: ball_on[1] == sapphire and ball_on[2] == amber and ball_on[3] == jade
+      - given: showing[1] = rabbit
+      - seat 1
+      - call
+    expect: ball_on[1] == ruby and ball_on[2] == sapphire and ball_on[3] == amber
+    told: {everyone: passed}
+  everyone searches at once:
+    cite: Discover Clues
+    players: 4
+    given:
+    play:
+      - odds: {seat 1: 1/4, seat 2: 1/4, seat 3: 1/4, seat 4: 1/4}
+      - seat 3
+      - shake
+      - seat 3
+    to_move: 3
+  a shake shows one tile, to its player alone, and only then can they call:
+    cite: Discover Clues
+    given:
+    play:
+      - seat 1
+      - illegal: call
+      - shake
+      - odds: {chance sun: 1/34, chance mist: 19/34}
+      - chance sun
+    expect: showing[1] == sun
+    sees:
+      1: showing[1]
+    cannot_see:
+      2: showing[1]
+    not_told: {2: shake}
+  a player shakes the ball on their own tray:
+    cite: Discover Clues
+    given: inside[jade] = [owl]
+    play: [seat 2, shake]
+    odds: {chance owl: 1}
+  a right call stops everyone, moves one clearing and ends the round:
+    cite: Discover Clues
+    given: |
+      forest = Piece
+      showing = [bee, snail]
+    play: [seat 2, call]
+    expect:
+      - position[1] == 0 and position[2] == 1
+      - showing[1] == none and showing[2] == none
+      - times(pass_balls) == 2
+    told: {everyone: [call, advanced 2 snail 1]}
+  a wrong call costs nothing, and the round goes on with the same balls, shaken anew:
+    cite: Discover Clues
+    given: |
+      forest = Piece
+      position = [2, 2]
+      showing = [rabbit, fox]
+    play: [seat 1, call, seat 2]
+    expect:
+      - position[1] == 2 and position[2] == 2
+      - times(pass_balls) == 1
+    told: {everyone: false_call 1 rabbit}
+    illegal: call
+  the pictures sought are those of the next piece, wherever it lies:
+    cite: Discover Clues
+    given: |
+      forest = [gateway, hill, marsh, ruin, cave, thicket, pond, meadow]
+      position = [2, 2]
+      showing[1] = snake
+    play:
+      - seat 1
+      - call
+      - expect: position[1] == 2
+      - given: showing[1] = ghost
+      - seat 1
+      - call
+    expect: position[1] == 3
+  read the other way, they are those of the piece that you stand on:
+    cite: Discover Clues
+    set: {sought_section: current}
+    given: |
+      forest = Piece
+      showing[1] = stag
+    play: [seat 1, call]
+    expect: position[1] == 1
+  alone in last place, the next milestone takes you to just behind the nearest player:
+    cite: The Magic Mile
+    players: 3
+    given: |
+      forest = Piece
+      position = [1, 6, 4]
+      showing[1] = moon
+    play: [seat 1, call]
+    expect: position[1] == 3
+    told: {everyone: [caught_up 1 moon 3, passed]}
+  any other milestone is a wrong call:
+    cite: The Magic Mile
+    given: |
+      forest = Piece
+      position = [1, 6]
+      showing[1] = star
+    play: [seat 1, call]
+    told: {everyone: false_call 1 star}
+  there is no Magic Mile for a shared last place, nor for a player further on:
+    cite: The Magic Mile
+    players: 4
+    given: |
+      forest = Piece
+      position = [1, 1, 3, 6]
+      showing[1] = moon
+    play:
+      - seat 1
+      - call
+      - told: {everyone: false_call 1 moon}
+      - given: showing[3] = diamond
+      - seat 3
+      - call
+    told: {everyone: false_call 3 diamond}
+  from one step behind, the Magic Mile is a move of no steps:
+    cite: The Magic Mile
+    given: |
+      forest = Piece
+      position = [1, 2]
+      showing[1] = moon
+    play: [seat 1, call]
+    told: {everyone: [caught_up 1 moon 1, passed]}
+  read the other way, three players draw level, and the round goes on:
+    cite: The Magic Mile
+    players: 3
+    set: {mile_lands: level, mile_ends_round: false}
+    given: |
+      forest = Piece
+      position = [1, 6, 4]
+      showing[1] = moon
+    play: [seat 1, call]
+    expect: position[1] == 4
+    not_told: {everyone: passed}
+  two players never draw level:
+    cite: The Magic Mile
+    set: {mile_lands: level}
+    given: |
+      forest = Piece
+      position = [1, 6]
+      showing[1] = moon
+    play: [seat 1, call]
+    expect: position[1] == 5
+  the Magic Mile can be left out:
+    cite: The Magic Mile
+    set: {magic_mile: false}
+    given: |
+      forest = Piece
+      position = [1, 6]
+      showing[1] = moon
+    play: [seat 1, call]
+    told: {everyone: false_call 1 moon}
+  the eighth find is on the gateway, and wins:
+    cite: End of the Game
+    given: |
+      forest = Piece
+      position = [7, 6]
+      showing[2] = wolf
+    play:
+      - seat 2
+      - call
+      - over: false
+      - given: showing[2] = dragon
+      - seat 2
+      - call
+    winners: [2]

@@ -401,3 +401,180 @@ table:
     merlin: {glyph: 🧙}
     won: {glyph: ⭐}
     stars_left: {glyph: ⭐}
+
+# `tile = tiles` lays the animals out in order: the raven, dragon and rabbit on the left wheel, and
+# so on. Merlin's track begins raven, frog, bat, dragon, owl.
+scenarios:
+  nine tiles go on three cogwheels, and 26 stars wait:
+    cite: Contents
+    expect:
+      - count(unplaced) == 9 and distinct(unplaced)
+      - count(Wheel) == 3 and all(count(squares(w)) == 3 for w in Wheel)
+      - stars - sum(won) == 26
+  Merlin starts 30 steps from his target, on a track of all nine animals:
+    cite: Preparation of the Game
+    expect:
+      - merlin == 0
+      - count(track) == 30
+      - count(unique(track)) == 9
+  players take turns to name, place and cover a tile:
+    cite: How to Play
+    players: 3
+    play:
+      - to_move: 1
+      - hide raven left.1 red
+      - told: {everyone: hide raven left.1 red}
+        to_move: 2
+      - hide owl middle.1 red
+      - to_move: 3
+      - hide cat left.2 green
+    expect:
+      - tile[left.1] == raven
+      - hat[left.1] == red
+    sees: {everyone: hat}
+    cannot_see: {everyone: tile}
+    to_move: 1
+  a tile is placed once, and a square takes one:
+    cite: How to Play
+    play: hide raven left.1 red
+    illegal: [hide raven middle.1 yellow, hide owl left.1 yellow, hide owl left.1 red]
+  two hats of one colour cannot share a cogwheel:
+    cite: How to Play
+    play: hide raven left.1 red
+    legal: [hide owl left.2 green, hide owl middle.1 red]
+    illegal: [hide owl left.2 red, hide owl left.3 red]
+  the starting player also rolls first, whoever hid the last tile:
+    cite: How to Play
+    players: 4
+    set: {first_player: 2}
+    play:
+      - to_move: 2
+      - given: unplaced = [raven]
+      - given: hat = [none, yellow, green, red, yellow, green, red, yellow, green]
+      - hide raven left.1 red
+      - chance two
+    told: {everyone: rolled 2 two}
+    to_move: 2
+  the die has two dots, three dots and the symbol, twice each:
+    cite: How to Play
+    given:
+    odds: {chance two: 1/3, chance three: 1/3, chance symbol: 1/3}
+  dots move Merlin, and leave the cogwheels alone:
+    cite: How to Play
+    given: tile = tiles
+    play:
+      - chance two
+      - expect: merlin == 2
+      - lift left.1
+      - chance three
+    expect:
+      - merlin == 5
+      - tile[left.1] == raven
+    not_told: {everyone: turned}
+    to_move: 2
+  the symbol turns the cogwheels with their tiles and hats, and moves Merlin one square:
+    cite: How to Play
+    given: |
+      tile = tiles
+      hat = [red, yellow, green, red, yellow, green, red, yellow, green]
+    play: chance symbol
+    expect:
+      - merlin == 1
+      - tile[left.2] == raven and hat[left.2] == red
+      - tile[middle.3] == frog and hat[middle.3] == red
+      - tile[right.2] == bat and hat[right.2] == red
+    told: {everyone: [turned, wanted raven]}
+  finding the animal on Merlin's square earns a star:
+    cite: How to Play
+    given: tile = tiles
+    play:
+      - chance two
+      - told: {everyone: wanted frog}
+      - lift middle.1
+    expect: won[1] == 1 and won[2] == 0
+    told: {everyone: star 1}
+    to_move: 2
+  a wrong tile earns nothing, is seen by all, and is covered again:
+    cite: How to Play
+    given: tile = tiles
+    play: [chance two, lift right.3]
+    expect:
+      - sum(won) == 0
+      - tile[right.3] == spider and hat[right.3] != none
+    told: {everyone: shown right.3 spider}
+    cannot_see: {everyone: tile}
+    to_move: 2
+  the game ends at the target, spare dots lapse, and the most stars win:
+    cite: End of the Game
+    given: |
+      merlin = 29
+      won = [3, 5]
+    play: chance three
+    expect: merlin == 30
+    winners: [2]
+    scores: [3, 5]
+  one square short of the target, the game goes on:
+    cite: End of the Game
+    given: merlin = 27
+    play: chance two
+    to_move: 1
+  read the other way, the target square has a last guess:
+    cite: End of the Game
+    set: {guess_on_target: true}
+    given: |
+      tile = tiles
+      merlin = 28
+    play: [chance two, lift right.1]
+    scores: [1, 0]
+  the game ends with the last star, and a tie shares the win:
+    cite: End of the Game
+    players: 3
+    given: |
+      tile = tiles
+      won = [9, 10, 6]
+    play: [chance two, lift middle.1]
+    winners: [1, 2]
+  in German, each colour keeps to one cogwheel:
+    cite: "Variation: Master Magician"
+    variants: master-magician-de
+    play:
+      - hide raven left.1 red
+      - illegal: [hide owl left.2 green, hide owl middle.1 red]
+      - hide dragon left.2 red
+      - hide rabbit left.3 red
+      - hide frog middle.1 yellow
+      - hide owl middle.2 yellow
+    legal: [hide cat middle.3 yellow, hide cat right.1 green]
+    illegal: [hide cat right.1 yellow, hide cat middle.3 green]
+  in English, one cogwheel of one colour is enough, but a colour has only three hats:
+    cite: "Variation: Master Magician"
+    variants: master-magician-en
+    play:
+      - hide raven left.1 red
+      - hide dragon left.2 red
+      - hide rabbit left.3 red
+      - hide frog middle.1 yellow
+      - hide owl middle.2 yellow
+    legal: [hide cat right.1 yellow, hide cat middle.3 green, hide cat middle.3 yellow]
+    illegal: hide cat middle.3 red
+  in English, the last cogwheel that can still have one colour must:
+    cite: "Variation: Master Magician"
+    variants: master-magician-en
+    play:
+      - hide raven left.1 red
+      - hide dragon left.2 yellow
+      - hide frog middle.1 red
+      - hide owl middle.2 yellow
+    legal: hide bat right.1 green
+    illegal: [hide bat right.1 red, hide bat left.3 green]
+  read strictly, a second cogwheel of one colour is one too many:
+    cite: "Variation: Master Magician"
+    variants: master-magician-en-strict
+    play:
+      - hide raven left.1 red
+      - hide dragon left.2 red
+      - hide rabbit left.3 red
+      - hide frog middle.1 yellow
+      - hide owl middle.2 yellow
+    legal: hide cat middle.3 green
+    illegal: hide cat middle.3 yellow

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from interpreter.check import bots, collections, convert, declarations, statements, tree, variables
@@ -190,13 +190,19 @@ def _extras(scope: Scope, program: Program, request: Request) -> dict[Text, tree
             program.queries[code] = query = _query(scope, node, None)
             if query.type != t.BOOL or query.clauses is not None:
                 raise error(node.span, "a fact belongs here", f"write `{node.text} == ...`")
-            if node.kind in ("comparison", "member", "not_member"):
-                sides = node.parts[::2] if node.kind == "comparison" else node.parts
-                expect = next(
-                    filter(None, map(e.element_type, e.together(scope, sides, None))), None
-                )
-                query.sides = tuple(_query(scope, side, None, expect) for side in sides)
+            query.sides = tuple(_sides(scope, node))
     routines = {code: tree.Section(code.span) for code in request.routines}
     for code, section in routines.items():
         statements.run_code(replace(scope, out=section.body, measuring=False), code)
     return routines
+
+
+def _sides(scope: Scope, fact: Syntax) -> Iterator[Query]:
+    """What the fact compares, to be shown if it does not hold."""
+    if fact.kind in ("conjunction", "disjunction", "negated"):
+        for part in fact.parts:
+            yield from _sides(scope, part)
+    elif fact.kind in ("comparison", "member", "not_member"):
+        sides = fact.parts[::2] if fact.kind == "comparison" else fact.parts
+        expect = next(filter(None, map(e.element_type, e.together(scope, sides, None))), None)
+        yield from (_query(scope, side, None, expect) for side in sides)

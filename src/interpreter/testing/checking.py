@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from interpreter import survey
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order, suggest
-from interpreter.game import Game, Options
-from interpreter.nodes import Map
+from interpreter.game import Game, Options, as_text
+from interpreter.nodes import Map, plain
 from interpreter.read import RuleFile
 from interpreter.testing import spelling
 from interpreter.testing.scenarios import Scenario, by_setting, scenarios, texts, with_code
@@ -20,7 +20,7 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
 
     Those that do not come through cleanly there get a load with their own options, which decides.
     """
-    waiting = scenarios(rules)
+    waiting = [scenario for scenario in scenarios(rules) if not scenario.inherited]
 
     def load(rules: RuleFile, each: Options) -> Game:
         riders = [scenario for scenario in waiting if _can_ride(scenario, each)]
@@ -47,11 +47,15 @@ def _can_ride(scenario: Scenario, options: Options) -> bool:
 
 
 def _plausible(game: Game, scenario: Scenario) -> bool:
-    declared = game.document.map("parameters")
-    settings = scenario.body.map("set").values
-    return all(name in declared for name in settings) and not any(
-        spelling.mistakes(game.program, scenario)
-    )
+    """Its words make sense here, and it sets only values that the parameters themselves list."""
+    for name, value in scenario.setting.parameters:
+        declared = game.document.map("parameters").map(name)
+        listed = [*declared.seq("try"), *declared.seq("default")]
+        listed += declared.seq("type") if not declared.text("type") else []
+        truths = ("true", "false") if declared.string("type") == "bool" else ()
+        if value not in (*truths, *(as_text(plain(each)) for each in listed)):
+            return False
+    return not any(spelling.mistakes(game.program, scenario))
 
 
 def _own_load(rules: RuleFile, base: Options, group: Sequence[Scenario]) -> Iterator[Diagnostic]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -18,6 +19,7 @@ from interpreter.testing.scenarios import Scenario, Step
 from interpreter.testing.stage import Stage
 
 Findings = Iterator[Finding]
+_SIGHTS = {"sees": ("all", "this is hidden"), "cannot_see": ("nothing", "this can be seen")}
 
 
 def run(game: Game, scenario: Scenario, tracer: Tracer) -> list[Finding]:
@@ -40,8 +42,6 @@ def run(game: Game, scenario: Scenario, tracer: Tracer) -> list[Finding]:
         cause = fault.diagnostics[0]
         notes = ((here, "the scenario had come this far"),) * (here[:2] != cause.span[:2])
         found.append(Finding(cause._replace(notes=(*cause.notes, *notes))))
-    for each in found:
-        each.details = {"scenario": scenario.name.value, **each.details}
     return found
 
 
@@ -58,19 +58,23 @@ def _listed(entries: Iterable[object]) -> str:
 
 
 def _expect(stage: Stage, step: Step) -> Findings:
-    state = stage.state
     for fact in step.entries:
         query = stage.program.queries[fact]
-        if not stage.runner.meaning.value(query.value)(state.memory):
-            sides = {side.name: _shown(state, side) for side in query.sides}
-            actual = [f"{name} is {value}" for name, value in sides.items() if name != value]
-            if query.sides and query.sides[-1].clauses and not query.sides[-1].value.reads:
-                actual = actual[:1]
-            hint = ""
-            if state.actor == CHANCE and not state.racing and not step.holder.seq("play")[1:]:
-                hint = "a draw comes next; if this is to hold after it, add `chance` to `play`"
-            said = ", and ".join(actual) or "it is false"
-            yield mismatch(query.span, "this does not hold", query.name, said, hint)
+        holds = stage.runner.meaning.value(query.value)
+        if holds(stage.state.memory):
+            continue
+        actual, hint = {}, ""
+        for side in query.sides:
+            with suppress(Fault):  # an `and` may be what kept this side from being worked out
+                value = _shown(stage.state, side)
+                if value.split() != side.name.split():
+                    actual[side.name] = f"{side.name} is {value}"
+        with suppress(Fault):
+            (ahead := stage.ahead()).settle()
+            if holds(ahead.state.memory):
+                hint = "it holds after the draws that come next; add those, or `chance`, to `play`"
+        said = ", ".join(actual.values()) or "it is false"
+        yield mismatch(query.span, "this does not hold", " ".join(query.name.split()), said, hint)
 
 
 def _legal(stage: Stage, step: Step) -> Findings:
@@ -92,7 +96,8 @@ def _illegal(stage: Stage, step: Step) -> Findings:
             hint = "check that with `over` or `to_move`"
             yield mismatch(entry.span, message, expected, ahead.standing(), hint)
         elif any(move.text == text for move in state.moves()):
-            yield mismatch(entry.span, "this is legal", expected, f"{ahead.standing()}, and may")
+            actual = "it can come up" if state.weights else f"{ahead.standing()}, and may play it"
+            yield mismatch(entry.span, "this is legal", expected, actual)
 
 
 def _odds(stage: Stage, step: Step) -> Findings:
@@ -145,13 +150,11 @@ def _sight(stage: Stage, step: Step) -> Findings:
                 parts = list(value.values() if isinstance(value, dict) else value)
             seen = {not _is_hidden(part) for part in (parts if index is None else [parts[index]])}
             if seen != {step.kind == "sees"}:
-                said = {True: "all", False: "nothing"}
-                sees = f"seat {seat + 1} sees {{}} of {entry.value.strip()}".replace
+                wanted, message = _SIGHTS[step.kind]
+                part = "part" if len(seen) > 1 else "all" if seen.pop() else "nothing"
+                who_sees, what = f"seat {seat + 1} sees", f"of {entry.value.strip()}"
                 yield mismatch(
-                    entry.span,
-                    "this is hidden" if step.kind == "sees" else "this can be seen",
-                    sees("{}", said[step.kind == "sees"], 1),
-                    sees("{}", said[seen.pop()] if len(seen) == 1 else "part", 1),
+                    entry.span, message, f"{who_sees} {wanted} {what}", f"{who_sees} {part} {what}"
                 )
 
 

@@ -19,11 +19,9 @@ from interpreter.testing.coverage import Coverage
 from interpreter.testing.findings import Finding
 from interpreter.testing.shrink import shrink
 
-# Unless told otherwise, a lineup stops starting games at either count, so that tests stay quick.
-USUAL_GAMES, USUAL_MOVES = 100, 2_500
 BOTS_SHARE = 5  # the file's own bots play a fifth as much
 THOROUGH_MOVES = 60  # at the start of a lineup's first game; later, one move in as many
-FIRST_TRAP_SEARCH = 2_048  # moves into a game; then each time that its length has doubled
+FIRST_TRAP_SEARCH = 8_192  # moves into a game; then each time that its length has doubled
 SHOWN_MOVES = 30
 
 
@@ -42,7 +40,8 @@ class Playouts:
     failed: bool = False
     endless: bool = False  # no game ended, though nothing proves that none can
 
-    def run(self, games: int | None, bots: Sequence[str] | None) -> None:
+    def run(self, games: int, moves: int | None, bots: Sequence[str] | None) -> None:
+        """Starts no further game once `moves` are played, but always finishes one."""
         players, unended = self.game.players, []
         declared = list(bots or self.game.document.map("bots").values)
         tables = [declared[i:] + declared[:i] for i in range(0, len(declared), players)]
@@ -51,8 +50,8 @@ class Playouts:
             lineup = Lineup(self.game, list(islice(cycle(names), players)))
             if HUMAN in lineup.outside:
                 raise OptionError("`rulesrun test` has no seat for a human")
-            most_moves = self.moves + USUAL_MOVES // share
-            for number in range(max(1, (games or USUAL_GAMES) // share)):
+            before = self.moves
+            for number in range(max(1, games // share)):
                 match = self._play(lineup, number)
                 if match is None:
                     return
@@ -60,7 +59,7 @@ class Playouts:
                     unended.append(match)
                     break
                 self.ended += 1
-                if games is None and self.moves >= most_moves:
+                if moves is not None and self.moves - before >= moves // share:
                     break
         if unended:
             self._unended(unended[0])
@@ -88,7 +87,7 @@ class Playouts:
                     return match
                 if state.length == next_search:
                     next_search *= 2
-                    if self._trapped(moves, state.length // 2):
+                    if self._trapped(moves, state.length // 4):
                         return None
                 moves.append(match.pick())
                 if thorough:

@@ -51,6 +51,7 @@ class Setting(NamedTuple):
 class Scenario:
     name: Text
     body: Map
+    inherited: bool  # from a file that this one extends
 
     @property
     def setting(self) -> Setting:
@@ -85,7 +86,11 @@ def texts(nodes: Iterable[Node]) -> list[Text]:
 def scenarios(rules: RuleFile) -> list[Scenario]:
     """Those whose shape is wrong are left out; the reader has reported them."""
     declared = rules.resolve()[0].map("scenarios").declarations()
-    return [Scenario(name, body) for name, body in declared if not body.broken]
+    return [
+        Scenario(name, body, name.span.source != rules.sources[0])
+        for name, body in declared
+        if not body.broken
+    ]
 
 
 def by_setting(listed: Iterable[Scenario]) -> dict[Setting, list[Scenario]]:

@@ -41,7 +41,7 @@ def _step(program: ir.Program, step: Step) -> None:
         for entry in step.entries:
             seats(program, entry)
     elif step.kind == "scores" and len(step.entries) != program.players:
-        message = f"there are {program.players} players, and {len(step.entries)} scores here"
+        message = f"{program.players} scores belong here, not {len(step.entries)}"
         raise error(step.key.span, message, "give one for each seat, in order")
     for key, entry in step.keyed():
         if step.kind == "odds":

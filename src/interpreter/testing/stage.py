@@ -126,9 +126,8 @@ class Stage:
         hint = ""
         if self.in_setup and not self.state.over:
             hint = "the setup is still going on; a `given`, even an empty one, skips it"
-        actual = f"{self.standing()}: {reason}"
-        if self.state.over:
-            actual = self.standing()
+        actual = self.standing() if self.state.over else f"{self.standing()}. {reason}"
+        actual = reason if self.state.actor == CHANCE else actual
         return mismatch(
             span, "this cannot be played", f"`{' '.join(words)}` is legal", actual, hint
         )

@@ -13,9 +13,11 @@ from interpreter.testing import checking, checks
 from interpreter.testing.coverage import Coverage
 from interpreter.testing.findings import Finding
 from interpreter.testing.playouts import Playouts
-from interpreter.testing.scenarios import by_setting, scenarios
+from interpreter.testing.scenarios import Scenario, by_setting, scenarios
 
 USUAL_SEED = 1
+USUAL_GAMES = 100  # of each configuration, unless these use up
+USUAL_MOVES = 4_000  # its even share of so many moves
 
 
 @dataclass
@@ -55,7 +57,7 @@ def run(
     known: set[object] = set()
     for game in played:
         playouts = Playouts(game, USUAL_SEED if seed is None else seed, coverage, known)
-        playouts.run(games, bots)
+        playouts.run(games or USUAL_GAMES, None if games else USUAL_MOVES // len(played), bots)
         report.games += playouts.games
         report.add(playouts.failed, playouts.findings)
         if playouts.endless:  # each further one would take as long, to say the same
@@ -78,10 +80,32 @@ def _load(rules: RuleFile, options: Options) -> list[Game]:
 
 
 def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Coverage) -> None:
+    def run_group(group: list[Scenario]) -> None:
+        try:
+            game = checking.load_group(rules, options, group)
+        except RulesError as problem:
+            if not any(scenario.inherited for scenario in group):
+                raise
+            if len(group) == 1:  # it speaks of something that this edition has changed
+                note(group[0], [*map(Finding, problem.diagnostics)])
+            for scenario in group if group[1:] else ():
+                run_group([scenario])
+            return
+        for scenario in group:
+            note(scenario, checks.run(game, scenario, coverage.trace))
+
+    def note(scenario: Scenario, findings: list[Finding]) -> None:
+        for finding in findings:
+            finding.details = {"scenario": scenario.name.value, **finding.details}
+        if findings and scenario.inherited:
+            hint = (
+                f"{rules.sources[0].name} inherits this scenario; if it is meant to differ, give"
+                " it one of the same name, or list `scenarios.NAME` under `remove`"
+            )
+            findings[-1].diagnostic = findings[-1].diagnostic._replace(hint=hint)
+        report.scenarios += 1
+        report.add(bool(findings), findings)
+
     for setting, group in by_setting(scenarios(rules)).items():
         if set(options.variants) <= set(setting.variants):
-            game = checking.load_group(rules, options, group)
-            for scenario in group:
-                findings = checks.run(game, scenario, coverage.trace)
-                report.scenarios += 1
-                report.add(bool(findings), findings)
+            run_group(group)
