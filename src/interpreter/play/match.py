@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from interpreter.bots import HUMAN, Agent, Lineup, Searcher
-from interpreter.diagnostics import Fault
+from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, Move, State
 from interpreter.engine.autoplay import Autoplay
 from interpreter.engine.runner import Tracer
+from interpreter.play.secrets import has_secrets
 from interpreter.program import streams
 
 
@@ -26,9 +28,17 @@ class Match:
         self.game, self.seed, self.number = lineup.game, seed, number
         shift = -number % self.game.players if rotate else 0
         self.names = lineup.names[shift:] + lineup.names[:shift]
-        self._outside = lineup.outside[shift:] + lineup.outside[:shift]
+        outside = lineup.outside[shift:] + lineup.outside[:shift]
+        self._outside = [each() if isinstance(each, type) else each for each in outside]
         self.humans = [seat for seat, each in enumerate(self._outside) if each == HUMAN]
-        self.auto = Autoplay(self.game.runner, self.game.words, seed, number, rotate, tracer)
+        self._start = partial(
+            Autoplay, self.game.runner, self.game.words, seed, number, rotate, tracer
+        )
+        self._begin()
+
+    def _begin(self) -> None:
+        self.auto = self._start()
+        self._actors: list[int | None] = []
         self.history: list[Move] = []
         self.faulting: Move | None = None  # the last move tried, if it ran into a fault
         self._unread: dict[int, list[dict[str, Any]]] = {
@@ -55,7 +65,7 @@ class Match:
         return bot.search(state.copy(), streams.stream(seed, state.length, 0))
 
     def play(self, move: Move | str) -> None:
-        move = self.state.legal(move)
+        move, actor = self.state.legal(move), self.state.actor
         try:
             self.state.play(move)
         except Fault:
@@ -63,6 +73,7 @@ class Match:
             raise
         self.faulting = None
         self.history.append(move)
+        self._actors.append(actor)
         for seat, events in self._unread.items():
             events += self.state.events(seat)
 
@@ -72,3 +83,31 @@ class Match:
         if seat == CHANCE or (seat is not None and self._outside[seat] is None):
             self.auto.pick()
         self.play(move)
+
+    def _undo_point(self) -> int:
+        """How many moves remain after an undo. Raises `IllegalMove` if one would be unfair."""
+        if has_secrets(self.game.program):
+            raise IllegalMove(self.game.words.phrase("no_undo_secrets"))
+        for at in reversed(range(len(self._actors))):
+            if self._actors[at] == CHANCE:
+                if set(self._actors).intersection(self.humans):
+                    raise IllegalMove(self.game.words.phrase("no_undo_chance"))
+                break
+            if self._actors[at] in self.humans:
+                return at
+        raise IllegalMove(self.game.words.phrase("nothing_to_undo"))
+
+    @property
+    def can_undo(self) -> bool:
+        try:
+            self._undo_point()
+        except IllegalMove:
+            return False
+        return True
+
+    def undo(self) -> None:
+        """Goes back to just before a person's last move, unless that person has learnt since."""
+        kept = self.history[: self._undo_point()]
+        self._begin()
+        for move in kept:
+            self.follow(move)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
@@ -168,6 +170,17 @@ def load(path: str | os.PathLike[str], limits: Limits = USUAL_LIMITS) -> Record:
 
 def save(record: Record, path: str | os.PathLike[str]) -> None:
     write_atomically(path, to_json(record))
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raises the `OSError` before a game is played that saving it would raise after."""
+    if os.path.isdir(path):
+        raise OSError(errno.EISDIR, "this is a folder; name a file", os.fspath(path))
+    if os.path.isfile(path) or not os.path.exists(path):
+        try:
+            tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()
+        except OSError as problem:
+            raise OSError(problem.errno, problem.strerror, os.fspath(path)) from None
 
 
 def write_atomically(path: str | os.PathLike[str], text: str) -> None:

@@ -107,7 +107,7 @@ def make(
         place = f"{PurePath(span.source.name).name}:{span.line}:{span.column}"
         result = Result("faulted", fault=f"{place}: {message}")
         return replace(record, moves=record.moves[:played], result=result)
-    return replace(record, result=_result(state))
+    return replace(record, result=result_of(state))
 
 
 def of_match(match: Match, faulted: bool = False) -> Record:
@@ -155,7 +155,7 @@ def replay(record: Record, game: Game) -> Iterator[State]:
     except IllegalMove as refusal:
         reason = f"move {played:,}, `{record.moves[played - 1][:80]}`, is not legal. {refusal}"
         raise record.damaged(reason, _raised_limits(record, game)) from None
-    if (found := _result(state))[:3] != expected[:3]:
+    if (found := result_of(state))[:3] != expected[:3]:
         reason = f"it says {_described(expected)}, but its moves lead to {_described(found)}"
         raise record.damaged(reason, _raised_limits(record, game))
 
@@ -202,7 +202,7 @@ def _seek_fault_of_bots(record: Record, game: Game) -> None:
             match.pick()
 
 
-def _result(state: State) -> Result:
+def result_of(state: State) -> Result:
     if state.over and not state.truncated:
         return Result("finished", tuple(state.winners), tuple(state.scores))
     return Result("truncated" if state.truncated else "unfinished")

@@ -49,7 +49,7 @@ def things_in(looks: Looks, view: Mapping[str, Any]) -> list[Thing]:
     for name, value in view["state"].items():
         variable = program.variables[name]
         never_changes = not variable.visible.high and not _worth_counting(variable.type)
-        if not never_changes:
+        if not never_changes and value != [HIDDEN] * program.players:
             things.append(Thing(name, looks.label(name), variable.type, value))
     for name, value in view["view"].items():
         query = program.views[name]
@@ -155,8 +155,10 @@ class Drawing:
         fits = max(row.cell_len for row in rows) <= self.width
         lines = []
         for seat in seats:
-            cells = [heads[seat], *(column[seat] for column in columns)]
-            lines += [rows[seat]] if fits else flowed(cells[1:], self.width, lead=cells[0] + "  ")
+            own_cells = filter(None, (column[seat] for column in columns))
+            lines += (
+                [rows[seat]] if fits else flowed(own_cells, self.width, lead=heads[seat] + "  ")
+            )
             for pile in (pile for owner, pile in piles if owner == seat):
                 lines += self._listed(pile, "    ")
         return lines
@@ -170,10 +172,18 @@ class Drawing:
         return None if thing.value else joined([thing.label, self.looks.sign("·")])
 
     def _loose(self) -> list[Text]:
-        briefs = [self._brief(thing) for thing in self.loose]
-        lines = flowed(filter(None, briefs), self.width, "    ") if any(briefs) else []
-        for thing, brief in zip(self.loose, briefs, strict=True):
-            lines += self._listed(thing) if brief is None else []
+        singles = [
+            thing
+            for thing in self.loose
+            if isinstance(thing.kind, t.Scalar) or isinstance(thing.value, dict)
+        ]
+        lines = (
+            flowed(filter(None, map(self._brief, singles)), self.width, "    ") if singles else []
+        )
+        for thing in self.loose:
+            # An empty list keeps its line if others like it would look incomplete without.
+            if thing not in singles and (thing.value or thing.name not in self.by_name):
+                lines += self._listed(thing)
         return lines
 
     def _listed(self, thing: Thing, indent: str = "") -> list[Text]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-import webcolors
+import webcolors  # type: ignore[import-untyped]
 from rich.text import Text
 
 from interpreter.diagnostics import printable

@@ -21,7 +21,7 @@ class _Console(Console):
         raise BrokenPipeError  # rich would exit with status 1
 
 
-def console() -> Console:
+def console(stderr: bool = False) -> Console:
     if sys.platform == "win32" and sys.stdout.isatty():
         import ctypes
 
@@ -30,7 +30,7 @@ def console() -> Console:
         handle = ctypes.c_void_p(kernel.GetStdHandle(-11))
         if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
             kernel.SetConsoleMode(handle, mode.value | 4)
-    return _Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def has_unicode() -> bool:
@@ -44,15 +44,18 @@ def width() -> int:
     return max(20, min(console().width, WIDEST))
 
 
-def show(lines: Iterable[Text]) -> None:
+def show(lines: Iterable[Text], stderr: bool = False) -> None:
     """Prints lines, in colour if the output is a terminal."""
-    console().print(Text("\n").join(lines))
+    console(stderr).print(Text("\n").join(lines))
+
+
+def at_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def can_paint() -> bool:
     device = console()
-    on_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-    return on_terminal and not device.is_dumb_terminal and not device.legacy_windows
+    return at_terminal() and not device.is_dumb_terminal and not device.legacy_windows
 
 
 class Screen:

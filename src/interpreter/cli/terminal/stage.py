@@ -1,0 +1,173 @@
+"""What is on the screen during a live game, and for whose eyes."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rich.text import Text
+
+from interpreter.cli.terminal.drawing import draw_view
+from interpreter.cli.terminal.keyboard import Keyboard
+from interpreter.cli.terminal.looks import Looks, joined, text, wrapped
+from interpreter.cli.terminal.places import Focus
+from interpreter.cli.terminal.screen import Screen
+from interpreter.cli.terminal.story import Paragraph, add_events, written
+from interpreter.engine import State
+from interpreter.engine.views import HIDDEN
+from interpreter.program import types as t
+
+Event = dict[str, Any]
+
+GLANCE, FLEETING = 0.5, 1.2  # seconds for each sentence
+LONGEST = 4.0
+HISTORY = 8  # lines
+TICK = 0.25  # how soon a change of the window's size is noticed
+
+
+class Stage:
+    """Holds a history for each person and for onlookers (`None`), without fleeting events."""
+
+    def __init__(self, looks: Looks, humans: Sequence[int], roles: Sequence[str]) -> None:
+        self.looks, self.roles = looks, roles
+        self.screen, self.keyboard = Screen(), Keyboard()
+        self.viewer: int | None = humans[0] if len(humans) == 1 else None
+        self.histories: dict[int | None, list[Paragraph]] = {each: [] for each in (*humans, None)}
+        self._missed: dict[int | None, list[Event]] = {each: [] for each in self.histories}
+        self.news: list[Event] = []  # the latest events, if any of them is fleeting
+        self.news_until = 0.0
+        self.notice = ""
+        self._scroll = 0
+
+    def note(self, state: State) -> None:
+        """Adds what the last move told to the histories, and shows none of it."""
+        for seat, history in self.histories.items():
+            lasting = [each for each in state.events(seat) if not each["fleeting"]]
+            add_events(history, self.looks, lasting)
+            del history[:-HISTORY]
+
+    def hear(self, state: State) -> float:
+        """Takes in what the last move told, and gives the seconds that reading it needs."""
+        self.note(state)
+        heard = state.events(self.viewer)
+        for seat, missed in self._missed.items():
+            if seat != self.viewer and not state.racing:
+                missed += [e for e in state.events(seat) if e["fleeting"] and e not in heard]
+        return self._flash(heard) if heard else 0.0
+
+    def _flash(self, events: list[Event]) -> float:
+        self.news = [each for each in events if each["fleeting"]]
+        seconds = min(LONGEST, GLANCE * len(events) + (FLEETING - GLANCE) * len(self.news))
+        seconds = max(seconds, 2 * FLEETING) if self._shown().shown else seconds
+        self.news_until = time.monotonic() + seconds
+        return seconds
+
+    def turn_to(self, seat: int | None) -> None:
+        """Shows that seat's side from now on, and what was meant for it alone meanwhile."""
+        self.viewer, self.notice = seat, ""
+        missed, self._missed[seat] = self._missed[seat], []
+        self._flash(missed)
+
+    def _shown(self) -> Focus:
+        """A fleeting event that names a place has its other values shown at that place."""
+        program = self.looks.game.program
+        places = {v.type.index for v in program.variables.values() if isinstance(v.type, t.Per)}
+        shown: dict[int, list[tuple[t.Scalar, Any]]] = {}
+        kind = None
+        for event in self.news:
+            values = [
+                (f.type, event["values"][f.name]) for f in program.events[event["name"]].fields
+            ]
+            values = [
+                v
+                for v in values
+                if t.plain(v[0]) is not program.player and v[1] not in (None, HIDDEN)
+            ]
+            for place in values:
+                if (
+                    t.plain(place[0]) in places
+                    and len(values) > 1
+                    and kind in (None, t.plain(place[0]))
+                ):
+                    kind = t.plain(place[0])
+                    shown[self.looks.stored(*place)] = [v for v in values if v is not place]
+                    break
+        return Focus(shown_on=kind, shown=shown)
+
+    def paint(
+        self,
+        view: Mapping[str, Any] | None,
+        below: Sequence[Text] = (),
+        hint: str = "",
+        focus: Focus | None = None,
+        typing: bool = False,
+    ) -> None:
+        """`below` is what the person is asked. In a low window the history gives way first."""
+        looks, (width, height) = self.looks, self.screen.size
+        if time.monotonic() >= self.news_until:
+            self.news = []
+        shown = self._shown()
+        focus = replace(focus or shown, shown_on=shown.shown_on, shown=shown.shown)
+        position = draw_view(looks, view, width, self.roles, focus) if view else []
+        news = looks.sentence(" ".join(each["text"] for each in self.news), "bold")
+        notice = wrapped(text(self.notice, "bold yellow"), width, text("! ", "bold yellow"))
+        asked = [*wrapped(news, width), *(notice if self.notice else []), *below]
+        footer = wrapped(text(hint, "dim"), width)
+        history = written(self.histories[self.viewer], looks, width)
+        for line in history[:-1]:
+            line.stylize("dim")
+
+        title = [text(looks.game.name, "bold"), Text()]
+        spare = height - len(position) - len(asked) - len(footer)
+        if spare < 5:
+            title, position = [], [line for line in position if line]
+            spare = height - len(position) - len(asked) - len(footer)
+        # The history keeps its height as it fills, so that what is below it stays in place.
+        room = max(1, min(HISTORY // 2, spare - len(title) - 1))
+        history = ([Text()] * room + history)[-room:]
+        spare -= len(title) + room
+        if spare < 0:
+            position = self._window(position, len(position) + spare)
+        frame = [*title, *position, *[Text()] * (spare > 0), *history, *asked]
+        frame = frame[max(0, len(frame) + 1 - height) :]
+        self.screen.paint([*frame, *footer], len(frame) - 1 if typing else None)
+
+    def _window(self, lines: list[Text], room: int) -> list[Text]:
+        room = max(0, room - 1)
+        self._scroll = max(0, min(self._scroll, len(lines) - room))
+        more = joined([self.looks.sign("…"), self.looks.phrase("scroll", "dim")])
+        return [*lines[self._scroll : self._scroll + room], more]
+
+    def key(self, seconds: float = TICK) -> str | None:
+        """The next key, or None when it is time to paint again."""
+        key = self.keyboard.read(min(seconds, TICK))
+        if key in ("page up", "page down"):
+            self._scroll += 5 if key == "page down" else -5
+            return None
+        return key
+
+    def linger(self, view: Mapping[str, Any], seconds: float) -> None:
+        """Lets people read. Enter or Space cuts it short, and other keys wait for their turn."""
+        end, ahead = time.monotonic() + seconds, self.keyboard.ahead
+        while (left := end - time.monotonic()) > 0:
+            self.paint(view, hint=self.looks.words.phrase("hint_skip"))
+            if ahead and ahead[0] in ("enter", " "):
+                ahead.popleft()
+                break
+            self.keyboard.listen(min(left, TICK))
+        self.news = []
+
+    def wait_for_enter(self, view: Mapping[str, Any] | None, sentences: Sequence[str]) -> None:
+        self.keyboard.forget()
+        while True:
+            width = self.screen.size[0]
+            lines = [
+                line
+                for each in sentences
+                for line in wrapped(self.looks.sentence(each, "bold"), width)
+            ]
+            self.paint(view, lines, self.looks.words.phrase("hint_enter"))
+            if self.key() in ("enter", " "):
+                return

@@ -1,0 +1,50 @@
+"""A game read line by line, for pipes, screen readers and terminals that cannot be painted."""
+
+from __future__ import annotations
+
+import sys
+
+from rich.text import Text
+
+from interpreter.cli.terminal import screen
+from interpreter.cli.terminal.choosing import Chooser
+from interpreter.cli.terminal.drawing import draw_view
+from interpreter.cli.terminal.looks import Looks, text
+from interpreter.cli.terminal.sitting import obey, roles
+from interpreter.diagnostics import IllegalMove, OptionError
+from interpreter.play import secrets
+from interpreter.play.match import Match
+
+LONGEST_LINE = 1000
+
+
+def run(match: Match, looks: Looks, to_stderr: bool) -> None:
+    """Plays to the end. Raises `EOFError` when the input ends."""
+    width, humans = screen.width(), match.humans
+    if len(humans) > 1 and secrets.has_private(match.game.program) and sys.stdin.isatty():
+        raise OptionError("people who share secrets need a terminal that can be wiped clean")
+
+    def show(lines: list[Text]) -> None:
+        screen.show(lines, to_stderr)
+
+    while True:
+        state = match.state
+        if events := state.events(humans[0] if len(humans) == 1 else None):
+            show([looks.sentence(each["text"]) for each in events])
+        if state.over:
+            return
+        if state.actor not in humans:
+            match.play(match.pick())
+            continue
+        chooser = Chooser(looks, state)
+        view = state.view(state.actor)
+        show([Text(), *draw_view(looks, view, width, roles(match), chooser.focus()), Text()])
+        while True:
+            show(chooser.lines(width)[:-1])
+            if not (line := sys.stdin.buffer.readline(LONGEST_LINE) if sys.stdin else b""):
+                raise EOFError
+            try:
+                if obey(line.decode(errors="replace"), chooser, match):
+                    break
+            except IllegalMove as refusal:
+                show([text(f"! {refusal}", "bold")])

@@ -1,0 +1,58 @@
+"""What a program can hide, worked out without playing it. Each answer errs towards secrecy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from interpreter.program import machine as ir
+from interpreter.program.build import free
+from interpreter.program.expressions import Var
+
+
+def private_variables(program: ir.Program) -> list[ir.Variable]:
+    """Those that one seat may see while another does not."""
+    return [each for each in program.variables.values() if each.viewer in each.visible.reads]
+
+
+def has_private(program: ir.Program) -> bool:
+    """Whether one seat can know what another does not."""
+    statements = (each for block in program.blocks for each in block.statements)
+    whispers = any(isinstance(each, ir.Tell) and not each.audience.low for each in statements)
+    fields = (field for event in program.events.values() for field in event.fields)
+    return whispers or any(field.private for field in fields) or bool(private_variables(program))
+
+
+def has_secrets(program: ir.Program) -> bool:
+    """Whether anything can be hidden from a seat while it chooses, a draw not yet told included."""
+    if has_private(program) or not all(each.visible.low for each in program.variables.values()):
+        return True
+    exits = [block.exit for block in program.blocks]
+    drawn, size = {each.var for each in exits if isinstance(each, ir.Draw) and not each.race}, 0
+    while size < (size := len(drawn)):
+        for store in (store for block in program.blocks for store in _stores(block)):
+            if store.var.role == "local" and drawn & (store.value.reads | store.index.reads):
+                drawn.add(store.var)
+    return any(isinstance(each, ir.Ask) and drawn.intersection(each.live) for each in exits)
+
+
+def touched_by(program: ir.Program, ask: ir.Ask) -> set[Var]:
+    """The variables that decide which moves are legal here, and those that the moves then test."""
+    found = {var for choice in ask.choices for var in free(choice.clauses)}
+    waiting, seen = [choice.target for choice in ask.choices], set()
+    while waiting:
+        seen.add(at := waiting.pop())
+        block = program.blocks[at]
+        if isinstance(block.exit, ir.Branch):
+            found |= block.exit.test.reads
+        found.update(store.var for store in _stores(block))
+        stops = isinstance(block.exit, ir.Ask) or getattr(block.exit, "race", False)
+        waiting += [] if stops else [each for each in ir.targets(block.exit) if each not in seen]
+    return found
+
+
+def _stores(block: ir.Block) -> Iterator[ir.Store]:
+    for statement in block.statements:
+        if isinstance(statement, ir.Store):
+            yield statement
+        elif isinstance(statement, ir.Each):
+            yield from statement.stores
