@@ -8,6 +8,8 @@ state:
   rounds: 0..9
   stopped: 0..9
   flags: {type: bool per 1..3, start: [true, false, false]}
+define:
+  mine: player.number
 steps:
   bump(numbers, by): |
     add by to numbers
@@ -38,6 +40,7 @@ flow: |
     rounds = 9
   early()
 measures:
+  a_loop_can_name_the_player: sum(mine for player in Player) == 6
   turn_order: order == [2, 3, 3, 1, 3, 1]
   loops_keep_their_collection: queue == [1, 2, 3, 4] and flags == [true, true, false]
   break_leaves: total == 21

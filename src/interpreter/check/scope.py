@@ -162,7 +162,11 @@ class Scope:
         return twin
 
     def naming(self, names: dict[str, Named]) -> Scope:
-        return self.but(names=self.names | names)
+        """A seat that is named `player` is also the `player` of the rules used from here."""
+        seat = names.get("player")
+        if not isinstance(seat, Value) or seat.type is not self.unit.player:
+            seat = self.player
+        return self.but(names=self.names | names, player=seat)
 
     def pure(self) -> Scope:
         return self if self.out is None else self.but(out=None)
@@ -183,7 +187,7 @@ class Scope:
         if len(self.callers) >= CODE_NESTING:
             message = f"rules use each other more than {CODE_NESTING} deep, which is the limit"
             raise TooLarge(Diagnostic(span, message, "merge some of them"))
-        return self.but(names=names, callers=(*self.callers, name), loop=None)
+        return self.but(names={}, callers=(*self.callers, name), loop=None).naming(names)
 
     def emit(self, *statements: tree.Statement) -> None:
         assert self.out is not None
