@@ -50,6 +50,10 @@ def unknown_key(key: Text, schema: Any) -> Diagnostic:
     known = list(schema.get("properties", ()))
     if slip := _disguised(key):
         return slip
+    before = key.span._replace(column=key.span.column - 1, length=1)
+    braces = key.span.source_line[before.column - 1 : before.column + key.span.length + 1]
+    if braces == f"{{{key.value}}}" and schema.get("contentMediaType"):
+        return slips.bracket_start(before)
     meant = meant_key(key.value, known)
     hint = f"did you mean `{meant}`?" if meant else f"its keys are {_listed(known, 'and')}"
     if key.value.lower() in known:

@@ -41,7 +41,7 @@ def find(name: str, beside: Path | None = None) -> Path:
     own = [Path(), *_with_classics(Path("rules"))] if beside is None else [beside.parent]
     folders = [*own, *_with_classics(data_folder("rules"))]
     for folder in folders:
-        for path in _spellings(folder / name):
+        for path in _spellings(folder / _for_system(name)):
             # An edition may bear the name of the bundled game that it extends.
             if os.path.isfile(path) and not (beside and folder == own[0] and path == beside):
                 return path
@@ -50,7 +50,7 @@ def find(name: str, beside: Path | None = None) -> Path:
     if os.path.exists(own[0] / name):
         raise OptionError(f"`{name}` is not an ordinary file, or is the file that asks for it")
     parent, wanted = Path(name).parent, Path(name).stem
-    near = {path.stem: path.name for folder in folders for path in _games(folder / parent)}
+    near = [_shown(path.stem) for folder in folders for path in _games(folder / parent)]
     hint = suggest(wanted, near, "`rulesrun list` shows the bundled games")
     raise OptionError(f"there is no rule file called `{name}`; {hint}")
 
@@ -102,9 +102,18 @@ def _unix_lines(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _shown(path: Path) -> str:
+def _shown(path: Path | str) -> str:
     """The path as text that any output can hold, even if the locale could not decode it."""
     return os.fsencode(path).decode(errors="replace")
+
+
+def _for_system(name: str) -> str:
+    """Where the locale cannot spell a name, the file system most likely holds it in UTF-8."""
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        return os.fsdecode(name.encode(errors="replace"))
+    return name
 
 
 def _with_classics(folder: Path) -> list[Path]:
@@ -121,7 +130,8 @@ def _games(folder: Path) -> list[Path]:
 def _spellings(path: Path) -> Iterator[Path]:
     """The path itself, then the files whose names differ only in extension or composed accents."""
     yield path
-    wanted = unicodedata.normalize("NFC", path.name)
+    wanted = unicodedata.normalize("NFC", _shown(path.name))
     for other in _games(path.parent):
-        if wanted in (unicodedata.normalize("NFC", each) for each in (other.name, other.stem)):
+        name = unicodedata.normalize("NFC", _shown(other.name))
+        if wanted in (name, name.rpartition(".")[0]):
             yield other

@@ -8,10 +8,12 @@ from typing import Any
 
 from jsonschema import ValidationError
 
-from interpreter.diagnostics import Diagnostic, in_order
+from interpreter.diagnostics import Diagnostic, RulesError, in_order
 from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read import complaints, schemas
 from interpreter.read.document import MAIN_KEYS, TIES, drop, place_of, swap
+
+MOST_MISTAKES = 200  # past this it is some other kind of file, and more messages would not help
 
 Steps = tuple[str | int, ...]
 
@@ -20,7 +22,10 @@ DISPENSABLE = {*TIES, "because", "reveals", "text", "fleeting", "key", "best", "
 
 
 def validate(node: Node, schema_name: str) -> list[Diagnostic]:
-    """What `schemas/<schema_name>.schema.json` objects to. The offending parts are pruned."""
+    """What `schemas/<schema_name>.schema.json` objects to. The offending parts are pruned.
+
+    Raises `RulesError` if there are too many mistakes to go on.
+    """
     pruner = _Pruner(node, schema_name)
     for steps in list(_broken(node, ())):
         pruner.prune(steps)
@@ -45,10 +50,17 @@ class _Pruner:
     def __init__(self, root: Node, schema_name: str) -> None:
         self.root = root
         self.schema_name = schema_name
-        self.diagnostics: list[Diagnostic] = []
+        self.diagnostics: set[Diagnostic] = set()
         self.lost_keys: set[Steps] = set()  # mappings whose missing keys are already explained
         self.damaged: list[Map] = []  # games and variants that lost a whole section
         self.changed = False
+
+    def note(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics.add(diagnostic)
+        if len(self.diagnostics) > MOST_MISTAKES:
+            message = f"reading stopped after {MOST_MISTAKES} mistakes"
+            last = Diagnostic(diagnostic.span, message, "mend those first")
+            raise RulesError(*self.diagnostics, last)
 
     def round(self) -> bool:
         self.changed = False
@@ -79,17 +91,17 @@ class _Pruner:
     def report(self, problem: ValidationError, steps: Steps, label: Text, node: Node) -> None:
         rule = problem.validator
         if isinstance(problem.instance, Diagnostic):
-            self.diagnostics.append(problem.instance)
+            self.note(problem.instance)
             if problem.instance.severity == "error":
                 self.prune(steps)
         elif not isinstance(node, Map):
-            self.diagnostics.append(complaints.complaint(problem, label, node))
+            self.note(complaints.complaint(problem, label, node))
             self.prune(steps)
         elif node.broken:
             return
         elif isinstance(problem.instance, str):  # the objection is to one of its keys
             if key := node.keys.get(problem.instance):
-                self.diagnostics.append(complaints.complaint(problem, key, key))
+                self.note(complaints.complaint(problem, key, key))
                 self.prune((*steps, key.value))
                 drop(node, key.value)
         elif rule == "additionalProperties":
@@ -99,7 +111,7 @@ class _Pruner:
         elif rule == "dependentRequired":
             self.lonely_keys(node, problem.validator_value)
         else:
-            self.diagnostics.append(complaints.complaint(problem, label, node))
+            self.note(complaints.complaint(problem, label, node))
             self.prune(steps)
 
     def unknown_keys(self, node: Map, steps: Steps, schema: Any) -> None:
@@ -108,7 +120,7 @@ class _Pruner:
         for name, key in list(node.keys.items()):
             if name in known or any(re.search(pattern, name) for pattern in patterns):
                 continue
-            self.diagnostics.append(complaints.unknown_key(key, schema))
+            self.note(complaints.unknown_key(key, schema))
             self.changed = True
             meant = complaints.meant_key(name, known)
             if meant and meant not in node:
@@ -120,7 +132,8 @@ class _Pruner:
     def missing_keys(self, node: Map, steps: Steps, label: Text, problem: Any) -> None:
         missing = [key for key in problem.validator_value if key not in node]
         if steps not in self.lost_keys:
-            self.diagnostics += [complaints.missing_key(k, label, problem.schema) for k in missing]
+            for key in missing:
+                self.note(complaints.missing_key(key, label, problem.schema))
         if missing and (steps or missing != ["format"]):
             self.prune(steps)
 
@@ -130,7 +143,7 @@ class _Pruner:
                 if name in node and other not in node:
                     message = f"`{name}` has no meaning without `{other}`"
                     hint = f"add `{other}`, or move or remove `{name}`"
-                    self.diagnostics.append(Diagnostic(node.keys[name].span, message, hint))
+                    self.note(Diagnostic(node.keys[name].span, message, hint))
                     drop(node, name)
 
     def prune(self, steps: Steps) -> None:

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from interpreter.diagnostics import Diagnostic, Source, Span, error
+from interpreter.diagnostics import Diagnostic, RulesError, Source, Span, error
+from interpreter.limits import YAML_NESTING
 from interpreter.nodes import Node, Text
 from interpreter.read.scalars import Scalar
 
@@ -18,6 +19,7 @@ PROSE, EXPRESSION, STATEMENTS = "text/plain", "text/x-expression", "text/x-state
 QUOTE_IT = "put the whole value in straight quotes, or on its own line after a `|`"
 USE_BAR = "write `|` after the key, and the code on the lines below it"
 CURLY_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
+CURLY_QUOTED = re.compile(f"[{CURLY_QUOTES}][^{CURLY_QUOTES}]*[{CURLY_QUOTES}]")
 ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000]"
 
 # YAML refuses control characters, and breaks lines at three more that editors do not break at.
@@ -42,6 +44,10 @@ def explain(source: Source, problem: Any) -> Diagnostic:
     spans = [_within(source, mark.line + 1, mark.column + 1) for mark in marks]
     here, start = spans[0], spans[-1]
     said = f"{problem.context or ''}: {problem.problem}"
+    if "nesting depth" in said:  # some builds of the parser look ahead, and stop by themselves
+        return too_deep(here)
+    if here.source_line.startswith("```"):
+        return Diagnostic(here, "this is Markdown's fence around code", "delete both such lines")
     if "quoted scalar" in said and "escape" not in said and "hex" not in said:
         return Diagnostic(start, "this quote is never closed", "end the text with the same quote")
     if "quoted scalar" in said:
@@ -164,6 +170,25 @@ def curly_quote(span: Span) -> Diagnostic:
     return Diagnostic(span, "YAML does not take a curly quote for a quote", hint)
 
 
+def too_deep(span: Span) -> Diagnostic:
+    message = f"lists and mappings are nested more than {YAML_NESTING} deep here"
+    return Diagnostic(span, message, "this limit is fixed")
+
+
+def in_entry(key: Scalar, value: Node) -> Diagnostic | None:
+    """A key that looks indented but is not, or a value that has become a comment."""
+    if not key.style and re.match(ODD_SPACE, key.value) and (found := _odd_space(key.span)):
+        raise RulesError(found)  # All that follows is in the wrong place.
+    lost = isinstance(value, Text) and not value.value and re.match(r": +#\w", key.rest_of_line())
+    if not lost:
+        return None
+    return Diagnostic(
+        Span(key.span.source, key.end[0], key.end[1] + lost.end() - 2),
+        "YAML takes this for a comment, which leaves the value empty",
+        "to keep it, put it in quotes; in a comment, put a space after the `#`",
+    )
+
+
 def tag(span: Span) -> Diagnostic:
     hint = "in a condition, write `not`; put text that starts with `!` in quotes"
     return Diagnostic(span, "YAML takes a `!` at the start of a value for a tag", hint)
@@ -201,6 +226,9 @@ def split_at_comma(entries: Iterable[tuple[Node | None, Node]]) -> Diagnostic | 
 
 def misread(text: Scalar, kind: str) -> Diagnostic | None:
     """A value that YAML read without complaint, but probably not as it was meant."""
+    if kind == PROSE and not text.style and CURLY_QUOTED.fullmatch(text.value):
+        hint = "use straight quotes instead, or around them if they belong to the text"
+        return curly_quote(text.locate(0))._replace(hint=hint, severity="warning")
     if kind == PROSE:
         return _cut_at_hash(text, prose=True)
     return _folded(text, kind) or _cut_at_hash(text, prose=False)

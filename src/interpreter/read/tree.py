@@ -73,8 +73,7 @@ class _Builder:
             message = f"the file has more than {self.limits.yaml_nodes:,} keys and values"
             raise error(self.span(event), f"{message}, counting aliases", raise_hint("yaml_nodes"))
         if depth > YAML_NESTING:
-            message = f"lists and mappings are nested more than {YAML_NESTING} deep here"
-            raise error(self.span(event), message, "this limit is fixed")
+            raise RulesError(slips.too_deep(self.span(event)))
 
     def node(self, event: Any, depth: int) -> Node:
         if isinstance(event, yaml.AliasEvent):
@@ -131,7 +130,9 @@ class _Builder:
                 if key and not (isinstance(key, Map) and key.broken):
                     self.diagnostics.append(slips.complex_key(key.span))
                 return Map(result.span, broken=True)
-            if isinstance(value, Text) and not value.value:
+            if slip := slips.in_entry(key, value):
+                value = self.distrust(slip)
+            elif isinstance(value, Text) and not value.value:
                 value = Text("", key.span)
             if key.value == "<<" and not key.style:
                 inherited |= self.merge(result, value)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from interpreter.diagnostics import Diagnostic, Span, suggest
 from interpreter.nodes import Map, Seq, Text
 from interpreter.read.document import (
@@ -18,6 +20,7 @@ from interpreter.read.document import (
     swap,
 )
 
+MOST_HINTS = 20
 SINGLES = ("players", "flow", "result")
 Wordings = dict[tuple[str, str], str]
 
@@ -91,18 +94,18 @@ def _only_requirements(section: str, declaration: Map) -> bool:
     return section == "actions" and list(declaration.values) == ["require"]
 
 
-def key_for(section: Map, name: str) -> str | None:
-    """The key under which `name` is declared, with whatever arguments."""
-    if name in section:
-        return name
-    wanted = bare(name)
-    return next((key for key in section.values if bare(key) == wanted), None)
-
-
 class _Merge:
     def __init__(self, game: Map) -> None:
         self.game = game
+        self.by_bare_name: dict[Map, dict[str, str]] = {}
         self.diagnostics: list[Diagnostic] = []
+
+    def key_for(self, section: Map, name: str) -> str | None:
+        """The key under which `name` is declared, with whatever arguments."""
+        if section not in self.by_bare_name:
+            self.by_bare_name[section] = {bare(key): key for key in section.values}
+        known = (name, self.by_bare_name[section].get(bare(name), name))
+        return next((key for key in known if key in section), None)
 
     def sections(self, layer: Map, adding: bool) -> None:
         for name, key in layer.keys.items():
@@ -140,8 +143,9 @@ class _Merge:
         if not adding:
             if (found := self.existing(old, key, where, "replace")) is not None:
                 swap(old, found, key, new.values[key.value])
+                self.by_bare_name[old][bare(found)] = key.value
             return found is not None
-        if (found := key_for(old, key.value)) is None:
+        if (found := self.key_for(old, key.value)) is None:
             put(old, key, new.values[key.value])
             return True
         note = (old.keys[found].span, "it is declared here")
@@ -151,14 +155,18 @@ class _Merge:
         return False
 
     def existing(self, section: Map, key: Text, where: str, verb: str) -> str | None:
-        found = key_for(section, key.value)
+        found = self.key_for(section, key.value)
         if found is None and not self.game.broken and not section.broken:
             name = bare(key.value)
             otherwise = "if it is new, put it under `add`" if verb == "replace" else ""
-            hint = suggest(name, map(bare, section.values), otherwise)
+            hint = self.hint(name, map(bare, section.values), otherwise)
             message = f"there is no `{f'{where}.' if where else ''}{name}` to {verb}"
             self.diagnostics.append(Diagnostic(key.span, message, hint))
         return found
+
+    def hint(self, name: str, known: Iterable[str], otherwise: str) -> str:
+        """Searching for a near name is slow, so a flood of mistakes goes without."""
+        return suggest(name, known, otherwise) if len(self.diagnostics) < MOST_HINTS else otherwise
 
     def remove(self, entry: Text) -> None:
         path = _address(entry)
@@ -171,9 +179,11 @@ class _Merge:
             return
         removable = place_of(path) in MAIN_KEYS and path != ("flow",)
         if not removable and path != ("setup", "do"):
-            known = [".".join(map(bare, each)) for each, _ in declarations(self.game)]
-            near = [each for each in known if each.endswith(f".{path[-1]}")]
-            hint = suggest(entry.value, near or known, "name its section too: `actions.pass`")
+            alike = (each for each, _ in declarations(self.game) if bare(each[-1]) == path[-1])
+            meant = next(alike, path) if len(self.diagnostics) < MOST_HINTS else path
+            hint = "write a section and a name, as in `actions.pass`"
+            if meant != path:
+                hint = f"did you mean `{'.'.join(map(bare, meant))}`?"
             message = f"`{entry.value}` is not a declaration that can be removed"
             self.diagnostics.append(Diagnostic(entry.span, message, hint))
             return
