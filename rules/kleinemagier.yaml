@@ -211,6 +211,9 @@ events:
 measures:
   guesses: times(lift)
   stars_won: sum(won)
+  percent_found:
+    about: Of 100 lifted hats, how many showed the sought animal, rounded.
+    value: (200 * sum(won) + times(lift)) // max(1, 2 * times(lift))
 
 invariants:
   no_spare_stars: sum(won) <= stars
