@@ -1,0 +1,69 @@
+"""Best play needs a game with no secrets, where one player's gain is the other's loss."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import NoReturn
+
+from interpreter.analysis.stepping import after
+from interpreter.diagnostics import OptionError
+from interpreter.engine import CHANCE, State, views
+from interpreter.game import Game
+from interpreter.program.machine import LOST, Ask
+from interpreter.program.secrets import first_secret
+
+
+def _refuse(reason: str) -> NoReturn:
+    raise OptionError(
+        f"best play cannot be worked out, because {reason}. "
+        "Try `--play random`, or let bots play with `rulesrun simulate`"
+    )
+
+
+class Fitness:
+    """Refuses what it can from the rules alone, and the rest as the search comes upon it."""
+
+    def __init__(self, game: Game) -> None:
+        self.program = program = game.program
+        self.ties: set[bool] = set()
+        if game.players > 2:
+            _refuse(f"with {game.players} players, what is best depends on who helps whom")
+        if secret := first_secret(program):
+            _refuse(f"the game has secrets: {secret}")
+
+    def check(self, state: State) -> None:
+        if state.actor == CHANCE:
+            self._check_draw(state)
+        elif state.over and self.program.players == 2 and len(state.winners) != 1:
+            self.ties.add(bool(state.winners))
+            if len(self.ties) > 1 or state.cells(self.program.ending) == [LOST]:
+                _refuse("the players can win or lose together, so they are not simply opponents")
+
+    def _check_draw(self, drawing: State) -> None:
+        """A draw can hide in which branch of the rules is running, where no variable holds it.
+
+        So this follows the outcomes that look alike to a seat, to see that none reaches a choice.
+        """
+        outcomes = [after(drawing, move) for move in drawing.options]
+        for seat in range(self.program.players):
+            doubts, seen = self._doubts(outcomes, seat), set()
+            for doubt in doubts:
+                if any(isinstance(state.decision, Ask) for state in doubt.values()):
+                    assert drawing.decision
+                    _refuse(
+                        "the game has secrets: a draw is neither shown nor told before the next "
+                        f"move ({drawing.decision.site.span})"
+                    )
+                if frozenset(doubt) not in seen:
+                    seen.add(frozenset(doubt))
+                    onward = (after(s, move) for s in doubt.values() for move in s.options)
+                    doubts += self._doubts(onward, seat)
+
+    def _doubts(self, states: Iterable[State], seat: int) -> list[dict[Hashable, State]]:
+        alike: dict[Hashable, dict[Hashable, State]] = {}
+        for state in states:
+            if not state.over:
+                heard = [(event, *values) for event, values in views.heard(state.told, seat)]
+                shown = [tuple(state.cells(v.var)) for v in self.program.variables.values()]
+                alike.setdefault((state.actor, *heard, *shown), {})[state.key()] = state
+        return [doubt for doubt in alike.values() if len(doubt) > 1]

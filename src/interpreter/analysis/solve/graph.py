@@ -1,0 +1,54 @@
+"""Walks a game's positions, and hands them over once all that can follow them is dealt with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Hashable, Iterator
+from dataclasses import dataclass, field
+
+from interpreter.analysis.stepping import after
+from interpreter.engine import Move, State
+
+
+@dataclass(slots=True)
+class Position:
+    state: State
+    number: int  # its place among the open positions
+    reach: int  # the earliest open position that it can lead back to
+    children: list[Hashable] = field(default_factory=list)  # one key for each move
+
+
+Component = dict[Hashable, Position]
+
+
+def components(
+    start: State, done: Container[Hashable], met: Callable[[State], None]
+) -> Iterator[Component]:
+    """Sets of positions that all lead to each other, by Tarjan's method, latest first.
+
+    The caller must put each set's keys in `done`. `met` is told of each new position.
+    """
+    opened: Component = {}
+    path: list[tuple[Position, Iterator[Move]]] = []
+
+    def enter(key: Hashable, state: State) -> None:
+        met(state)
+        opened[key] = position = Position(state, len(opened), len(opened))
+        path.append((position, iter(state.options)))
+
+    enter(start.key(), start)
+    while path:
+        position, moves = path[-1]
+        for move in moves:
+            child = after(position.state, move)
+            position.children.append(key := child.key())
+            if key in opened:
+                position.reach = min(position.reach, opened[key].number)
+            elif key not in done:
+                enter(key, child)
+                break
+        else:
+            path.pop()
+            if position.reach == position.number:
+                yield dict(opened.popitem() for _ in range(len(opened) - position.number))
+            else:
+                path[-1][0].reach = min(path[-1][0].reach, position.reach)

@@ -1,0 +1,127 @@
+"""Runs the search within its limits, and reads off the answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from interpreter.analysis.solve import values
+from interpreter.analysis.solve.best import BestPlay
+from interpreter.analysis.solve.fitness import Fitness
+from interpreter.analysis.solve.graph import components
+from interpreter.analysis.solve.size import too_large
+from interpreter.analysis.stepping import after
+from interpreter.diagnostics import error
+from interpreter.engine import CHANCE, Move, State
+from interpreter.game import Game
+from interpreter.limits import raise_hint
+
+DIGITS = 2_000  # where positions recur, fractions lengthen fast, and arithmetic slows with them
+LONGEST_LINE = 200
+_TOO_LONG = 10**DIGITS
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`moves` is the mean length, draws included, or None if a game may go on for ever.
+
+    `line` has the actor of each move. It follows the likeliest outcome of each draw.
+    """
+
+    positions: int
+    wins: list[Fraction]
+    scores: list[Fraction]
+    draws: Fraction
+    lost: Fraction
+    endless: Fraction
+    moves: Fraction | None
+    line: list[tuple[int, Move]] | None
+    ending: str  # how the line ends, if it does
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "positions": self.positions,
+            "wins": [str(each) for each in self.wins],
+            "scores": [str(each) for each in self.scores],
+            "draws": str(self.draws),
+            "lost": str(self.lost),
+            "endless": str(self.endless),
+            "moves": None if self.moves is None else str(self.moves),
+            "line": None if self.line is None else [str(move) for _, move in self.line],
+        }
+
+
+def solve(
+    game: Game, best: bool = False, progress: Callable[[int, int], object] = lambda done, most: None
+) -> Solution:
+    """Raises `OptionError` if the game has no best play, and `RulesError` past a limit."""
+    limit, positions, steps = game.program.limits.positions, 0, 0
+
+    def refuse(reason: str, raisable: bool = True) -> NoReturn:
+        hint = "`rulesrun simulate` estimates the same figures, or make the game smaller with --set"
+        hint += f"; {raise_hint('positions')}" if raisable else ""
+        raise error(
+            game.document.map("flow").span, f"this game is too big to solve: {reason}", hint
+        )
+
+    def met(state: State) -> None:
+        nonlocal positions
+        positions += 1
+        if positions > limit:
+            refuse(f"it has more than {limit:,} positions")
+        if positions % 1000 == 0:
+            progress(positions, limit)
+        if fitness:
+            fitness.check(state)
+
+    def spend(more: int) -> None:
+        nonlocal steps
+        steps += more
+        if steps > limit:
+            refuse(f"its positions recur in so many ways that it takes more than {limit:,} steps")
+
+    fitness = Fitness(game) if best else None
+    start = game.start()
+    if reason := too_large(start, limit):
+        refuse(reason)
+    play = BestPlay(game, spend) if best else values.RandomPlay(game.players, spend)
+    for component in components(start, play.values, met):
+        play.settle(component)
+        if any(max(map(abs, play.values[key])) >= _TOO_LONG for key in component):
+            refuse(f"its exact fractions have more than {DIGITS:,} digits", raisable=False)
+    vector = play.values[start.key()]
+    value = [Fraction(each, vector[0]) for each in vector]
+    line, ending = _line(start, play) if isinstance(play, BestPlay) else (None, "")
+    return Solution(
+        positions,
+        wins=value[values.WINS : -game.players],
+        scores=value[-game.players :],
+        draws=value[values.DRAWN],
+        lost=value[values.LOST],
+        endless=value[values.ENDLESS],
+        moves=None if value[values.ENDLESS] else value[values.MOVES],
+        line=line,
+        ending=ending,
+    )
+
+
+def _line(state: State, play: BestPlay) -> tuple[list[tuple[int, Move]], str]:
+    """Best moves, up to the end or to a position that has been seen before."""
+    line: list[tuple[int, Move]] = []
+    seen = set()
+    while (actor := state.actor) is not None and state.key() not in seen:
+        seen.add(state.key())
+        if len(line) == LONGEST_LINE:
+            break
+        if actor == CHANCE:
+            keys = [after(state, move).key() for move in state.options]
+            ranks = [(key not in seen, w) for key, w in zip(keys, state.weights, strict=True)]
+            likeliest = [i for i, rank in enumerate(ranks) if rank == max(ranks)]
+            pick = likeliest[len(likeliest) // 2]  # a die's lowest face tends to lead nowhere
+        else:
+            pick = play.choices[state.key()]
+        line.append((actor, state.options[pick]))
+        state = after(state, state.options[pick])
+    return line, state.outcome()

@@ -1,0 +1,143 @@
+"""`rulesrun diff`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from interpreter.analysis.comparison import compare
+from interpreter.analysis.diff import Findings, diff
+from interpreter.analysis.simulation import MOST_GAMES
+from interpreter.cli.options import Shared, pairs, say, say_json, shared_options
+from interpreter.cli.reports import Output, playing, playing_options, show, write_page
+from interpreter.cli.terminal.drawing import draw
+from interpreter.diagnostics import OptionError, suggest
+from interpreter.game import Game, as_text
+from interpreter.play import record_files, records
+from interpreter.report.differences import Differences
+
+BASE = "base"
+
+
+@click.command("diff")
+@click.argument("file")
+@click.argument("a")
+@click.argument("b", required=False)
+@click.option(
+    "--games",
+    type=click.IntRange(0, MOST_GAMES),
+    default=10_000,
+    metavar="N",
+    help="How many games bots play of each; 0 for none.  [default: 10000]",
+)
+@click.option("--rotate", is_flag=True, help="Move the bots on one seat after each game.")
+@click.option(
+    "--effort",
+    type=click.IntRange(1, 10_000),
+    default=1,
+    metavar="N",
+    help="Search N times as long for the first difference.",
+)
+@click.option("--record", type=Output(), metavar="OUT", help="Save the moves that lead to it.")
+@playing_options
+@shared_options
+def command(
+    shared: Shared,
+    file: str,
+    a: str,
+    b: str | None,
+    games: int,
+    rotate: bool,
+    effort: int,
+    record: Path | None,
+    workers: int | None,
+    engine: str,
+    cluster: str | None,
+    html: Path | None,
+) -> int:
+    """Compare two wordings: their rules, their setups, their play and its outcome.
+
+    A and B are each a variant of FILE, `base` for the plain game, NAME=VALUE for a parameter, or
+    another rule file. Without B, FILE itself is compared with A.
+    """
+    sys.set_int_max_str_digits(0)  # a large deck's count has more digits than Python will print
+    sides = (BASE, a) if b is None else (a, b)
+    first, second = _seated(*(_side(shared, file, side) for side in sides))
+    names = (file if b is None and _is_file(shared, file, a) else sides[0], sides[1])
+    seed, played = 1 if shared.seed is None else shared.seed, None
+    if games:
+        bots = shared.bots or (None if first.default_bot == second.default_bot else ["random"])
+        with playing("Playing") as progress:
+            played = compare(
+                *(first, second, games, seed, bots, workers, engine),
+                rotate=rotate,
+                cluster=cluster,
+                progress=progress,
+            )
+    with playing("Searching") as progress:
+        found = diff(first, second, seed, effort, progress)
+        progress(0, 0)  # these were positions, not games played
+    report = Differences((first, second), names, found, played, _drawn).report()
+    if shared.json:
+        figures = {key: value for key, value in (played or {}).items() if key != "effects"}
+        head = {"names": names, "players": first.players, "answer": report.answer}
+        say_json({**head, **found.to_json(), "measures": {}, **figures})
+    else:
+        show(report)
+    if html:
+        write_page(report, html)
+    if record:
+        _save((first, second), names, found, record)
+    difference = found.search.difference
+    faulted = played and (played.a.fault or played.b.fault)
+    return int(bool(faulted or (difference and difference.kind == "fault")))
+
+
+def _is_file(shared: Shared, file: str, side: str) -> bool:
+    if side == BASE or side in shared.read(file).variants:
+        return False
+    return os.path.isfile(side) or side.lower().endswith((".yaml", ".yml"))
+
+
+def _side(shared: Shared, file: str, side: str) -> Game:
+    options, variants = shared.options, shared.read(file).variants
+    if _is_file(shared, file, side):
+        file = side
+    elif as_text(side) in variants:
+        options = replace(options, variants=(*options.variants, side))
+    elif "=" in side:
+        options = replace(options, parameters={**options.parameters, **pairs((side,), "a side")})
+    elif side != BASE:
+        raise OptionError(f"{file} has no variant `{side}`; {suggest(side, [BASE, *variants])}")
+    return replace(shared, options=options).load(file)
+
+
+def _seated(a: Game, b: Game) -> tuple[Game, Game]:
+    """Both games for one number of players: unless one is named, the least that suits both."""
+    if a.players == b.players:
+        return a, b
+    players = max(a.players, b.players)
+    if players not in a.player_counts or players not in b.player_counts:
+        raise OptionError("no number of players suits both games, so they cannot be compared")
+    return a.changed(players=players), b.changed(players=players)
+
+
+def _drawn(game: Game, layout: Mapping[str, Any]) -> str:
+    return "\n".join(line.plain for line in draw(game, layout))
+
+
+def _save(games: tuple[Game, Game], names: tuple[str, str], found: Findings, path: Path) -> None:
+    """A record holds one set of rules: A's, unless it is B that goes wrong."""
+    moves, difference = found.search.moves, found.search.difference
+    if moves is None or difference is None:
+        say(f"No difference was found, so {path} was not written.", err=True)
+        return
+    side = int(difference.kind == "fault" and difference.b is not None)
+    record_files.save(records.make(games[side], moves), path)
+    say(f"Saved the moves under the rules of {names[side]}: rulesrun replay {path}", err=True)

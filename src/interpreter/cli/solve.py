@@ -1,0 +1,35 @@
+"""`rulesrun solve`."""
+
+from __future__ import annotations
+
+import click
+
+from interpreter.analysis.solve import solve
+from interpreter.cli.options import Shared, say_json, shared_options
+from interpreter.cli.reports import playing, show
+from interpreter.diagnostics import OptionError
+from interpreter.report.solution import solution
+
+
+@click.command("solve")
+@click.argument("file")
+@click.option(
+    "--play",
+    type=click.Choice(["best", "random"]),
+    default="best",
+    show_default=True,
+    help="How the players choose.",
+)
+@shared_options
+def command(shared: Shared, file: str, play: str) -> None:
+    """Work out the exact chances of winning, as fractions."""
+    if shared.bots:
+        raise OptionError("`solve` seats no bots; use --play, or else `rulesrun simulate`")
+    game = shared.load(file)
+    with playing("Solving") as progress:
+        found = solve(game, play == "best", progress)
+        progress(0, 0)  # there are no games played to report
+    if shared.json:
+        say_json({"play": play, **found.to_json()})
+    else:
+        show(solution(game, found))
