@@ -22,7 +22,6 @@ components:
       hold: {seats: 0}
 
 state:
-  deck: {type: pile of Card, seen_by: nobody}
   hand: {type: pile of 13 Card per Player, seen_by: owner}
   passing: Passing
   passed: {type: pile of 3 Card per Player, seen_by: owner}
@@ -73,7 +72,8 @@ actions:
 
 steps:
   deal_cards: |
-    deck = Card
+    let deck = Card
+    shuffle deck
     for p in Player:
       deal 13 from deck to hand[p]
   pass_cards: |

@@ -14,7 +14,6 @@ components:
   Place: {grid: [4, rows]}
 
 state:
-  deck: {type: pile of 4 * rows Picture, seen_by: nobody}
   card: {type: optional Picture per Place, seen_by: "face_up[entry] or taken[entry]"}
   face_up: bool per Place
   taken: bool per Place
@@ -24,10 +23,9 @@ define:
   turned_up: place for place in Place if face_up[place]
 
 setup: |
-  for n in 1..2 * rows:
-    add [Picture(n), Picture(n)] to deck
-  for place in Place:
-    card[place] = take deck
+  let deck = Picture(n) for n in 1..2 * rows for copy in 1..2
+  shuffle deck
+  card = deck
 
 actions:
   flip:

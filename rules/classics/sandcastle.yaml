@@ -8,7 +8,7 @@ about: >
 players: 1..4
 
 parameters:
-  waves: {type: 1..30, default: 11, about: The turns until the tide is in.}
+  waves: {type: 1..30, default: 10, about: The turns until the tide is in.}
 
 components:
   Die: 1..6

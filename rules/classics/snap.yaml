@@ -12,7 +12,6 @@ components:
   Card: {parts: {suit: Suit, rank: Rank}}
 
 state:
-  deck: {type: pile of Card, start: Card, seen_by: nobody}
   stack: {type: pile of Card per Player, seen_by: nobody, about: "Face down, and shuffled."}
   middle: list of Card
   next_to_flip: Player
@@ -22,6 +21,8 @@ define:
   holders: p for p in Player if not empty(stack[p])
 
 setup: |
+  let deck = Card
+  shuffle deck
   turns until empty(deck):
     deal 1 from deck to stack[player]
 
@@ -90,12 +91,12 @@ bots:
     default: true
     parameters:
       pace: {type: 1..1000, default: 10, about: How fast it acts; 10 is about once a second.}
-      misses: {type: 0..100, default: 30, about: The chance in 100 that a glance misses a match.}
+      misses: {type: 0..99, default: 30, about: The chance in 100 that a glance misses a match.}
       false_calls: {type: 0..100, default: 1, about: The chance in 100 of calling without a match.}
     pace: pace
     prefers:
       snap: 2 if sometimes(100 - misses if match else false_calls) else -1
-      flip: -1 if match else 1
+      flip: 1
 
 scenarios:
   cards are flipped in turn:

@@ -16,9 +16,8 @@ def after(state, move):
     return state
 
 
-def perft(game, depth):
+def perft(start, depth):
     """The number of move sequences of each length up to `depth`. Equal positions are merged."""
-    start = game.start()
     states, ways, counts = {start.key(): start}, Counter([start.key()]), []
     while True:
         counts.append(sum(ways[key] * len(state.moves()) for key, state in states.items()))
@@ -63,13 +62,19 @@ def lead(state):
     [
         ("connectfour", [7, 49, 343, 2401, 16807, 117649, 823536]),
         ("breakthrough", [22, 484, 11132, 256036]),
-        ("othello", [4, 12, 56, 244, 1396, 8200, 55092]),
+        ("othello", [4, 12, 56, 244, 1396]),
         ("nim", [16, 206, 2116, 17338]),
         ("draughts", [7, 49, 302, 1469, 7361]),
     ],
 )
 def test_perft(name, counts):
-    assert perft(interpreter.load(name), len(counts)) == counts
+    assert perft(interpreter.load(name).start(), len(counts)) == counts
+
+
+def test_deep_perft_of_othello():
+    """The four openings mirror one another, so each has a quarter of the sequences."""
+    opened = after(interpreter.load("othello").start(), "place d3")
+    assert [4 * count for count in perft(opened, 6)] == [12, 56, 244, 1396, 8200, 55092]
 
 
 def test_tic_tac_toe_has_255168_games_through_5478_positions():

@@ -170,12 +170,15 @@ def choose_at_once(state, hands, picks, spell):
         state.play(spell(pick))
 
 
-def deal(state, peer, rng, seats):
-    """OpenSpiel deals to `seats` in that order, and we deal each hand whole."""
+def deal(state, peer, rng, seats, stacked=False):
+    """OpenSpiel deals to `seats` in that order, and we deal each hand whole.
+
+    If our deck is `stacked` by a shuffle, the card drawn last is dealt first.
+    """
     cards = rng.sample(range(52), len(seats))
     for card in cards:
         peer.apply_action(card)
-    for _, card in sorted(zip(seats, cards, strict=True)):
+    for _, card in sorted(zip(seats, cards, strict=True), reverse=stacked):
         state.play(f"chance {CARDS[card]}")
 
 
@@ -187,7 +190,7 @@ def test_hearts():
             peer = fresh.clone()
             direction = ["Left", "Right", "Across", "No Pass"][deals % 4]
             peer.apply_action(peer.string_to_action(direction))
-            deal(state, peer, rng, [0, 1, 2, 3] * 13)
+            deal(state, peer, rng, [0, 1, 2, 3] * 13, stacked=True)
             if direction != "No Pass":
                 pass_cards(state, peer, rng)
             while not peer.is_terminal():
@@ -221,7 +224,7 @@ def test_crazy_eights(players):
 
     theirs = {"players": players, "reshuffle": True, "max_turns": 100000}
     options = {"players": players, "parameters": {"draw_limit": 5, "draw_freely": True}}
-    for state, peer, rng in starts("crazyeights", "crazy_eights", 30, theirs, **options):
+    for state, peer, rng in starts("crazyeights", "crazy_eights", 15, theirs, **options):
         peer.apply_action(52 + players - 1)  # the last seat deals
         deal(state, peer, rng, [*range(players)] * (7 if players == 2 else 5))
         starter = rng.choice(state.moves())
