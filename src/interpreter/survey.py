@@ -9,6 +9,7 @@ from dataclasses import replace
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, in_order
 from interpreter.game import Game, Options, player_counts
 from interpreter.read import RuleFile, Trial, declarations
+from interpreter.table.section import table_mistakes
 
 
 def configurations(rules: RuleFile, options: Options) -> Iterator[Options]:
@@ -31,7 +32,8 @@ def mistakes(
     first = True
     for each in _worth_loading(rules, options):
         try:
-            diagnostics = load(rules, each).warnings
+            game = load(rules, each)
+            diagnostics = [*game.warnings, *table_mistakes(game)]
         except OptionError:
             if first:
                 raise

@@ -1,0 +1,156 @@
+"""The web application: the packaged page, one socket, and the checks on who may reach them."""
+
+from __future__ import annotations
+
+import asyncio
+import ipaddress
+import json
+import secrets
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from interpreter.diagnostics import RulesError
+from interpreter.table.lobby import Lobby
+from interpreter.table.messages import Visitor
+from interpreter.table.screens import Json
+
+LONGEST_MESSAGE = 16 * 1024
+LONGEST_RECORD = 8 * 1024 * 1024
+MOST_SOCKETS = 500
+MOST_UNSENT = 500  # messages; a page that falls further behind is dropped, and reconnects
+MESSAGES_A_SECOND, BURST = 50, 100
+
+MEDIA = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+class Guard:
+    """Keeps other sites out: those that rebind their name to this address, and their scripts."""
+
+    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
+        self.app, self.names = app, {name.lower() for name in names}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or self._allows(Headers(scope=scope)):
+            await self.app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            refusal = PlainTextResponse("Open the address that `rulesrun serve` printed.", 403)
+            await refusal(scope, receive, send)
+
+    def _allows(self, headers: Headers) -> bool:
+        host = headers.get("host", "").lower()
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            if name not in self.names:
+                ipaddress.ip_address(name)  # unlike a name, no other site can have it
+        except ValueError:
+            return False
+        # A browser always names the page that opens a socket or posts; other clients need not.
+        return headers.get("origin", f"http://{host}").lower() == f"http://{host}"
+
+
+def application(lobby: Lobby, names: Collection[str] = (), shared: bool = False) -> Starlette:
+    """`names` are this machine's, besides `localhost`. If `shared`, only the host opens records."""
+    folder = Path(__file__).with_name("static")
+    assets = {path.name: path for path in folder.iterdir() if path.suffix in MEDIA}
+    sockets: set[WebSocket] = set()
+
+    async def asset(request: Request) -> Response:
+        if (path := assets.get(request.path_params.get("name", "index.html"))) is None:
+            return PlainTextResponse("There is no such page.", 404)
+        return Response(path.read_bytes(), headers=HEADERS, media_type=MEDIA[path.suffix])
+
+    async def record(request: Request) -> Response:
+        """A record brings rules of its own, which may cost far more to load than a message."""
+        key = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if shared and not secrets.compare_digest(key.encode(), lobby.host_key.encode()):
+            return JSONResponse({"error": "only the host may open a record here"}, 403)
+        data = bytearray()
+        try:
+            async for chunk in request.stream():
+                data += chunk
+                if len(data) > LONGEST_RECORD:
+                    problem = f"a record here is at most {LONGEST_RECORD:,} bytes"
+                    return JSONResponse({"error": problem}, 413)
+            return JSONResponse({"key": await lobby.open_record(bytes(data))})
+        except (RulesError, ClientDisconnect) as problem:
+            return JSONResponse({"error": str(problem)}, 400)
+
+    async def connect(socket: WebSocket) -> None:
+        if len(sockets) >= MOST_SOCKETS:
+            return await socket.close(1013)
+        sockets.add(socket)
+        try:
+            await socket.accept()
+            await _converse(lobby, socket)
+        finally:
+            sockets.discard(socket)
+
+    routes = [
+        Route("/", asset),
+        Route("/records", record, methods=["POST"]),
+        Route("/{name}", asset),
+        WebSocketRoute("/socket", connect),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guard, names=["localhost", *names])])
+
+
+async def _converse(lobby: Lobby, socket: WebSocket) -> None:
+    """Tables never wait for a socket: they leave its messages in a queue."""
+    unsent: asyncio.Queue[Json] = asyncio.Queue()
+
+    def send(message: Json) -> None:
+        if unsent.qsize() < MOST_UNSENT:
+            unsent.put_nowait(message)
+        else:
+            writing.cancel()
+
+    async def write() -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # closed, by either side
+            while True:
+                await socket.send_text(json.dumps(await unsent.get(), separators=(",", ":")))
+
+    async def read() -> None:
+        allowance, then = float(BURST), time.monotonic()
+        while (got := await socket.receive())["type"] == "websocket.receive":
+            now = time.monotonic()
+            allowance, then = min(BURST, allowance + (now - then) * MESSAGES_A_SECOND) - 1, now
+            await asyncio.sleep(max(0, -allowance / MESSAGES_A_SECOND))
+            await visitor.receive(got.get("text") or b"")
+
+    visitor = Visitor(lobby, send)
+    writing, reading = asyncio.create_task(write()), asyncio.create_task(read())
+    try:
+        done, _ = await asyncio.wait([writing, reading], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        writing.cancel()
+        reading.cancel()
+        visitor.leave()
+    if reading in done:
+        reading.result()

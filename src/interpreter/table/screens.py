@@ -1,0 +1,78 @@
+"""A connected browser, and the frames that it is sent. All that leaves a table passes here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from interpreter.table.designer import designers_view
+from interpreter.table.timeline import Event, Heard, Timeline
+
+Json = dict[str, Any]
+
+
+@dataclass(eq=False)
+class Screen:
+    """`seats` are those that it plays. Several share it, and then it shows only one at a time."""
+
+    send: Callable[[Json], None]
+    host: bool = False
+    designing: bool = False
+    seats: tuple[int, ...] = ()
+    focus: int | None = None
+    last: Json = field(default_factory=dict)
+
+    def sit(self, seats: Sequence[int]) -> None:
+        self.seats, self.last = tuple(seats), {}
+        self.focus = seats[0] if len(seats) == 1 else None
+
+    def show(self, timeline: Timeline, told: Sequence[Heard], extra: Json) -> None:
+        """Sends nothing if nothing has changed for it, since even a frame's arrival is news."""
+        state = timeline.state
+        due = state.actor if state.actor in self.seats and not state.racing else None
+        if due is not None and due != self.focus and self._may_pass_to(due, timeline, told):
+            self.focus = due
+        shown = self.seats if state.racing else () if self.focus is None else (self.focus,)
+        memo = timeline.memos[self.focus]
+        views = {seat: state.view(seat) for seat in shown}
+        frame = {
+            "type": "frame",
+            "view": state.view(None) if self.focus is None else views[self.focus],
+            "seats": [
+                {"seat": seat, "state": view["state"], "view": view["view"]}
+                | {"moves": timeline.choices(seat), "offers": timeline.offers(seat)}
+                for seat, view in views.items()
+            ],
+            "hand_over": due if due != self.focus else None,
+            "log": list(memo.log),
+            "latest": dict(memo.latest),
+            "outcome": state.outcome(),
+            **extra,
+        }
+        if self.designing or extra["recorded"]:  # whoever holds a record knows all of it
+            done = state.length
+            frame["designer"] = designers_view(timeline)
+            frame["history"] = {"done": done, "all": done + len(timeline.future)}
+        events = [event for heard in told for event in _merged(heard, shown or (None,))]
+        if events or frame != self.last:
+            self.last = frame
+            self.send({**frame, "events": events})
+
+    def _may_pass_to(self, seat: int, timeline: Timeline, told: Sequence[Heard]) -> bool:
+        """Without a curtain, only while the next player knows just what the last one does."""
+
+        def knows(viewer: int | None) -> object:
+            events = [heard.get(viewer) for heard in told]
+            return timeline.state.view(viewer)["state"], timeline.memos[viewer].log, events
+
+        return self.designing or knows(seat) == knows(self.focus)
+
+
+def _merged(heard: Heard, viewers: Sequence[int | None]) -> list[Event]:
+    """The events of one move that reached any of the viewers, each once."""
+    first, *others = (heard.get(viewer, []) for viewer in viewers)
+    merged = list(first)
+    for events in others:
+        merged += [event for event in events if event not in merged]
+    return merged

@@ -1,0 +1,97 @@
+"""Runs the application on a listening socket, and watches the rule file meanwhile."""
+
+from __future__ import annotations
+
+import asyncio
+import ipaddress
+import os
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+import uvicorn
+from watchfiles import awatch
+
+from interpreter.diagnostics import OptionError
+from interpreter.table.app import LONGEST_MESSAGE, application
+from interpreter.table.lobby import Lobby
+
+USUAL_PORT, PORTS_TRIED = 8123, 20
+SETTLING_MS = 40  # an editor saves in several steps
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """With no port, takes the first free one from the usual port on."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for each in range(USUAL_PORT, USUAL_PORT + PORTS_TRIED) if port is None else [port]:
+        try:
+            return socket.create_server((host, each), family=family, backlog=512)
+        except (OSError, TypeError, UnicodeError) as problem:
+            number = getattr(problem, "errno", None) or 0
+            reason = os.strerror(number) if number > 0 else "no such address"
+    hint = "choose another with --port or --host"
+    raise OptionError(f"cannot listen on {host}, port {each}: {reason.lower()}; {hint}")
+
+
+def is_shared(listener: socket.socket) -> bool:
+    return not ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def address(listener: socket.socket) -> str:
+    """Where browsers find the table. Seat links are made from it, so others must reach it too."""
+    host, port, *_ = listener.getsockname()
+    if ipaddress.ip_address(host).is_unspecified:
+        host = socket.gethostname()
+        try:
+            found = socket.gethostbyname_ex(host)[2]
+        except OSError:
+            found, host = [], "localhost"
+        host = next((each for each in found if not each.startswith("127.")), host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+async def serve(
+    lobby: Lobby, listener: socket.socket, host: str, report: Callable[[str], None]
+) -> None:
+    """Until interrupted. `report` is given the mistakes, if any, after each save."""
+    machine = socket.gethostname()
+    names = [host, machine, f"{machine}.local"] if is_shared(listener) else [host]
+    config = uvicorn.Config(
+        application(lobby, names, is_shared(listener)),
+        ws="websockets-sansio",
+        ws_max_size=LONGEST_MESSAGE,
+        ws_per_message_deflate=False,
+        lifespan="off",
+        log_level="error",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=1,
+    )
+    stop = asyncio.Event()
+    watching = asyncio.create_task(_watch(lobby, stop, report))
+    try:
+        await uvicorn.Server(config).serve([listener])
+    finally:
+        stop.set()
+        await watching
+
+
+async def _watch(lobby: Lobby, stop: asyncio.Event, report: Callable[[str], None]) -> None:
+    """Watches folders, since many editors save by putting a new file in the old one's place."""
+
+    def files() -> set[Path]:
+        return {path.resolve() for path in lobby.rules.paths}
+
+    while not stop.is_set():
+        watched = files()
+        async for _ in awatch(
+            *{path.parent for path in watched},
+            watch_filter=lambda _, path: Path(path) in files(),
+            step=SETTLING_MS,
+            debounce=10 * SETTLING_MS,
+            recursive=False,
+            stop_event=stop,
+        ):
+            report(await lobby.reload())
+            if files() != watched:  # it now extends another file
+                break

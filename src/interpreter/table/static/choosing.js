@@ -1,0 +1,179 @@
+// Lights what may be clicked, offers the rest as buttons, and turns clicks into moves.
+
+import { html, redraw } from "./dom.js";
+import { Moves } from "./moves.js";
+import { button, say, toast } from "./page.js";
+import { boxed, pawn, piece } from "./pieces.js";
+
+const MOST_BUTTONS = 40;
+const SPARE_KEYS = ["klji", "vbnm", "1234", "7890"]; // for the other racers at one keyboard
+
+export class Choosing {
+  constructor(values, root, play) {
+    Object.assign(this, { values, root, play, seats: [], keys: new Map(), lit: new Map() });
+    this.node = html("div.choices");
+    root.addEventListener("click", (event) => this.click(event.target));
+  }
+
+  /** A choice that is under way survives a frame that leaves the seat's moves as they were. */
+  show(frame) {
+    const same = (a, b) => a.seat === b.seat && String([a.texts, a.offers]) === String([b.moves, b.offers]);
+    this.seats = frame.seats
+      .filter((each) => each.offers.length > 0)
+      .map((each) => this.seats.find((old) => same(old, each)) ?? new Moves(this.values.scene, each));
+    this.refresh();
+  }
+
+  /** The seat that clicks on the shared parts of the table are for. */
+  get mover() {
+    return this.seats.find((moves) => moves.open.length > 0);
+  }
+
+  refresh() {
+    const { mover } = this;
+    const targets = [...this.root.querySelectorAll(".target")];
+    this.lit = new Map();
+    const unplaced = (mover?.questions ?? []).filter((question) => !this.light(question, targets));
+    for (const node of targets) {
+      const on = this.lit.has(node) || Boolean(this.clicker(node)?.texts.includes(node.action));
+      node.classList.toggle("lit", on);
+      node.classList.toggle("chosen", Boolean(mover?.chosen.some((each) => each.node === node)));
+      if (on) node.setAttribute("tabindex", "0");
+      else node.removeAttribute("tabindex");
+      node.setAttribute("role", on ? "button" : node.matches(".entry") ? "group" : "img");
+    }
+    this.root.classList.toggle("choosing", this.lit.size > 0);
+    const drawn = this.seats.map((m) => [m.seat, m.texts, m.offers, m.chosen.map((c) => c.text)]);
+    redraw(this.node, [drawn, unplaced.map((question) => question.action)], () => {
+      this.keys.clear();
+      return this.seats.map((moves, n) => this.row(moves, n, moves === mover ? unplaced : null));
+    });
+  }
+
+  /** A value is lit in one area only: the seat's own, or else the one that answers the most. */
+  light(question, targets) {
+    const { mover } = this;
+    const areas = new Map();
+    for (const node of targets) {
+      const text = mover.answer(node.picks, question);
+      const area = node.closest(".area");
+      if (question.legal.has(text)) areas.set(area, [...(areas.get(area) ?? []), [node, text]]);
+    }
+    const merit = ([area, found]) =>
+      new Set(found.map(([, text]) => text)).size +
+      (area.seat === undefined ? 0 : area.seat === mover.seat ? 0.5 : -0.5);
+    const left = new Set(question.legal);
+    for (const [, found] of [...areas].sort((a, b) => merit(b) - merit(a))) {
+      const fresh = found.filter(([, text]) => left.has(text));
+      for (const [node, text] of fresh) {
+        this.lit.set(node, new Map([...(this.lit.get(node) ?? []), [question.action, text]]));
+        left.delete(text);
+      }
+    }
+    return left.size === 0;
+  }
+
+  clicker(node) {
+    const { seat } = node.closest(".area");
+    const mine = (moves) => seat === undefined || moves.seat === seat;
+    return node.action && this.seats.find((m) => mine(m) && m.offers.includes(node.action));
+  }
+
+  click(element) {
+    const nodes = [];
+    for (let n = element.closest(".target"); n; n = n.parentNode?.closest(".target")) nodes.push(n);
+    const { mover } = this;
+    const direct = nodes.find((node) => this.clicker(node));
+    if (direct) return this.play(this.clicker(direct).seat, direct.action);
+    if (!mover) return nodes.length > 0 && !this.seats.length && toast(say("not_your_turn"));
+    const lit = () => nodes.find((node) => this.lit.has(node));
+    if (lit()) return this.choose(mover, this.lit.get(lit()), lit());
+    if (nodes.some((node) => mover.chosen.at(-1)?.node === node)) return this.cancel();
+    const [refused] = mover.questions.flatMap((question) =>
+      nodes
+        .map((node) => mover.answer(node.picks, question))
+        .filter((text) => text !== undefined && !question.legal.has(text))
+        .map((text) => mover.attempt(question.action, text)),
+    );
+    if (mover.chosen.length && nodes.length) {
+      // It may be a change of mind about the first argument.
+      const { open, chosen } = mover;
+      this.cancel();
+      if (lit()) return this.choose(mover, this.lit.get(lit()), lit());
+      Object.assign(mover, { open, chosen });
+      this.refresh();
+    }
+    if (refused) this.play(mover.seat, refused);
+  }
+
+  choose(moves, answers, node) {
+    const move = moves.choose(answers, node);
+    if (move) this.finish(moves, move);
+    else this.refresh();
+  }
+
+  finish(moves, move) {
+    this.cancel();
+    this.play(moves.seat, move);
+  }
+
+  cancel() {
+    for (const moves of this.seats) moves.reset();
+    this.refresh();
+  }
+
+  row(moves, order, unplaced) {
+    const { scene } = this.values;
+    const wordOf = (action) => scene.events[action].word;
+    const plain = moves.offers.filter((action) => scene.events[action].fields.length === 0);
+    const keyOf = (action, n) => (order ? SPARE_KEYS[order - 1]?.[n] : scene.events[action].key);
+    const asked = moves.questions.map(({ action, field }) => `${wordOf(action)}: ${field.word}`);
+    return html("div.choice", { "data-seat": String(moves.seat) },
+      this.seats.length > 1 && html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
+      asked.length > 0 && html("span.question", {}, say("choose", { argument: asked.join(" · ") })),
+      (unplaced ?? moves.questions).map((question) => this.answers(moves, question)),
+      moves.complete.map((move) =>
+        button(wordOf(move.action), () => this.finish(moves, move.text), { class: "primary legal" }),
+      ),
+      moves.chosen.length
+        ? button(say("cancel"), () => this.cancel())
+        : plain.map((action, n) => this.actionButton(moves, action, keyOf(action, n))),
+    );
+  }
+
+  /** One that is not legal stays in its place, and a click on it says why not. */
+  actionButton(moves, action, key) {
+    const { word } = this.values.scene.events[action];
+    const act = () => this.play(moves.seat, action);
+    const free = key && !this.keys.has(key.toLowerCase());
+    if (free) this.keys.set(key.toLowerCase(), act);
+    const legal = moves.texts.includes(action);
+    return button([word, free && html("kbd", {}, key)], act, {
+      class: legal ? "primary legal" : "primary illegal",
+      "data-action": action,
+    });
+  }
+
+  answers(moves, { action, field, legal }) {
+    const { values } = this;
+    const choose = (text) => this.choose(moves, new Map([[action, text]]));
+    const look = (text) => values.look(field.type, values.untyped(field.type, text));
+    if (legal.size > MOST_BUTTONS) {
+      const options = [...legal].map((text) => html("option", { value: text }, look(text).word));
+      const list = html("select", { "aria-label": field.word }, options);
+      return [list, button("✓", () => choose(list.value), { class: "primary legal" })];
+    }
+    const type = values.scene.types[field.type];
+    const all = type.is === "items" && type.items.length <= 6 ? values.all(field.type) : [...legal];
+    const shape = values.pieceFor(field.type);
+    return all.map((text) => {
+      const { word, glyph, colour } = look(text);
+      const picture = (glyph || colour) && boxed(piece(shape, look(text)), shape);
+      const act = legal.has(text) ? choose : () => this.play(moves.seat, moves.attempt(action, text));
+      return button([picture, word], () => act(text), {
+        class: legal.has(text) ? "answer legal" : "answer illegal",
+        "data-value": text,
+      });
+    });
+  }
+}

@@ -1,0 +1,173 @@
+// The page that sets a table up: who plays, and under which rules.
+
+import { fill, html, svg } from "./dom.js";
+import { button, dress, say, showMistake } from "./page.js";
+import { boxed, pawn } from "./pieces.js";
+
+const HERE = "(here)";
+const LINK = "(link)";
+
+function select(options, value, onpick, label) {
+  const entries = options.map(([each, text]) =>
+    html("option", { value: each, selected: each === value }, text),
+  );
+  return html("select", { "aria-label": label, onchange: (e) => onpick(e.target.value) }, entries);
+}
+
+const field = (label, control, note) =>
+  html("label.field", {}, html("span", {}, label), control, note && html("small", {}, note));
+
+function languageName(code) {
+  try {
+    return new Intl.DisplayNames([code], { type: "language" }).of(code);
+  } catch {
+    return code;
+  }
+}
+
+export class Form {
+  constructor(root, send, openRecord) {
+    Object.assign(this, { root, send, openRecord, parameters: {}, speed: "normal" });
+  }
+
+  /** A variant or a language changes what else can be chosen, so the server is asked again. */
+  ask() {
+    this.send("form", { variants: this.variants, language: this.language });
+  }
+
+  show(offer) {
+    this.offer = offer;
+    this.language = offer.language;
+    this.variants = offer.variants.filter((each) => each.on).map((each) => each.name);
+    this.seats ??= offer.seats.map((plays) => [plays, ""]);
+    this.resize(this.seats.length);
+    dress(offer);
+    showMistake(offer.mistake);
+    this.draw();
+  }
+
+  resize(wanted) {
+    const { players, bots } = this.offer;
+    const count = Math.min(Math.max(wanted, players[0]), players.at(-1));
+    while (this.seats.length < count) this.seats.push([bots[0], ""]);
+    this.seats.length = count;
+    for (const seat of this.seats) if (![HERE, LINK, ...bots].includes(seat[0])) seat[0] = bots[0];
+  }
+
+  start(event) {
+    event.preventDefault();
+    const changed = this.offer.parameters
+      .map((each) => [each.name, this.valueOf(each), each.default])
+      .filter(([, value, usual]) => value !== usual);
+    const { variants, language, seats, speed } = this;
+    this.send("open", { variants, language, seats, speed, parameters: Object.fromEntries(changed) });
+  }
+
+  valueOf(parameter) {
+    return this.parameters[parameter.name] ?? parameter.given ?? parameter.default;
+  }
+
+  draw() {
+    const { offer } = this;
+    const focused = document.activeElement?.getAttribute("aria-label");
+    const unfolded = this.root.querySelector("details")?.open;
+    const file = html("input", { type: "file", hidden: true, accept: ".json,application/json" });
+    file.onchange = () => file.files[0] && this.openRecord(file.files[0]);
+    const glyphs = offer.glyphs.map((glyph, n) => html("span", { "--n": String(n) }, glyph));
+    const heading = html("header", {},
+      html("div.parade", { "aria-hidden": "true" }, glyphs),
+      html("h1", {}, offer.title),
+      html("p", {}, offer.about),
+    );
+    const sheet = html("form.sheet", { onsubmit: (event) => this.start(event) },
+      html("h2", {}, say("players")),
+      this.seats.map((seat, number) => this.seatRow(seat, number)),
+      this.seats.length < offer.players.at(-1) &&
+        button(`+ ${say("add_player")}`, () => this.addSeat(), { "aria-label": say("add_player") }),
+      offer.variants.length > 0 && html("h2", {}, say("variants")),
+      offer.variants.map((variant) => this.variantRow(variant)),
+      html("div.fields", {}, this.languageField(), this.speedField()),
+      offer.parameters.length > 0 &&
+        html("details", { open: unfolded },
+          html("summary", {}, say("parameters")),
+          html("div.fields", {}, offer.parameters.map((each) => this.parameterField(each))),
+        ),
+      html("footer", {},
+        html("button.primary", { type: "submit" }, say("start")),
+        button(say("open_record"), () => file.click()),
+        file,
+      ),
+    );
+    fill(this.root, html("main.form", {}, heading, sheet));
+    const controls = [...this.root.querySelectorAll("[aria-label]")];
+    controls.find((each) => each.getAttribute("aria-label") === focused)?.focus();
+  }
+
+  addSeat() {
+    this.resize(this.seats.length + 1);
+    this.draw();
+  }
+
+  seatRow(seat, number) {
+    const player = say("player", { number: number + 1 });
+    const bots = this.offer.bots.map((name) => [name, say("bot", { name })]);
+    const kinds = [[HERE, say("here")], [LINK, say("link")], ...bots];
+    const remove = () => {
+      this.seats.splice(number, 1);
+      this.draw();
+    };
+    return html("div.seat", {},
+      boxed(svg("g", {}, pawn(number))),
+      html("input", {
+        value: seat[1],
+        placeholder: player,
+        maxlength: 24,
+        "aria-label": say("name_of", { player }),
+        oninput: (event) => (seat[1] = event.target.value),
+      }),
+      select(kinds, seat[0], (plays) => (seat[0] = plays), say("who_plays", { player })),
+      this.seats.length > this.offer.players[0] &&
+        button("×", remove, { "aria-label": say("remove_player", { player }) }),
+    );
+  }
+
+  /** A variant that clashes with a chosen one is refused with the reason, and stays unticked. */
+  variantRow({ name, about, on }) {
+    const toggle = (event) => {
+      event.preventDefault();
+      const variants = on ? this.variants.filter((each) => each !== name) : [...this.variants, name];
+      this.send("form", { variants, language: this.language });
+    };
+    return html("label.variant", {},
+      html("input", { type: "checkbox", checked: on, "aria-label": name, onclick: toggle }),
+      html("span", {}, html("b", {}, name), html("small", {}, about)),
+    );
+  }
+
+  languageField() {
+    const { languages } = this.offer;
+    const pick = (language) => this.send("form", { variants: this.variants, language });
+    const options = languages.map((code) => [code, languageName(code)]);
+    const label = say("language");
+    return languages.length > 1 && field(label, select(options, this.language, pick, label));
+  }
+
+  speedField() {
+    const speeds = ["calm", "normal", "brisk", "instant"].map((each) => [each, say(each)]);
+    const pick = (speed) => (this.speed = speed);
+    return field(say("speed"), select(speeds, this.speed, pick, say("speed")));
+  }
+
+  parameterField(parameter) {
+    const { name, word, type, about } = parameter;
+    const set = (value) => (this.parameters[name] = value);
+    const truths = ["true", "false"].map((each) => [each, say(each)]);
+    const isTruth = ["true", "false"].includes(parameter.default);
+    const choices = Array.isArray(type) ? type.map((each) => [each, each]) : isTruth && truths;
+    const value = this.valueOf(parameter);
+    const control = choices
+      ? select(choices, value, set, word)
+      : html("input", { value, title: type, "aria-label": word, oninput: (e) => set(e.target.value) });
+    return field(word, control, about);
+  }
+}

@@ -1,0 +1,150 @@
+// Where the places of a board lie. Each layout takes the places' looks, and gives a `box`
+// (x, y, width, height), a `backdrop`, and for each place a `spot`:
+// its x, y and scale, its `ground`, where pawns `stand`, and the wheel that it rides on.
+
+import { at, polar, range, svg } from "./dom.js";
+import { label, sparkle } from "./pieces.js";
+
+const TEETH = 18;
+const caption = (text, x, y, size = 26, width = 100) =>
+  svg("g.caption", at(x, y), label(text, size, width));
+const round = (r, colour) =>
+  svg("circle.ground", { r, "--colour": colour, class: colour && "owned" });
+const plate = (x, y, width, height, rx = 26) => svg("rect.plate", { x, y, width, height, rx });
+
+/** `rows` and `columns` hold the looks along each side. A board's first row is at the bottom. */
+function grid({ places, type, sides }) {
+  const [columns, rows] = type.board ? sides : [...sides].reverse();
+  const hex = type.board === "hex";
+  const margin = type.board ? 46 : 130;
+  const place = (column, row) =>
+    hex
+      ? [100 * column + 50 * row, -86.6 * row]
+      : [100 * column, type.board ? -100 * row : 100 * (row - rows.length + 1)];
+  const corners = range(6).map((n) => polar(56, 60 * n)).join(" ");
+  const spots = places.map((_, n) => {
+    const [column, row] = [n % columns.length, Math.floor(n / columns.length)];
+    const [x, y] = place(column, row);
+    const dark = { class: (column + row) % 2 === 0 && "dark" };
+    const ground = hex
+      ? svg("polygon.ground.cell", { points: corners })
+      : svg("rect.ground.cell", { x: -48, y: -48, width: 96, height: 96, rx: 8, ...dark });
+    return { x, y, ground, size: 0.92 };
+  });
+  const right = Math.max(...spots.map((spot) => spot.x)) + 50;
+  const top = Math.min(...spots.map((spot) => spot.y)) - 50;
+  const letter = (n) => places[n].name.replace(/\d+$/, "");
+  const backdrop = [
+    hex || plate(-62, top - 12, right + 74, 74 - top, 18),
+    columns.map((look, n) => caption(type.board ? letter(n) : look.word, place(n, 0)[0], 84)),
+    rows.map((look, n) => caption(look.word, place(0, n)[0] - 60 - margin / 2, place(0, n)[1])),
+  ];
+  return { spots, backdrop, box: [-62 - margin, top - 16, right + 62 + 2 * margin, 122 - top] };
+}
+
+function row({ places, narrow }) {
+  const columns = Math.min(places.length, narrow ? 4 : 8);
+  const spots = places.map((look, n) => ({
+    x: 130 * (n % columns),
+    y: 160 * Math.floor(n / columns),
+    ground: round(58, look.colour),
+  }));
+  const backdrop = spots.map(({ x, y }, n) => caption(places[n].word, x, y + 78, 20, 120));
+  return { spots, backdrop, box: [-70, -70, 130 * columns + 10, spots.at(-1).y + 166] };
+}
+
+/** A path that snakes to and fro. Pawns start before its first place. */
+function track({ places, narrow }) {
+  const stops = places.length + 1;
+  const columns = Math.ceil(stops / Math.ceil(stops / (narrow ? 8 : stops > 48 ? 22 : 16)));
+  const [start, ...spots] = range(stops).map((n) => {
+    const line = Math.floor(n / columns);
+    const x = 104 * (line % 2 ? columns - 1 - (n % columns) : n % columns);
+    const y = 132 * line + 9 * Math.sin(x / 110);
+    return { x, y, size: 0.95, stand: [x, y - 58], ground: round(44) };
+  });
+  const end = spots.at(-1) ?? start;
+  const backdrop = [
+    svg("polyline.road", { points: [start, ...spots].map(({ x, y }) => [x, y]).join(" ") }),
+    svg("g", at(start.x, start.y), round(40), svg("path.arrow", { d: "M-10-16 16 0-10 16z" })),
+    svg("g", at(end.x, end.y), range(12).map((n) => sparkle(...polar(55, 30 * n), n % 2 ? 7 : 12))),
+  ];
+  const bottom = 132 * Math.ceil(stops / columns) - 56;
+  const box = [-70, -108, 104 * columns + 36, bottom + 108];
+  return { spots, backdrop, box, start: [start.x, start.y - 14] };
+}
+
+/** Clockwise from the top; or, if there are many places, round a long board from its right. */
+function ring({ places }) {
+  const count = places.length;
+  if (count > 10 && count % 2 === 0) return longRing(places);
+  const radius = Math.max(95, (count * 130) / (2 * Math.PI));
+  const spots = places.map((look, n) => {
+    const [x, y] = polar(radius, (360 * n) / count);
+    return { x, y, ground: round(56, look.colour) };
+  });
+  const backdrop = [
+    svg("circle.road", { r: radius }),
+    places.map((look, n) => caption(look.word, ...polar(radius + 78, (360 * n) / count), 20, 70)),
+  ];
+  const half = radius + 104;
+  return { spots, backdrop, box: [-half, -half, 2 * half, 2 * half] };
+}
+
+function longRing(places) {
+  const side = places.length / 2;
+  const spots = places.map((look, n) => {
+    const [along, lower] = [(n % side) + 1, n < side];
+    const y = along === side ? 0 : lower ? 68 : -68;
+    return { x: 124 * (lower ? side - along : along), y, ground: round(56, look.colour) };
+  });
+  const backdrop = [
+    plate(-78, -166, 124 * side + 156, 332, 120),
+    spots.map(({ x, y }, n) => caption(places[n].word, x, y ? y * 2.12 : 78, 20)),
+  ];
+  return { spots, backdrop, box: [-84, -172, 124 * side + 168, 344] };
+}
+
+/** One cogwheel for each of the first part, meshing with the next. */
+function wheels({ sides: [hubs, seats], narrow }) {
+  const step = 360 / seats.length;
+  const reach = Math.max(84, (seats.length * 125) / (2 * Math.PI));
+  const radius = reach + 76;
+  const pitch = 360 / TEETH;
+  const [across, up] = polar(2 * radius + 3, narrow ? 90 + 2 * pitch : 90);
+  const outline = range(TEETH).flatMap((n) =>
+    [[-0.3, -11], [-0.16, 12], [0.16, 12], [0.3, -11]].map(([turn, out]) =>
+      polar(radius + out, 90 + (n + turn) * pitch),
+    ),
+  );
+  const turning = hubs.map((_, n) => {
+    const cog = { points: outline.join(" "), transform: `rotate(${(n % 2) * (pitch / 2)})` };
+    return svg("g.wheel", {},
+      svg("polygon.cog", cog),
+      svg("circle.inlay", { r: radius - 21 }),
+      seats.map((_, k) => [
+        sparkle(...polar(radius - 52, step * (k + 0.5)), 15),
+        sparkle(...polar(radius - 37, step * (k + 0.36)), 6),
+        sparkle(...polar(radius - 86, step * (k + 0.5)), 7),
+      ]),
+      svg("circle.hub", { r: 13 }),
+    );
+  });
+  const centre = (n) => [n * across, (n % 2) * up];
+  const backdrop = turning.map((wheel, n) => [
+    svg("circle.shadow", { r: radius + 4, ...at(centre(n)[0], centre(n)[1] + 9) }),
+    caption(hubs[n].word, centre(n)[0], centre(n)[1] + radius + 32, 19, 200),
+  ]);
+  backdrop.push(turning.map((wheel, n) => svg("g", at(...centre(n)), wheel)));
+  const spots = hubs.flatMap((_, n) =>
+    seats.map((_, k) => {
+      const [x, y] = polar(reach, step * k);
+      return { x, y, ground: round(52), wheel: turning[n], origin: centre(n) };
+    }),
+  );
+  const width = across * (hubs.length - 1) + 2 * radius + 36;
+  const box = [-radius - 18, -radius - 44, width, 2 * radius + 92 + (hubs.length > 1 ? up : 0)];
+  return { spots, backdrop, box, turning, step };
+}
+
+export const layouts = { grid, row, track, ring, wheels };

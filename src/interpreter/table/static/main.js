@@ -1,0 +1,90 @@
+// Keeps the socket open, and hands each message to the form or the table.
+// Keys travel after the `#` of a link, which a browser never sends in a request.
+
+import { html } from "./dom.js";
+import { Form } from "./form.js";
+import { say, showMistake, toast } from "./page.js";
+import { Table } from "./table.js";
+
+const app = document.getElementById("app");
+const linked = (name) => new URLSearchParams(location.hash.slice(1)).get(name) ?? "";
+let socket, form, table;
+let isHost = false;
+let failures = 0;
+
+function send(type, values = {}) {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, ...values }));
+}
+
+/** The host's key leaves the address bar at once, so that it is not shared by accident. */
+function hostKey() {
+  if (linked("host")) {
+    localStorage.setItem("host", linked("host"));
+    history.replaceState(null, "", location.pathname);
+  }
+  return localStorage.getItem("host") ?? "";
+}
+
+const hello = () => send("hello", { host: hostKey(), key: linked("key") });
+
+async function openRecord(file) {
+  const request = { method: "POST", body: file, headers: { Authorization: `Bearer ${hostKey()}` } };
+  try {
+    const { key, error } = await (await fetch("records", request)).json();
+    if (key) handlers.opened({ key });
+    else toast(error, { bad: true });
+  } catch {
+    toast(say("offline"), { bad: true });
+  }
+}
+
+const handlers = {
+  hello({ host, seated }) {
+    isHost = host;
+    table?.close();
+    table = null;
+    if (seated) form = null;
+    if (failures) toast("");
+    failures = 0;
+  },
+  form(offer) {
+    form ??= new Form(app, send, openRecord);
+    form.show(offer);
+    if (linked("key")) {
+      toast(say("gone"));
+      history.replaceState(null, "", location.pathname);
+    }
+  },
+  reloaded: () => form?.ask(),
+  opened: ({ key }) => (location.hash = `key=${key}`),
+  table(scene) {
+    table?.close();
+    table = new Table(app, scene, send, isHost);
+  },
+  frame: (frame) => table.show(frame),
+  record({ text }) {
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    html("a", { href, download: `${document.title.replace(/[^\p{L}\p{N}]+/gu, "-")}.json` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
+  mistake: ({ text }) => showMistake(text),
+  notice: ({ text }) => toast(text),
+  refused: ({ text }) => toast(text, { bad: true }),
+  error: ({ text }) => toast(text, { bad: true }),
+};
+
+function connect() {
+  socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+  socket.onopen = hello;
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    handlers[message.type](message);
+  };
+  socket.onclose = () => {
+    toast(say("offline"), { bad: true, stay: true });
+    setTimeout(connect, Math.min(5000, 250 * 2 ** failures++));
+  };
+}
+
+addEventListener("hashchange", hello);
+connect();

@@ -1,0 +1,37 @@
+// What every page has: its wording, its cloth, a passing notice and a standing mistake.
+
+import { fill, html, redraw } from "./dom.js";
+
+const TOAST_MS = 3500;
+let phrases = { offline: "The connection is lost. Trying again…" };
+let toastTimer;
+
+export function dress({ title, colour, language, phrases: given }) {
+  phrases = given;
+  document.title = title;
+  document.documentElement.lang = language;
+  document.documentElement.style.setProperty("--cloth", colour || null);
+}
+
+export function say(key, values = {}) {
+  return (phrases[key] ?? key).replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+}
+
+export function toast(text, { bad = false, stay = false } = {}) {
+  const node = document.getElementById("toast");
+  clearTimeout(toastTimer);
+  fill(node, text && html("p", { class: bad && "bad" }, text));
+  if (!stay) toastTimer = setTimeout(() => fill(node), TOAST_MS + 25 * text.length);
+}
+
+export function showMistake(text) {
+  const node = document.getElementById("mistake");
+  node.hidden = !text;
+  redraw(node, text, () =>
+    html("details", { open: true }, html("summary", {}, say("mistake")), html("pre", {}, text)),
+  );
+}
+
+export function button(label, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick, ...attributes }, label);
+}

@@ -1,0 +1,183 @@
+// The page of a game in play: the stage, who is playing, what has happened, and what to do.
+
+import { GLIMPSE_MS } from "./board.js";
+import { Choosing } from "./choosing.js";
+import { Designer } from "./designer.js";
+import { fill, html, range, redraw } from "./dom.js";
+import { Keyboard } from "./keyboard.js";
+import { button, dress, say, showMistake, toast } from "./page.js";
+import { boxed, pawn, piece } from "./pieces.js";
+import { Stage } from "./stage.js";
+import { Values, seatColour } from "./values.js";
+
+const NARROW = matchMedia("(max-width: 760px)");
+const FLEETING_MS = GLIMPSE_MS + 600;
+
+export class Table {
+  constructor(root, scene, send, isHost) {
+    Object.assign(this, { scene, send, values: new Values(scene), closing: new AbortController() });
+    dress(scene);
+    this.news = html("div.news", { "aria-live": "polite" });
+    this.status = html("div.status", { "aria-live": "polite" });
+    this.centre = html("div.cloth");
+    this.curtain = html("div.curtain", { hidden: true });
+    this.confetti = html("div.confetti", { "aria-hidden": "true" });
+    this.log = html("ol");
+    this.panels = scene.seats.map((_, seat) => ({ head: html("div.head"), things: html("div"), seat }));
+    this.node = html("div.table");
+    this.choosing = new Choosing(this.values, this.node, (seat, move) => {
+      toast("");
+      send("move", { seat, move, stamp: this.frame.stamps[seat] });
+    });
+    this.designer = new Designer(this.values, send, isHost);
+    const { signal } = this.closing;
+    this.keyboard = new Keyboard(this.node, this.choosing, signal);
+    NARROW.addEventListener("change", () => this.show({ ...this.frame, events: [] }), { signal });
+    for (const panel of this.panels) {
+      const { seat, head, things } = panel;
+      panel.node = html("section.player", { "--seat": seatColour(seat) }, head, things, this.invitation(seat));
+    }
+    fill(this.node,
+      html("header", {},
+        html("h1", {}, scene.title),
+        html("nav", {}, this.designer.toggle, html("a", { href: "#" }, say("new_table"))),
+      ),
+      html("main", {}, this.news, this.centre),
+      html("footer.bar", {}, this.status, this.choosing.node, this.designer.controls),
+      html("aside", {},
+        html("div.players", {}, this.panels.map((panel) => panel.node)),
+        this.designer.node,
+        html("section.log", {}, html("h2", {}, say("log")), this.log),
+        html("p.about", {}, scene.about),
+      ),
+      this.curtain,
+      this.confetti,
+    );
+    fill(root, this.node);
+  }
+
+  close() {
+    this.closing.abort();
+    clearTimeout(this.curtainTimer);
+  }
+
+  invitation(seat) {
+    const { link, name } = this.scene.seats[seat];
+    if (!link) return null;
+    const value = `${location.origin}${location.pathname}#key=${link}`;
+    const field = html("input", { value, readonly: true, "aria-label": say("link_for", { player: name }) });
+    // `navigator.clipboard` is missing on a plain http address, as on a home network.
+    const copy = () => {
+      field.select();
+      if (document.execCommand("copy")) toast(say("copied"));
+    };
+    return html("div.invitation", {}, field, button(say("copy_link"), copy));
+  }
+
+  show(frame) {
+    const before = this.frame;
+    this.frame = frame;
+    const shown = frame.seats.map((each) => each.seat);
+    const staging = String([shown, NARROW.matches]);
+    if (staging !== this.staging) {
+      this.staging = staging;
+      this.stage = new Stage(this.values, shown, NARROW.matches, this.stage);
+      fill(this.centre, this.stage.node);
+      for (const { things, seat } of this.panels) fill(things, this.stage.panels[seat]);
+    }
+    this.stage.show(frame);
+    this.choosing.show(frame);
+    this.designer.show(frame);
+    this.panels.forEach((panel) => this.showPlayer(panel, frame));
+    this.announce(frame);
+    this.showStatus(frame);
+    this.showCurtain(frame, before);
+    redraw(this.log, frame.log, () => frame.log.map((line) => html("li", {}, line)).reverse());
+    showMistake(frame.mistake);
+    if (frame.view.winners.length && before && !before.view.over) this.celebrate(frame.view.winners);
+    this.keyboard.keepFocus();
+  }
+
+  showPlayer({ node, head, seat }, { view, away }) {
+    const { name, bot, mine } = this.scene.seats[seat];
+    const won = view.winners.includes(seat);
+    const notes = [
+      bot ? say("bot", { name: bot }) : mine && say("you"),
+      away.includes(seat) && say("away"),
+      view.over && say("score", { score: view.scores[seat] }),
+    ];
+    node.classList.toggle("active", view.actor === seat || won);
+    node.classList.toggle("away", away.includes(seat));
+    redraw(head, [notes, won, view.actor === seat], () => [
+      boxed(pawn(seat)),
+      html("div", {}, html("b", {}, name), html("small", {}, notes.filter(Boolean).join(" · "))),
+      won && html("span.flag", {}, `♛ ${say("winner")}`),
+      view.actor === seat && html("span.flag", { "aria-hidden": "true" }, "◀"),
+    ]);
+  }
+
+  /** Fleeting news takes itself out of the page again. */
+  announce({ events, view }) {
+    const { values, scene } = this;
+    const own = (event) => event.move && scene.seats[Object.values(event.values)[0]].mine;
+    const told = events.filter((event) => !(view.racing && event.fleeting && own(event))).slice(-4);
+    if (!told.length) return;
+    const lines = told.map((event) => {
+      const pictures = scene.events[event.name].fields
+        .map(({ name, type }) => [values.pieceFor(type), values.look(type, event.values[name])])
+        .filter(([shape, look]) => !look.hidden && (look.glyph || shape === "card"))
+        .map(([shape, look]) => boxed(piece(shape, look), shape));
+      const line = html("p", {}, pictures, html("span", {}, event.text));
+      if (event.fleeting) setTimeout(() => line.remove(), FLEETING_MS);
+      return line;
+    });
+    fill(this.news, lines);
+  }
+
+  showStatus(frame) {
+    const { view, recorded, paused, away, outcome } = frame;
+    const named = (seat) => ({ player: this.scene.seats[seat].name });
+    const mine = this.scene.seats[view.actor]?.mine;
+    let text = "";
+    if (view.over) text = outcome;
+    else if (paused && !recorded) text = say("paused");
+    else if (view.racing && away.length) text = say("waiting_for", named(away[0]));
+    else if (view.racing) text = say("race");
+    else if (view.actor !== null) text = say(mine ? "your_turn" : "turn_of", named(view.actor));
+    this.node.classList.toggle("over", view.over);
+    redraw(this.status, [text, view.over], () => [
+      html("b", {}, text),
+      view.over && !recorded && [
+        button(say("again"), () => this.send("again"), { class: "primary" }),
+        button(say("download"), () => this.send("record")),
+      ],
+    ]);
+  }
+
+  /** The last player first gets a moment to see what their move did. */
+  showCurtain({ hand_over: seat, seats }, before) {
+    if (seat === before?.hand_over) return;
+    clearTimeout(this.curtainTimer);
+    this.curtain.hidden = true;
+    if (seat === null) return;
+    const player = this.scene.seats[seat].name;
+    const ready = button(say("i_am", { player }), () => this.send("look", { seat }), { class: "primary" });
+    fill(this.curtain, boxed(pawn(seat)), html("h2", {}, say("hand_over", { player })), ready);
+    this.curtainTimer = setTimeout(() => {
+      this.curtain.hidden = false;
+      fill(this.news);
+      ready.focus();
+    }, seats.length ? GLIMPSE_MS : 0);
+  }
+
+  celebrate(winners) {
+    const scrap = (n) => html("i", {
+      "--colour": n % 3 ? seatColour(winners[n % winners.length]) : "var(--gold)",
+      "--x": `${Math.random() * 100}vw`,
+      "--wait": `${Math.random() * 1.2}s`,
+      "--spin": `${Math.random() * 1400 - 700}deg`,
+      onanimationend: (event) => event.target.remove(),
+    });
+    fill(this.confetti, range(60).map(scrap));
+  }
+}
