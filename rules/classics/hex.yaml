@@ -50,7 +50,7 @@ flow: |
 scenarios:
   the first player joins bottom and top:
     set: {size: 3}
-    play: [place a1, place b1, place b2, place c1, place c3]
+    play: [place c1, place b1, place b2, place a1, place a3]
     winners: [1]
   the second player joins left and right:
     set: {size: 3}
@@ -58,7 +58,7 @@ scenarios:
     winners: [2]
   hexes that do not touch do not join:
     set: {size: 3}
-    play: [place c1, place a1, place b2, place b1, place a3]
+    play: [place a1, place c1, place b2, place b1, place c3]
     over: false
   the first stone may be taken over:
     play: [illegal: swap, place b5, swap]

@@ -131,14 +131,13 @@ def test_draughts():
 
 @pytest.mark.parametrize(("size", "swap", "games"), [(11, False, 6), (4, True, 150)])
 def test_hex(size, swap, games):
-    """OpenSpiel's board leans the other way, and a swap mirrors it in the other diagonal."""
     swapping = size * size
 
     def spell(peer, action, text):
         if action == swapping:
             return "swap"
-        row, column = divmod(swapping - 1 - action if swapping in peer.history() else action, size)
-        return f"place {chr(ord('a') + column)}{size - row}"
+        row, column = divmod(action, size)
+        return f"place {chr(ord('a') + column)}{row + 1}"
 
     theirs, ours = {"board_size": size, "swap": swap}, {"size": size, "swap_rule": swap}
     for each in starts("hex", "hex", games, theirs, parameters=ours):

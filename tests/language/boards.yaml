@@ -22,5 +22,5 @@ measures:
   directions: opposite(north_east) == south_west and north_west.right == -1 and count(diagonal) == 4
   lines: line(stone, here) == 3 and line(stone, d1) == 3 and line(stone, b1) == 2
   corners_do_not_connect: connected(stone, here) == [a1, b1, b2]
-  hexes_have_six_sides: neighbours(middle) == [a1, b1, a2, c2, b3, c3]
-  hexes_connect: connected(hive, middle) == [a1, b2, c3] and line(hive, Hex.c1) == 1
+  hexes_have_six_sides: neighbours(middle) == [b1, c1, a2, c2, a3, b3]
+  hexes_connect: connected(hive, middle) == [c1, b2] and line(hive, Hex.a1) == 1

@@ -49,7 +49,7 @@ class Var:
 
 @dataclass(frozen=True)
 class Board:
-    """Cell number = row * columns + column, both from 0. A hex board lacks directions 2 and 5."""
+    """Cell number = row * columns + column, both from 0. A hex board lacks directions 0 and 7."""
 
     columns: int
     rows: int
@@ -57,7 +57,7 @@ class Board:
 
     @property
     def directions(self) -> tuple[int, ...]:
-        return (0, 1, 3, 4, 6, 7) if self.hexagonal else tuple(range(8))
+        return (1, 2, 3, 4, 5, 6) if self.hexagonal else tuple(range(8))
 
     @property
     def touching(self) -> tuple[int, ...]:

@@ -72,9 +72,9 @@ class Places:
         size = next((n for n in sizes if margin + n * span <= self.width), sizes[-1])
 
         def line(row: int, head: str, parts: Sequence[Text]) -> Text:
-            # Each row of a hex grid lies half a cell left of the one below, so that north-east
+            # Each row of a hex grid lies half a cell right of the one below, so that north-west
             # and north are the two cells that touch from above.
-            indent = " " * (slant * (rows - 1 - row) * size // 2)
+            indent = " " * (slant * row * size // 2)
             return Text.assemble(indent, (head.rjust(margin), "dim"), *parts)
 
         lines = []
