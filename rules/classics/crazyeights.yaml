@@ -38,7 +38,7 @@ setup: |
 
 actions:
   play:
-    text: "{player} plays the {card.rank} of {card.suit}."
+    text: "{player} plays the {card}."
     choose: {card: "hand[player]"}
     require:
       matches:
@@ -89,7 +89,7 @@ result:
 events:
   turned_up:
     with: {card: Card}
-    text: The {card.rank} of {card.suit} is turned up.
+    text: The {card} is turned up.
   reshuffled: The discards are shuffled to make a new stock.
 
 invariants:
@@ -102,6 +102,11 @@ bots:
     prefers:
       play: 1 if card.rank == eight else 1 + count(c for c in hand[player] if c.suit == card.suit)
       name: count(c for c in hand[player] if c.suit == suit and c.rank != eight)
+
+words:
+  en:
+    names:
+      Card: {word: card, each: "{rank} of {suit}"}
 
 scenarios:
   a card matches by suit or by rank, and an eight names the suit:

@@ -40,12 +40,12 @@ setup: deal_cards()
 
 actions:
   pass:
-    text: "{player} passes the {card.rank} of {card.suit}."
+    text: "{player} passes the {card}."
     seen_by: owner
     choose: {card: "hand[player]"}
     do: move card from hand[player] to passed[player]
   play:
-    text: "{player} plays the {card.rank} of {card.suit}."
+    text: "{player} plays the {card}."
     choose: {card: "hand[player]"}
     require:
       opening_lead:
@@ -120,7 +120,7 @@ result:
 events:
   received:
     with: {card: Card}
-    text: You are passed the {card.rank} of {card.suit}.
+    text: You are passed the {card}.
   won_trick:
     with: {player: Player, points: 0..16}
     text: "{player} takes the trick. Points: {points}."
@@ -144,6 +144,11 @@ bots:
           card.suit != led or any(c != none and c.suit == led and c.rank > card.rank for c in trick)
         )
         else -card.rank.number - points(card)
+
+words:
+  en:
+    names:
+      Card: {word: card, each: "{rank} of {suit}"}
 
 scenarios:
   three cards go to the left in the first deal:

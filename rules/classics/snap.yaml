@@ -69,7 +69,7 @@ result: count(stack[player])
 events:
   shown:
     with: {card: Card}
-    text: It is the {card.rank} of {card.suit}.
+    text: It is the {card}.
     fleeting: true
   snapped:
     with: {player: Player, cards: 2..52}
@@ -97,6 +97,11 @@ bots:
     prefers:
       snap: 2 if sometimes(100 - misses if match else false_calls) else -1
       flip: 1
+
+words:
+  en:
+    names:
+      Card: {word: card, each: "{rank} of {suit}"}
 
 scenarios:
   cards are flipped in turn:

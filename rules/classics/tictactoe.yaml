@@ -12,7 +12,6 @@ state:
 
 actions:
   mark:
-    text: "{player} marks {cell}."
     choose: {cell: Cell}
     require:
       free: {rule: "board[cell] == none", because: That square is taken.}

@@ -135,6 +135,9 @@ def test_a_text_can_name_attributes_and_their_forms():
     words = "{en: {names: {red: {word: red, many: reds}}}}"
     text = text_of("tell e(Card(7, red))", components=parts, state="{}", events=events, words=words)
     assert load_text(text).start().events(0)[0]["text"] == "The 7 of reds"
+    text = text.replace("{card.rank} of {card.suit.many}", "{card}")
+    text = text.replace("{red:", "{Card: {word: card, each: '{suit}, {rank}'}, red:")
+    assert load_text(text).start().events(0)[0]["text"] == "The red, 7"
 
 
 @pytest.mark.parametrize(

@@ -80,8 +80,16 @@ class Words:
         is_named = any(name in layer.map("names") for layer in self._layers)
         if is_named or not plain.parts or plain.board:
             return self.name(name, form)
-        parts = (plain.attributes[part] for part in plain.parts)
-        return " ".join(self.value(of, table[value], form) for of, table in parts)
+
+        def part(name: str, form: str) -> str:
+            of, table = plain.attributes[name]
+            return self.value(of, table[value], form)
+
+        patterns = (layer.map("names").map(plain.name).string("each") for layer in self._layers)
+        pattern = next(filter(None, patterns), " ".join(f"{{{each}}}" for each in plain.parts))
+        return PLACEHOLDER.sub(
+            lambda m: part(m[1], m[2] or form) if m[1] in plain.parts else m[0], pattern
+        )
 
     def because(self, rule: str, section: Sequence[str]) -> str:
         """`section` is the path to the mapping that declares the rule."""
