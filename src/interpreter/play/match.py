@@ -10,8 +10,8 @@ from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, Move, State
 from interpreter.engine.autoplay import Autoplay
 from interpreter.engine.runner import Tracer
-from interpreter.play.secrets import has_secrets
 from interpreter.program import streams
+from interpreter.program.secrets import first_secret
 
 
 class Match:
@@ -86,7 +86,7 @@ class Match:
 
     def _undo_point(self) -> int:
         """How many moves remain after an undo. Raises `IllegalMove` if one would be unfair."""
-        if has_secrets(self.game.program):
+        if first_secret(self.game.program):
             raise IllegalMove(self.game.words.phrase("no_undo_secrets"))
         for at in reversed(range(len(self._actors))):
             if self._actors[at] == CHANCE:

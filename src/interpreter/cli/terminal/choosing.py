@@ -40,13 +40,16 @@ def _parts(words: str) -> list[str]:
 
 
 def _abbreviates(typed: list[str], name: str) -> bool:
-    """`m2` stands for `middle 2`, and `qs` for `queen spades`. A number is never cut short."""
+    """`m2` stands for `middle 2`, and `qs` for `queen of spades`. A number is never cut short."""
     parts = _parts(name)
-    if len(parts) > 1 and typed == ["".join(part[0] for part in parts)]:
+    if len(parts) > 1 and typed == [parts[0][0] + parts[-1][0]]:
         return True
-    pairs = zip(typed, parts, strict=False)
-    fits = (a == b if a[-1].isdigit() else b.startswith(a) for a, b in pairs)
-    return 0 < len(typed) <= len(parts) and all(fits)
+
+    def begins(short: str, part: str) -> bool:
+        return short == part if short[-1].isdigit() else part.startswith(short)
+
+    later = iter(parts)  # each answer's part is looked for after the one before it
+    return bool(typed) and all(any(begins(short, part) for part in later) for short in typed)
 
 
 class Chooser:
@@ -96,6 +99,11 @@ class Chooser:
         for found in (
             [each for each in options if answer in (each.token, each.tag)],
             [each for each in options if typed and typed in map(_parts, (each.token, each.word))],
+            [
+                each
+                for each in options
+                if typed and _fold(each.word).startswith(_fold(answer)) and not answer[-1].isdigit()
+            ],
             [each for each in options if _abbreviates(typed, each.word)],
             [each for each in options if _abbreviates(typed, each.token)],
         ):
@@ -205,12 +213,22 @@ class Chooser:
     def _place(self, option: Option) -> tuple[int, int] | None:
         """Where it is drawn, as (right, up)."""
         kind = t.plain(self.field.type) if self.field else None
-        variables = (each.type for each in self.looks.game.program.variables.values())
-        drawn = any(isinstance(each, t.Per) and each.index is kind for each in variables)
-        if not drawn or not isinstance(kind, t.Items) or len(kind.parts) != 2:
+        if not isinstance(kind, t.Items) or len(kind.parts) != 2 or not self._is_drawn(kind):
             return None
         across, along = (kind.attributes[part][1][option.value] for part in kind.parts)
         return across, along if kind.board else -along
+
+    def _is_drawn(self, kind: t.Scalar) -> bool:
+        """Whether its values are places in the drawing."""
+        types = (each.type for each in self.looks.game.program.variables.values())
+        return any(isinstance(each, t.Per) and each.index == t.plain(kind) for each in types)
+
+    def _answers(self) -> list[tuple[t.Scalar, int]]:
+        """The arguments that are chosen already."""
+        for move in self._moves()[:1] if self.chosen else ():
+            fields = self.looks.game.program.events[move.name].fields[1 : len(self.chosen)]
+            return [(each.type, value) for each, value in zip(fields, move.values, strict=False)]
+        return []
 
     def _current(self) -> Option | None:
         answer = self.typed.strip() or self.cursor
@@ -223,6 +241,11 @@ class Chooser:
         kind, current = t.plain(self.field.type), self._current()
         legal = {each.value: each.tag for each in self.options() if each.legal}
         focus = Focus(kind, legal, legal, [current.value] if current else [])
+        for earlier, value in self._answers():
+            if t.plain(earlier) == kind:
+                focus.cursor = [*focus.cursor, value]
+            elif self._is_drawn(earlier) and not self._is_drawn(kind):
+                focus = Focus(t.plain(earlier), cursor=[value])
         for cells in self.looks.game.program.components.values():
             if cells.board and self.field.name == "column" and isinstance(kind, t.Number):
                 columns = enumerate(cells.attributes["column"][1])
@@ -235,11 +258,7 @@ class Chooser:
         looks, seat, field = self.looks, self.state.actor, self.field
         assert seat is not None
         so_far = [looks.words.name(name) for name in self.chosen[:1]]
-        if field and (moves := self._moves()):
-            fields = looks.game.program.events[moves[0].name].fields[1 : len(self.chosen)]
-            so_far += [
-                looks.words.value(f.type, v) for f, v in zip(fields, moves[0].values, strict=False)
-            ]
+        so_far += [looks.words.value(*each) for each in self._answers()]
         asked = looks.words.name(field.name) if field else ""
         question = looks.words.phrase(
             "ask_argument" if field else "ask_action",

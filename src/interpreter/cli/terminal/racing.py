@@ -16,7 +16,7 @@ from interpreter.cli.terminal.looks import Looks, flowed, joined, text
 from interpreter.cli.terminal.stage import GLANCE, Stage
 from interpreter.diagnostics import IllegalMove, OptionError
 from interpreter.engine import CHANCE, Move, State
-from interpreter.play import secrets
+from interpreter.play import privacy
 from interpreter.play.match import Match
 from interpreter.program import machine as ir
 from interpreter.program import types as t
@@ -121,7 +121,7 @@ class Race:
         if len(self.match.humans) > 1 and (shared := self._shared()):
             names = words.listing([words.name(each.name) for each in shared])
             sentences.append(words.phrase("race_shared", things=names))
-        self.stage.wait_for_enter(self.match.state.view(self.stage.viewer), sentences)
+        self.stage.wait_for_enter(self.match.state.view(self.stage.viewer), sentences, keys)
 
     def _turn_of(self, seat: int) -> State | None:
         """The position if that seat were picked now, unless it would have no move."""
@@ -190,14 +190,14 @@ class Race:
     def _shared(self) -> list[ir.Variable]:
         """The private variables that racers must see, even though they share the screen."""
         program = self.match.game.program
-        touched = secrets.touched_by(program, self._ask())
-        return [each for each in secrets.private_variables(program) if each.var in touched]
+        touched = privacy.touched_by(program, self._ask())
+        return [each for each in privacy.private_variables(program) if each.var in touched]
 
     def _own(self, seat: int) -> dict[str, Any]:
         """What that person races on, without the secrets that the race has no use for."""
         program, view = self.match.game.program, self.match.state.view(seat)
         shared = self._shared()
-        withheld = {v.var for v in secrets.private_variables(program) if v not in shared}
+        withheld = {v.var for v in privacy.private_variables(program) if v not in shared}
         view["state"] = {each.name: view["state"][each.name] for each in shared}
         for name, query in program.views.items():
             reads = free(query.clauses or (), query.value)

@@ -10,7 +10,7 @@ from interpreter.cli.terminal.racing import Race
 from interpreter.cli.terminal.stage import Stage
 from interpreter.diagnostics import IllegalMove
 from interpreter.engine import CHANCE
-from interpreter.play import secrets
+from interpreter.play import privacy
 from interpreter.play.match import Match
 
 COMMANDS = ("undo", "quit")
@@ -18,7 +18,10 @@ COMMANDS = ("undo", "quit")
 
 def roles(match: Match) -> list[str]:
     person = match.game.words.phrase("you") if len(match.humans) == 1 else ""
-    return [person if seat in match.humans else name for seat, name in enumerate(match.names)]
+    return [
+        person if seat in match.humans else name.partition(":")[0]
+        for seat, name in enumerate(match.names)
+    ]
 
 
 def obey(line: str, chooser: Chooser, match: Match) -> bool:
@@ -47,7 +50,7 @@ class Sitting:
         self.match, self.looks = match, looks
         self.stage = Stage(looks, match.humans, roles(match))
         self.race = Race(match, self.stage)
-        self.takes_turns_looking = len(match.humans) > 1 and secrets.has_private(match.game.program)
+        self.takes_turns_looking = len(match.humans) > 1 and privacy.has_private(match.game.program)
 
     def run(self) -> None:
         """Plays to the end. Raises `EOFError` if the people leave."""
@@ -58,7 +61,7 @@ class Sitting:
             while not match.state.over:
                 state = match.state
                 if state.racing and state.actor == CHANCE and self.race.has_people():
-                    self._linger(reading)
+                    self._linger(reading if stage.news else 0)
                     reading = self.race.run()
                     continue
                 if state.actor in match.humans:
@@ -80,9 +83,7 @@ class Sitting:
     def _recall(self) -> None:
         """Fills the histories afresh, from the moves so far."""
         stage, state = self.stage, self.match.game.start()
-        for history in stage.histories.values():
-            history.clear()
-        stage.news = []
+        stage.begin()
         (stage.note if self.match.history else stage.hear)(state)
         for move in self.match.history:
             state.play(move)

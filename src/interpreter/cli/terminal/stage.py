@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,8 +22,8 @@ from interpreter.program import types as t
 Event = dict[str, Any]
 
 GLANCE, FLEETING = 0.5, 1.2  # seconds for each sentence
-LONGEST = 4.0
-HISTORY = 8  # lines
+ON_THE_TABLE, LONGEST = 3.0, 4.0  # for what is shown at a place, and for any one move
+HISTORY, ASKED, ROOMY = 5, 6, 11  # lines: of history, of a usual question, and of both with a title
 TICK = 0.25  # how soon a change of the window's size is noticed
 
 
@@ -39,7 +39,13 @@ class Stage:
         self.news: list[Event] = []  # the latest events, if any of them is fleeting
         self.news_until = 0.0
         self.notice = ""
-        self._scroll = 0
+        self._scroll = self._too_low = 0
+
+    def begin(self) -> None:
+        """Each history opens with what the game is about."""
+        self.news = []
+        for history in self.histories.values():
+            history[:] = [Paragraph(None, self.looks.words.about.split()), Paragraph(None, [])]
 
     def note(self, state: State) -> None:
         """Adds what the last move told to the histories, and shows none of it."""
@@ -60,7 +66,7 @@ class Stage:
     def _flash(self, events: list[Event]) -> float:
         self.news = [each for each in events if each["fleeting"]]
         seconds = min(LONGEST, GLANCE * len(events) + (FLEETING - GLANCE) * len(self.news))
-        seconds = max(seconds, 2 * FLEETING) if self._shown().shown else seconds
+        seconds = max(seconds, ON_THE_TABLE) if self._shown().shown else seconds
         self.news_until = time.monotonic() + seconds
         return seconds
 
@@ -119,18 +125,22 @@ class Stage:
         for line in history[:-1]:
             line.stylize("dim")
 
-        title = [text(looks.game.name, "bold"), Text()]
+        # A window that was once too low stays compact, or the position would jump about.
+        if len(position) + ROOMY > height:
+            self._too_low = max(self._too_low, height)
+        if height <= self._too_low:
+            position = [line for line in position if line]
+        else:
+            position = [text(looks.game.name, "bold"), Text(), *position]
         spare = height - len(position) - len(asked) - len(footer)
-        if spare < 5:
-            title, position = [], [line for line in position if line]
-            spare = height - len(position) - len(asked) - len(footer)
+        if spare < 1:
+            spare, footer = spare + len(footer), []
+        if spare < 1:
+            position = self._window(position, len(position) + spare - 1)
         # The history keeps its height as it fills, so that what is below it stays in place.
-        room = max(1, min(HISTORY // 2, spare - len(title) - 1))
-        history = ([Text()] * room + history)[-room:]
-        spare -= len(title) + room
-        if spare < 0:
-            position = self._window(position, len(position) + spare)
-        frame = [*title, *position, *[Text()] * (spare > 0), *history, *asked]
+        room = max(1, min(HISTORY + 1, spare, height - len(position) - ASKED))
+        history = ([Text()] * room + history[-max(1, room - 1) :])[-room:]
+        frame = [*position, *history, *asked]
         frame = frame[max(0, len(frame) + 1 - height) :]
         self.screen.paint([*frame, *footer], len(frame) - 1 if typing else None)
 
@@ -159,7 +169,9 @@ class Stage:
             self.keyboard.listen(min(left, TICK))
         self.news = []
 
-    def wait_for_enter(self, view: Mapping[str, Any] | None, sentences: Sequence[str]) -> None:
+    def wait_for_enter(
+        self, view: Mapping[str, Any] | None, sentences: Sequence[str], also: Collection[str] = ()
+    ) -> None:
         self.keyboard.forget()
         while True:
             width = self.screen.size[0]
@@ -169,5 +181,5 @@ class Stage:
                 for line in wrapped(self.looks.sentence(each, "bold"), width)
             ]
             self.paint(view, lines, self.looks.words.phrase("hint_enter"))
-            if self.key() in ("enter", " "):
+            if self.key() in ("enter", " ", *also):
                 return

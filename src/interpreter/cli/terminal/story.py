@@ -47,6 +47,7 @@ def written(paragraphs: list[Paragraph], looks: Looks, width: int, style: str = 
     return [
         line
         for each in paragraphs
+        if each.sentences
         for line in wrapped(
             looks.sentence(" ".join(each.sentences), style),
             width,

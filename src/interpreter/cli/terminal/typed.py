@@ -12,7 +12,7 @@ from interpreter.cli.terminal.drawing import draw_view
 from interpreter.cli.terminal.looks import Looks, text
 from interpreter.cli.terminal.sitting import obey, roles
 from interpreter.diagnostics import IllegalMove, OptionError
-from interpreter.play import secrets
+from interpreter.play import privacy
 from interpreter.play.match import Match
 
 LONGEST_LINE = 1000
@@ -21,7 +21,7 @@ LONGEST_LINE = 1000
 def run(match: Match, looks: Looks, to_stderr: bool) -> None:
     """Plays to the end. Raises `EOFError` when the input ends."""
     width, humans = screen.width(), match.humans
-    if len(humans) > 1 and secrets.has_private(match.game.program) and sys.stdin.isatty():
+    if len(humans) > 1 and privacy.has_private(match.game.program) and sys.stdin.isatty():
         raise OptionError("people who share secrets need a terminal that can be wiped clean")
 
     def show(lines: list[Text]) -> None:

@@ -1,4 +1,4 @@
-"""What a program can hide, worked out without playing it. Each answer errs towards secrecy."""
+"""What people who share a screen must keep from each other, worked out without playing."""
 
 from __future__ import annotations
 
@@ -20,19 +20,6 @@ def has_private(program: ir.Program) -> bool:
     whispers = any(isinstance(each, ir.Tell) and not each.audience.low for each in statements)
     fields = (field for event in program.events.values() for field in event.fields)
     return whispers or any(field.private for field in fields) or bool(private_variables(program))
-
-
-def has_secrets(program: ir.Program) -> bool:
-    """Whether anything can be hidden from a seat while it chooses, a draw not yet told included."""
-    if has_private(program) or not all(each.visible.low for each in program.variables.values()):
-        return True
-    exits = [block.exit for block in program.blocks]
-    drawn, size = {each.var for each in exits if isinstance(each, ir.Draw) and not each.race}, 0
-    while size < (size := len(drawn)):
-        for store in (store for block in program.blocks for store in _stores(block)):
-            if store.var.role == "local" and drawn & (store.value.reads | store.index.reads):
-                drawn.add(store.var)
-    return any(isinstance(each, ir.Ask) and drawn.intersection(each.live) for each in exits)
 
 
 def touched_by(program: ir.Program, ask: ir.Ask) -> set[Var]:
