@@ -176,6 +176,7 @@ view:
   your_ball: ball_on[tray(player)]
 
 setup:
+  about: The pieces form a circle in any order. Nobody knows which silhouette is in which ball.
   cite: Preparation
   constraints:
     whole_ring:
@@ -251,6 +252,9 @@ steps:
       tell passed
 
 flow:
+  about: >
+    Each round the balls are passed on. Then everyone shakes at once, until somebody calls a right
+    picture. Eight clearings lead to the archway.
   cite: End of the Game
   do: |
     repeat:
@@ -317,6 +321,48 @@ words:
       found: gefunden
       look_for: gesucht
       your_ball: deine Kugel
+      decoys: Nieten
+      milestone_tiles: Meilenstein-Plättchen
+      spare_trays: freie Schalen
+      between: dazwischen
+      together: beieinander
+      sought_section: gesuchter Abschnitt
+      next: nächster
+      current: eigener
+      magic_mile: Zaubermeile
+      mile_lands: Ende der Meile
+      behind: dahinter
+      level: gleichauf
+      mile_of_no_steps: Meile ohne Schritt
+      mile_ends_round: Meile beendet Runde
+      Piece: Waldteil
+      Place: Stelle
+      Ball: Kugel
+      Tray: Schale
+      Kind: Art
+      Picture: Bild
+      piece: Waldteil
+      ball: Kugel
+      kind: Art
+      picture: Bild
+      clue: Umriss
+      milestone: Meilenstein
+      decoy: Niete
+      tray: Schale
+      next_piece: nächstes Teil
+      sought_piece: gesuchtes Teil
+      straggler: Nachzügler
+      mile_target: Ziel der Meile
+      mile_open: Meile offen
+      is_clue: passender Umriss
+      is_milestone: passender Meilenstein
+      worth_calling: Ruf lohnt sich
+      whole_ring: ganzer Kreis
+      start_first: Start zuerst
+      clues_have_a_home: Kugel je Umriss
+      one_clue_of_each_piece: Umriss je Teil
+      fill_balls: Kugeln füllen
+      pass_balls: Kugeln weitergeben
       amber: Bernstein
       jade: Jade
       ruby: Rubin
@@ -382,6 +428,50 @@ words:
       start_first: Gezählt wird ab dem Torbogen.
       clues_have_a_home: Jeder Umriss liegt in einer Kugel, Meilensteine und Nieten in allen.
       one_clue_of_each_piece: Eine Kugel enthält von jedem Teil einen Umriss.
+    notes:
+      decoys:
+        about: Die Plättchen einer Kugel, die weder ihre 8 Umrisse noch die 7 Meilensteine sind.
+        assumed: Der Text nennt 34 Plättchen je Kugel, aber nicht, was sie alle zeigen.
+      milestone_tiles:
+        about: Wie viele Plättchen einer Kugel jeden Meilenstein zeigen. Weitere ersetzen Nieten.
+        assumed: Der Text sagt nicht, wie oft ein Meilenstein in einer Kugel liegt.
+      spare_trays:
+        about: Wo die Schalen stehen, die niemandem gehören.
+        assumed: Der Text verlangt nur, dass man die freien Schalen erreichen kann.
+      sought_section:
+        about: Wessen Umrisse man sucht.
+        ambiguous: Der Text nennt einmal den nächsten Abschnitt und einmal den, auf dem man steht.
+      magic_mile: Ob mit der Zaubermeile gespielt wird.
+      mile_lands:
+        about: Wohin die Zaubermeile führt, gemessen am nächsten Spieler voraus.
+        ambiguous: >
+          Der Hinweis für zwei Spieler wiederholt die allgemeine Regel, also ist vielleicht eines falsch
+          übersetzt: Zu dritt oder viert soll man womöglich gleichziehen.
+      mile_of_no_steps:
+        about: Ob man einen Meilenstein rufen darf, wenn die Meile nichts einbringt.
+        assumed: Der Text sagt nichts zu jemandem, der schon direkt dahinter steht.
+      mile_ends_round:
+        about: Ob die Kugeln nach einer Zaubermeile weitergegeben werden.
+        ambiguous: Die Suche soll wie gewohnt weitergehen; das kann dieselbe Runde sein oder eine neue.
+      Piece:
+        about: Die Puzzleteile. Auf dem Teil mit dem Torbogen liegt auch der Start.
+        assumed: Die Namen der Teile stammen von uns.
+      Place: Wo ein Teil im Kreis liegt, vom Torbogen aus im Uhrzeigersinn.
+      Tray: Die Schalen rund um den Tisch. Die nächste steht links.
+      Picture:
+        about: Vier Umrisse je Teil, ein Meilenstein auf jedem außer dem Torbogen, und die Nieten.
+        assumed: Bis auf die ersten vier stammen die Bilder von uns.
+      straggler: Allein auf dem letzten Platz.
+      worth_calling: Ein Umriss, oder ein Meilenstein, der etwas einbringt.
+      setup: Die Teile bilden in beliebiger Folge einen Kreis. Keiner weiß, welcher Umriss wo steckt.
+      shake:
+        about: Schüttle deine Kugel, damit sie eines ihrer Plättchen zeigt.
+        assumed: Schütteln zeigt ein Plättchen, jedes gleich oft, und Rufen ist ein eigener Handgriff.
+      call: Halte alle an und lass dein Plättchen offen prüfen. Ein falscher Ruf kostet nichts.
+      pass_balls: Jede Kugel wandert eine Schale nach links, auch durch die freien Schalen.
+      flow: >
+        In jeder Runde wandern die Kugeln weiter. Dann schütteln alle zugleich, bis jemand ein
+        richtiges Bild ruft. Acht Lichtungen führen zum Torbogen.
 
 table:
   colour: "#12352f"

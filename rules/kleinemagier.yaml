@@ -117,6 +117,7 @@ view:
   stars_left: stars - sum(won)
 
 setup:
+  about: In turn, each player names a tile, lays it on a free square and covers it with a hat.
   cite: How to Play
   constraints:
     hat_supply:
@@ -172,6 +173,9 @@ steps:
         rotate things over squares(w) by gear_train[w.number]
 
 flow:
+  about: >
+    Roll the die and move Merlin. The magic symbol first turns the cogwheels. Then lift the hat
+    under which you expect the animal on Merlin's square.
   cite: How to Play
   do: |
     turns from first_player until merlin == track_length or sum(won) == stars:
@@ -247,6 +251,8 @@ variants:
     words:
       de:
         because: {hat_colours: Ein Zahnrad braucht drei Hüte derselben Farbe.}
+        notes:
+          hat_colours: {ambiguous: Das Englische kann mindestens ein Zahnrad meinen oder genau eines.}
   master-magician-en-strict:
     about: Exactly one cogwheel has a single colour.
     cite: "Variation: Master Magician"
@@ -325,6 +331,9 @@ words:
       symbol: the magic symbol
       merlin: Merlin
       won: stars
+      stars: star supply
+      face: face rolled
+      sought: sought animal
       unplaced: tiles to hide
   de:
     about: >
@@ -362,6 +371,29 @@ words:
       sought: gesucht
       track: Merlins Weg
       stars_left: Sterne im Vorrat
+      stars: Sternenvorrat
+      tiles: Tierplättchen
+      track_length: Weglänge
+      track_order: Folge auf dem Weg
+      die: Würfel
+      gear_train: Getriebe
+      guess_on_target: Raten am Ziel
+      first_player: Startspieler
+      Animal: Tier
+      Colour: Farbe
+      Wheel: Zahnrad
+      Spot: Platz
+      Square: Feld
+      Face: Würfelseite
+      wheel: Zahnrad
+      spot: Platz
+      face: Wurf
+      advance: Schritte
+      squares: Felder
+      turn_wheels: Zahnräder drehen
+      things: Dinge
+      hat_supply: Hutvorrat
+      hat_colours: Hutfarben
     texts:
       hide: "{player} versteckt {animal.den} auf {square}, unter {colour.hat}."
       lift: "{player} hebt den Hut auf {square}."
@@ -374,6 +406,43 @@ words:
       hat_supply: Von jeder Farbe gibt es drei Hüte.
       hat_colours: Jedes Zahnrad braucht einen Hut von jeder Farbe.
       free: Dort steht schon ein Hut.
+    notes:
+      stars: So viele Sterne gibt es zu gewinnen.
+      tiles:
+        about: Die neun Plättchen mit den Tieren.
+        assumed: Der Text nennt sechs Tiere für neun Plättchen. Wir nehmen neun verschiedene.
+      track_length:
+        about: Die Schritte von Merlins Start bis zu seinem Ziel.
+        assumed: Der Text sagt nicht, wie lang Merlins Weg ist.
+      track_order:
+        about: Welches der neun Plättchen jedes Feld des Wegs zeigt. Notfalls geht es von vorn los.
+        assumed: Der Text nennt die Tiere auf dem Weg nicht.
+      die:
+        about: Die Seiten des Würfels.
+        assumed: Der Text nennt die Seiten, aber nicht, wie oft jede vorkommt.
+      gear_train:
+        about: Um wie viele Drittel sich jedes Zahnrad je Markierung im Uhrzeigersinn dreht.
+        assumed: Eine Markierung ist eine Dritteldrehung, und das mittlere Rad läuft andersherum.
+      guess_on_target:
+        about: Ob noch ein Hut gehoben wird, wenn Merlin das Ziel erreicht.
+        ambiguous: Man kann den Text so lesen, dass auf dem Zielfeld noch einmal geraten wird.
+      first_player:
+        about: Wer das erste Plättchen versteckt und zuerst würfelt.
+        assumed: Im Text entscheiden Träume und Alter, wer beginnt. Wir nehmen Platz 1.
+      Animal: {assumed: Die letzten drei stammen von uns.}
+      Spot: Die drei Plätze eines Zahnrads, von oben im Uhrzeigersinn, wie sie gerade stehen.
+      sought: Das Tier auf Merlins Feld.
+      setup: Reihum nennt jeder ein Plättchen, legt es auf ein freies Feld und setzt einen Hut darauf.
+      hide: Nenne ein Tier, lege sein Plättchen auf ein Feld und setze einen Hut darauf.
+      lift: Hebe einen Hut so, dass es alle sehen, und setze ihn zurück. Ein Treffer bringt einen Stern.
+      turn_wheels: Was auf einem Zahnrad steht, fährt mit.
+      flow: >
+        Würfle und ziehe Merlin weiter. Beim Zaubersymbol drehen sich zuerst die Zahnräder. Hebe dann
+        den Hut, unter dem du das Tier von Merlins Feld vermutest.
+      result: Wer die meisten Sterne hat, gewinnt; bei Gleichstand gewinnen mehrere.
+      master-magician-de: Die drei Hüte jeder Farbe stehen auf demselben Zahnrad.
+      master-magician-en: Mindestens ein Zahnrad ist einfarbig.
+      master-magician-en-strict: Genau ein Zahnrad ist einfarbig.
 
 table:
   colour: "#25225e"

@@ -53,7 +53,7 @@ class Game:
             request = Request(self.players, o.parameters, o.bots, o.queries, o.routines, o.limits)
             checked = check(self.document, request)
             mistakes += checked.diagnostics
-            mistakes += wording_mistakes(self.document, checked.program, rules.variants.values())
+            mistakes += wording_mistakes(self.document, checked.program, rules.variants)
             self.program = lower(checked)
         except OptionError:
             if not _errors(mistakes):

@@ -198,9 +198,11 @@ class _Merge:
 
 
 def own_wording(game: Map) -> Wordings:
-    """Each `text` and `because` of the game, under the section and key that translate it."""
+    """Each `text`, `because` and note of the game, under the section and key that translate it."""
     found = {}
     for path, declaration in declarations(game):
+        if notes := "".join(map(declaration.string, ("about", "assumed", "ambiguous"))):
+            found["notes", bare(path[-1])] = found.get(("notes", bare(path[-1])), "") + notes
         if path[0] in ("actions", "events") and len(path) == 2:
             found["texts", path[1]] = declaration.string("text")
         elif MAIN_KEYS.get(place_of(path) or ()) == "rule":

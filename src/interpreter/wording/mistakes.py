@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Mapping
 
 from interpreter.diagnostics import Diagnostic, suggest
 from interpreter.nodes import Map, Text
@@ -12,7 +13,7 @@ from interpreter.wording.words import PLACEHOLDER, follow, phrases
 
 
 def wording_mistakes(
-    document: Map, program: Program, variants: Collection[Map]
+    document: Map, program: Program, variants: Mapping[str, Map]
 ) -> list[Diagnostic]:
     """`variants` may add or remove what the words name, so their names count as known too."""
     found: list[Diagnostic] = []
@@ -25,11 +26,12 @@ def wording_mistakes(
     names = {"Player", *program.player.names, *program.events}
     for items in program.components.values():
         names.update(items.names)
-    for tree in (document, *variants):
+    for tree in (document, *variants.values()):
         names.update(_names_in(tree))
     for _, words in document.map("words").declarations():
         for section, known in (("names", names), ("texts", names), ("because", names)):
             found += _unknown(words.map(section), known)
+        found += _unknown(words.map("notes"), {*names, *variants})
         if "phrases" in words:
             found += _unknown(words.map("phrases"), phrases())
         for name in words.map("texts").values.keys() & program.events.keys():
@@ -41,7 +43,9 @@ def _names_in(tree: Map) -> Iterator[str]:
     for key, node in tree.values.items():
         if key in ("words", "scenarios", "table"):
             continue
-        yield key
+        yield from re.findall(r"[^(), ]+", key)  # a definition's or step's name and arguments
+        if isinstance(node, Text):
+            yield from re.findall(r"\b(?:let|for) +(\w+)", node.value)
         if isinstance(node, Map):
             yield from _names_in(node)
         elif key in ("remove", "items", "ring", "type") and not isinstance(node, Text):

@@ -96,6 +96,17 @@ class Words:
         declared = reduce(Map.map, (*section, rule), self._document)
         return self._find("because", rule) or declared.string("because")
 
+    def note(self, name: str, key: str, declared: Map) -> str:
+        """A declaration's `about`, `assumed` or `ambiguous`."""
+        for notes in (layer.map("notes") for layer in self._layers if key in declared):
+            if found := notes.map(name).string(key) or notes.string(name) * (key == "about"):
+                return found
+        return declared.string(key)
+
+    def template(self, name: str, section: str) -> str:
+        """The `text` of one of the `events` or `actions`, with its gaps."""
+        return self._find("texts", name) or self._document.map(section).map(name).string("text")
+
     def event(
         self, event: Event, values: Sequence[int | None], players: Mapping[int, str] | None = None
     ) -> str:
@@ -117,8 +128,7 @@ class Words:
                 return players[value]
             return self.value(kind, value, form or "word")
 
-        section = self._document.map("actions" if event.is_move else "events")
-        template = self._find("texts", event.name) or section.map(event.name).string("text")
+        template = self.template(event.name, "actions" if event.is_move else "events")
         if template:
             text = PLACEHOLDER.sub(lambda m: say(m[1], m[2]) if m[1] in fields else m[0], template)
         else:
