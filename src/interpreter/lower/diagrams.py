@@ -19,6 +19,7 @@ from interpreter.program import expressions as ir
 from interpreter.program import types
 from interpreter.program.expressions import Expr, Var
 from interpreter.program.machine import Group, Query, Variable
+from interpreter.program.shapes import shape
 
 REMEMBERED = 16  # sets of constraints; checking a file loads the same few many times
 _built: dict[Hashable, tuple[list[Var], tuple[Group, ...]]] = {}
@@ -37,8 +38,9 @@ def build_groups(
     constraints: Sequence[Query], variables: Sequence[Variable], limits: Limits
 ) -> tuple[Group, ...]:
     """Groups come in the order of their first cells. Raises RulesError if no layout is legal."""
-    key = _structure(constraints, variables), limits.diagram_steps
     own = [variable.var for variable in variables]
+    kinds = [(k.low, k.high, isinstance(k, types.Maybe)) for k in map(_scalar, variables)]
+    key, _ = shape((own, kinds, [each.value for each in constraints], limits.diagram_steps))
     found = _built.get(key)
     if found is None:
         found = own, _compile(constraints, variables, limits)
@@ -50,33 +52,6 @@ def build_groups(
         dataclasses.replace(group, cells=tuple((renamed[var], i) for var, i in group.cells))
         for group in found[1]
     )
-
-
-def _structure(constraints: Sequence[Query], variables: Sequence[Variable]) -> Hashable:
-    """Equal for constraints that differ only in names, places and memory addresses."""
-    numbers = {id(variable.var): n for n, variable in enumerate(variables)}
-    shape: list[Hashable] = []
-    queue: list[object] = []
-
-    def refer(thing: object) -> Hashable:
-        if isinstance(thing, Expr | Var | ir.Clause):
-            if id(thing) not in numbers:
-                numbers[id(thing)] = len(numbers)
-                queue.append(thing)
-            return numbers[id(thing)]
-        if isinstance(thing, ir.Site):
-            return None
-        if isinstance(thing, tuple) and thing and isinstance(thing[0], ir.Clause):
-            return tuple(map(refer, thing))
-        return thing
-
-    roots = tuple(refer(constraint.value) for constraint in constraints)
-    for thing in queue:
-        names = () if isinstance(thing, Var) else getattr(thing, "__match_args__", ())
-        shape.append((type(thing), *[refer(getattr(thing, name)) for name in names]))
-    kinds = [(types.cells(v.type), _scalar(v)) for v in variables]
-    cells = tuple((n, k.low, k.high, isinstance(k, types.Maybe) and k.none) for n, k in kinds)
-    return roots, tuple(shape), cells
 
 
 def _scalar(variable: Variable) -> types.Scalar:

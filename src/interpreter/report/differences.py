@@ -55,7 +55,8 @@ class Differences:
         if not search.proof:
             return f"No difference in play was found between {both}, but that is not proved."
         if found.rules:
-            return f"{both} are equivalent: they are written differently, but play the same."
+            players = counted(self.games[0].players, "player")
+            return f"{both} are equivalent with {players}: they read differently but play alike."
         return f"{both} have the same rules" + (
             "; only the wording differs." if found.wording else "."
         )
@@ -119,7 +120,9 @@ class Differences:
 
     def _search(self, search: Search) -> Iterator[Block]:
         if search.proof == "rules":
-            yield Paragraph("Nowhere. This is proved: all the rules that play uses are the same.")
+            yield Paragraph(
+                "Nowhere. This is proved: the rules that play uses come to the same thing."
+            )
         elif search.proof:
             visited = counted(search.positions, "position")
             yield Paragraph(f"Nowhere. This is proved: all {visited} were compared.")

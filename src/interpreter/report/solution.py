@@ -45,12 +45,14 @@ def moves_table(line: Sequence[tuple[int | None, object]]) -> Table:
     """Moves with their actors. Draws that follow each other share a row."""
     rows: list[list[str]] = []
     for number, (actor, move) in enumerate(line, 1):
+        kind, _, outcome = str(move).partition(" ")
+        drawn = outcome if kind == "chance" else f"{move} is quickest"
         if actor is not None and actor != CHANCE:
             rows.append([str(number), f"seat {actor + 1}", str(move)])
         elif rows and rows[-1][1] == "chance":
-            rows[-1][2] += f", {str(move).removeprefix('chance ')}"
+            rows[-1][2] += f", {drawn}"
         else:
-            rows.append([str(number), "chance", str(move).removeprefix("chance ")])
+            rows.append([str(number), "chance", drawn])
     return Table(["", "", ""], rows, "rll")
 
 

@@ -11,6 +11,7 @@ from interpreter.analysis.diff.overlap import Overlap, overlap
 from interpreter.analysis.diff.twins import Twins
 from interpreter.analysis.diff.witness import Search, search
 from interpreter.game import Game
+from interpreter.program.shapes import play_alike
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def diff(
     setups = overlap(a.program, b.program)
     # `fits` looks at one group. Once a layout is spoilt, its answer depends on how they are cut.
     fits_alike = setups.same_groups or not (a.program.layouts.placed or b.program.layouts.placed)
-    if setups.equal and fits_alike and not touch_play(rules, a, b):
+    only_constraints = setups.equal and fits_alike and not touch_play(rules, a, b)
+    if only_constraints or play_alike(a.program, b.program):
         return Findings(rules, wording, setups, Search(None, proof="rules"))
     twins = Twins(a, b)
     found, beyond = search(twins, seed, effort, progress), None

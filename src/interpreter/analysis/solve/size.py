@@ -17,7 +17,7 @@ from interpreter.program import streams
 
 LONGEST_GAME = 60
 USUAL_COST = 200  # a position that costs several times this counts as several
-FIRST_LOOK, LAST_LOOK = 1_000, 60_000  # in moves
+FIRST_LOOK, LAST_LOOK = 200, 60_000  # in moves
 
 
 def too_large(start: State, limit: int) -> str:

@@ -1,0 +1,49 @@
+"""Compares pieces of IR from different loads, whose objects are never the same."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from interpreter.diagnostics import Span
+from interpreter.program.expressions import Const, Site, Var
+from interpreter.program.machine import Program
+
+
+def shape(root: object) -> tuple[Hashable, list[Var]]:
+    """Equal if only places in the file and in memory differ; and the variables met, in order."""
+    numbers: dict[int, int] = {}
+    queue: list[object] = []
+
+    def refer(thing: object) -> Hashable:
+        if isinstance(thing, Site | Span):
+            return None
+        if isinstance(thing, Const):
+            return "const", thing.value
+        if isinstance(thing, dict):
+            return tuple((refer(key), refer(value)) for key, value in thing.items())
+        if isinstance(thing, tuple | list):
+            return tuple([each if type(each) is int else refer(each) for each in thing])
+        if not hasattr(thing, "__match_args__"):
+            return thing
+        if id(thing) not in numbers:
+            numbers[id(thing)] = len(queue)
+            queue.append(thing)
+        return "object", numbers[id(thing)]
+
+    found = [refer(root)]
+    for thing in queue:
+        fields = ("role", "size", "low", "high") if isinstance(thing, Var) else None
+        names = fields or getattr(thing, "__match_args__", ())
+        found.append((type(thing), *[refer(getattr(thing, name)) for name in names]))
+    return tuple(found), [thing for thing in queue if isinstance(thing, Var)]
+
+
+def play_alike(a: Program, b: Program) -> bool:
+    """Whether the two are one and the same machine, leaving aside bots, measures and invariants."""
+
+    def essence(p: Program) -> object:
+        fixed = p.player, p.winners, p.scores, p.ending, p.viewer
+        found, met = shape((fixed, p.blocks, p.variables, p.views, p.layouts))
+        return found, [p.memory[var.offset : var.offset + var.size] for var in met]
+
+    return essence(a) == essence(b)
