@@ -128,5 +128,5 @@ def _link(schema: Any, file: str) -> Any:
     other, _, pointer = schema["$ref"].partition("#")
     target = _linked(other or file, pointer)
     if rest.keys() <= {"description", "examples", "title", "default"}:
-        return target
+        return target | rest if target else target  # Empty: it is still being linked.
     return {**rest, "allOf": [target, *rest.get("allOf", [])]}
