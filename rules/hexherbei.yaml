@@ -290,7 +290,7 @@ bots:
     about: Overlooks some right tiles, and calls some wrong ones.
     default: true
     parameters:
-      pace: {type: 1..1000, default: 10, about: How fast it acts; 10 is about once a second.}
+      pace: {type: 1..1000, default: 14, about: How fast it acts; 10 is about once a second.}
       misses: {type: 0..100, default: 25, about: The chance in 100 of overlooking a right tile.}
       false_calls: {type: 0..100, default: 1, about: The chance in 100 of calling a wrong tile.}
     pace: pace
@@ -540,6 +540,7 @@ scenarios:
   the pieces go in any order after the gateway:
     cite: Preparation
     play:
+      - expect: all(fits(forest[p], x) for p in Place for x in Piece if p != 1 and x != gateway)
       - chance
     expect:
       - count(forest) == 8 and distinct(forest)
@@ -604,9 +605,16 @@ scenarios:
     not_told: {2: shake}
   a player shakes the ball on their own tray:
     cite: Discover Clues
-    given: inside[jade] = [owl]
-    play: [seat 2, shake]
-    odds: {chance owl: 1}
+    given: |
+      inside[sapphire] = [bat]
+      inside[jade] = [owl]
+    play:
+      - seat 1
+      - shake
+      - odds: {chance bat: 1}
+      - seat 2
+      - shake
+      - odds: {chance owl: 1}
   a right call stops everyone, moves one clearing and ends the round:
     cite: Discover Clues
     given: |

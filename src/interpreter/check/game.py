@@ -77,6 +77,7 @@ def _check(unit: Unit, request: Request) -> tree.Checked:
     viewer = Value(unit.player, b.load(program.viewer))
     viewing = replace(scope, player=viewer, sight=Sight(viewer.expr, "a view"))
     program.views = _queries(viewing, document.map("view"), "value", None)
+    _facts(measuring, program, request.queries)  # before the flow, which counts for `times`
     main, endings = _main(scope, program)
     program.shared_fate = endings.shared
 
@@ -92,7 +93,9 @@ def _check(unit: Unit, request: Request) -> tree.Checked:
     with unit.trial():
         declarations.check_unused_routines(anywhere)
     seated = [bots.bot(unit, *each) for each in request.bots]
-    routines = _extras(measuring, program, request)
+    routines = {code: tree.Section(code.span) for code in request.routines}
+    for code, section in routines.items():
+        statements.run_code(replace(scope, out=section.body), code)
     return tree.Checked(program, main, seated, routines, unit.uses_fits, unit.diagnostics)
 
 
@@ -183,18 +186,14 @@ def _result(scope: Scope, program: Program, undecided: Scope, decided: Scope) ->
     undecided.emit(Each(clauses, (Store(program.winners, seat, wins),)), machine.End())
 
 
-def _extras(scope: Scope, program: Program, request: Request) -> dict[Text, tree.Section]:
-    for code in request.queries:
+def _facts(scope: Scope, program: Program, facts: Sequence[Text]) -> None:
+    for code in facts:
         with scope.unit.attempt():
             node = parse_value(code)
             program.queries[code] = query = _query(scope, node, None)
             if query.type != t.BOOL or query.clauses is not None:
                 raise error(node.span, "a fact belongs here", f"write `{node.text} == ...`")
             query.sides = tuple(_sides(scope, node))
-    routines = {code: tree.Section(code.span) for code in request.routines}
-    for code, section in routines.items():
-        statements.run_code(replace(scope, out=section.body, measuring=False), code)
-    return routines
 
 
 def _sides(scope: Scope, fact: Syntax) -> Iterator[Query]:

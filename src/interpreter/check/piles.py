@@ -36,7 +36,7 @@ def chance(scope: Scope, source: Many, node: Syntax) -> Value:
 
 
 def _may_draw(scope: Scope, node: Syntax) -> None:
-    if scope.out is None or not (scope.endings or scope.stream):
+    if scope.out is None:
         hint = "draw in a statement of the setup, flow, a step or an action: `let x = chance ...`"
         raise error(node.span, "nothing can be drawn here", hint)
 

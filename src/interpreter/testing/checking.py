@@ -41,13 +41,14 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
 
 
 def _can_ride(scenario: Scenario, options: Options) -> bool:
-    """With no `players`, it rides on the first load of its variant, which is for the fewest."""
     variants, players, _ = scenario.setting
     return variants == options.variants and players in (None, options.players) and not options.trial
 
 
 def _plausible(game: Game, scenario: Scenario) -> bool:
     """Its words make sense here, and it sets only values that the parameters themselves list."""
+    if game.players != (scenario.setting.players or game.player_counts[0]):
+        return False
     for name, value in scenario.setting.parameters:
         declared = game.document.map("parameters").map(name)
         listed = [*declared.seq("try"), *declared.seq("default")]

@@ -67,6 +67,9 @@ def is_draw(program: ir.Program, words: list[str]) -> bool:
 
 def move(program: ir.Program, text: Text) -> list[str]:
     """The words of a move or draw, as the engine spells them."""
+    if "," in text.value:
+        hint = "for several moves write `[first, second]`; a move's own words need only spaces"
+        raise error(text.locate(text.value.index(",")), "a move has no commas", hint)
     (name, span), *given = _words(text)
     actions = _actions(program)
     if name in actions:
@@ -75,6 +78,8 @@ def move(program: ir.Program, text: Text) -> list[str]:
     kinds = [draw.type for draw in draws if (SEAT if draw.race else CHANCE) == name]
     if name not in (CHANCE, SEAT):
         hint = suggest(name, [*actions, *(SEAT if draw.race else CHANCE for draw in draws)])
+        if draws and not given and not hint.startswith("did you mean"):
+            hint += f"; if it is what is drawn, write `{CHANCE} {name}`"
         raise error(span, f"no action is called `{name}`", hint)
     if not kinds:
         lacking = "race" if name == SEAT else "draws"
