@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 import time
 from concurrent.futures import Executor, Future
-from typing import Self
 
 from interpreter.analysis.jobs import Job, play_parcel
 from interpreter.diagnostics import OptionError, RulesError
@@ -18,6 +18,8 @@ IDLE_PATIENCE = 120  # and for a worker, which a queueing system may be slow to 
 class Cluster:
     def __init__(self, address: str) -> None:
         distributed, self._address = require("distributed", "cluster"), address
+        if not address.strip():
+            raise OptionError("a cluster needs its scheduler's address, such as tcp://host:8786")
         try:
             self._client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
         except (OSError, ValueError, TypeError):
@@ -28,11 +30,15 @@ class Cluster:
         self._executor: Executor = self._client.get_executor(pure=False)
         self._width, self._asked, self._staffed = 0, 0.0, time.monotonic()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *problem: object) -> None:
-        self._client.close()
+    def close(self) -> None:
+        """The scheduler then forgets the games that are still to be played."""
+        # Closing cancels any attempt to reach a lost scheduler, which Dask logs as a traceback.
+        log = logging.getLogger("distributed.client")
+        log.addFilter(quiet := lambda record: not record.exc_info)
+        try:
+            self._client.close()
+        finally:
+            log.removeFilter(quiet)
 
     def width(self) -> int:
         """How many games can run at once. Workers come and go, so this asks once a second."""

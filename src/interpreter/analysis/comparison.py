@@ -54,7 +54,7 @@ def quantities(*games: Game) -> list[Quantity]:
         Quantity("unfinished", None, "unfinished games", True),
         *(Quantity("scores", seat, f"seat {seat + 1} score", False) for seat in scored),
         Quantity("decisions", None, "decisions", False),
-        Quantity("moves", None, "moves and draws", False),
+        Quantity("moves", None, "moves, chance included", False),
     ]
     for name in games[0].program.measures:
         if all(name in game.program.measures for game in games):

@@ -10,7 +10,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
 from typing import NamedTuple, Self
 
 from interpreter.analysis.cluster import Cluster
@@ -49,20 +48,20 @@ class Workers:
         self._piece: dict[Job, int] = {}
         self._stop, self._own = threading.Event(), threading.local()
         self._processes: list[Process] = []
-        self._endings = ExitStack()
-        self._cluster = self._endings.enter_context(Cluster(cluster)) if cluster else None
+        self._cluster = None if cluster is None else Cluster(cluster)
         self._threads = ThreadPoolExecutor(self._count)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *problem: object) -> None:
-        with self._endings:
-            self._stop.set()
-            self._threads.shutdown(wait=False, cancel_futures=True)
-            for process in self._processes.copy():
-                process.end()
-            self._threads.shutdown()
+        self._stop.set()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for process in self._processes.copy():
+            process.end()
+        self._threads.shutdown()
+        if self._cluster:
+            self._cluster.close()
 
     def play(self, runs: Iterable[Run]) -> Iterator[tuple[Run, Totals]]:
         """Each run with the totals of a piece of it, in any order, until all are played."""

@@ -113,7 +113,9 @@ def show(report: blocks.Report) -> None:
     with console.capture() as shown:
         console.print(_text(report.answer, "bold"))
         console.print(_text(f"{report.title} - {report.setting}", "dim"))
-        for block in report.blocks:
+        for before, block in zip([None, *report.blocks], report.blocks, strict=False):
+            if isinstance(before, blocks.Table) and isinstance(block, blocks.Table | blocks.Code):
+                console.print()
             _show(console, block)
     click.echo("\n".join(line.rstrip() for line in shown.get().splitlines()), color=True)
 

@@ -51,9 +51,16 @@ def audit(game: Game, result: Figures) -> Report:
     return Report(
         game.name,
         played if result.games else "No games were needed.",
-        _answer(findings),
+        _trouble(result) + _answer(findings),
         [*blocks, *_gaps(result)],
     )
+
+
+def _trouble(result: Figures) -> str:
+    if result.problem:
+        return "Some games ran into a fault in the rules; mend that first. "
+    names = [x.name for x in result.findings if any(each.problem for each in x.alternatives)]
+    return f"Trying {numbers.listing(names)} ran into a mistake, shown below. " if names else ""
 
 
 def _answer(findings: Sequence[Figures]) -> str:
@@ -152,9 +159,9 @@ def _finding(finding: Figures) -> Iterator[Block]:
             games = numbers.counted(each.games, "game")
             yield Paragraph(f"With {name if short else 'this'}, no figure changed in {games}.")
         elif each.effects:
-            tones = [None if e.verdict == "negligible" else TONES[e.verdict] for e in each.effects]
+            verdicts = list(map(_verdict, each.effects))
             names = now if short else "as written", name
-            yield effects.table(each.effects, names, tones, f"{each.games:,} games each")
+            yield effects.table(each.effects, names, verdicts, f"{each.games:,} games each")
 
 
 def _hanging(value: str) -> str:

@@ -47,13 +47,13 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def draw(chart: Chart) -> tuple[str, str]:
+def draw(chart: Chart, small: bool) -> tuple[str, str]:
     """The SVG, and a description for those who cannot see it."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcdefaults()  # a user's own settings could ask for TeX
         matplotlib.rcParams.update(_STYLE)
-        figure = Figure(SMALL, layout="constrained")
+        figure = Figure(SMALL if small else (WIDE, 3), layout="constrained")
         axes = figure.add_subplot()
         match chart:
             case Histogram():

@@ -11,25 +11,27 @@ from interpreter.report.blocks import Block, Effects, Histogram, Paragraph, Tabl
 
 def sentence(effect: Figures) -> str:
     """Such as "seat 1 wins from 66.0% to 63.9%"."""
-    before, after = (numbers.value(side, effect.rate) for side in (effect.a, effect.b))
+    before, after = (
+        numbers.value(side, effect.rate, effect.difference) for side in (effect.a, effect.b)
+    )
     return f"{effect.label} from {before} to {after}"
 
 
 def table(
-    effects: Sequence[Figures], names: Sequence[str], tones: Sequence[Tone | None], corner: str = ""
+    effects: Sequence[Figures], names: Sequence[str], verdicts: Sequence[Toned], corner: str = ""
 ) -> Table:
     rows: list[list[str | Toned]] = []
-    for each, tone in zip(effects, tones, strict=True):
-        change = numbers.change(each.difference, each.rate)
+    for each, verdict in zip(effects, verdicts, strict=True):
         rows.append(
             [
                 each.label,
-                *(numbers.value(side, each.rate) for side in (each.a, each.b)),
-                Toned(change, tone) if tone else change,
+                *(numbers.value(side, each.rate, each.difference) for side in (each.a, each.b)),
+                numbers.change(each.difference, each.rate),
                 Toned(numbers.interval(each.difference, each.rate, signed=True), "quiet"),
+                verdict,
             ]
         )
-    return Table([corner, *names, "change", "interval"], rows, "lrrrr")
+    return Table([corner, *names, "change", "interval", ""], rows, "lrrrrl")
 
 
 def scaled(difference: Figures, unit: float) -> Figures:
@@ -44,7 +46,8 @@ def length(*results: Figures) -> str:
 def comparison(result: Figures, a: str, b: str) -> list[Block]:
     """The evidence in a result of `compare`, for two games of these names."""
     effects, key = result.effects, length(result.a, result.b)
-    blocks: list[Block] = [table(effects, (a, b), ["bad" if e.differs else None for e in effects])]
+    verdicts = [Toned("differs" * each.differs, "bad") for each in effects]
+    blocks: list[Block] = [table(effects, (a, b), verdicts)]
     for rate, label in ((True, "points"), (False, f"percent of {a}")):
         rows: list[tuple[str, Figures, Tone]] = [
             (

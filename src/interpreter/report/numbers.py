@@ -21,15 +21,16 @@ def listing(parts: Sequence[str]) -> str:
 def _write(value: float, estimate: Figures, rate: bool, sign: str) -> str:
     scale = 100 if rate else 1
     half = 0 if estimate.low is None else (estimate.high - estimate.low) * scale / 2
-    places = min(4, max(0, math.ceil(-math.log10(half / 1.5)))) if half else 0
+    places = min(4, max(0, math.ceil(-math.log10(half / 1.5)))) if half else 2 * bool(value % 1)
     places = min(2, max(1, places)) if rate else places
     return f"{value * scale:{sign if round(value * scale, places) else ''}z,.{places}f}"
 
 
-def value(estimate: Figures, rate: bool = False) -> str:
+def value(estimate: Figures, rate: bool = False, like: Figures | None = None) -> str:
+    """With as many decimals as the interval of `like` calls for, or else its own."""
     if estimate.mean is None:
         return UNKNOWN
-    return _write(estimate.mean, estimate, rate, "") + "%" * rate
+    return _write(estimate.mean, like or estimate, rate, "") + "%" * rate
 
 
 def change(difference: Figures, rate: bool = False) -> str:

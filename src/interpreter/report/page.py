@@ -50,8 +50,10 @@ _PAGE = """<!doctype html>
 
 def page(report: Report, command: str) -> str:
     parts = []
-    for small, blocks in groupby(report.blocks, lambda each: isinstance(each, Histogram | Sweep)):
-        written = "\n".join(map(_block, blocks))
+    for tiles, group in groupby(report.blocks, lambda each: isinstance(each, Histogram | Sweep)):
+        blocks = list(group)
+        small = tiles and len(blocks) > 1
+        written = "\n".join(_block(each, small) for each in blocks)
         parts.append(f'<div class="charts">\n{written}\n</div>' if small else written)
     return _PAGE.format(
         title=_text(report.title),
@@ -69,7 +71,7 @@ def _text(text: str | Toned) -> str:
     return escape("\n".join(map(printable, text.split("\n"))))
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, small: bool) -> str:
     match block:
         case Heading(text, level, badge):
             return f"<h{level}>{_text(text)}{f' {_text(badge)}' if badge else ''}</h{level}>"
@@ -79,7 +81,7 @@ def _block(block: Block) -> str:
             return f"<pre>{_text(text)}</pre>"
         case Table():
             return _table(block)
-    svg, description = charts.draw(block)
+    svg, description = charts.draw(block, small)
     return f'<figure role="img" aria-label="{_text(description)}">{svg}</figure>'
 
 

@@ -79,7 +79,7 @@ def _amounts(game: Game, result: Figures) -> list[Line]:
     lines = [Line("decisions", result.decisions, False, histograms.decisions)] * (key != "moves")
     if key == "moves" or result.moves != result.decisions:
         shown = histograms.moves if key == "moves" else None
-        lines.append(Line("moves and draws", result.moves, False, shown))
+        lines.append(Line("moves, chance included", result.moves, False, shown))
     for name, estimate in result.measures.items():
         rate = is_rate(game.program.measures[name])
         shown = None if rate else histograms.measures[name]
@@ -140,7 +140,7 @@ def _unfinished(game: Game, *results: Figures) -> list[Block]:
     note = f"{trouble} These count in no share or mean."
     if any(result.truncated for result in results):
         note += (
-            f" A game is stopped after {game.options.limits.game_moves:,} moves and draws; raise"
+            f" A game is stopped after {game.options.limits.game_moves:,} moves; raise"
             " that with --limit game_moves=N."
         )
     faults = [Code(result.fault.text) for result in results if result.fault]
@@ -161,13 +161,11 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Report:
         blocks.append(Sweep(parameter, values, label, series, lines[0].rate))
     blocks += [Paragraph("Each ± and each bar is a 95% interval.", quiet=True)]
     changes = [
-        _change(label, values, lines)
+        _change(parameter, values, label, lines)
         for group in (outcomes, amounts)
         for label, lines in [each for each in group.items() if _apart(each[1])][:1]
     ]
-    answer = f"{parameter} changes {numbers.listing(changes)}."
-    if not changes:
-        answer = f"No value of {parameter} makes a clear difference."
+    answer = " ".join(changes) or f"No value of {parameter} makes a clear difference."
     return Report(
         game.name,
         setting(game, first, f" for each value of {parameter},", parameter),
@@ -197,8 +195,12 @@ def _grid(parameter: str, values: Sequence[str], lines: Mapping[str, Sequence[Li
     return Table(header, body, "l" + "r" * (len(header) - 1))
 
 
-def _change(label: str, values: Sequence[str], lines: Sequence[Line]) -> str:
-    ends = sorted(lines.index(line) for line in _apart(lines) or ())
-    start, end = (f"{numbers.value(lines[i].estimate, lines[i].rate)} at {values[i]}" for i in ends)
-    what = f"the share for {label}" if lines[0].rate else f"the {label}"
-    return f"{what} from {start} to {end}"
+def _change(parameter: str, values: Sequence[str], label: str, lines: Sequence[Line]) -> str:
+    start, end = sorted(lines.index(line) for line in _apart(lines) or ())
+    before, after = (numbers.value(lines[i].estimate, lines[i].rate) for i in (start, end))
+    what = f"the share of games for {label}" if lines[0].rate else f"the average for {label}"
+    verb = "raises" if lines[end].estimate.mean > lines[start].estimate.mean else "lowers"
+    return (
+        f"Changing {parameter} from {values[start]} to {values[end]} {verb} {what} from {before}"
+        f" to {after}."
+    )

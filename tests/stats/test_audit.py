@@ -1,0 +1,142 @@
+"""Verdicts on alternatives whose true effects are known."""
+
+import json
+import re
+
+import pytest
+from small_games import DIE, PRIZE, game_of, run
+
+from interpreter.analysis.audit import Threshold, audit
+from interpreter.read import bundled
+
+DOUBTS = """
+format: 1
+name: Doubts
+players: 2
+parameters:
+  edge: {type: 0..1000, default: 500, cite: Winning, assumed: A guess., try: [502, 550]}
+  slight: {type: 0..9, default: 0, cite: Winning, assumed: Two in a thousand., try: [2]}
+  borderline: {type: 0..10, default: 0, ambiguous: Just one point., try: [10]}
+  unused: {type: bool, default: true, cite: Box, assumed: No rule reads it., try: [false]}
+  pips: {type: 1..999, default: 100, cite: Scoring, assumed: Three percent., try: [103]}
+  pence: {type: 1..999, default: 100, cite: Scoring, assumed: One percent., try: [101]}
+state:
+  face: {type: 0..1000, cite: Box, assumed: There is nothing to try.}
+actions:
+  roll:
+    cite: Rolling
+    require: {fresh: face == 0}
+    do: face = chance 1..1000
+flow: |
+  ask 1 to roll
+  if face <= edge + slight + borderline:
+    win 1
+  win 2
+measures:
+  points: pips
+  money: pence
+variants:
+  steep:
+    cite: Variations
+    set: {pips: 103}
+  loaded:
+    add:
+      parameters:
+        weight: {type: bool, default: true, ambiguous: Who knows?}
+scenarios:
+  a roll: {cite: rolling, play: [roll, chance 1], winners: [1]}
+  a win: {cite: Winning, play: [roll, chance 1000], winners: [2]}
+"""
+
+
+def by_name(result):
+    return {finding["name"]: finding for finding in result["findings"]}
+
+
+@pytest.fixture(scope="module")
+def result():
+    return audit(game_of(DOUBTS), games=32_000)
+
+
+def test_verdicts_are_ranked(result):
+    assert [(each.name, each.verdict) for each in result.findings] == [
+        ("edge", "matters"),
+        ("pips", "matters"),
+        ("borderline", "inconclusive"),
+        ("pence", "negligible"),
+        ("slight", "negligible"),
+        ("unused", "negligible"),
+        ("face", "untested"),
+    ]
+    tried = by_name(result)["edge"].alternatives
+    assert [(each.value, each.verdict) for each in tried] == [
+        ("550", "matters"),
+        ("502", "negligible"),
+    ]
+
+
+def test_only_open_questions_use_up_the_budget(result):
+    games = {each.name: [x.games for x in each.alternatives] for each in result.findings}
+    assert games["borderline"] == [32_000] and games["edge"][0] <= 4000
+    assert games["unused"] == [0] and by_name(result)["unused"].alternatives[0].same_rules
+
+
+def test_gaps_in_the_ties(result):
+    assert result.sections_without_scenario == ["Box", "Scoring", "Variations"]
+    assert [each.path for each in result.uncited] == ["parameters.borderline", "flow"]
+    assert [(each.name, each.variant) for each in result.in_other_variants] == [
+        ("weight", "loaded")
+    ]
+
+
+ONE = DIE.replace("default: 30", "default: 30, assumed: A guess., try: [35]")
+
+
+def test_the_threshold_can_be_changed():
+    verdicts = [
+        audit(game_of(ONE), threshold=Threshold(points)).findings[0].verdict for points in (1, 8)
+    ]
+    assert verdicts == ["matters", "negligible"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (ONE, {"parameters": {"edge": "35"}}),
+        (ONE + "variants: {wide: {set: {edge: 35}}}", {"variants": ("wide",)}),
+    ],
+)
+def test_a_value_that_is_already_chosen_is_tried_against_the_default(text, options):
+    (finding,) = audit(game_of(text, **options)).findings
+    assert (finding.value, finding.verdict) == ("35", "matters")
+    assert [each.value for each in finding.alternatives] == ["30"]
+
+
+def test_an_absent_bot_is_untested():
+    mood = "parameters: {mood: {default: 1, type: -1..1, assumed: A guess., try: [-1]}}"
+    game = game_of(PRIZE + f"  moody: {{{mood}, prefers: {{grab: mood}}}}")
+    verdicts = [audit(game, bots=[bot]).findings[0].verdict for bot in ("keen", "moody")]
+    assert verdicts == ["untested", "matters"]
+
+
+def test_broken_alternatives_are_shown_and_fail_the_command(tmp_path, capsys):
+    tries = "{value: face, assumed: A guess., try: [fface, 1 // (face - 1)]}"
+    (tmp_path / "die.yaml").write_text(DIE.replace("pips: face", f"pips: {tries}"))
+    status, shown, _ = run(capsys, "audit", tmp_path / "die.yaml", "--games=2000")
+    assert status == 1 and "Trying pips ran into a mistake" in shown
+    assert "did you mean `face`?" in shown and "unfinished games" in shown
+    assert shown.count("die.yaml:19:") == 2
+
+
+def test_nothing_to_audit(capsys):
+    status, shown, _ = run(capsys, "audit", "pig.yaml")
+    assert status == 0 and shown.startswith("Nothing in these rules is marked")
+
+
+@pytest.mark.parametrize(("players", "verdict"), [(2, "negligible"), (4, "matters")])
+def test_where_the_magic_mile_lands(players, verdict, tmp_path, capsys):
+    (source,) = (path for path in bundled() if path.name == "hexherbei.yaml")
+    alone = re.sub(r" +try: (?!\[level\]).*\n", "", source.read_text("utf-8"))  # for speed
+    (tmp_path / "hex.yaml").write_text(alone, "utf-8")
+    _, shown, _ = run(capsys, "audit", tmp_path / "hex.yaml", "--players", players, "--json")
+    assert by_name(json.loads(shown))["mile_lands"]["verdict"] == verdict

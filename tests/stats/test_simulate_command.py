@@ -1,0 +1,168 @@
+"""`rulesrun simulate` and the pages, as a user meets them."""
+
+import csv
+import json
+import shlex
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from small_games import DIE, PRIZE, TROUBLE, agrees, game_of, run
+
+from interpreter import native, simulate
+from interpreter.analysis.comparison import compare
+from interpreter.report import blocks, effects
+from interpreter.report.page import page
+from interpreter.report.sheet import sheet
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in (("die", DIE), ("prize", PRIZE), ("trouble", TROUBLE)):
+        Path(f"{name}.yaml").write_text(text)
+
+
+def test_json_is_the_python_result(capsys):
+    status, shown, said = run(capsys, "simulate", "die.yaml", "--games=99", "--seed=5", "--json")
+    assert (status, json.loads(shown)) == (0, simulate(game_of(DIE), games=99, seed=5))
+    assert said.startswith("Played 99 games")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        ("die.yaml --set edge=0", "Seat 2 wins most: 9"),
+        ("die.yaml --set edge=50 --games 100", "No seat is clearly ahead."),
+        ("prize.yaml --bots shy,keen --rotate", "keen wins most: 50.0% of games, against 0.0"),
+        ("die.yaml --sweep edge=0,99", "Changing edge from 0 to 99 raises the share of games"),
+        ("die.yaml --sweep players=2..3", "No value of players makes a clear difference."),
+        ("die.yaml --games 1", "No seat is clearly ahead."),
+    ],
+)
+def test_the_answer_comes_first(capsys, arguments, answer):
+    status, shown, _ = run(capsys, "simulate", *arguments.split())
+    assert status == 0 and shown.startswith(answer)
+
+
+def test_a_histogram_in_the_terminal(capsys):
+    Path("two.yaml").write_text(DIE.replace("pips: face", "pips: 5 if face <= 50 else 7"))
+    shown = run(capsys, "simulate", "two.yaml")[1]
+    assert shown.endswith("  ████    ████\n  5   6   7\n")
+
+
+def test_a_sweep_as_csv(capsys):
+    shown = run(capsys, "simulate", "die.yaml", "--sweep=edge=10..11,80", "--csv")[1]
+    rows = [row for row in csv.DictReader(shown.splitlines()) if row["quantity"] == "wins.1"]
+    assert [(row["edge"], row["games"]) for row in rows] == [
+        (v, "10000") for v in ("10", "11", "80")
+    ]
+    for row in rows:
+        assert agrees({k: float(row[k]) for k in ("mean", "low", "high")}, int(row["edge"]) / 100)
+
+
+def test_a_sweep_over_lists(capsys):
+    listed = DIE.replace("parameters:", "parameters:\n  die: {type: list of 1..100, default: [1]}")
+    Path("die.yaml").write_text(listed.replace("chance 1..100", "chance die"))
+    shown = run(capsys, "simulate", "die.yaml", "--sweep=die=[7, 7],[9]", "--json")[1]
+    found = [(x["value"], x["measures"]["pips"]["mean"]) for x in json.loads(shown)["sweep"]]
+    assert found == [("[7, 7]", 7), ("[9]", 9)]
+
+
+def test_no_cell_becomes_a_formula():
+    result = simulate(game_of(PRIZE), games=2)
+    values = ["=1+1", "+a", "-a", "@a", " =a", "a;=b", "\t=a", "-3"]
+    header, *rows = csv.reader(sheet(dict.fromkeys(values, result), "=name").splitlines())
+    firsts = list(dict.fromkeys(row[0] for row in (header, *rows)))
+    assert firsts == ["'=name", "'=1+1", "'+a", "'-a", "'@a", "' =a", "a;'=b", "\\t=a", "-3"]
+
+
+def test_a_fault_leaves_a_record_and_overwrites_nothing(capsys):
+    Path("trouble-fault.json").write_text("mine")
+    status, shown, said = run(capsys, "simulate", "trouble.yaml", "--limit=game_moves=9")
+    assert status == 1 and "trouble.yaml:11:" in shown and "did not end" in shown
+    assert "rulesrun replay trouble-fault-2.json" in said
+    assert Path("trouble-fault.json").read_text() == "mine"
+    status, *output = run(capsys, "replay", "trouble-fault-2.json")
+    assert status == 1 and "trouble.yaml:11:" in "".join(output)
+
+
+def test_no_game_finishes(capsys):
+    flags = "--limit=game_moves=1", "--games=5", "--html=out.html"
+    for more in ([], ["--sweep=edge=1,2"]):
+        status, shown, _ = run(capsys, "simulate", "die.yaml", *flags, *more)
+        assert status == 0 and "did not end" in shown.splitlines()[0]
+
+
+def test_one_line_of_notice_without_llvmlite(capsys, monkeypatch):
+    monkeypatch.setattr(native, "available", lambda: False)
+    said = run(capsys, "simulate", "die.yaml", "--sweep=edge=1,2", "--games=9", "--workers=1")[2]
+    assert said.count("llvmlite is not installed") == 1 and len(said.splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--csv --json", "choose one of"),
+        ("--sweep edge", "NAME=VALUE"),
+        ("--sweep edge=", "from 1 to 100 values"),
+        ("--sweep edge=1..999999999999", "from 1 to 100 values"),
+        ("--sweep egde=1,2", "did you mean `edge`"),
+        ("--sweep edge=1,100", "100"),
+        ("--sweep players=2,x", "no number of players"),
+        ("--sweep edge=1,2 --set edge=3", "both set and swept"),
+        ("--html missing/out.html", "no folder `missing`"),
+        ("--html die.yaml", "named like a rule file"),
+        ("--games 0", "--games"),
+    ],
+)
+def test_wrong_command_lines(capsys, arguments, message):
+    status, shown, said = run(capsys, "simulate", "die.yaml", *arguments.split())
+    assert (status, shown) == (2, "") and message in said
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.links, self.text = [], [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+MARKUP = "<script>[red]$\\frac$ 魔法</svg>"
+MARKED = (
+    DIE.replace("name: Die", f'name: "\\e[2J{MARKUP.replace(chr(92), 2 * chr(92))}"').replace(
+        "default: 30", f"default: 30, try: [60], assumed: '{MARKUP}'"
+    )
+    + f"words: {{en: {{names: {{pips: '{MARKUP}'}}}}}}"
+)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("arguments", "charts"),
+    [("simulate", 3), ("simulate --sweep edge=1,2", 5), ("audit", 1)],
+)
+def test_pages_stand_alone_and_keep_text_as_text(capsys, arguments, charts):
+    Path("my game.yaml").write_text(MARKED, "utf-8")
+    command = [*arguments.split(), "my game.yaml", "--games=2000", "--html=out.html"]
+    status, shown, _ = run(capsys, *command)
+    assert status == 0 and f"\\x1b[2J{MARKUP}" in shown and "\x1b" not in shown
+    written = Page(Path("out.html").read_text("utf-8"))
+    assert written.tags.count("svg") == charts and "script" not in written.tags
+    assert all(link.startswith("#") for link in written.links)
+    assert MARKUP in written.text and shlex.join(["rulesrun", *command]) in written.text
+
+
+def test_a_comparison_is_drawn():
+    result = compare(game_of(DIE), game_of(DIE, parameters={"edge": "60"}), games=400)
+    report = blocks.Report("Die", "", "", effects.comparison(result, "<b>", "_b"))
+    written = Page(page(report, ""))
+    assert written.tags.count("svg") == 3 and "b" not in written.tags
+    assert written.text.count("differs") == 2
