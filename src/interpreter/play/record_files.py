@@ -12,12 +12,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from interpreter.diagnostics import Source, Span
+from interpreter.diagnostics import OptionError, Source, Span
 from interpreter.game import Options
 from interpreter.limits import Limits, raise_hint
 from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.play.records import USUAL_LIMITS, Record, RecordError, Result, Seating, unusual
 from interpreter.read import Trial, validate
+from interpreter.read.files import SUFFIXES
 
 VERSION = 1
 DEEPEST = 6  # the format itself goes four deep
@@ -173,7 +174,9 @@ def save(record: Record, path: str | os.PathLike[str]) -> None:
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Raises the `OSError` before a game is played that saving it would raise after."""
+    """Refuses a place for a record before the game is played, and not after."""
+    if Path(path).suffix.lower() in SUFFIXES:
+        raise OptionError(f"`{path}` is named like a rule file; a record's name ends in `.json`")
     if os.path.isdir(path):
         raise OSError(errno.EISDIR, "this is a folder; name a file", os.fspath(path))
     if os.path.isfile(path) or not os.path.exists(path):

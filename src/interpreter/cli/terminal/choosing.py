@@ -64,6 +64,7 @@ class Chooser:
             (action,) = only
         self.chosen = [action] if action else []
         self._given = len(self.chosen)
+        self._options: dict[object, list[Option]] = {}
 
     @property
     def field(self) -> ir.Field | None:
@@ -77,6 +78,11 @@ class Chooser:
 
     def options(self) -> list[Option]:
         """Illegal ones are included, so that choosing one can be answered with the reason."""
+        if (key := (self.state.length, *self.chosen)) not in self._options:
+            self._options = {key: self._find_options()}
+        return self._options[key]
+
+    def _find_options(self) -> list[Option]:
         words, field, moves = self.looks.words, self.field, self._moves()
         if field is None:
             assert isinstance(self.state.decision, ir.Ask)

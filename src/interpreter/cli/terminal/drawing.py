@@ -15,7 +15,7 @@ from interpreter.engine.views import HIDDEN
 from interpreter.game import Game
 from interpreter.program import types as t
 
-LISTED = 12  # of a longer list in the state, only the top is written out
+ON_TOP = 3  # what is written out of a list that `table` shows as a pile
 
 
 class Thing(NamedTuple):
@@ -200,9 +200,12 @@ class Drawing:
             parts = [pawns.get(at, place) for at, place in enumerate(places)]
             return flowed(parts, self.width, "" if looks.unicode else " ", lead)
         else:
-            below = max(0, len(values) - LISTED) if thing.kind.capacity else 0
+            stacked = looks.shows.map(thing.name).string("as") == "pile"
+            below = max(0, len(values) - ON_TOP) if stacked else 0
             parts = [looks.sign(f"+{below} …")] * bool(below)
             parts += [looks.full(of, value) for value in values[below:]]
+            for top in parts[-1:] if thing.kind.capacity else ():  # a view's list has no top
+                top.stylize("bold")
         return flowed(parts, self.width, lead=lead)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import webcolors  # type: ignore[import-untyped]
 from rich.text import Text
 
+from interpreter import nodes
 from interpreter.diagnostics import printable
 from interpreter.engine.views import HIDDEN
 from interpreter.game import Game
@@ -16,7 +18,7 @@ from interpreter.program import types as t
 
 SEAT_COLOURS = ("bright_red", "bright_cyan", "bright_yellow", "bright_green", "bright_magenta")
 ITEM_COLOURS = ("cyan", "magenta", "green", "yellow", "red", "bright_blue")
-SIGNS, PLAIN_SIGNS = "●○▲■◆·░▰▱╭╮╰╯─│→←↻›…×", "XOAHV.?#-++++-|><@>~x"
+SIGNS, PLAIN_SIGNS = "●○▲■◆·░▰▱╭╮╰╯─│→←↓↑↻›…×", "XOAHV.?#-++++-|><v^@>~x"
 _TO_PLAIN = str.maketrans(SIGNS, PLAIN_SIGNS)
 SEAT_MARKS = 5  # the first of the signs
 
@@ -181,6 +183,15 @@ class Looks:
         """The variables that `table` stands on the places of `name`, or on any."""
         areas = [self.shows.map(each) for each in ([name] if name else self.shows.values)]
         return [getattr(node, "value", "") for area in areas for node in area.seq("pawns")]
+
+    def turning(self, name: str) -> list[int]:
+        """How many places each wheel of that variable goes at a time, if `table` says so."""
+        parameter = self.shows.map(name).map("turns").string("by")
+        default = self.game.document.map("parameters").map(parameter).values.get("default")
+        written = self.game.options.parameters.get(parameter) or str(
+            default and nodes.plain(default)
+        )
+        return [int(each) for each in re.findall(r"(?<![\w.])-?[0-9]{1,9}\b", written)]
 
     def sentence(self, words: str, style: str = "") -> Text:
         """With each player's name in that player's colour."""

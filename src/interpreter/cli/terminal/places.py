@@ -94,7 +94,8 @@ class Places:
                 parts.append(self._flag(layer))
             elif value is not None and value is not False:
                 parts.append(looks.short(layer.kind, value))
-        token, lit = joined(parts, ""), place in self.focus.lit
+        few = 2 * len(self.focus.lit) <= t.width(self.index)  # a board that is all lit says nothing
+        token, lit = joined(parts, ""), few and place in self.focus.lit
         if not token:
             return text("+", "bold green") if lit else looks.sign("·")
         if lit or place in self.shown:
@@ -134,7 +135,7 @@ class Places:
         looks, sign = self.looks, self.looks.sign
         outer, inner = product.parts.values()
         depth, tall = t.width(inner), self._events_name(product)
-        boxes = []
+        boxes, turning = [], looks.turning(self.layers[0].name)
         for number, value in enumerate(t.values(outer)):
             rows = []
             for place, each in enumerate(t.values(inner), number * depth):
@@ -144,7 +145,8 @@ class Places:
                 extra = joined([sign("→", "bold"), extra]) if extra else extra
                 rows.append((place, joined([name, *held]), self._tag(place)))
                 rows += [(-1, Text.assemble(" " * (name.cell_len + 1), extra), Text())] * tall
-            boxes.append((looks.full(outer, value), rows))
+            by = max(-3, min(3, turning[number])) if number < len(turning) else 0
+            boxes.append((joined([looks.full(outer, value), sign("↓" * by + "↑" * -by)]), rows))
         needed = max(
             max(head.cell_len + 2, *(row.cell_len + tag.cell_len + 1 for _, row, tag in rows))
             for head, rows in boxes

@@ -58,6 +58,7 @@ class Race:
         self._acts: dict[int, int] = defaultdict(int)
         self._due: dict[int, float] = {}
         self._chooser: Chooser | None = None
+        self._shared: list[ir.Variable] = []
 
     def has_people(self) -> bool:
         return any(seat in self.match.humans for seat in self._entrants())
@@ -87,6 +88,11 @@ class Race:
         """Runs while chance stands at this race. Gives the seconds that its last act needs."""
         match, stage, at = self.match, self.stage, self.match.state.at
         keys = assign_keys(self.looks, self._actions(), match.humans)
+        # The private variables that racers must see, even if they share the screen.
+        touched = privacy.touched_by(match.game.program, self._ask())
+        self._shared = [
+            v for v in privacy.private_variables(match.game.program) if v.var in touched
+        ]
         if len(match.humans) > 1:
             stage.turn_to(None)
         if at not in self._introduced:
@@ -118,7 +124,7 @@ class Race:
     def _introduce(self, keys: dict[str, tuple[int, str]]) -> None:
         words = self.looks.words
         sentences = [words.phrase("race"), *(line.plain for line in self._legend(keys, 999))]
-        if len(self.match.humans) > 1 and (shared := self._shared()):
+        if len(self.match.humans) > 1 and (shared := self._shared):
             names = words.listing([words.name(each.name) for each in shared])
             sentences.append(words.phrase("race_shared", things=names))
         self.stage.wait_for_enter(self.match.state.view(self.stage.viewer), sentences, keys)
@@ -187,16 +193,10 @@ class Race:
             self._due, stage.notice, reading = {}, "", 0.0
         return reading
 
-    def _shared(self) -> list[ir.Variable]:
-        """The private variables that racers must see, even though they share the screen."""
-        program = self.match.game.program
-        touched = privacy.touched_by(program, self._ask())
-        return [each for each in privacy.private_variables(program) if each.var in touched]
-
     def _own(self, seat: int) -> dict[str, Any]:
         """What that person races on, without the secrets that the race has no use for."""
         program, view = self.match.game.program, self.match.state.view(seat)
-        shared = self._shared()
+        shared = self._shared
         withheld = {v.var for v in privacy.private_variables(program) if v not in shared}
         view["state"] = {each.name: view["state"][each.name] for each in shared}
         for name, query in program.views.items():

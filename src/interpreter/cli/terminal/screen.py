@@ -63,7 +63,11 @@ class Screen:
 
     def __init__(self) -> None:
         self._console = console()
-        self._painted = ""
+        self._painted, self._painted_size = "", self._console.size
+
+    @property
+    def resized(self) -> bool:
+        return self._console.size != self._painted_size
 
     @property
     def size(self) -> tuple[int, int]:
@@ -81,7 +85,8 @@ class Screen:
 
     def paint(self, lines: Sequence[Text], cursor: int | None = None) -> None:
         """The cursor is put at the end of line number `cursor`, or hidden."""
-        columns, rows = self._console.size
+        resized = self.resized
+        columns, rows = self._painted_size = self._console.size
         with self._console.capture() as frame:
             for line in lines[:rows]:
                 cut = line.copy()
@@ -90,8 +95,8 @@ class Screen:
         painted = f"{ERASE_LINE}\n".join(frame.get().split("\n")[:-1]) + ERASE_BELOW
         if cursor is not None:
             painted += f"\x1b[{cursor + 1};{lines[cursor].cell_len + 1}H{SHOW_CURSOR}"
-        if (whole := f"{columns} {rows} {painted}") != self._painted:
-            self._painted = whole
+        if resized or painted != self._painted:
+            self._painted = painted
             self._write(HIDE_CURSOR + HOME + painted)
 
     def _write(self, codes: str) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -37,6 +39,7 @@ class Stage:
         self.histories: dict[int | None, list[Paragraph]] = {each: [] for each in (*humans, None)}
         self._missed: dict[int | None, list[Event]] = {each: [] for each in self.histories}
         self.news: list[Event] = []  # the latest events, if any of them is fleeting
+        self._before: list[Paragraph] = []  # the history that goes with the news
         self.news_until = 0.0
         self.notice = ""
         self._scroll = self._too_low = 0
@@ -56,16 +59,18 @@ class Stage:
 
     def hear(self, state: State) -> float:
         """Takes in what the last move told, and gives the seconds that reading it needs."""
+        if heard := state.events(self.viewer):
+            self._before = deepcopy(self.histories[self.viewer])
         self.note(state)
-        heard = state.events(self.viewer)
         for seat, missed in self._missed.items():
             if seat != self.viewer and not state.racing:
                 missed += [e for e in state.events(seat) if e["fleeting"] and e not in heard]
         return self._flash(heard) if heard else 0.0
 
     def _flash(self, events: list[Event]) -> float:
-        self.news = [each for each in events if each["fleeting"]]
-        seconds = min(LONGEST, GLANCE * len(events) + (FLEETING - GLANCE) * len(self.news))
+        fleeting = sum(each["fleeting"] for each in events)
+        self.news = events if fleeting else []
+        seconds = min(LONGEST, GLANCE * len(events) + (FLEETING - GLANCE) * fleeting)
         seconds = max(seconds, ON_THE_TABLE) if self._shown().shown else seconds
         self.news_until = time.monotonic() + seconds
         return seconds
@@ -74,6 +79,7 @@ class Stage:
         """Shows that seat's side from now on, and what was meant for it alone meanwhile."""
         self.viewer, self.notice = seat, ""
         missed, self._missed[seat] = self._missed[seat], []
+        self._before = self.histories[seat]
         self._flash(missed)
 
     def _shown(self) -> Focus:
@@ -82,7 +88,7 @@ class Stage:
         places = {v.type.index for v in program.variables.values() if isinstance(v.type, t.Per)}
         shown: dict[int, list[tuple[t.Scalar, Any]]] = {}
         kind = None
-        for event in self.news:
+        for event in (each for each in self.news if each["fleeting"]):
             values = [
                 (f.type, event["values"][f.name]) for f in program.events[event["name"]].fields
             ]
@@ -121,7 +127,7 @@ class Stage:
         notice = wrapped(text(self.notice, "bold yellow"), width, text("! ", "bold yellow"))
         asked = [*wrapped(news, width), *(notice if self.notice else []), *below]
         footer = wrapped(text(hint, "dim"), width)
-        history = written(self.histories[self.viewer], looks, width)
+        history = written(self._before if self.news else self.histories[self.viewer], looks, width)
         for line in history[:-1]:
             line.stylize("dim")
 
@@ -150,9 +156,12 @@ class Stage:
         more = joined([self.looks.sign("…"), self.looks.phrase("scroll", "dim")])
         return [*lines[self._scroll : self._scroll + room], more]
 
-    def key(self, seconds: float = TICK) -> str | None:
-        """The next key, or None when it is time to paint again."""
-        key = self.keyboard.read(min(seconds, TICK))
+    def key(self, seconds: float = math.inf) -> str | None:
+        """The next key, or None when the time is up or the screen needs painting again."""
+        end = min(time.monotonic() + seconds, self.news_until if self.news else math.inf)
+        while not (key := self.keyboard.read(min(end - time.monotonic(), TICK))):
+            if time.monotonic() >= end or self.screen.resized:
+                return None
         if key in ("page up", "page down"):
             self._scroll += 5 if key == "page down" else -5
             return None

@@ -71,9 +71,10 @@ class Story:
         """Takes the state at the start, and again after each move."""
         self.state = state
         if events := state.events(None):
-            before, self._seen = self._seen, views.variables(state.runner, state.memory, None)
+            before = self._seen
+            self._seen = views.variables(state.runner, state.memory, None) if state.racing else None
             add_events(self._all, self.looks, events)
-            if self._seen == before and events[0]["move"] and state.racing:
+            if state.racing and self._seen == before and events[0]["move"]:
                 self._idle += 1
             else:
                 add_events(self._telling, self.looks, events)

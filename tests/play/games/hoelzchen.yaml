@@ -1,0 +1,3 @@
+extends: sticks.yaml
+name: Hölzchen
+set: {heap: 5}

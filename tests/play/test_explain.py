@@ -1,0 +1,80 @@
+"""The rules sheet."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import interpreter
+from interpreter.analysis.sheet import sheet
+from interpreter.read import bundled, declarations
+from interpreter.wording.words import PLACEHOLDER, phrases
+
+GAMES = Path(__file__).parent / "games"
+
+
+def prose(rulesrun, *arguments):
+    status, output, _ = rulesrun("explain", *arguments)
+    assert status == 0
+    return " ".join(output.split())
+
+
+@pytest.mark.parametrize("path", bundled(), ids=lambda path: path.stem)
+def test_every_game_is_retold_without_code(path):
+    sections = sheet(interpreter.load(path)).sections
+    assert {"Components", "Course of play", "Moves", "End of the game"} <= sections.keys()
+    steps = [step.text for entries in sections.values() for each in entries for step in each.steps]
+    assert [text for text in steps if re.search(r"[=<>{}_]|\w\[|\w\(|\.\.\w", text)] == []
+
+
+@pytest.mark.parametrize("name", ["hexherbei", "kleinemagier"])
+def test_every_citation_and_doubt_is_there_in_both_languages(rulesrun, name):
+    english, german = prose(rulesrun, name), prose(rulesrun, name, "--lang", "de")
+    for path, declared in declarations(interpreter.load(name).document):
+        if path[0] not in ("bots", "measures", "invariants", "view", "events"):
+            assert declared.string("cite") in english
+            for key in {"about", "assumed", "ambiguous"} & declared.values.keys():
+                note = " ".join(declared.string(key).split())
+                assert (note in english, note in german) == (True, False)
+
+
+def test_a_variant_is_shown_beside_the_rule_it_replaces(rulesrun):
+    changes, _, rest = prose(rulesrun, "kleinemagier", "--variant", "master-magician-de").partition(
+        "Components"
+    )
+    assert re.search("Now: Hats of one colour .* Before: Every cogwheel needs one hat", changes)
+    assert "Every cogwheel needs" not in rest
+
+
+def test_an_edition_and_a_setting_count_as_changes(rulesrun):
+    assert re.search("Now:.*5.*Before:.*7", prose(rulesrun, GAMES / "hoelzchen.yaml"))
+    assert re.search(
+        "Now:.*9.*Before:.*7", prose(rulesrun, GAMES / "sticks.yaml", "--set", "heap=9")
+    )
+
+
+def test_the_end_names_its_condition(rulesrun):
+    sections = json.loads(rulesrun("explain", GAMES / "sticks.yaml", "--json")[1])["sections"]
+    (ending,) = next(each["entries"] for each in sections if each["heading"] == "End of the game")
+    assert [step["depth"] for step in ending["steps"]] == [0, 1]
+    assert ending["steps"][0]["text"] == "If sticks is 0:"
+
+
+def test_a_replaced_rule_loses_its_old_translation(rulesrun, tmp_path):
+    edition = (
+        "extends: kleinemagier.yaml\nparameters:\n  stars: {type: 1..9, default: 5, about: A few.}"
+    )
+    (path := tmp_path / "few.yaml").write_text(edition)
+    assert "Sternenvorrat: A few." in prose(rulesrun, path, "--lang", "de").partition("Lesarten")[2]
+
+
+def test_markdown_keeps_markup_as_text(rulesrun):
+    title = rulesrun("explain", GAMES / "escapes.yaml", "--markdown")[1].splitlines()[0]
+    assert title.endswith(r"\[bold red\]x\[/\] \<b\>\*a\*\</b\>")
+
+
+def test_each_german_phrase_has_the_gaps_of_the_english():
+    for key, said in phrases().items():
+        gaps = [{found[1] for found in PLACEHOLDER.finditer(said[code])} for code in ("en", "de")]
+        assert gaps[0] == gaps[1], key
