@@ -53,8 +53,9 @@ def _plausible(game: Game, scenario: Scenario) -> bool:
         declared = game.document.map("parameters").map(name)
         listed = [*declared.seq("try"), *declared.seq("default")]
         listed += declared.seq("type") if not declared.text("type") else []
-        truths = ("true", "false") if declared.string("type") == "bool" else ()
-        if value not in (*truths, *(as_text(plain(each)) for each in listed)):
+        built_in = {"bool": ("true", "false"), "Player": game.program.player.names}
+        usual = built_in.get(declared.string("type"), ())
+        if value not in (*usual, *(as_text(plain(each)) for each in listed)):
             return False
     return not any(spelling.mistakes(game.program, scenario))
 

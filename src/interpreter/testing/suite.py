@@ -51,7 +51,7 @@ def run(
     except OptionError:
         raise
     except RulesError as problem:
-        raise RulesError(*checking.mistakes(rules, options) or problem.diagnostics) from None
+        raise RulesError(*problem.diagnostics, *checking.mistakes(rules, options)) from None
     if games == 0:
         return report
     known: set[object] = set()
