@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
 
 from interpreter.native import moves
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import Emitter
-from interpreter.native.lane_values import Window, as_mask, spread
+from interpreter.native.lane_values import Table, Window, as_mask, spread
 from interpreter.native.lanes import Lanes
 from interpreter.native.loops import MASK_LINES, Loops
 from interpreter.native.module import VECTOR, Array, width_for
 from interpreter.native.moves import Rows
 from interpreter.program import build
 from interpreter.program import expressions as x
+from interpreter.program.expressions import Var
 from interpreter.program.machine import Draw
 
-TABULATED_WEIGHT = 1024
+TABULATED_WEIGHT = 4096
 FEW_OUTCOMES = 8
 
 
@@ -31,12 +31,7 @@ def weigh(e: Emitter, draw: Draw, scale: Callable[[Value, Value], Value] | None 
         if weight.high <= 1:
             test = () if build.is_true(weight) else (x.Guard(weight),)
             return moves.survey(e, (outcomes, *test), [var])
-        if e.lavish and (fixed := build.constants([outcomes], weight)):
-            if not 0 < sum(fixed) <= TABULATED_WEIGHT:
-                return _searched(e, draw, e.module.table(list(accumulate(fixed))))
-            table = [var.low + i for i, times in enumerate(fixed) for _ in range(times)]
-            return Rows(len(table), lambda k: e.bound.update({var: e.module.look_up(table, k)}))
-        if rows := e.attempt(partial(_from_bytes, e, draw), MASK_LINES):
+        if rows := e.attempt(partial(_at_once, e, draw), MASK_LINES):
             return rows
     sums = e.module.array(width, 8 if scale else width_for(0, weight.high * width))
     running = code.slot(0)
@@ -66,15 +61,36 @@ def _searched(e: Emitter, draw: Draw, sums: Array) -> Rows:
     return Rows(sums.load(code, sums.size - 1), enter)
 
 
-def _from_bytes(e: Emitter, draw: Draw) -> Rows:
+def _at_once(e: Emitter, draw: Draw) -> Rows:
+    var, count = draw.var, draw.var.high - draw.var.low + 1
+    if count <= 64:
+        lanes = Lanes(e, var, var.low, count)
+        match lanes.value(draw.weight, lanes.all):
+            case Table(rows) as table:
+                if len(rows) * max(sum(map(abs, row)) for row in rows) <= TABULATED_WEIGHT:
+                    return _from_table(e, var, table)
+            case Window(array=array) as window if array.width == 1:
+                return _from_bytes(e, var, window, count)
+    raise Unsuitable
+
+
+def _from_table(e: Emitter, var: Var, weights: Table) -> Rows:
+    """Weights that are known now give a table with an outcome for each unit of weight."""
+    rows = [
+        [i for i, times in enumerate(row, var.low) for _ in range(times)] for row in weights.rows
+    ]
+    longest = max(1, *map(len, rows))
+    outcomes = [outcome for row in rows for outcome in row + [var.low] * (longest - len(row))]
+
+    def enter(k: Value) -> None:
+        e.bound[var] = e.module.look_up(outcomes, e.code.add(e.code.mul(weights.key, longest), k))
+
+    return Rows(e.module.look_up([len(row) for row in rows], weights.key), enter)
+
+
+def _from_bytes(e: Emitter, var: Var, window: Window, count: int) -> Rows:
     """Weights that lie side by side, as a pile's do, are summed in vectors."""
-    code, var, count = e.code, draw.var, draw.var.high - draw.var.low + 1
-    if count > 64:
-        raise Unsuitable
-    lanes = Lanes(e, var, var.low, count)
-    window = lanes.value(draw.weight, lanes.all)
-    if not isinstance(window, Window) or window.array.width > 1:
-        raise Unsuitable
+    code = e.code
     kind, total = f"<{VECTOR} x i16>", code.add()
     parts: list[tuple[str, Value]] = []  # running sums within a vector, and the sum before it
     for start in range(0, count, VECTOR):

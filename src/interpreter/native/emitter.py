@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 # Past these, the rest of a program is written plainly, so that compiling stays quick.
 EFFORT = 400_000
-LAVISH_LINES = 25_000
+LAVISH_LINES = 20_000
 BRANCHLESS_SIZE, BRANCHLESS_LINES = 40, 60
 FRAMES = 10_000
 
@@ -80,7 +80,7 @@ class Emitter:
             result = write()
             if code.mark() - mark <= lines and (branches or code.blocks == blocks):
                 return result
-        except Unsuitable:
+        except (Unsuitable, RecursionError):
             pass
         finally:
             self.speculating, self.copies = before

@@ -7,8 +7,8 @@ to a `Driver`.
 
 from __future__ import annotations
 
-from collections import Counter
-from typing import NamedTuple, Protocol
+from collections import defaultdict
+from typing import Protocol
 
 from interpreter.limits import Limits
 from interpreter.native import loops, moves
@@ -40,12 +40,6 @@ class Driver(Protocol):
         """Hears of each move and each draw."""
 
 
-class Copy(NamedTuple):
-    block: int
-    known: Known
-    resume: str  # in a routine: the label to go back to, or SHARED
-
-
 class Flow:
     def __init__(self, e: Emitter, program: m.Program, driver: Driver) -> None:
         self.e, self.code, self.program, self.driver = e, e.code, program, driver
@@ -53,9 +47,8 @@ class Flow:
         self._budgets = {"loop_steps": e.code.slot(), "events": e.code.slot()}
         self._followed = _turn_keepers(program)
         self._known: dict[Var, int] = {}
-        self._labels: dict[Copy, str] = {}
-        self._waiting: list[Copy] = []
-        self._copies = Counter[int]()
+        self._copies: dict[tuple[int, str], dict[Known, str]] = defaultdict(dict)
+        self._waiting: list[tuple[int, str, Known]] = []
         self._caller, self._callers, self._return = e.code.slot(), list[str](), e.code.name()
 
     def refill(self) -> None:
@@ -63,15 +56,22 @@ class Flow:
             self.code.set(slot, min(getattr(self.program.limits, budget), x.LARGEST))
 
     def label(self, block: int, resume: str = "") -> str:
-        """Where the block starts, given what is known here."""
-        copy = Copy(block, frozenset(() if resume else self._known.items()), resume)
-        if copy not in self._labels and (self._copies[block] >= COPIES or not self.e.lavish):
-            copy = copy._replace(known=frozenset())
-        if copy not in self._labels:
-            self._labels[copy] = self.code.name()
-            self._waiting.append(copy)
-            self._copies[block] += 1
-        return self._labels[copy]
+        """Where the block starts, given what is known here.
+
+        In a routine, `resume` is the label to go back to, or `SHARED`.
+        """
+        known = frozenset(() if resume else self._known.items())
+        copies = self._copies[block, resume]
+        # What is known beyond an earlier copy's needs is mostly left over from the turn before.
+        for needed, label in copies.items():
+            if needed == known or (needed and needed <= known):
+                return label
+        if len(copies) >= COPIES or not self.e.lavish:
+            known = frozenset()
+        if known not in copies:
+            copies[known] = self.code.name()
+            self._waiting.append((block, resume, known))
+        return copies[known]
 
     def call(self, routine: int) -> None:
         code, back = self.code, self.code.name()
@@ -88,14 +88,14 @@ class Flow:
         code = self.code
         code.end("unreachable")
         while self._waiting:
-            copy = self._waiting.pop()
-            block, self._known = self.program.blocks[copy.block], dict(copy.known)
-            code.place(self._labels[copy])
+            number, resume, known = self._waiting.pop()
+            block, self._known = self.program.blocks[number], dict(known)
+            code.place(self._copies[number, resume][known])
             for statement in block.statements:
                 self._rebind()
                 self._statement(statement)
             self._rebind()
-            self._exit(block.exit, copy.resume)
+            self._exit(block.exit, resume)
         if self._callers:
             code.place(self._return)
             code.switch(code.get(self._caller), self._callers)
@@ -210,8 +210,9 @@ class Flow:
             case m.End():
                 code.jump(self._return if resume == SHARED else resume or ENDED)
 
-    def _stand(self) -> None:
+    def _stand(self, live: tuple[Var, ...]) -> None:
         """At a decision that has something to decide."""
+        self._known = {v: n for v, n in self._known.items() if v.role == "state" or v in live}
         limit = min(self.program.limits.game_moves, x.LARGEST)
         used_up = self.code.compare("sle", limit, self.code.get(self.moves))
         self.code.leave(used_up, TRUNCATED, rarely=True)
@@ -230,7 +231,7 @@ class Flow:
     def _draw(self, draw: m.Draw) -> None:
         stream, rows = self.driver.draw(draw)
         self.e.fault(self.code.negate(rows.number), draw.site)
-        self._stand()
+        self._stand(draw.live)
         rows.enter(self.e.streams.below(stream, rows.number))
         self._play(draw, [draw.var])
 
@@ -250,7 +251,7 @@ class Flow:
             e.fault(code.negate(total), ask.site)
         else:
             code.leave(code.negate(total), self.label(ask.otherwise))
-        self._stand()
+        self._stand(ask.live)
         k = self.driver.choose(ask, e.read(ask.seat), offers, total)
         for choice, rows in zip(ask.choices, offers, strict=True):
             last = choice is ask.choices[-1]
@@ -264,7 +265,8 @@ class Flow:
 
 def _turn_keepers(program: m.Program) -> set[Var]:
     """The seats of the open asks, and the small variables that they are worked out from."""
-    if program.players > 2 or len(program.blocks) > COPIED_BLOCKS:
+    long = len(program.blocks) > COPIED_BLOCKS or any(bot.notices for bot in program.bots)
+    if program.players > 2 or long:
         return set()
     exits = (block.exit for block in program.blocks)
     found = {ask.seat for ask in exits if isinstance(ask, m.Ask) and ask.manner == "open"}

@@ -13,8 +13,8 @@ import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from interpreter.native.module import Module
 
-# LLVM's optimisers take more than linear time, so a huge program is only translated.
-OPTIMISED_LINES = 60_000
+# LLVM's optimisers take quadratic time, so a big program is only tidied, and a huge one translated.
+OPTIMISED_LINES, TIDIED_LINES = 15_000, 32_000
 POLL_SECONDS = 0.05
 _COMPILING = threading.Lock()
 _STARTING = threading.Lock()  # the size of new stacks is a setting of the whole process
@@ -36,10 +36,23 @@ def can_deposit() -> bool:
     return "+bmi2" in features and not name.startswith(("znver1", "znver2", "bdver"))
 
 
+def _optimise(parsed: llvm.ModuleRef, machine: llvm.TargetMachine, fully: bool) -> None:
+    options = llvm.create_pipeline_tuning_options(2)
+    options.loop_unrolling = False  # `loops` has unrolled what repays it
+    builder = llvm.create_pass_builder(machine, options)
+    passes = builder.getModulePassManager() if fully else llvm.create_new_module_pass_manager()
+    if not fully:
+        passes.add_always_inliner_pass()
+        passes.add_sroa_pass()
+        passes.add_aggressive_dce_pass()
+        passes.add_simplify_cfg_pass()
+    passes.run(parsed, builder)
+
+
 class Executable:
     def __init__(self, module: Module) -> None:
         lines = len(module.code.lines)
-        level = 2 if lines <= OPTIMISED_LINES else 0
+        level = 2 if lines <= OPTIMISED_LINES else 1 if lines <= TIDIED_LINES else 0
         with _COMPILING:
             name, features = _host()
             target = llvm.Target.from_default_triple()
@@ -49,10 +62,7 @@ class Executable:
             parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
             parsed.verify()
             if level:
-                options = llvm.create_pipeline_tuning_options(level)
-                options.loop_unrolling = False  # `loops` unrolls what repays it
-                builder = llvm.create_pass_builder(machine, options)
-                builder.getModulePassManager().run(parsed, builder)
+                _optimise(parsed, machine, fully=level == 2)
             engine = llvm.create_mcjit_compiler(parsed, machine)
             # The collector would free these two in any order, and the context has to go last.
             weakref.finalize(self, lambda: (engine.close(), context.close()))
@@ -65,7 +75,10 @@ class Executable:
 
     def heap(self) -> memoryview:
         """Zeroes, which take up memory only once they are touched."""
-        return memoryview(mmap.mmap(-1, self._heap_bytes, access=mmap.ACCESS_COPY))
+        try:
+            return memoryview(mmap.mmap(-1, self._heap_bytes, access=mmap.ACCESS_COPY))
+        except (OSError, OverflowError) as refusal:
+            raise MemoryError from refusal
 
     def run(self, heap: memoryview, cancel: threading.Event | None = None) -> None:
         """Runs on a thread with a stack to fit, while this one stays free to take signals.

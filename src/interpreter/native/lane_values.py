@@ -76,16 +76,18 @@ class Algebra:
             return Table([[mask >> lane & 1 for lane in range(self.count)]])
         return {0: self.code.flip(mask), 1: mask}
 
+    def inside(self, same: Same) -> Value:
+        return same.value if same.plain else self.code.clamp(same.value, same.low, same.high)
+
     def table(self, lane: Lane) -> Table | None:
         match lane:
             case Table():
                 return lane
             case Same(int(value)):
                 return Table([[value] * self.count])
-            case Same(value, low, high) if high - low < TABLE_ROWS:
-                value = value if lane.plain else self.code.clamp(value, low, high)
+            case Same(_, low, high) if high - low < TABLE_ROWS:
                 rows = [[each] * self.count for each in range(low, high + 1)]
-                return Table(rows, self.code.sub(value, low))
+                return Table(rows, self.code.sub(self.inside(lane), low))
             case dict() if all(isinstance(mask, int) for mask in lane.values()):
                 found = {i: each for each, mask in lane.items() for i in self.lanes(int(mask))}
                 return Table([[found.get(i, 0) for i in range(self.count)]])
@@ -197,33 +199,33 @@ class Algebra:
         flags = code.pure(f"icmp {COMPARISONS[op]} {kind} {vector(left)}, {vector(right)}")
         return code.both(as_mask(code, flags, count), self.all)
 
-    def gather(self, var: Var, index: Lane, active: int) -> Lane:
-        """Each lane's cell of the variable."""
+    def gather(self, var: Var, base: Same, index: Lane, active: int) -> Lane:
+        """Each lane's cell of the variable, at `base + index`."""
         code, storage, table = self.code, self.e.storage, self.table(index)
-        if table is None:
+        if table is None or len(table.rows) > 1:
             raise Unsuitable
-        masks, place = storage.masks(var), storage.place(var)
-        if masks and len(table.rows) == 1:
+        masks, place, (cells,) = storage.masks(var), storage.place(var), table.rows
+        if masks and base.low >= 0:
             shifts: dict[int, int] = defaultdict(int)
             for lane in self.lanes(active):
-                shifts[lane - table.rows[0][lane]] |= 1 << lane
-            if len(shifts) > SHIFTS:
+                shifts[lane - cells[lane]] |= 1 << lane
+            if len(shifts) > SHIFTS or (
+                base.high and min(cells[i] for i in self.lanes(active)) < 0
+            ):
                 raise Unsuitable
-            return {
-                value: code.either(
-                    *(code.both(code.shift(mask, up), m) for up, m in shifts.items())
-                )
-                for value, mask in masks.items()
-            }
-        starts = [row[0] for row in table.rows]
-        for start, row in zip(starts, table.rows, strict=True):
-            if row != list(range(start, start + self.count)) or start < 0 or row[-1] >= var.size:
-                raise Unsuitable
-        first = self.e.module.look_up(starts, table.key)
-        if masks:
-            return {value: code.down(mask, first) for value, mask in masks.items()}
-        if isinstance(place, Array) and self.count >= VECTOR_LANES:
-            return Window(var, place, first)
+            found: Cases = {}
+            for value, mask in masks.items():
+                mask = code.down(mask, base.value)
+                parts = (code.both(code.shift(mask, up), lanes) for up, lanes in shifts.items())
+                found[value] = code.either(*parts)
+            return found
+        if (
+            isinstance(place, Array)
+            and self.count >= VECTOR_LANES
+            and cells == list(range(cells[0], cells[0] + self.count))
+            and 0 <= base.low + cells[0] <= base.high + cells[-1] < var.size
+        ):
+            return Window(var, place, code.add(self.inside(base), cells[0]))
         raise Unsuitable
 
 

@@ -100,7 +100,7 @@ class Lanes(Algebra):
             case x.Load(var) if var in self.varying:
                 return self.varying[var]
             case x.Load(var, index):
-                return self.gather(var, self.value(index, active), active)
+                return self._load(var, index, active)
             case x.Lookup(table, index):
                 at = self.value(index, active)
                 return self.apply(lambda i: table[i if 0 <= i < len(table) else 0], active, at)
@@ -120,6 +120,25 @@ class Lanes(Algebra):
             case x.Fold() if node.op != "distinct" and not node.site:
                 return self._look_along(node) or self._fold(node, active)
         raise Unsuitable
+
+    def _load(self, var: Var, index: Expr, active: int) -> Lane:
+        """The terms of the index that all lanes share stay apart, however wide their range."""
+        base, terms = constant(0), [index]
+        offset: Expr = build.ZERO
+        for term in terms:
+            if not self.varies(term):
+                same = self.value(term, active)
+                assert isinstance(same, Same)
+                if isinstance(same.value, int):
+                    offset = build.plus(offset, same.value)
+                else:
+                    low, high = base.low + same.low, base.high + same.high
+                    base = Same(self.code.add(base.value, self.inside(same)), low, high)
+            elif isinstance(term, x.Binary) and term.op == "+" and not term.site:
+                terms += [term.left, term.right]
+            else:
+                offset = build.plus(offset, term)
+        return self.gather(var, base, self.value(offset, active), active)
 
     def _if(self, node: x.If, active: int) -> Lane:
         test = self.value(node.test, active)

@@ -53,8 +53,36 @@ def _withheld(program: ir.Program, draw: ir.Draw) -> bool:
             unseen = _after(statement, unseen)
         if isinstance(block.exit, ir.Ask) and any(var in block.exit.live for var, _ in unseen):
             return True
+        if isinstance(block.exit, ir.Branch) and _depends(block.exit.test.reads, unseen):
+            one, other = (_silent(program, arm) for arm in ir.targets(block.exit))
+            if _offers(one - other) & _offers(other) or _offers(other - one) & _offers(one):
+                return True  # the seat cannot tell which of two asks it stands at
+            stored = {s.var for b in one ^ other for s in b.statements if isinstance(s, ir.Store)}
+            lets = {var for var in stored if var.role == "local" and var.name}
+            if any(isinstance(b.exit, ir.Ask) and lets & {*b.exit.live} for b in one | other):
+                return True  # or a `let` remembers which way it went
         waiting += [(target, unseen) for target in ir.targets(block.exit)]
     return False
+
+
+def _silent(program: ir.Program, start: int) -> set[ir.Block]:
+    """The blocks that can be reached with nothing told, up to the first asks."""
+    found, waiting = set(), [start]
+    while waiting:
+        block = program.blocks[waiting.pop()]
+        if block not in found and not any(isinstance(s, ir.Tell) for s in block.statements):
+            found.add(block)
+            waiting += [] if isinstance(block.exit, ir.Ask) else ir.targets(block.exit)
+    return found
+
+
+def _offers(blocks: set[ir.Block]) -> set[tuple[ir.Event, ...]]:
+    asks = (block.exit for block in blocks if isinstance(block.exit, ir.Ask))
+    return {tuple(choice.action for choice in ask.choices) for ask in asks}
+
+
+def _depends(reads: frozenset[x.Var], unseen: Unseen) -> bool:
+    return any(var in reads for var, _ in unseen)
 
 
 def _after(statement: ir.Statement, unseen: Unseen) -> Unseen:
@@ -64,12 +92,12 @@ def _after(statement: ir.Statement, unseen: Unseen) -> Unseen:
         case ir.Store(var, _, value) if var.role == "state":
             shown = _origins(value, unseen)
         case ir.Store(var, index, value) if var.role == "local":
-            depends = any(each in index.reads | value.reads for each, _ in unseen)
+            depends = _depends(index.reads | value.reads, unseen)
             kept = {pair for pair in unseen if pair[0] is not var or var.size > 1}
             return kept | {(var, o) for o in _origins(value, unseen) or [var] if depends}
         case ir.Each(clauses, stores):
             reads = free(clauses, *(e for store in stores for e in (store.index, store.value)))
-            depends = any(each in reads for each, _ in unseen)
+            depends = _depends(reads, unseen)
             return unseen | {(s.var, s.var) for s in stores if depends and s.var.role == "local"}
         case _:
             return unseen

@@ -1,0 +1,45 @@
+"""Generated rule files play the same on both engines, faults included."""
+
+import pytest
+from agreement import same_moves, same_totals, seated, written
+from random_rules import rule_file
+
+from interpreter import RulesError
+from interpreter.native import emitter, jit
+
+GAMES = 6
+
+
+def generated(folder, seed):
+    """A file that is quick enough for the reference engine."""
+    try:
+        game = written(folder, rule_file(seed), game_moves=60, loop_steps=100_000)
+    except RulesError as refusal:
+        assert "loop steps" in str(refusal)
+        return generated(folder, seed + 120)
+    return seated(game, *(["keen", "random"] if seed % 2 else []))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_same_moves_and_faults(tmp_path, seed):
+    same_moves(generated(tmp_path, seed), GAMES, rotate=seed % 4 == 1)
+
+
+@pytest.mark.parametrize("seed", range(12, 20))
+def test_the_same_totals_when_games_follow_one_another(tmp_path, seed):
+    same_totals(generated(tmp_path, seed), GAMES, rotate=seed % 4 == 1)
+
+
+@pytest.mark.parametrize("seed", range(20, 26))
+def test_the_plain_code_that_huge_programs_get(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(emitter, "LAVISH_LINES", 0)
+    monkeypatch.setattr(jit, "OPTIMISED_LINES", 0)
+    if seed % 2:
+        monkeypatch.setattr(jit, "TIDIED_LINES", 0)
+    same_moves(generated(tmp_path, seed), GAMES)
+
+
+@pytest.mark.parametrize("seed", [1, 4])
+def test_a_processor_without_pdep(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(jit, "can_deposit", lambda: False)
+    same_moves(generated(tmp_path, seed), GAMES)
