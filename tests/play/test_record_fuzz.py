@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from interpreter import RulesError
+from interpreter import Fault, RulesError
 from interpreter.play import record_files, records
 
 CORPUS = Path(__file__).parent / "corpus"
@@ -115,7 +115,7 @@ def outcome(text):
     except RulesError as refusal:
         assert "\x1b" not in str(refusal)
         assert "error: " in str(refusal)
-        return type(refusal).__name__
+        return "Fault" if isinstance(refusal, Fault) else type(refusal).__name__
     assert record_files.from_json(record_files.to_json(record)).moves == record.moves
     return "replayed"
 

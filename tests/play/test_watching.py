@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,14 @@ def test_a_layout_is_drawn_with_the_first_cell_at_the_bottom_left():
     assert (rows[2][0], rows[3]) == ("1", ["a", "b", "c"])
     assert len({rows[2][1], rows[0][3], rows[1][2]}) == 3  # told apart without colour
     assert rows[2][2] == rows[0][1] == rows[1][2]
+
+
+def test_a_board_that_is_too_wide_loses_no_cell():
+    game = interpreter.load("breakthrough", parameters={"columns": 26})
+    lines = draw(game, game.start().view(0)["state"], width=30)
+    marks = Counter("".join(line.plain for line in lines))
+    assert max(line.cell_len for line in lines) <= 30
+    assert [count for mark, count in marks.items() if mark in "●○XO"] == [2 * 26, 2 * 26]
 
 
 @pytest.mark.parametrize(

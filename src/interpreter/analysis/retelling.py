@@ -28,6 +28,7 @@ COMPARISONS = {
 ASSIGNMENTS = {"=": "assign", "+=": "raise", "-=": "lower"}
 OPERATORS = {"*": "×", "//": "÷", "%": "mod"}
 TESTS = {"turns": 1, "until_loop": 0, "race": 2, "while_loop": 0, "for_loop": 2}  # which part
+NAME_A_SEAT = ("ask", "turns", "give", "win", "lose")  # in their first part
 ENDINGS = ("win", "lose", "draw", "finish")
 
 
@@ -247,6 +248,8 @@ class Reteller:
         said = [self._part(each) if each else "" for each in parts]
         if kind in TESTS and parts[TESTS[kind]]:
             said[TESTS[kind]] = self.test(parts[TESTS[kind]])
+        if kind in NAME_A_SEAT and parts[0].kind == "number":
+            said[0] = tidy(self.words.player(int(parts[0].text) - 1))
         if kind == "tell":
             said[0] = self._announcement(parts[0])
         # Each optional part that is left out has a phrase of its own: `turns_no_a`.

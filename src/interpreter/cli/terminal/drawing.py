@@ -206,7 +206,7 @@ class Drawing:
             parts += [looks.full(of, value) for value in values[below:]]
             for top in parts[-1:] if thing.kind.capacity else ():  # a view's list has no top
                 top.stylize("bold")
-        return flowed(parts, self.width, lead=lead)
+        return flowed(parts or [looks.sign("·")], self.width, lead=lead)
 
 
 def _entries(value: Any) -> list[Any]:

@@ -115,7 +115,8 @@ class Looks:
         plain, number = t.plain(kind), self.stored(kind, value)
         word = text(self.words.value(plain, number))
         if plain is self.player:
-            return joined([self.mark(number), text(word, self.seat_style(number))])
+            mark = self.mark(number) if self.game.players <= SEAT_MARKS else Text()
+            return joined([mark, text(word, self.seat_style(number))])
         if not isinstance(plain, t.Items):
             return word
         if glyphs := self._glyphs_of_parts(plain, number):

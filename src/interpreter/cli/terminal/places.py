@@ -77,13 +77,18 @@ class Places:
             indent = " " * (slant * row * size // 2)
             return Text.assemble(indent, (head.rjust(margin), "dim"), *parts)
 
+        # A board that is still too wide is cut into bands of columns, one under the other.
+        abreast = max(4, int((self.width - margin) / size - slant * rows / 2))
         lines = []
-        for row in reversed(range(rows)):
-            places = range(row * columns, (row + 1) * columns)
-            parts = [self._marked(p, padded(tokens[p], size, centred=True)) for p in places]
-            lines.append(line(row, f"{row + 1} ", parts))
-        foot = line(-slant, "", [padded(text(head, "dim"), size, centred=True) for head in heads])
-        return [*lines, foot, *self._legend()]
+        for first in range(0, columns, abreast):
+            band = range(first, min(columns, first + abreast))
+            for row in reversed(range(rows)):
+                places = (row * columns + column for column in band)
+                parts = [self._marked(p, padded(tokens[p], size, centred=True)) for p in places]
+                lines.append(line(row, f"{row + 1} ", parts))
+            foot = [padded(text(heads[column], "dim"), size, centred=True) for column in band]
+            lines.append(line(-slant, "", foot))
+        return [*lines, *self._legend()]
 
     def _token(self, place: int) -> Text:
         looks = self.looks
@@ -147,9 +152,10 @@ class Places:
                 rows += [(-1, Text.assemble(" " * (name.cell_len + 1), extra), Text())] * tall
             by = max(-3, min(3, turning[number])) if number < len(turning) else 0
             boxes.append((joined([looks.full(outer, value), sign("↓" * by + "↑" * -by)]), rows))
+        # What is shown for a moment must not move the boxes, so it has no say in their width.
         needed = max(
-            max(head.cell_len + 2, *(row.cell_len + tag.cell_len + 1 for _, row, tag in rows))
-            for head, rows in boxes
+            *(head.cell_len + 2 for head, _ in boxes),
+            *(r.cell_len + tag.cell_len + 1 for _, rows in boxes for at, r, tag in rows if at >= 0),
         )
         inside = max(needed, min(BOX_WIDTH * tall, self.width // len(boxes) - 3))
         drawn = [self._box(head, rows, inside) for head, rows in boxes]
@@ -168,7 +174,8 @@ class Places:
         rule = sign("─" * (inside - head.cell_len - 2) + "╮")
         lines = [Text.assemble(sign("╭"), " ", head, " ", rule)]
         for place, row, tag in rows:
-            cell = Text.assemble(" ", padded(row, inside - tag.cell_len - 1), tag)
+            row.truncate(inside - tag.cell_len - 1, pad=True)
+            cell = Text.assemble(" ", row, tag)
             lines.append(Text.assemble(sign("│"), self._marked(place, cell), sign("│")))
         return [*lines, sign("╰" + "─" * inside + "╯")]
 
