@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from small_games import DIE, PRIZE, game_of, run
@@ -112,6 +113,11 @@ def test_a_value_that_is_already_chosen_is_tried_against_the_default(text, optio
     assert [each.value for each in finding.alternatives] == ["30"]
 
 
+def test_doubts_are_told_in_the_chosen_language():
+    words = "words: {de: {notes: {edge: {assumed: Geraten.}}}}"
+    assert audit(game_of(ONE + words, language="de"), games=1).findings[0].assumed == "Geraten."
+
+
 def test_an_absent_bot_is_untested():
     mood = "parameters: {mood: {default: 1, type: -1..1, assumed: A guess., try: [-1]}}"
     game = game_of(PRIZE + f"  moody: {{{mood}, prefers: {{grab: mood}}}}")
@@ -140,3 +146,11 @@ def test_where_the_magic_mile_lands(players, verdict, tmp_path, capsys):
     (tmp_path / "hex.yaml").write_text(alone, "utf-8")
     _, shown, _ = run(capsys, "audit", tmp_path / "hex.yaml", "--players", players, "--json")
     assert by_name(json.loads(shown))["mile_lands"]["verdict"] == verdict
+
+
+def test_the_examples_in_the_manual():
+    docs = Path(__file__).parents[2] / "docs"
+    exec(re.search("```python\n(.*?)```", (docs / "simulating.md").read_text("utf-8"), re.S)[1], {})  # noqa: S102
+    rules = re.search("```yaml\n(.*?)```", (docs / "auditing.md").read_text("utf-8"), re.S)[1]
+    result = audit(game_of(rules))
+    assert [(each.name, each.verdict) for each in result.findings] == [("most", "matters")]

@@ -29,12 +29,12 @@ class Doubt(NamedTuple):
 def doubts(game: Game) -> list[Doubt]:
     """All that is `assumed` or `ambiguous`, or has a `try`, in the rules as they are played."""
     variants = [(("variants", name), game.rules.variants[name]) for name in game.options.variants]
-    found = [Doubt(_facts(*each), []) for each in variants if _doubted(each[1])]
+    found = [Doubt(_facts(game, *each), []) for each in variants if _doubted(each[1])]
     if _doubted(game.document):
-        found.append(Doubt(_facts((game.name,), game.document), []))
+        found.append(Doubt(_facts(game, (game.name,), game.document), []))
     for path, declaration in declarations(game.document):
         if _doubted(declaration):
-            facts = _facts(path, declaration)
+            facts = _facts(game, path, declaration)
             own = declaration.values.get(main_key(path, declaration))
             chosen = game.options.parameters.get(path[-1]) if path[0] == "parameters" else None
             facts["value"] = chosen or (own and _written(own))
@@ -49,11 +49,12 @@ def _doubted(declaration: Map) -> bool:
     return any(key in declaration for key in (*DOUBTS, "try"))
 
 
-def _facts(path: Address, declaration: Map) -> Figures:
+def _facts(game: Game, path: Address, declaration: Map) -> Figures:
     span = next(declaration.keys[key].span for key in (*DOUBTS, "try") if key in declaration)
     return Figures(
         _whereabouts(path, span),
-        **{key: declaration.string(key) or None for key in (*DOUBTS, "cite")},
+        **{key: game.words.note(bare(path[-1]), key, declaration) or None for key in DOUBTS},
+        cite=declaration.string("cite") or None,
         value=None,
     )
 
@@ -87,7 +88,7 @@ def _layer(variant: Map) -> list[tuple[Address, Map]]:
 def doubts_elsewhere(game: Game) -> list[Figures]:
     """The doubts of the variants that are not in play."""
     return [
-        Figures(_facts(path, declaration), variant=name)
+        Figures(_facts(game, path, declaration), variant=name)
         for name, variant in game.rules.variants.items()
         if name not in game.options.variants
         for path, declaration in ((("variants", name), variant), *_layer(variant))

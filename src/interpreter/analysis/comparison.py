@@ -82,7 +82,7 @@ def extend(sides: Sequence[Side], games: int, pool: Workers) -> None:
     """Plays on until each has this many games. They must all have had equally many before."""
     had, by_job = sides[0].totals.games, {side.job: side for side in sides}
     edges = [had + (games - had) * i // BATCHES for i in range(BATCHES + 1)]
-    runs = (Run(job, first, end - first) for first, end in pairwise(edges) for job in by_job)
+    runs = (Run(job, first, end - first) for job in by_job for first, end in pairwise(edges))
     for run, piece in pool.play(runs):
         by_job[run.job].add(run.first, piece)
 

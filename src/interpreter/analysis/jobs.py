@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
 import threading
 import time
@@ -75,6 +76,11 @@ class Job:
         compiled = native.compile(self.lineup.game.program)
         compiled.run(self.seed, 0, 0)  # compiles now, and so only once
         return compiled
+
+    def release(self) -> None:
+        """Frees the machine code, of which a long sweep would pile up a great deal."""
+        if vars(self).pop("_compiled", None):
+            gc.collect()  # it lies in cycles
 
     def play(
         self, first: int, count: int, stop: threading.Event | None = None

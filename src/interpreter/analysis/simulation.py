@@ -44,6 +44,8 @@ def play_out(jobs: list[Job], games: int, pool: Workers) -> list[Figures]:
     pool.planned = games * len(jobs)
     for run, piece in pool.play(Run(job, 0, games) for job in jobs):
         totals[run.job].merge(piece)
+        if totals[run.job].games == games and len(jobs) > 1:
+            run.job.release()
     return [summary(job, totals[job]) for job in jobs]
 
 

@@ -171,8 +171,6 @@ def _histogram(first: int, width: int, counts: list[int], levels: str) -> list[s
         "".join(levels[max(0, min(steps, height - row * steps))] * thick for height in heights)
         for row in reversed(range(BAR_ROWS))
     ]
-    axis = ""
-    for i in range(len(counts)):
-        if i * thick >= len(axis) + 2 * bool(axis):
-            axis = f"{axis:<{i * thick}}{first + i * width:,}"
-    return [*lines, axis]
+    labels = [f"{first + i * width:,}" for i in range(len(counts))]
+    every = -(-(max(map(len, labels)) + 1) // thick)
+    return [*lines, "".join(label.ljust(every * thick) for label in labels[::every])]

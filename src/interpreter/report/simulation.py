@@ -165,7 +165,11 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Report:
         for group in (outcomes, amounts)
         for label, lines in [each for each in group.items() if _apart(each[1])][:1]
     ]
-    answer = " ".join(changes) or f"No value of {parameter} makes a clear difference."
+    answer = " ".join(
+        f"{'It also' if i and cause == changes[0][0] else cause} {result}."
+        for i, (cause, result) in enumerate(changes)
+    )
+    answer = answer or f"No value of {parameter} makes a clear difference."
     return Report(
         game.name,
         setting(game, first, f" for each value of {parameter},", parameter),
@@ -195,12 +199,12 @@ def _grid(parameter: str, values: Sequence[str], lines: Mapping[str, Sequence[Li
     return Table(header, body, "l" + "r" * (len(header) - 1))
 
 
-def _change(parameter: str, values: Sequence[str], label: str, lines: Sequence[Line]) -> str:
+def _change(
+    parameter: str, values: Sequence[str], label: str, lines: Sequence[Line]
+) -> tuple[str, str]:
     start, end = sorted(lines.index(line) for line in _apart(lines) or ())
     before, after = (numbers.value(lines[i].estimate, lines[i].rate) for i in (start, end))
     what = f"the share of games for {label}" if lines[0].rate else f"the average for {label}"
     verb = "raises" if lines[end].estimate.mean > lines[start].estimate.mean else "lowers"
-    return (
-        f"Changing {parameter} from {values[start]} to {values[end]} {verb} {what} from {before}"
-        f" to {after}."
-    )
+    cause = f"Changing {parameter} from {values[start]} to {values[end]}"
+    return cause, f"{verb} {what} from {before} to {after}"
