@@ -160,3 +160,10 @@ def test_wrong_options(options, message):
 def test_a_game_can_be_sent_to_another_process():
     game = interpreter.load("connectfour.yaml", parameters={"columns": 5})
     assert len(pickle.loads(pickle.dumps(game)).start().moves()) == 5
+
+
+def test_others_cannot_tell_a_racer_s_private_draw_from_waiting():
+    actions = "{peek: {seen_by: owner, do: secret = chance 0..3}}"
+    game = load_text(text_of("race everyone to peek or wait until n == 1", actions=actions))
+    peeking, waiting = (play(game.start(), "seat 1", move) for move in ("peek", "wait"))
+    assert (peeking.view(1), peeking.events(1)) == (waiting.view(1), waiting.events(1))

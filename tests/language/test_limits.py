@@ -82,8 +82,8 @@ def test_operations():
     assert load_text(text_of(flow), limits=limits).start().over
     with pytest.raises(RulesError, match="3,050 operations"):
         load_text(text_of(flow + "n = 1\n" * 17), limits=limits)
-    with pytest.raises(RulesError, match=r"tiny\.yaml:\d+:\d+: error: .*200,000 operations"):
-        load_text(doubling(40))
+    with pytest.raises(RulesError, match=r"tiny\.yaml:\d+:\d+: error: .*3,050 operations"):
+        load_text(doubling(40), limits=limits)
 
 
 def test_definitions_cannot_hide_their_size():
@@ -111,6 +111,8 @@ def test_moves_in_a_game(length, truncated):
         {"components": "{C: {grid: [999999, 999999]}}", "state": "{}"},
         {"components": "{C: {ring: 99999999999}}", "state": "{}"},
         {"components": "{C: {parts: {a: 1..99999, b: 1..99999}}}", "state": "{}"},
+        {"flow": "n = " + "(" * 300_000},
+        {"flow": "n = " + "n + " * 300_000 + "1"},
         {"flow": "for i in 1..999999999999: n = 1"},
         {"flow": "let x = i + n for i in 1..9000000"},
     ],

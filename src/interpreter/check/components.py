@@ -46,6 +46,8 @@ def domain(scope: Scope, node: Syntax) -> t.Plain:
     hint = "a type is `bool`, a range such as `0..9`, or a component"
     if node.text in ("int", "integer", "number") and node.text not in scope.unit.declared:
         raise error(node.span, "a number needs a range", hint)
+    if node.text == "player" and node.text not in scope.unit.declared:
+        raise error(node.span, "`player` is one seat, and no type", "write `Player`")
     thing = e.evaluate(scope, node)
     if not isinstance(thing, Many) or thing.domain is None:
         raise convert.mismatch(node, thing, "a type", hint)

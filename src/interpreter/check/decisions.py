@@ -144,7 +144,7 @@ def race(scope: Scope, node: Syntax, run: RunBody) -> None:
     takes_part = collections.contains(inner, seats(inner.pure(), who), b.load(seat))
     site = Site(who.span, "nobody takes part in this race", "end it with its `until`")
     inner.emit(Draw(seat, scope.unit.player, takes_part, site, race=True))
-    _decide(inner, node, seat, "race", offers.parts, _openly(seat, node.span, run))
+    _decide(inner.but(racing=True), node, seat, "race", offers.parts, _openly(seat, node.span, run))
     scope.emit(loop)
 
 

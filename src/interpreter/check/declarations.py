@@ -36,7 +36,8 @@ def declare(unit: Unit, settings: Mapping[str, str]) -> None:
         "diagonal": boards.directions(scope, (0, 2, 5, 7)),
         **{name: names.item(names.DIRECTION, name) for name in names.DIRECTION.names},
     }
-    unit.builtins |= {"True": unit.builtins["true"], "False": unit.builtins["false"]}
+    for word in ("true", "false"):  # as YAML and spreadsheets spell them
+        unit.builtins[word.title()] = unit.builtins[word.upper()] = unit.builtins[word]
     for key, each in document.map("parameters").declarations():
         setting = settings.get(key.value)
         _enter(unit, key.value, key, each, partial(variables.parameter, scope, key, each, setting))

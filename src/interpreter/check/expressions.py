@@ -14,7 +14,7 @@ from interpreter.check.values import Many, Nothing, Place, Thing, Value
 from interpreter.diagnostics import Diagnostic, error
 from interpreter.limits import CODE_NESTING, raise_hint
 from interpreter.program import types as t
-from interpreter.program.expressions import Expr, Site
+from interpreter.program.expressions import Expr, Lookup, Site
 from interpreter.syntax import Syntax
 
 Expect = t.Scalar | None
@@ -36,6 +36,8 @@ def evaluate(scope: Scope, node: Syntax, expect: Expect = None) -> Thing:
     scope.unit.spend(1, node)
     thing = _FORMS[node.kind](scope, node, expect)
     if isinstance(thing, Value):
+        if isinstance(thing.expr, Lookup):
+            scope.unit.spend(len(thing.expr.table) // 256, node)
         within_limits(scope, node, thing.expr.cost, thing.expr.depth)
     return thing
 

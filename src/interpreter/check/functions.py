@@ -13,7 +13,7 @@ from interpreter.check.values import Many, Place, Rows, Thing, Value
 from interpreter.diagnostics import error, suggest
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Expr, FoldOp, Guard
+from interpreter.program.expressions import Const, Expr, FoldOp, Guard
 from interpreter.syntax import Syntax
 
 FUNCTIONS: dict[str, Function] = {}
@@ -156,13 +156,17 @@ def item(scope: Scope, node: Syntax) -> tuple[t.Items, Expr]:
 def onward(scope: Scope, kind: t.Items, start: Expr, by: Expr) -> Value:
     size = len(kind.names)
     if kind.ring:
-        if by.low == by.high and not by.may_fault:
+        if isinstance(by, Const) and size <= 256:
             return Value(kind, b.lookup([(i + by.low) % size for i in range(size)], start))
         ring = b.const(size)
         return Value(kind, b.binary("%", b.plus(start, b.binary("%", by, ring)), ring))
     by = b.binary("max", b.binary("min", by, b.const(size)), b.const(-size))
-    padded = [-1] * size + list(range(size)) + [-1] * size
-    return Value(t.Maybe(kind), b.lookup(padded, b.plus(b.plus(start, by), size)))
+
+    def within(place: Expr) -> Expr:
+        kept = b.binary("max", b.binary("min", place, b.const(kind.high)), b.const(-1))
+        return b.choose(b.binary("<", place, b.const(size)), kept, b.const(-1))
+
+    return Value(t.Maybe(kind), scope.share(b.plus(start, by), within))
 
 
 @function("next item steps", optional=1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,13 +13,15 @@ from interpreter.check.scope import Endings, Scope, Sight, TooLarge, Unit
 from interpreter.check.values import Nothing, Place, Value
 from interpreter.diagnostics import Diagnostic, RulesError, error
 from interpreter.limits import Limits
-from interpreter.nodes import Map, Text
+from interpreter.nodes import Map, Node, Text
 from interpreter.program import build as b
 from interpreter.program import machine
 from interpreter.program import types as t
 from interpreter.program.expressions import Site
 from interpreter.program.machine import Each, Layouts, Mark, Program, Query, Store
 from interpreter.syntax import Syntax, parse_value
+
+_PROSE = ("about", "ambiguous", "assumed", "because", "cite", "reveals", "text", "words")
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,9 @@ def check(document: Map, request: Request) -> tree.Checked:
     seats = tuple(str(seat + 1) for seat in range(request.players))
     unit = Unit(document, request.limits, t.Items("Player", seats, ring=True), FUNCTIONS)
     try:
-        checked = _check(unit, request)
+        _refuse_long_code(unit, document)
+        with b.folding_budget():
+            checked = _check(unit, request)
     except TooLarge as spent:
         raise RulesError(*unit.diagnostics, *spent.args) from None
     except RecursionError:
@@ -49,6 +54,18 @@ def check(document: Map, request: Request) -> tree.Checked:
     if unit.refusal:
         raise unit.refusal
     return checked
+
+
+def _refuse_long_code(unit: Unit, node: Node) -> None:
+    """Code that is sure to pass the limit is not worth the time that parsing it would take."""
+    if isinstance(node, Map):
+        for key, inner in node.values.items():
+            if key not in _PROSE:
+                _refuse_long_code(unit, inner)
+    elif isinstance(node, Text) and len(node.value) > unit.limits.operations:
+        words = len(re.findall(r"\w+", re.sub("#.*", "", node.value)))
+        if words > unit.limits.operations:
+            unit.spend(words, node.span)
 
 
 def _check(unit: Unit, request: Request) -> tree.Checked:
@@ -86,6 +103,7 @@ def _check(unit: Unit, request: Request) -> tree.Checked:
     declarations.check_unused_actions(anywhere)
     actions = document.map("actions").values
     moves = {name: unit.moves[name] for name in actions if name in unit.moves} | unit.moves
+    moves = {name: move for name, move in moves.items() if name not in unit.broken_moves}
     program.events = moves | {name: event for name, event in unit.events.items() if event}
     for name in document.map("bots").values:
         with unit.trial():

@@ -36,7 +36,8 @@ _FROM_ELSEWHERE = {
     "len": "count",
     "length": "count",
     "size": "count",
-    "random": "chance",
+    "random": "chance 1..6",
+    "roll": "chance 1..6",
     "return": "stop",
 }
 

@@ -18,7 +18,7 @@ from interpreter.check.expressions import (
 )
 from interpreter.check.scope import Scope, is_cheap
 from interpreter.check.values import Many, Named, Nothing, Place, Routine, Rows, Thing, Value
-from interpreter.diagnostics import error, suggest
+from interpreter.diagnostics import RulesError, error, suggest
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
@@ -64,7 +64,16 @@ def _define(
             given[name] = Value(thing.type, b.load(shared[-1].var))
     scope.unit.used.add(define.declaration)
     body = parse_value(define.declaration.values["value"])
-    result = evaluate(scope.pure().entering(define.name, node.span, given), body, expect)
+    within = scope.pure().entering(define.name, node.span, given)
+    try:
+        result = evaluate(within, body, expect)
+    except RulesError as problem:
+        note = ((node.span, f"`{define.name}` is used here"),)
+        if not arguments or isinstance(problem, names.Ambiguous):
+            raise
+        raise RulesError(
+            *(d._replace(notes=d.notes or note) for d in problem.diagnostics)
+        ) from None
     if not shared or isinstance(result, Nothing):
         return result
     if is_collection(result):

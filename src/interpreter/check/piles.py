@@ -31,7 +31,8 @@ def chance(scope: Scope, source: Many, node: Syntax) -> Value:
         message = f"this draw ranges over more than {scope.unit.limits.choices:,} values"
         raise error(node.span, message, raise_hint("choices"))
     var = scope.unit.local(low, kind.high)
-    scope.emit(Draw(var, kind, b.tabulate(collections.copies(source, b.load(var)), var), site))
+    weight = b.tabulate(collections.copies(source, b.load(var)), var)
+    scope.emit(Draw(var, kind, weight, site, during_race=scope.racing))
     return Value(kind, b.load(var))
 
 

@@ -18,6 +18,7 @@ from interpreter.program.machine import Event, Store, Wipe
 from interpreter.syntax import Syntax
 
 Function = Callable[["Scope", Syntax, tuple[Syntax, ...]], Thing]
+MOST_MISTAKES = 200
 
 
 class TooLarge(Exception):
@@ -88,7 +89,10 @@ class Unit:
         try:
             yield
         except RulesError as mistake:
-            self.diagnostics += mistake.diagnostics
+            self.diagnostics += [d for d in mistake.diagnostics if d not in self.diagnostics]
+            if len(self.diagnostics) > MOST_MISTAKES:
+                span, message = self.diagnostics.pop().span, f"over {MOST_MISTAKES} mistakes"
+                raise TooLarge(Diagnostic(span, message, "checking stops here")) from None
 
     @contextmanager
     def trial(self) -> Iterator[None]:
@@ -153,6 +157,7 @@ class Scope:
     callers: tuple[str, ...] = ()
     running: tuple[str, ...] = ()  # the callers that are actions, already chosen
     depth: int = 0
+    racing: bool = False
     measuring: bool = False
 
     def but(self, **changes: object) -> Scope:

@@ -43,6 +43,14 @@ def block(scope: Scope, node: Syntax) -> None:
     changed = set(_changed_names(node)) if any(s.kind == "let" for s in node.parts) else set()
     for statement in node.parts:
         meaning: Named = BROKEN
+        if name := _assigned_but_unknown(scope, statement):
+            known = [*scope.names, *scope.unit.declared]
+            hint = f"write `let {name.text} = ...`, or declare it under `state`"
+            message = f"nothing is called `{name.text}`"
+            with scope.unit.attempt():
+                raise error(name.span, message, suggest(name.text, known, hint))
+            scope = scope.naming({name.text: BROKEN})
+            continue
         with scope.unit.attempt():
             scope.unit.spend(1, statement)
             if statement.kind == "let":
@@ -53,6 +61,14 @@ def block(scope: Scope, node: Syntax) -> None:
                 _FORMS[statement.kind](scope, statement)
         if statement.kind == "let":
             scope = scope.naming({statement.parts[0].text: meaning})
+
+
+def _assigned_but_unknown(scope: Scope, node: Syntax) -> Syntax | None:
+    if node.kind != "assign" or (name := node.parts[0]).kind != "name":
+        return None
+    unit = scope.unit
+    known = scope.names, unit.declared, unit.builtins, unit.item_homes, ("player",)
+    return None if any(name.text in each for each in known) else name
 
 
 def _changed_names(node: Syntax) -> Iterable[str]:

@@ -61,6 +61,9 @@ def rulesrun() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     gc.set_threshold(50_000)  # loading makes many small objects, and next to no cycles
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed before we started
+            setattr(sys, name, io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any script, in any locale

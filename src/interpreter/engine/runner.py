@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
 from interpreter.program import machine as ir
 from interpreter.program.expressions import Var
-from interpreter.program.meaning import Meaning, Memory, fail
+from interpreter.program.meaning import Meaning, Memory, Value, fail
+from interpreter.program.types import Scalar
 
 CHANCE = -1
 
@@ -43,10 +44,10 @@ Tracer = Callable[[ir.Mark, Memory], None]
 class Turn:
     """What one run between decisions has spent and told."""
 
-    __slots__ = ("events", "loop_steps", "told", "tracer")
+    __slots__ = ("spent", "told", "tracer")
 
     def __init__(self, tracer: Tracer | None) -> None:
-        self.loop_steps = self.events = 0
+        self.spent = {"loop_steps": 0, "events": 0}
         self.told: list[Told] = []
         self.tracer = tracer
 
@@ -60,7 +61,9 @@ class Runner:
         self.program = program
         self.meaning = Meaning(program.layouts)
         self.exits = [block.exit for block in program.blocks]
+        self._known = cache(_Moves)
         self._steps = [[*map(self._statement, block.statements)] for block in program.blocks]
+        self._jumps = [*map(self._jump, self.exits)]
         self._options = {
             index: self._moves(jump) if isinstance(jump, ir.Ask) else self._outcomes(jump)
             for index, jump in enumerate(self.exits)
@@ -73,20 +76,28 @@ class Runner:
         while True:
             for step in self._steps[at]:
                 step(m, turn)
+            if onward := self._jumps[at]:
+                at = onward(m)
+                continue
             jump = self.exits[at]
-            if isinstance(jump, ir.Branch):
-                at = jump.then if self.meaning.value(jump.test)(m) else jump.otherwise
-            elif isinstance(jump, ir.Goto):
-                at = jump.target
-            elif isinstance(jump, ir.End):
+            if not isinstance(jump, ir.Ask | ir.Draw):
                 return at, [], []
-            else:
-                options, weights = self._options[at](m)
-                if options:
-                    return at, options, weights
-                if isinstance(jump, ir.Draw) or jump.otherwise is None:
-                    fail(jump.site)
-                at = jump.otherwise
+            options, weights = self._options[at](m)
+            if options:
+                return at, options, weights
+            if isinstance(jump, ir.Draw) or jump.otherwise is None:
+                fail(jump.site)
+            at = jump.otherwise
+
+    def _jump(self, jump: ir.Exit) -> Value | None:
+        """Gives the next block, for an exit that play does not stop at."""
+        match jump:
+            case ir.Goto(target):
+                return lambda m: target
+            case ir.Branch(condition, then, otherwise):
+                test = self.meaning.value(condition)
+                return lambda m: then if test(m) else otherwise
+        return None
 
     def offer(self, m: Memory, at: int) -> tuple[list[Move], list[int]]:
         """The options of the decision that ends block `at`, and their weights."""
@@ -135,13 +146,13 @@ class Runner:
         return run
 
     def _spend(self, spend: ir.Spend) -> Step:
-        limit = getattr(self.program.limits, spend.budget)
+        budget, amount = spend.budget, spend.amount
+        limit = getattr(self.program.limits, budget)
 
         def run(m: Memory, turn: Turn) -> None:
-            spent = getattr(turn, spend.budget) + spend.amount
-            if spent > limit:
+            turn.spent[budget] += amount
+            if turn.spent[budget] > limit:
                 fail(spend.site)
-            setattr(turn, spend.budget, spent)
 
         return run
 
@@ -173,7 +184,7 @@ class Runner:
             (
                 self.meaning.rows(choice.clauses),
                 _getter([argument.var.offset for argument in choice.arguments]),
-                _Moves(choice.action.name, [f.type.show for f in choice.action.fields[1:]]),
+                self._known(choice.action.name, *(f.type for f in choice.action.fields[1:])),
             )
             for choice in ask.choices
         ]
@@ -190,7 +201,7 @@ class Runner:
         return options
 
     def _outcomes(self, draw: ir.Draw) -> Options:
-        known = _Moves("seat" if draw.race else "chance", [draw.type.show])
+        known = self._known("seat" if draw.race else "chance", draw.type)
         weight, offset = self.meaning.value(draw.weight), draw.var.offset
 
         def options(m: Memory) -> tuple[list[Move], list[int]]:
@@ -239,8 +250,8 @@ class _Moves(dict[tuple[int, ...], Move]):
 
     MOST = 100_000
 
-    def __init__(self, name: str, shows: list[Callable[[int], str]]) -> None:
-        self.name, self.shows = name, shows
+    def __init__(self, name: str, *types: Scalar) -> None:
+        self.name, self.shows = name, [kind.show for kind in types]
 
     def __missing__(self, values: tuple[int, ...]) -> Move:
         if len(self) > self.MOST:

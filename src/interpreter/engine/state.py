@@ -140,7 +140,8 @@ class State:
         return {
             "seat": seat,
             "actor": None if actor == CHANCE or (self.racing and actor != seat) else actor,
-            "racing": self.racing,
+            # Also while a racer's move draws, or that would tell one private move from another.
+            "racing": self.racing or getattr(self.decision, "during_race", False),
             "over": self.over,
             "winners": self.winners,
             "scores": self.scores,

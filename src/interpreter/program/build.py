@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar, cast
 
@@ -13,8 +15,27 @@ from interpreter.program.expressions import LARGEST, Clause, Const, Expr, Site, 
 from interpreter.program.meaning import OPERATORS, Meaning, Memory
 
 FOLDING_STEPS = 70_000  # dearer constants are left for run time, so that loading stays quick
+FOLDING_IN_ALL = 1_000_000  # and so are all constants, once a load has worked this much on them
+_folding_left: ContextVar[int | None] = ContextVar("folding_left", default=None)
 _NOTHING: frozenset[Var] = frozenset()
 E = TypeVar("E", bound=Expr)
+
+
+@contextmanager
+def folding_budget() -> Iterator[None]:
+    token = _folding_left.set(FOLDING_IN_ALL)
+    try:
+        yield
+    finally:
+        _folding_left.reset(token)
+
+
+def _worth_folding(steps: int) -> bool:
+    left = _folding_left.get()
+    if left is None or not 64 < steps <= FOLDING_STEPS:
+        return steps <= FOLDING_STEPS
+    _folding_left.set(left - steps)
+    return steps <= left
 
 
 def _known(node: E, low: int, high: int, *, reads: Var | None = None, faults: bool = False) -> E:
@@ -245,7 +266,7 @@ def fold(
     node = _known(x.Fold(op, clauses, value, empty, site), low, high, faults=site is not None)
     node.reads, node.cost = free(clauses, value), cost
     node.depth += len(clauses)
-    if not node.reads and cost <= FOLDING_STEPS and node.size <= FOLDING_STEPS:
+    if not node.reads and _worth_folding(max(cost, node.size)):
         try:
             return const(Meaning().value(node)(_scratch()))
         except Fault:
@@ -259,7 +280,7 @@ def is_true(test: Expr) -> bool:
 
 def constants(clauses: Sequence[Clause], value: Expr) -> list[int] | None:
     """The value in each row, if that is the same in every position and quick to find."""
-    if free(clauses, value) or extent(clauses, value.cost)[1] > FOLDING_STEPS:
+    if free(clauses, value) or not _worth_folding(extent(clauses, value.cost)[1]):
         return None
     meaning, memory = Meaning(), _scratch()
     try:

@@ -166,6 +166,7 @@ class Draw:
     weight: Expr
     site: Site
     race: bool = False
+    during_race: bool = False  # an ordinary draw, made by a racer's move
     target: int = -1
     live: tuple[Var, ...] = ()  # the locals that belong to the position here
 

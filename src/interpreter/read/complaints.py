@@ -60,6 +60,8 @@ def unknown_key(key: Text, schema: Any) -> Diagnostic:
         hint += " Keys are written in lower case"
     elif schema.get("contentMediaType") == slips.STATEMENTS and not meant:
         hint += f"; if this is code, {slips.USE_BAR}"
+    elif key.span.column == 1 and not meant:
+        hint = f"if it belongs to the lines above, indent it; or else {hint}"
     owner = schema.get("title", "this")
     return Diagnostic(key.span, f"{owner} has no key called {shown(key.value)}", hint)
 
@@ -67,6 +69,8 @@ def unknown_key(key: Text, schema: Any) -> Diagnostic:
 def missing_key(key: str, label: Text, schema: Any) -> Diagnostic:
     described = schema.get("properties", {}).get(key, {}).get("description", "")
     subject = shown(label.value) if label.value else "this file"
+    if key == "flow":
+        described += " An edition of another file starts with `extends: ...` instead."
     return Diagnostic(
         label.span, f"{subject} needs `{key}`", f"add `{key}: ...`. {described}".strip()
     )

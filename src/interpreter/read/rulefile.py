@@ -164,6 +164,11 @@ def _beyond_schema(layer: Map) -> Iterator[Diagnostic]:
             if first.setdefault(bare(key.value), key) is not key:
                 yield duplicate(Text(bare(key.value), key.span), first[bare(key.value)])
                 drop(section, key.value)
+    for _, action in layer.map("actions").declarations():
+        if "because" in (rules := action.map("require")) and "rule" in rules:
+            hint = "give it one, and indent `rule` and `because` under that"
+            yield Diagnostic(rules.keys["rule"].span, "this requirement has no name", hint)
+            drop(action, "require")
     components = layer.map("components")
     for key, component in list(components.declarations()):
         kinds = [kind for kind in component.values if kind in COMPONENT_KINDS]

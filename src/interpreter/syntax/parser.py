@@ -13,7 +13,7 @@ from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.limits import CODE_NESTING
 from interpreter.nodes import Map, Node, Text
 from interpreter.syntax.tables import load_parser
-from interpreter.syntax.tokens import Token, tokens
+from interpreter.syntax.tokens import Token, tokens, too_deep
 
 Start = Literal["statements", "expression", "type_only"]
 RESERVED = frozenset(("and", "or", "not", "in", "if", "elif", "else", "for"))
@@ -115,8 +115,7 @@ def _convert(tree: Any, code: Text, depth: int) -> Syntax:
         return Syntax(tree.type, (), code, tree.start_pos or 0, tree.end_pos or 0)
     start, end = (0, 0) if tree.meta.empty else (tree.meta.start_pos, tree.meta.end_pos)
     if depth > CODE_NESTING:
-        message = f"this is nested more than {CODE_NESTING} deep, which is the limit"
-        raise error(code.locate(start), message, "split it into definitions or steps")
+        raise too_deep(code, start)
     parts = tuple(_convert(child, code, depth + 1) for child in tree.children)
     return Syntax(str(tree.data), parts, code, start, end)
 
@@ -126,14 +125,24 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
     span = code.locate(token.start, max(1, len(token.text)))
     if token.text == "=" and "COMPARE" in accepted:
         return error(span, "`=` assigns, but a comparison belongs here", "write `==`")
+    if token.kind == "_INDENT" and stream[i - 2].text in ("turns", "repeat"):
+        word = stream[i - 2]
+        return error(code.locate(word.end), "a `:` is missing here", f"write `{word.text}:`")
     if token.kind == "_INDENT":
         hint = "only the lines after a `:` are indented; bracket an expression that runs on"
         return error(span, "this line is indented further than the one before", hint)
     if "_INDENT" in accepted:
         span = code.locate(stream[i - 2].start)
         return error(span, "nothing is indented under this line", "indent the lines of its block")
+    if i and token.text.rstrip("s") in ("win", "lose") and "ASSIGN" in accepted:
+        hint = f"write `{token.text.rstrip('s')} {stream[i - 1].text}`"
+        return error(span, "a statement starts with its verb", hint)
     if token.text == "if" and stream[i - 1].text == "else":
         return error(span, "`else if` is one word here", "write `elif`")
+    if i and stream[i - 1].text in ("random", "roll") and token.kind in ("NAME", "NUMBER"):
+        word = stream[i - 1]
+        span = code.locate(word.start, len(word.text))
+        return error(span, f"`{word.text}` has no meaning here", "a die is `chance 1..6`")
     if token.text == "is":
         return error(span, "`is` has no meaning in a rule", "write `==`, or `!=` for `is not`")
     if "ASSIGN" in accepted and "=" not in token.text and stream[i - 1].kind == "NAME":

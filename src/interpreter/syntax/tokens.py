@@ -7,7 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from interpreter.diagnostics import error
+from interpreter.diagnostics import RulesError, error
+from interpreter.limits import CODE_NESTING
 from interpreter.nodes import Text
 
 _TOKEN = re.compile(
@@ -102,7 +103,10 @@ def _foreign(text: str) -> tuple[str, str]:
         return f"`{text}` is not a whole number", "there are no fractions; count in smaller units"
     if text in _QUOTES:
         curly = "" if text.isascii() else "curly "
-        return f"a rule cannot hold {curly}quotes", "remove them: names are written bare"
+        return (
+            f"a rule cannot hold {curly}quotes",
+            "write names bare; a message for players goes under `events`",
+        )
     if text == ";":
         return message, "put each statement on a line of its own, after a `|`"
     if text in "{}":
@@ -115,11 +119,18 @@ def _foreign(text: str) -> tuple[str, str]:
 def _pair(code: Text, token: Token, brackets: list[Token]) -> None:
     if token.text in ("(", "["):
         brackets.append(token)
+        if len(brackets) > CODE_NESTING:
+            raise too_deep(code, token.start)
     elif token.text in (")", "]"):
         opener = "(" if token.text == ")" else "["
         if not brackets or brackets.pop().text != opener:
             message = f"this `{token.text}` closes no `{opener}`"
             raise error(code.locate(token.start), message, "check the brackets before it")
+
+
+def too_deep(code: Text, at: int) -> RulesError:
+    message = f"this is nested more than {CODE_NESTING} deep, which is the limit"
+    return error(code.locate(at), message, "split it into definitions or steps")
 
 
 def _indent(code: Text, newline: Token, indents: list[int]) -> Iterator[Token]:
