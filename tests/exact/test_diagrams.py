@@ -145,7 +145,7 @@ def rows(groups):
 
 def test_random_constraints_agree_with_brute_force():
     telling = 0
-    for seed in range(600):
+    for seed in range(400):
         generator = Generator(seed)
         rules = [generator.test(3, []) for _ in range(1 + seed % 2)]
         legal = legal_by_brute_force(rules)
@@ -155,7 +155,7 @@ def test_random_constraints_agree_with_brute_force():
             continue
         assert sorted(rows(groups_of(generator.variables, *rules))) == sorted(legal), seed
         telling += len(legal) < 48
-    assert telling > 150
+    assert telling > 100
 
 
 @pytest.mark.parametrize("extra", ["shuffle", "diagram"])

@@ -127,6 +127,16 @@ def test_comments_spacing_and_citations_are_only_wording():
     assert {change.name for change in found.wording} == {"flow.do", "actions.add.cite"}
 
 
+def test_a_translation_lists_only_the_words_that_it_adds(capsys, tmp_path):
+    base = text_of(COUNTING.replace("      add:", "      add:\n        text: More."))
+    (tmp_path / "base.yaml").write_text(base)
+    edition = "format: 1\nextends: base.yaml\nlanguage: de\nwords: {de: {texts: {add: Mehr.}}}"
+    (tmp_path / "de.yaml").write_text(edition)
+    found = run(capsys, "diff", tmp_path / "base.yaml", tmp_path / "de.yaml", "--games=0", "--json")
+    assert [each["name"] for each in found["wording"]] == ["language", "words.de.texts.add"]
+    assert found["answer"] == "base.yaml and de.yaml have the same rules; only the wording differs."
+
+
 def test_a_parameter_that_has_no_say_with_two_players(capsys):
     arguments = "diff", "hexherbei.yaml", "base", "mile_lands=level", "--games", 0, "--json"
     assert run(capsys, *arguments)["search"]["proved"]

@@ -197,7 +197,7 @@ def test_the_limit_of_positions_is_exact():
 
 def test_a_sample_does_not_condemn_a_game_within_the_limit():
     assert not too_large(load("tictactoe.yaml").start(), 5478)
-    assert too_large(load("tictactoe.yaml").start(), 500)
+    assert too_large(load("tictactoe.yaml").start(), 1500)
 
 
 def test_fractions_that_outgrow_all_use_are_refused():

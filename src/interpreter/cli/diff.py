@@ -69,7 +69,7 @@ def command(
     sys.set_int_max_str_digits(0)  # a large deck's count has more digits than Python will print
     sides = (BASE, a) if b is None else (a, b)
     first, second = _seated(*(_side(shared, file, side) for side in sides))
-    names = (file if b is None and _is_file(shared, file, a) else sides[0], sides[1])
+    names = _names(file if b is None and _is_file(shared, file, a) else sides[0], sides[1])
     seed, played = 1 if shared.seed is None else shared.seed, None
     if games:
         bots = shared.bots or (None if first.default_bot == second.default_bot else ["random"])
@@ -97,6 +97,12 @@ def command(
     difference = found.search.difference
     faulted = played and (played.a.fault or played.b.fault)
     return int(bool(faulted or (difference and difference.kind == "fault")))
+
+
+def _names(a: str, b: str) -> tuple[str, str]:
+    """Files go without their folders, unless only those tell them apart."""
+    short = os.path.basename(a), os.path.basename(b)
+    return (a, b) if short[0] == short[1] else short
 
 
 def _is_file(shared: Shared, file: str, side: str) -> bool:

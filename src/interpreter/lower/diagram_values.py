@@ -9,20 +9,9 @@ from functools import partial
 from interpreter.lower.diagram_nodes import FALSE, FAULT, LEAF, SKIP, TRUE, Nodes
 from interpreter.program import expressions as ir
 from interpreter.program.expressions import Clause, Expr, Var
+from interpreter.program.meaning import OPERATORS
 
-OPERATIONS: dict[str, Callable[[int, int], int | None]] = {
-    "+": lambda a, b: _bounded(a + b),
-    "-": lambda a, b: _bounded(a - b),
-    "*": lambda a, b: _bounded(a * b),
-    "//": lambda a, b: a // b if b else None,
-    "%": lambda a, b: a % b if b else None,
-    "min": min,
-    "max": max,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-}
+FOLDED: dict[ir.FoldOp, ir.Op] = {"sum": "+", "min": "min", "max": "max"}
 
 
 class Unreadable(Exception):
@@ -62,7 +51,9 @@ class Values:
                 index = self.of(expr.index)
                 return nodes.map(lambda i: table[i] if 0 <= i < len(table) else None, index)
             case ir.Binary():
-                return nodes.map(OPERATIONS[expr.op], self.of(expr.left), self.of(expr.right))
+                return nodes.map(
+                    partial(_operate, expr.op), self.of(expr.left), self.of(expr.right)
+                )
             case ir.If():
                 test = self.of(expr.test)
                 then = FAULT if test in (FALSE, FAULT) else self.of(expr.then)
@@ -134,7 +125,7 @@ class Values:
             return FALSE if entry in seen else nodes.leaf(seen | {entry})
         if total == SKIP:
             return entry
-        value = OPERATIONS["+" if op == "sum" else op](nodes.value[total], nodes.value[entry])
+        value = _operate(FOLDED[op], nodes.value[total], nodes.value[entry])
         return FAULT if value is None else nodes.leaf(value)
 
     def rows(self, clauses: Sequence[Clause]) -> Iterator[int]:
@@ -263,5 +254,11 @@ class Values:
         return result
 
 
-def _bounded(value: int) -> int | None:
+def _operate(op: ir.Op, a: int, b: int) -> int | None:
+    """None stands for a fault."""
+    if b == 0 and op in ("//", "%"):
+        return None
+    value = OPERATORS[op](a, b)
+    if op not in ("+", "-", "*"):
+        return value
     return value if abs(value) <= ir.LARGEST else None

@@ -8,6 +8,8 @@ from interpreter.diagnostics import Span
 from interpreter.program.expressions import Const, Site, Var
 from interpreter.program.machine import Program
 
+VAR_FIELDS = ("role", "size", "low", "high")
+
 
 def shape(root: object) -> tuple[Hashable, list[Var]]:
     """Equal if only places in the file and in memory differ; and the variables met, in order."""
@@ -32,8 +34,7 @@ def shape(root: object) -> tuple[Hashable, list[Var]]:
 
     found = [refer(root)]
     for thing in queue:
-        fields = ("role", "size", "low", "high") if isinstance(thing, Var) else None
-        names = fields or getattr(thing, "__match_args__", ())
+        names = VAR_FIELDS if isinstance(thing, Var) else getattr(thing, "__match_args__", ())
         found.append((type(thing), *[refer(getattr(thing, name)) for name in names]))
     return tuple(found), [thing for thing in queue if isinstance(thing, Var)]
 

@@ -79,7 +79,8 @@ class Differences:
             return "" if self.found.search.proof else f"With {bots}, no figure clearly changes."
         # The author's own measures say most about the game, so they come first.
         measures = [each for each in self.played.measures.values() if each.differs]
-        named = [*measures[:2], *(each for each in clear if each not in measures)][:3]
+        repeated = [*measures, *[self.played.moves] * self.played.decisions.differs]
+        named = [*measures[:2], *(each for each in clear if each not in repeated)][:3]
         moved = listing([effects.sentence(each) for each in named])
         return f"With {bots}, going over to {self.names[1]} takes {moved}."
 

@@ -17,15 +17,16 @@ LONGEST_FRACTION = 48  # characters
 
 def solution(game: Game, found: Solution) -> Report:
     outcomes = [(f"seat {seat + 1} wins", wins) for seat, wins in enumerate(found.wins)]
-    others = ("a draw", found.draws), ("all lose", found.lost), ("it never ends", found.endless)
+    lost = "all lose" if game.players > 1 else "seat 1 loses"
+    others = ("a draw", found.draws), (lost, found.lost), ("it never ends", found.endless)
     outcomes += [(label, share) for label, share in others if share]
     # Between opponents, best play is after the win, and does not settle the scores.
     scored = "result" in game.document and (found.line is None or game.players == 1)
-    means = [(f"seat {seat + 1} score", s) for seat, s in enumerate(found.scores) if scored]
+    means = [(f"score of seat {seat + 1}", s) for seat, s in enumerate(found.scores) if scored]
     drawn = any(isinstance(block.exit, Draw) for block in game.program.blocks)
-    means += [] if found.moves is None else [("moves" + " and draws" * drawn, found.moves)]
+    means += [] if found.moves is None else [("moves" + ", chance included" * drawn, found.moves)]
     rows = [(label, _exact(share), _percent(share)) for label, share in outcomes]
-    rows += [(f"{label}, on average", _exact(mean), _decimal(mean)) for label, mean in means]
+    rows += [(f"average {label}", _exact(mean), _decimal(mean)) for label, mean in means]
     blocks: list[Block] = [Heading("Exact values"), Table(["", "exactly", "about"], rows, "lrr")]
     if sum(share for _, share in outcomes) > 1:
         blocks.append(Paragraph("A shared win counts for each winner.", quiet=True))

@@ -96,7 +96,24 @@ def changes(a: Game, b: Game) -> tuple[list[Change], list[Change]]:
         rules += _leaves(("players",), a.document.values["players"], b.document.values["players"])
     for key in ("name", "language", *TIES, "words", "table"):
         wording += _leaves((key,), a.document.values.get(key), b.document.values.get(key))
-    return rules, wording
+    own = [_own_words(a, first), _own_words(b, second)]
+    return rules, [
+        change
+        for change in wording
+        if (change.path, change.b and change.b.text) not in own[0] or change.a
+        if (change.path, change.a and change.a.text) not in own[1] or change.b
+    ]
+
+
+def _own_words(game: Game, rules: dict[Address, _Rule]) -> set[tuple[Address, str | None]]:
+    """A game's own sentences, where an edition in another language files them under `words`."""
+    language = game.document.string("language", "en")
+    return {
+        (("words", language, section, path[-1]), text.value.strip())
+        for path, rule in rules.items()
+        for key, section in (("text", "texts"), ("because", "because"))
+        if (text := rule.declaration.text(key))
+    }
 
 
 def _stated(rule: _Rule | None, keys: list[str] | None = None) -> Stated | None:
@@ -132,9 +149,10 @@ def _orders(first: dict[Address, _Rule], second: dict[Address, _Rule]) -> Iterat
 
 
 def _leaves(path: Address, a: Node | None, b: Node | None) -> Iterator[Change]:
-    if isinstance(a, Map) and isinstance(b, Map):
-        for key in a.values | b.values:
-            yield from _leaves((*path, key), a.values.get(key), b.values.get(key))
+    if isinstance(a, Map | None) and isinstance(b, Map | None):
+        one, other = (each.values if each else {} for each in (a, b))
+        for key in one | other:
+            yield from _leaves((*path, key), one.get(key), other.get(key))
     elif (a and _text(a)) != (b and _text(b)):
         first, second = (Stated(_text(n), "", str(n.span)) if n else None for n in (a, b))
         yield Change(path, first, second)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -11,6 +12,7 @@ from interpreter.analysis.diff.twins import Difference, Twins
 
 # Budgets at an effort of 1, in the costs of `stepping`.
 SEARCHING, PLAYING, SHORTENING = 3_000_000, 3_000_000, 1_000_000
+PATIENCE = 40  # edits that gain nothing, for each move, before shortening gives up
 LOOK_EVERY = 8  # random play compares the views after one move in so many
 
 
@@ -146,7 +148,9 @@ def _shorten(
                     return
 
     attempt(0, found.moves or ())
-    while left() and len(moves) - 1 != found.depth:
+    tries: Counter[int] = Counter()  # at each length
+    while left() and len(moves) - 1 != found.depth and tries[len(moves)] < PATIENCE * len(moves):
+        tries[len(moves)] += 1
         start = picker.randrange(len(moves))
         if picker.randrange(2):
             run = picker.randint(1, picker.choice([3, 6, len(moves)]))

@@ -19,6 +19,7 @@ from interpreter.game import Game
 from interpreter.limits import raise_hint
 
 DIGITS = 2_000  # where positions recur, fractions lengthen fast, and arithmetic slows with them
+REFINING = 16  # how much dearer best play is where positions recur, and need several passes
 LONGEST_LINE = 200
 _TOO_LONG = 10**DIGITS
 
@@ -84,7 +85,7 @@ def solve(
 
     fitness = Fitness(game) if best else None
     start = game.start()
-    if reason := too_large(start, limit):
+    if reason := too_large(start, limit, REFINING if best else 1):
         refuse(reason)
     play = BestPlay(game, spend) if best else values.RandomPlay(game.players, spend)
     for component in components(start, play.values, met):
