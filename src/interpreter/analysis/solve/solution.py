@@ -19,7 +19,7 @@ from interpreter.game import Game
 from interpreter.limits import raise_hint
 
 DIGITS = 2_000  # where positions recur, fractions lengthen fast, and arithmetic slows with them
-REFINING = 16  # how much dearer best play is where positions recur, and need several passes
+REFINING = 25  # how much dearer best play is where positions recur, and need several passes
 LONGEST_LINE = 200
 _TOO_LONG = 10**DIGITS
 
