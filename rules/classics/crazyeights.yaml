@@ -154,3 +154,15 @@ scenarios:
     play: [play clubs.two]
     scores: [0, 61]
     winners: [1]
+
+table:
+  show:
+    stock: {click: draw}
+    top: {piece: card}
+    discards: {as: nothing}
+  looks: {
+    clubs: {glyph: ♣, colour: black}, diamonds: {glyph: ♦, colour: crimson},
+    hearts: {glyph: ♥, colour: crimson}, spades: {glyph: ♠, colour: black},
+    ace: {glyph: A}, two: {glyph: 2}, three: {glyph: 3}, four: {glyph: 4}, five: {glyph: 5},
+    six: {glyph: 6}, seven: {glyph: 7}, eight: {glyph: 8}, nine: {glyph: 9}, ten: {glyph: 10},
+    jack: {glyph: J}, queen: {glyph: Q}, king: {glyph: K}}

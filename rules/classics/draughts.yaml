@@ -145,3 +145,9 @@ scenarios:
       king[h6] = true
     play: [move c3 b4, move h6 g5]
     winners: []
+
+table:
+  show:
+    jumping: {as: nothing}
+  looks:
+    king: {glyph: ♛}

@@ -68,3 +68,9 @@ scenarios:
     play: [chance 1, bid 2, bid 1, chance 2, bid 1, bid 2]
     scores: [1, 2]
     winners: [2]
+
+table:
+  show:
+    prize: {piece: card}
+    prizes: {piece: disc}
+    offer: {as: nothing}

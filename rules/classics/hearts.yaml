@@ -211,3 +211,14 @@ scenarios:
       hand[4] = [hearts.two]
     play: [play clubs.two, play clubs.ace, play clubs.six, play hearts.two]
     expect: score == [26, 0, 26, 26] and passing == left
+
+table:
+  show:
+    trick: {piece: card}
+    leader: {as: nothing}
+  looks: {
+    clubs: {glyph: ♣, colour: black}, diamonds: {glyph: ♦, colour: crimson},
+    hearts: {glyph: ♥, colour: crimson}, spades: {glyph: ♠, colour: black},
+    ace: {glyph: A}, two: {glyph: 2}, three: {glyph: 3}, four: {glyph: 4}, five: {glyph: 5},
+    six: {glyph: 6}, seven: {glyph: 7}, eight: {glyph: 8}, nine: {glyph: 9}, ten: {glyph: 10},
+    jack: {glyph: J}, queen: {glyph: Q}, king: {glyph: K}}

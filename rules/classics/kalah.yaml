@@ -113,3 +113,7 @@ scenarios:
     given: seeds = [0, 0, 0, 0, 0, 1, 23, 4, 0, 0, 0, 0, 0, 20]
     play: [sow a6]
     winners: []
+
+table:
+  show:
+    seeds: {piece: counters}

@@ -75,3 +75,9 @@ scenarios:
     play: [chance jack, chance king, bet, illegal: bet, fold]
     scores: [1, -1]
     not_told: {2: shows}
+
+table:
+  show:
+    card: {piece: card}
+    stake: {piece: counters}
+  looks: {jack: {glyph: J}, queen: {glyph: Q}, king: {glyph: K}}

@@ -37,3 +37,7 @@ scenarios:
     given: matches = [0, 0, 2, 0]
     play: [take 3 1, take 3 1]
     winners: [1]
+
+table:
+  show:
+    matches: {piece: counters}

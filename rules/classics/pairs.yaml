@@ -106,3 +106,12 @@ scenarios:
     play: [flip a1, flip c1, to_move: 1, illegal: flip a1, flip b1, flip d1]
     scores: [2, 0]
     winners: [1]
+
+table:
+  show:
+    face_up: {as: nothing}
+    taken: {as: nothing}
+  looks: {
+    apple: {glyph: 🍎}, boat: {glyph: ⛵}, cat: {glyph: 🐈}, drum: {glyph: 🥁}, fish: {glyph: 🐟},
+    house: {glyph: 🏠}, key: {glyph: 🔑}, moon: {glyph: 🌙}, owl: {glyph: 🦉}, star: {glyph: ⭐},
+    sun: {glyph: 🌞}, tree: {glyph: 🌳}}

@@ -66,3 +66,7 @@ scenarios:
     given: banked = [98, 0]
     play: [roll, chance 2, illegal: roll, stop]
     winners: [1]
+
+table:
+  show:
+    rolled: {piece: die, click: roll}

@@ -97,3 +97,12 @@ scenarios:
     play: [chance 6, discard 6]
     winners: []
     told: {everyone: flooded}
+
+table:
+  colour: "#14506b"
+  show:
+    floors: {piece: die}
+    dice: {piece: die}
+    waves_left: {piece: counters}
+  looks:
+    waves_left: {glyph: 🌊}

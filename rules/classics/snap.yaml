@@ -138,3 +138,14 @@ scenarios:
     play: [seat 1, flip, chance clubs.ace, seat 1, snap]
     expect: count(stack[1]) == 2
     over: false
+
+table:
+  show:
+    middle: {as: pile, click: snap}
+    stack: {click: flip}
+  looks: {
+    clubs: {glyph: ♣, colour: black}, diamonds: {glyph: ♦, colour: crimson},
+    hearts: {glyph: ♥, colour: crimson}, spades: {glyph: ♠, colour: black},
+    ace: {glyph: A}, two: {glyph: 2}, three: {glyph: 3}, four: {glyph: 4}, five: {glyph: 5},
+    six: {glyph: 6}, seven: {glyph: 7}, eight: {glyph: 8}, nine: {glyph: 9}, ten: {glyph: 10},
+    jack: {glyph: J}, queen: {glyph: Q}, king: {glyph: K}}

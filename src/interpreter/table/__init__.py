@@ -1,8 +1,7 @@
 """The browser table: a rule file and sockets' messages go in, and each seat's frames come out.
 
-`section` checks a file's `table`, and `scene` turns it and the types into things to draw. A
-`timeline` is one game that can be wound back; `live` runs it on the clock for its `screens`, and
+`scene` turns a file's `table` section and its types into things to draw. A `timeline`
+is one game that can be wound back; `live` runs it on the clock for its `screens`, and
 `designer` adds what only the host may see. `lobby` holds the tables and reloads the file,
-`messages` is the protocol, and `static/` draws. Only `app` and `server` import a web library, so
-checking a file stays quick.
+`messages` is the protocol, and `static/` draws. Only `app` and `server` import a web library.
 """

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-import ipaddress
 import json
 import secrets
 import time
 from collections.abc import Collection
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -51,8 +51,8 @@ HEADERS = {
 class Guard:
     """Keeps other sites out: those that rebind their name to this address, and their scripts."""
 
-    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
-        self.app, self.names = app, {name.lower() for name in names}
+    def __init__(self, app: ASGIApp, names: Collection[str], shared: bool) -> None:
+        self.app, self.names, self.shared = app, {name.lower() for name in names}, shared
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or self._allows(Headers(scope=scope)):
@@ -67,8 +67,9 @@ class Guard:
         host = headers.get("host", "").lower()
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            if name not in self.names:
-                ipaddress.ip_address(name)  # unlike a name, no other site can have it
+            # An address, unlike a name, cannot belong to another site and lead here.
+            if name not in self.names and not (ip_address(name).is_loopback or self.shared):
+                return False
         except ValueError:
             return False
         # A browser always names the page that opens a socket or posts; other clients need not.
@@ -118,7 +119,8 @@ def application(lobby: Lobby, names: Collection[str] = (), shared: bool = False)
         Route("/{name}", asset),
         WebSocketRoute("/socket", connect),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard, names=["localhost", *names])])
+    guard = Middleware(Guard, names=["localhost", *names], shared=shared)
+    return Starlette(routes=routes, middleware=[guard])
 
 
 async def _converse(lobby: Lobby, socket: WebSocket) -> None:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from interpreter.bots import HUMAN, Lineup, Searcher
 from interpreter.diagnostics import Fault, IllegalMove
@@ -22,6 +22,7 @@ SPEEDS = {"calm": 1.6, "normal": 1.0, "brisk": 0.4, "instant": 0.0}  # factors f
 THINKING, READING, GLIMPSE, ACT_AT_PACE_ONE = 0.7, 0.9, 2.0, 10.0
 RACE_GAP = 0.3  # the least between one seat's acts in a race, or it would pay to call blindly
 LEAST_RACE_GAP = 0.02
+HALT = 1.5  # for all racers, after an event that lasts
 REACTION = 1.0
 
 Result = TypeVar("Result")
@@ -79,13 +80,16 @@ class Table:
         self.timeline: Timeline
         self._acted: dict[int, float] = {}
         self._due: dict[int, float] = {}  # when each bot acts next in a race
-        self._quiet = 0.0  # until when there is something to read
+        self._halts = 0
+        self._quiet = self.used  # until when there is something to read
         self._take(prepared, seed, [])
 
     def _take(self, prepared: Prepared, seed: tuple[int, int], moves: list[str]) -> None:
         timeline = Timeline(prepared.lineup, [seat.name for seat in self.setting.seats], *seed)
         if moves:
             timeline.go_to(moves, len(moves) - len(self.timeline.future) * self.paused)
+            if timeline.state.racing and not timeline.at_rest:  # or the picked seat blocks the rest
+                timeline.back([])
         self.prepared, self.seed, self.timeline = prepared, seed, timeline
 
     @property
@@ -123,7 +127,8 @@ class Table:
     def refresh(self, told: Sequence[Heard] = ()) -> None:
         """Shows every screen what has changed, and sets the clock for what comes next."""
         away = self._away()
-        shared = {"paused": self.paused, "recorded": self.recorded, "away": away}
+        shared: Json = {"paused": self.paused, "recorded": self.recorded, "away": away}
+        shared["halt"] = {"count": self._halts, "seconds": HALT * self._speed}
         try:
             for screen in self.screens:
                 stamps = {seat: self._news.get(seat, _News()).stamp for seat in screen.seats}
@@ -163,6 +168,8 @@ class Table:
             raise IllegalMove(phrase("table_waiting_for", player=timeline.words.player(away[0])))
         move = timeline.legal(seat, text)
         if state.racing:
+            if now < self._quiet:
+                raise IllegalMove(phrase("table_halted"))
             if now - self._acted.get(seat, 0) < self._race_gap:
                 raise IllegalMove(phrase("table_too_fast"))
             self._acted[seat] = now
@@ -188,11 +195,19 @@ class Table:
             self.fault = fault
         if racing:
             self._spread_news(told)
-        if events := [event for event in _public(told) if not (racing and event["move"])]:
-            pause = GLIMPSE if any(event["fleeting"] for event in events) else READING
-            self._quiet = time.monotonic() + pause * self._speed
-            self._due.clear()
+        self._quiet = time.monotonic() + self._pause_after(_public(told)) * self._speed
         self.refresh(told)
+
+    def _pause_after(self, events: list[Json]) -> float:
+        if not self.timeline.state.racing:
+            return max((GLIMPSE if event["fleeting"] else READING for event in events), default=0)
+        events = [event for event in events if not event["move"]]
+        if events:
+            self._due.clear()  # the bots take their time from here, as people must
+        if all(event["fleeting"] for event in events):
+            return 0
+        self._halts += 1
+        return HALT
 
     def _spread_news(self, told: Sequence[Heard]) -> None:
         """A move that is fleeting and leads to no event voids nobody's click."""
@@ -208,10 +223,10 @@ class Table:
         """Makes the next draw or bot's move when it is due. Any change cancels this."""
         timeline, now = self.timeline, time.monotonic()
         state, match = timeline.state, timeline.match
-        actor, quiet = state.actor, max(now, self._quiet)
+        actor = state.actor
         try:
             if actor == CHANCE and state.racing:
-                if (seat := self._next_racer(quiet)) is None:
+                if (seat := self._next_racer(max(now, self._quiet))) is None:
                     return
                 await asyncio.sleep(self._due[seat] - now)
                 del self._due[seat]
@@ -221,7 +236,7 @@ class Table:
                 return
             else:
                 thinking = THINKING * self._speed * (actor != CHANCE)
-                await asyncio.sleep(quiet + thinking - now)
+                await asyncio.sleep(self._quiet + thinking - now)
                 searches = actor != CHANCE and isinstance(timeline.lineup.outside[actor], Searcher)
                 move = await aside(match.pick) if searches else match.pick()
         except Fault as fault:
@@ -269,6 +284,7 @@ class Table:
         """Begins again, under these rules. With `keep`, the moves so far are replayed."""
         self._take(prepared, seed, self.timeline.moves if keep else [])
         self.paused &= keep
+        self._quiet = time.monotonic()
         self.fault = None
         for screen in self.screens:
             if not keep:
@@ -277,6 +293,6 @@ class Table:
         self.refresh()
 
 
-def _public(told: Sequence[Heard]) -> list[dict[str, Any]]:
+def _public(told: Sequence[Heard]) -> list[Json]:
     """Pauses rest on what all have heard, or their length would tell of the rest."""
     return [event for heard in told for event in heard.get(None, ())]

@@ -18,7 +18,7 @@ from interpreter.read import RuleFile, read_rules
 from interpreter.table.live import HERE, LINK, Prepared, Seat, Setting, Table, aside
 from interpreter.table.scene import scene
 from interpreter.table.screens import Json, Screen
-from interpreter.table.section import table_mistakes
+from interpreter.table_section import table_mistakes
 from interpreter.wording.words import phrases
 
 MOST_TABLES = 100
@@ -85,14 +85,18 @@ class Lobby:
             ][:9],
             "languages": words.languages,
             "variants": [
-                {"name": name, "about": variant.string("about"), "on": name in options.variants}
+                {
+                    "name": name,
+                    "about": words.note(name, "about", variant),
+                    "on": name in options.variants,
+                }
                 for name, variant in rules.variants.items()
             ],
             "parameters": [
                 {
                     "name": key.value,
                     "word": words.name(key.value),
-                    "about": declared.string("about"),
+                    "about": words.note(key.value, "about", declared),
                     "type": plain(declared.values["type"]) if "type" in declared else "",
                     "default": as_text(plain(declared.values["default"])).strip(),
                     "given": given.get(key.value),
@@ -180,7 +184,9 @@ class Lobby:
         """Reads the file again. Gives its mistakes; while it has any, the old rules play on."""
 
         def read() -> RuleFile:
-            rules = read_rules(self.rules.paths[0].absolute(), self.options.limits)
+            if not (path := self.rules.paths[0]).is_file():  # or a bundled namesake would be read
+                raise OptionError(f"`{path}` is gone; save it again under that name")
+            rules = read_rules(path, self.options.limits)
             if mistakes := table_mistakes(Game(rules, Options(limits=self.options.limits))):
                 raise RulesError(*mistakes)
             return rules

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import Any
 
-from interpreter.diagnostics import RulesError
 from interpreter.engine import views
 from interpreter.game import Game
 from interpreter.nodes import Map, Text
 from interpreter.program import types as t
-from interpreter.table.section import Thing, area_mistakes, homes, names, things
+from interpreter.table_section import Thing, area_mistakes, homes, names, things
 
 Json = dict[str, Any]
 
@@ -120,7 +118,7 @@ class _Builder:
                 else:
                     areas[name] = self.area(name, Map(self.table.span))
         for area in list(areas.values()):
-            if inner := area["centre"]:
+            if area["name"] in areas and (inner := area["centre"]):
                 plain = self.area(inner, Map(self.table.span))
                 area["centre"] = {**areas.pop(inner, plain), "as": "ring", "centre": ""}
         return [area for area in areas.values() if area["as"] != "nothing"]
@@ -137,10 +135,10 @@ class _Builder:
         thing, turns = self.things[name], entry.map("turns")
         scenery: dict[str, list[str]] = {}
         if items := self.program.components.get(entry.string("scenery")):
-            held = t.innermost(thing.type)
-            assert isinstance(held, t.Scalar)
+            held = thing.held
             for item, home in zip(items.names, homes(items, thing), strict=True):
-                scenery.setdefault(held.show(home), []).append(item)
+                if home != held.none:
+                    scenery.setdefault(held.show(home), []).append(item)
         return {
             "name": name,
             "as": entry.string("as") or _layout(thing),
@@ -151,15 +149,13 @@ class _Builder:
         }
 
     def numbers(self, parameter: Text | None) -> list[int]:
-        if parameter:
-            with suppress(RulesError):
-                game = self.game.changed(queries=(parameter,), bots=())
-                query, memory = game.program.queries[parameter], game.program.memory.copy()
-                value = views.answer(game.runner, memory, query)
-                return [
-                    n for n in (value if isinstance(value, list) else [value]) if type(n) is int
-                ]
-        return []
+        """A parameter is compiled away, so its value is had as one side of a fact about it."""
+        if parameter is None:
+            return []
+        fact = Text(f"0 in {parameter.value}", parameter.span)
+        game = self.game.changed(queries=(fact,), bots=())
+        query = game.program.queries[fact].sides[1]
+        return list(views.answer(game.runner, game.program.memory.copy(), query))
 
 
 def _same_places(first: Thing, second: Thing) -> bool:

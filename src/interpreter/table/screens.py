@@ -34,6 +34,8 @@ class Screen:
         if due is not None and due != self.focus and self._may_pass_to(due, timeline, told):
             self.focus = due
         shown = self.seats if state.racing else () if self.focus is None else (self.focus,)
+        if recorded := extra["recorded"]:  # whoever holds a record knows all of it
+            shown = tuple(range(timeline.game.players))
         memo = timeline.memos[self.focus]
         views = {seat: state.view(seat) for seat in shown}
         frame = {
@@ -41,7 +43,8 @@ class Screen:
             "view": state.view(None) if self.focus is None else views[self.focus],
             "seats": [
                 {"seat": seat, "state": view["state"], "view": view["view"]}
-                | {"moves": timeline.choices(seat), "offers": timeline.offers(seat)}
+                | {"moves": [] if recorded else timeline.choices(seat)}
+                | {"offers": [] if recorded else timeline.offers(seat)}
                 for seat, view in views.items()
             ],
             "hand_over": due if due != self.focus else None,
@@ -50,7 +53,7 @@ class Screen:
             "outcome": state.outcome(),
             **extra,
         }
-        if self.designing or extra["recorded"]:  # whoever holds a record knows all of it
+        if self.designing or recorded:
             done = state.length
             frame["designer"] = designers_view(timeline)
             frame["history"] = {"done": done, "all": done + len(timeline.future)}

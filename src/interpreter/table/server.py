@@ -82,16 +82,23 @@ async def _watch(lobby: Lobby, stop: asyncio.Event, report: Callable[[str], None
     def files() -> set[Path]:
         return {path.resolve() for path in lobby.rules.paths}
 
+    polling = None
     while not stop.is_set():
         watched = files()
-        async for _ in awatch(
+        saves = awatch(
             *{path.parent for path in watched},
             watch_filter=lambda _, path: Path(path) in files(),
             step=SETTLING_MS,
             debounce=10 * SETTLING_MS,
             recursive=False,
+            force_polling=polling,
             stop_event=stop,
-        ):
-            report(await lobby.reload())
-            if files() != watched:  # it now extends another file
-                break
+        )
+        try:
+            async for _ in saves:
+                report(await lobby.reload())
+                if files() != watched:  # it now extends another file
+                    break
+        except (OSError, RuntimeError):  # the system has no watch to spare, or the folder is gone
+            polling = True
+            await asyncio.sleep(1)

@@ -1,8 +1,8 @@
 // One area of the table: a board, or else a value, a hand, a pile, or a row of those.
 
-import { Board } from "./board.js";
-import { animate, fill, html, redraw, svg } from "./dom.js";
-import { boxed, piece } from "./pieces.js";
+import { Board, GLIMPSE_MS } from "./board.js";
+import { animate, fill, html, range, redraw, svg } from "./dom.js";
+import { boxed, counter, piece } from "./pieces.js";
 import { SEAT, held, hiddenCount } from "./values.js";
 
 const MOST_IN_HAND = 60;
@@ -24,12 +24,14 @@ export class Area {
       html("h3", {}, this.thing.word),
     );
     this.node.seat = seat;
+    this.body.action = area.click;
+    this.body.classList.toggle("target", Boolean(area.click));
   }
 
   show(frame) {
     const { values, area, thing } = this;
     const read = (name, seat = this.seat) => values.read(frame, name, seat);
-    const value = this.acrossSeats ? values.all(SEAT).map((s) => read(area.name, s)) : read(area.name);
+    const value = this.acrossSeats ? this.round(frame) : read(area.name);
     if (hasPlaces(area, thing) && hiddenCount(value) === undefined) return this.showBoard(frame, value);
     const others = this.acrossSeats ? [] : area.with.map((name) => read(name));
     const shape = this.acrossSeats ? { is: "per", index: SEAT, of: thing.type } : thing.type;
@@ -37,17 +39,32 @@ export class Area {
     const first = !this.body.firstChild;
     redraw(this.body, [value, others], () => this.draw(shape, value, others, ""));
     this.board = null;
-    this.node.classList.toggle("bare", value?.length === 0 || hiddenCount(value) === 0);
+    this.node.classList.toggle("bare", !area.click && (value === null || (hiddenCount(value) ?? value?.length) === 0));
     const happened = (name) => frame.events.some((event) => event.name === name && this.isOwn(event));
     for (const node of this.body.querySelectorAll("[data-id]")) {
-      if (happened(area.click)) {
-        animate(node.firstChild, SHAKE, 380);
-      } else if (thing.source === "event" && happened(area.name)) {
+      if (thing.source === "event" && happened(area.name)) {
         animate(node, { rotate: ["-280deg", "14deg", "0deg"], scale: [0.4, 1.2, 1] }, 600);
+      } else if (happened(area.click)) {
+        animate(node, SHAKE, 380);
       } else if (!first && !before.has(node.dataset.id)) {
         animate(node, { scale: [0.6, 1.12, 1], opacity: [0, 1, 1] }, 320);
       }
     }
+  }
+
+  /** Every seat's value. When the last move of a round clears them all, they stay a moment. */
+  round(frame) {
+    const { values, area, last = [] } = this;
+    const now = values.all(SEAT).map((seat) => values.read(frame, area.name, seat));
+    const move = frame.events.find((event) => event.move);
+    const field = move && values.scene.events[move.name].fields.find((f) => f.type === this.thing.type.of);
+    const seat = move && Object.values(move.values)[0];
+    clearTimeout(this.timer);
+    this.last = now;
+    const completes = field && last.every((each, n) => (each === null) === (n === seat));
+    if (!completes || !last.length || now.some((each) => each !== null)) return now;
+    this.timer = setTimeout(() => this.show({ ...frame, events: [] }), GLIMPSE_MS);
+    return last.with(seat, move.values[field.name]);
   }
 
   isOwn(event) {
@@ -64,7 +81,7 @@ export class Area {
       const viewBox = this.board.layout.box.join(" ");
       redraw(this.body, "board", () => []);
       fill(this.body, svg("svg", { viewBox, role: "group" }, this.board.drawing));
-      this.node.classList.add("board");
+      this.node.classList.add("board", `with-${this.area.as}`);
       this.node.style.setProperty("--aspect", width / height);
       this.node.style.setProperty("--widest", `${width * 1.7}px`);
     }
@@ -94,12 +111,13 @@ export class Area {
     if (shape === "plain") {
       return html("b.number", attributes, look.hidden ? "?" : look.empty ? "–" : word);
     }
+    if (shape === "counters" && this.seat !== undefined && !look.empty && !look.hidden) {
+      const one = () => boxed(counter(look));
+      const count = Math.max(0, Math.min(look.number, MOST_IN_HAND));
+      return html("span.tokens", attributes, html("b.number", {}, word), range(count).map(one));
+    }
     const node = html("span.held", attributes, boxed(piece(shape, look, badges), shape));
     node.classList.toggle("vacant", Boolean(look.empty) && shape !== "ball");
-    if (area.click) {
-      node.classList.add("target");
-      node.action = area.click;
-    }
     return node;
   }
 
@@ -107,9 +125,8 @@ export class Area {
     const { values, area } = this;
     const count = hiddenCount(value) ?? value.length;
     const stacked = area.as === "pile" || !Array.isArray(value);
-    let shown = Array.isArray(value) ? [...value] : Array(Math.min(count, 3)).fill("?");
-    if (shape.is === "pile" && !stacked) shown = this.sorted(shape.of, shown);
-    shown = shown.slice(stacked ? -3 : -MOST_IN_HAND);
+    const all = Array.isArray(value) ? value : Array(Math.min(count, 3)).fill("?");
+    const shown = all.slice(stacked ? -3 : -MOST_IN_HAND);
     const nodes = shown.map((each, n) => {
       const node = this.single(shape.of, each, [], `${id}/${n - shown.indexOf(each)}`, true);
       if (each !== "?" && each !== null && !area.click) {
@@ -122,11 +139,5 @@ export class Area {
     const tally = (stacked || count > shown.length) && html("b.tally", {}, String(count));
     const gap = count === 0 && this.single(held(shape), null, [], id, true);
     return html(stacked ? "div.stack" : "div.hand", {}, nodes, gap, count > 0 && tally);
-  }
-
-  /** People group a hand by its last part, such as the suit. */
-  sorted(key, items) {
-    const last = (item) => this.values.look(key, item).parts?.at(-1)?.n ?? 0;
-    return items.sort((a, b) => last(a) - last(b));
   }
 }

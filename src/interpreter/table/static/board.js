@@ -24,13 +24,15 @@ export class Board {
       values.all(part.type).map((each) => values.look(part.type, each)),
     );
     const arrange = area.scenery ? landscape : layouts[area.as];
-    this.layout = arrange({ places, type: indexType, sides, narrow });
+    const fields = Object.values(values.scene.events).flatMap((event) => event.fields);
+    const named = fields.some((field) => field.type === type.index); // else moves count columns
+    this.layout = arrange({ places, type: indexType, sides, narrow, named });
     this.shape = area.piece || (area.as === "track" ? "disc" : values.usualPiece(this.of));
     this.slots = this.layout.spots.map((spot, n) => this.slot(spot, this.keys[n], places[n]));
     this.pawns = new Pawns(values, area, seat, this.layout, this.slots, this.index);
     this.centre = area.centre && new Board(values, area.centre, seat, 0, narrow);
-    const fitted = this.centre && at(0, 0, 150 / (this.centre.layout.box[2] / 2 - 48));
-    this.drawing = svg("g", { class: `as-${area.as}` },
+    const fitted = this.centre && at(0, 0, 146 / (this.centre.layout.box[2] / 2 - 48));
+    this.drawing = svg("g", { class: `as-${area.as} ${named ? "" : "by-column"}` },
       this.layout.backdrop,
       this.slots.filter((slot) => !slot.spot.wheel).map((slot) => slot.node),
       this.layout.overlay,

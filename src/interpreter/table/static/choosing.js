@@ -40,7 +40,7 @@ export class Choosing {
       node.classList.toggle("chosen", Boolean(mover?.chosen.some((each) => each.node === node)));
       if (on) node.setAttribute("tabindex", "0");
       else node.removeAttribute("tabindex");
-      node.setAttribute("role", on ? "button" : node.matches(".entry") ? "group" : "img");
+      node.setAttribute("role", on ? "button" : node.matches("div") ? "group" : "img");
     }
     this.root.classList.toggle("choosing", this.lit.size > 0);
     const drawn = this.seats.map((m) => [m.seat, m.texts, m.offers, m.chosen.map((c) => c.text)]);
@@ -50,7 +50,8 @@ export class Choosing {
     });
   }
 
-  /** A value is lit in one area only: the seat's own, or else the one that answers the most. */
+  /** A value is lit in one area only: the one that answers the most, and by preference the
+   *  seat's own, with the value lying loose rather than in some other place. */
   light(question, targets) {
     const { mover } = this;
     const areas = new Map();
@@ -61,6 +62,7 @@ export class Choosing {
     }
     const merit = ([area, found]) =>
       new Set(found.map(([, text]) => text)).size +
+      (found[0][0].parentNode.closest(".entry") ? -0.25 : 0) +
       (area.seat === undefined ? 0 : area.seat === mover.seat ? 0.5 : -0.5);
     const left = new Set(question.legal);
     for (const [, found] of [...areas].sort((a, b) => merit(b) - merit(a))) {
@@ -127,10 +129,12 @@ export class Choosing {
     const wordOf = (action) => scene.events[action].word;
     const plain = moves.offers.filter((action) => scene.events[action].fields.length === 0);
     const keyOf = (action, n) => (order ? SPARE_KEYS[order - 1]?.[n] : scene.events[action].key);
-    const asked = moves.questions.map(({ action, field }) => `${wordOf(action)}: ${field.word}`);
+    const asked = moves.questions;
+    const action = asked.map((question) => wordOf(question.action)).join(" / ");
+    const argument = [...new Set(asked.map((question) => question.field.word))].join(" / ");
     return html("div.choice", { "data-seat": String(moves.seat) },
       this.seats.length > 1 && html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
-      asked.length > 0 && html("span.question", {}, say("choose", { argument: asked.join(" · ") })),
+      asked.length > 0 && html("span.question", {}, say("choose", { action, argument })),
       (unplaced ?? moves.questions).map((question) => this.answers(moves, question)),
       moves.complete.map((move) =>
         button(wordOf(move.action), () => this.finish(moves, move.text), { class: "primary legal" }),
@@ -165,7 +169,7 @@ export class Choosing {
     }
     const type = values.scene.types[field.type];
     const all = type.is === "items" && type.items.length <= 6 ? values.all(field.type) : [...legal];
-    const shape = values.pieceFor(field.type);
+    const shape = values.pieceFor(field.type) ?? "tile";
     return all.map((text) => {
       const { word, glyph, colour } = look(text);
       const picture = (glyph || colour) && boxed(piece(shape, look(text)), shape);

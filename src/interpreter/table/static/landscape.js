@@ -3,7 +3,7 @@
 import { at, polar, range, svg } from "./dom.js";
 import { label } from "./pieces.js";
 
-const [INNER, PATH, OUTER] = [168, 216, 396];
+const [INNER, PATH, OUTER] = [162, 204, 396];
 
 /** One piece of a round jigsaw, with a knob ahead and a socket behind. */
 function jigsaw(from, to) {
@@ -16,7 +16,7 @@ function jigsaw(from, to) {
 export function landscape({ places }) {
   const step = 360 / places.length;
   const spots = places.map((_, n) => ({ x: 0, y: 0, stand: polar(PATH, step * n), angle: step * n }));
-  const overlay = svg("path.arch", { d: "M-40 22V-14a40 40 0 0 1 80 0V22", ...at(0, -PATH) });
+  const overlay = svg("path.arch", { d: "M-47 26V-6a47 47 0 0 1 94 0V26", ...at(0, -PATH) });
   const half = OUTER + 34;
   return { spots, overlay, box: [-half, -half, 2 * half, 2 * half], step };
 }
@@ -41,7 +41,7 @@ export function stretch(look, scenery, angle, step) {
     svg("circle.clearing", { r: 33, ...at(...polar(PATH, angle)) }),
     shadows.map((each, n) => {
       const outer = n < perRow;
-      const where = polar(outer ? 358 : 290, spread(n % perRow, perRow, 0.8) + step * 0.02);
+      const where = polar(outer ? 360 : 294, spread(n % perRow, perRow, outer ? 0.76 : 0.84) + step * 0.02);
       const drawing = svg("g.silhouette", {}, label(each.glyph ?? each.word, size, size * 1.5));
       return svg("g", at(...where), named(each, drawing));
     }),

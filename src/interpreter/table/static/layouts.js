@@ -13,7 +13,7 @@ const round = (r, colour) =>
 const plate = (x, y, width, height, rx = 26) => svg("rect.plate", { x, y, width, height, rx });
 
 /** `rows` and `columns` hold the looks along each side. A board's first row is at the bottom. */
-function grid({ places, type, sides }) {
+function grid({ places, type, sides, named }) {
   const [columns, rows] = type.board ? sides : [...sides].reverse();
   const hex = type.board === "hex";
   const margin = type.board ? 46 : 130;
@@ -26,17 +26,17 @@ function grid({ places, type, sides }) {
     const [column, row] = [n % columns.length, Math.floor(n / columns.length)];
     const [x, y] = place(column, row);
     const dark = { class: (column + row) % 2 === 0 && "dark" };
-    const ground = hex
+    const cell = hex
       ? svg("polygon.ground.cell", { points: corners })
       : svg("rect.ground.cell", { x: -48, y: -48, width: 96, height: 96, rx: 8, ...dark });
-    return { x, y, ground, size: 0.92 };
+    return { x, y, ground: [cell, svg("circle.hint", { r: 11 })], size: 0.92 };
   });
   const right = Math.max(...spots.map((spot) => spot.x)) + 50;
   const top = Math.min(...spots.map((spot) => spot.y)) - 50;
   const letter = (n) => places[n].name.replace(/\d+$/, "");
   const backdrop = [
     hex || plate(-62, top - 12, right + 74, 74 - top, 18),
-    columns.map((look, n) => caption(type.board ? letter(n) : look.word, place(n, 0)[0], 84)),
+    columns.map((look, n) => caption(type.board && named ? letter(n) : look.word, place(n, 0)[0], 84)),
     rows.map((look, n) => caption(look.word, place(0, n)[0] - 60 - margin / 2, place(0, n)[1])),
   ];
   return { spots, backdrop, box: [-62 - margin, top - 16, right + 62 + 2 * margin, 122 - top] };

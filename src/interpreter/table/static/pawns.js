@@ -52,7 +52,7 @@ export class Pawns {
       const own = thing.glyph ? label(thing.glyph, 84, 130) : piece("disc", thing);
       const owner = this.values.scene.seats[seat]?.name;
       const title = svg("title", {}, [owner, thing.word].filter(Boolean).join(": "));
-      const drawing = seat === undefined ? own : svg("g", at(0, -12, 0.78), pawn(seat));
+      const drawing = seat === undefined ? own : svg("g", at(0, -8, 0.72), pawn(seat));
       this.figures.set(id, { node: this.node.appendChild(svg("g.pawn", {}, title, drawing)) });
     }
     return this.figures.get(id);

@@ -19,7 +19,7 @@ export function label(text, size, width, y = 0) {
   const broken = words.length > 1 && text.length * size * 0.58 > width;
   const lines = broken ? [words.slice(0, half).join(" "), words.slice(half).join(" ")] : [text];
   const letters = (line) => [...line.replace(/\u200d.|\p{M}/gu, "")].length;
-  const fitted = Math.min(size, width / (0.6 * Math.max(...lines.map(letters))));
+  const fitted = Math.min(size, width / (0.68 * Math.max(...lines.map(letters))));
   return lines.map((line, n) =>
     svg("text", { y: y + (n - (lines.length - 1) / 2) * fitted * 1.1, "font-size": fitted }, line),
   );
@@ -53,12 +53,17 @@ export const sparkle = (x, y, size) =>
 const square = (half, rx) => ({ x: -half, y: -half, width: 2 * half, height: 2 * half, rx });
 const CARD = { x: -34, y: -47, width: 68, height: 94, rx: 7 };
 
+export const counter = ({ glyph, colour }) =>
+  svg("g.piece.counter", { "--colour": colour }, glyph ? label(glyph, 84, 130) : solid("circle", { r: 38 }));
+
 const shapes = {
   plain: (look) => face(look, 80, 96),
   disc: (look) => [solid("circle", { r: 43 }), svg("circle.rim", { r: 36 }), face(look, 50, 68)],
   tile: (look) => [solid("rect", square(42, 12)), face(look, 52, 76)],
   card(look) {
-    const [first, ...rest] = look.parts?.length && !look.glyph ? look.parts : [];
+    // The part that gives the colour, such as a suit, goes below.
+    const parts = look.glyph ? [] : (look.parts ?? []);
+    const [first, ...rest] = parts.toSorted((a, b) => Boolean(a.colour) - Boolean(b.colour));
     const paper = solid("rect", CARD);
     if (look.hidden) {
       return [paper, svg("rect.rim", { x: -27, y: -40, width: 54, height: 80, rx: 4 }), sparkle(0, 0, 17)];
@@ -89,13 +94,12 @@ const shapes = {
     return [solid("rect", square(40, 16)), pips ?? face(look, 46, 66)];
   },
   /** Laid out like a sunflower's seeds, so that one more never moves the others far. */
-  counters({ number = 0, glyph }) {
+  counters(look) {
+    const { number = 0 } = look;
     const count = Math.max(0, Math.min(number, MOST_COUNTERS));
     const gap = Math.min(16, 35 / Math.sqrt(count));
     const things = range(count).map((n) =>
-      svg("g", at(...polar(count > 1 ? gap * Math.sqrt(n + 0.5) : 0, n * 137.5), gap / 16),
-        glyph ? label(glyph, 27, 40) : solid("circle", { r: 11.5 }),
-      ),
+      svg("g", at(...polar(count > 1 ? gap * Math.sqrt(n + 0.5) : 0, n * 137.5), gap / 50), counter(look)),
     );
     return [things, svg("g.count", at(35, 35), svg("circle", { r: 15 }), label(String(number), 20, 26))];
   },

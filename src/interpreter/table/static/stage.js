@@ -23,7 +23,7 @@ export class Stage {
     for (const area of scene.areas) {
       const thing = scene.things[area.name];
       const isValue = thing.type.is === "value";
-      const isPrivate = thing.source === "view" || Boolean(area.click);
+      const isPrivate = thing.source === "view" || (isValue && Boolean(area.click));
       const isPiece = isValue && (scene.types[thing.type.of].is === "items" || area.piece === "card");
       if (!thing.per_seat) {
         put(hasPlaces(area, thing) ? boards : shelf, area);

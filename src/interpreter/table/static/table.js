@@ -22,6 +22,7 @@ export class Table {
     this.centre = html("div.cloth");
     this.curtain = html("div.curtain", { hidden: true });
     this.confetti = html("div.confetti", { "aria-hidden": "true" });
+    this.countdown = html("div.countdown");
     this.log = html("ol");
     this.panels = scene.seats.map((_, seat) => ({ head: html("div.head"), things: html("div"), seat }));
     this.node = html("div.table");
@@ -43,7 +44,7 @@ export class Table {
         html("nav", {}, this.designer.toggle, html("a", { href: "#" }, say("new_table"))),
       ),
       html("main", {}, this.news, this.centre),
-      html("footer.bar", {}, this.status, this.choosing.node, this.designer.controls),
+      html("footer.bar", {}, this.countdown, this.status, this.choosing.node, this.designer.controls),
       html("aside", {},
         html("div.players", {}, this.panels.map((panel) => panel.node)),
         this.designer.node,
@@ -90,12 +91,20 @@ export class Table {
     this.designer.show(frame);
     this.panels.forEach((panel) => this.showPlayer(panel, frame));
     this.announce(frame);
+    if (before && before.halt.count !== frame.halt.count) this.halt(frame.halt.seconds);
     this.showStatus(frame);
     this.showCurtain(frame, before);
     redraw(this.log, frame.log, () => frame.log.map((line) => html("li", {}, line)).reverse());
     showMistake(frame.mistake);
     if (frame.view.winners.length && before && !before.view.over) this.celebrate(frame.view.winners);
     this.keyboard.keepFocus();
+  }
+
+  /** A race stands still for a moment after news, and the bar counts that moment down. */
+  halt(seconds) {
+    const duration = 1000 * seconds;
+    this.choosing.node.animate({ opacity: [0.35, 0.35] }, duration);
+    this.countdown.animate({ scale: ["1 1", "0 1"] }, duration);
   }
 
   showPlayer({ node, head, seat }, { view, away }) {
@@ -125,7 +134,7 @@ export class Table {
     const lines = told.map((event) => {
       const pictures = scene.events[event.name].fields
         .map(({ name, type }) => [values.pieceFor(type), values.look(type, event.values[name])])
-        .filter(([shape, look]) => !look.hidden && (look.glyph || shape === "card"))
+        .filter(([shape, look]) => shape && !look.hidden && (look.glyph || ["card", "die"].includes(shape)))
         .map(([shape, look]) => boxed(piece(shape, look), shape));
       const line = html("p", {}, pictures, html("span", {}, event.text));
       if (event.fleeting) setTimeout(() => line.remove(), FLEETING_MS);

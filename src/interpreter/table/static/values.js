@@ -18,7 +18,7 @@ export class Values {
     this.scene = scene;
     this.items = new Map();
     for (const [key, type] of Object.entries(scene.types)) {
-      this.items.set(key, new Map(type.items?.map((item, n) => [item.name, { ...item, n }])));
+      this.items.set(key, new Map(type.items?.map((item) => [item.name, item])));
     }
   }
 
@@ -103,8 +103,9 @@ export class Values {
   /** The shape in which the table shows this type, for buttons and announcements. */
   pieceFor(key) {
     const { areas, things } = this.scene;
-    const fits = (area) => area.piece && area.piece !== "ball" && held(things[area.name].type) === key;
-    return areas.find(fits)?.piece ?? this.usualPiece(key);
+    const holding = areas.filter((area) => held(things[area.name].type) === key);
+    const named = holding.find((area) => !["", "ball", "counters"].includes(area.piece))?.piece;
+    return named ?? (holding.length ? this.usualPiece(key) : undefined);
   }
 
   /** The shape that suits a type, if the rule file names none. */

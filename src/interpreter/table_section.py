@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Diagnostic, suggest
 from interpreter.game import Game
-from interpreter.nodes import Map, Text
+from interpreter.nodes import Map, Seq, Text
 from interpreter.program import types as t
 from interpreter.program.build import free
 from interpreter.program.machine import Program
@@ -26,6 +26,11 @@ class Thing(NamedTuple):
     @property
     def places(self) -> t.Plain | None:
         return self.type.index if isinstance(self.type, t.Per) else None
+
+    @property
+    def held(self) -> t.Plain:
+        kind = t.innermost(self.type)
+        return t.plain(kind if isinstance(kind, t.Scalar) else kind.of)
 
 
 def things(program: Program) -> dict[str, Thing]:
@@ -85,6 +90,9 @@ def area_mistakes(game: Game, key: Text, entry: Map) -> Iterator[Diagnostic]:
     if needs := _needs(layout, thing):
         message = f"`{key.value}` cannot be drawn as `{layout}`"
         yield Diagnostic(entry.values["as"].span, message, f"that takes {needs}")
+    if entry.string("piece") == "counters" and not isinstance(thing.held, t.Number):
+        message = f"`{key.value}` holds no numbers to count"
+        yield Diagnostic(entry.values["piece"].span, message, "choose another piece")
     for role in ("with", "covers", "pawns", "centre"):
         for name in names(entry, role):
             yield from _unknown(name, known, DRAWABLE)
@@ -106,15 +114,22 @@ def area_mistakes(game: Game, key: Text, entry: Map) -> Iterator[Diagnostic]:
     for name in names(entry.map("turns"), "when"):
         yield from _unknown(name, program.events, "event")
     for name in names(entry.map("turns"), "by"):
-        yield from _unknown(name, game.document.map("parameters").values, "parameter")
+        yield from _unknown(name, _lists_of_numbers(game), "parameter with a list of numbers")
+
+
+def _lists_of_numbers(game: Game) -> list[str]:
+    return [
+        key.value
+        for key, parameter in game.document.map("parameters").declarations()
+        if isinstance(default := parameter.values.get("default"), Seq)
+        and all(isinstance(n, Text) and n.value.lstrip("-").isdigit() for n in default.items)
+    ]
 
 
 def homes(items: t.Items, thing: Thing) -> tuple[int, ...]:
     """For each item, the value of `thing` that one of its attributes names."""
-    held = t.innermost(thing.type)
-    wanted = t.plain(held) if isinstance(held, t.Scalar) else None
     attributes = items.attributes.values()
-    return next((table for kind, table in attributes if t.plain(kind) is wanted), ())
+    return next((table for kind, table in attributes if t.plain(kind) is thing.held), ())
 
 
 def _needs(layout: str, thing: Thing) -> str:
@@ -129,18 +144,23 @@ def _needs(layout: str, thing: Thing) -> str:
 
 
 def _misfit(role: str, thing: Thing, other: Thing) -> str:
-    single = isinstance(t.innermost(other.type), t.Scalar)
     if role == "pawns":
-        placed = isinstance(thing.type, t.Per | t.List)
+        single = isinstance(t.innermost(other.type), t.Scalar)
+        placed = _one_each(thing) or isinstance(thing.type, t.List)
         return (
             "" if single and placed else "places to stand on, and a place or number for each pawn"
         )
     if role == "centre":
-        fits = other.places is not None and not other.per_seat and other is not thing
+        fits = _one_each(other) and not other.per_seat and other is not thing
         return "" if fits else "another `per` variable"
-    if single and other.places == thing.places and other.per_seat == thing.per_seat:
-        return ""
-    return "one value for each of the same places"
+    lone = role == "with" and isinstance(thing.type, t.Scalar) and isinstance(other.type, t.Scalar)
+    layered = _one_each(thing) and _one_each(other) and other.places == thing.places
+    fits = (lone or layered) and other.per_seat == thing.per_seat
+    return "" if fits else "one value for each of the same places"
+
+
+def _one_each(thing: Thing) -> bool:
+    return isinstance(thing.type, t.Per) and isinstance(thing.type.of, t.Scalar)
 
 
 def _unknown(name: Text, known: Collection[str], what: str) -> Iterator[Diagnostic]:

@@ -1,0 +1,65 @@
+import asyncio
+import inspect
+import os
+import shutil
+
+import pytest
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs this folder's `async def` tests, in a thread, as Playwright may hold this one's loop."""
+    if not inspect.iscoroutinefunction(test := pyfuncitem.obj):
+        return None
+    from concurrent.futures import ThreadPoolExecutor
+
+    arguments = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, test(**arguments)).result()
+    return True
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("RULESRUN_REQUIRE_BROWSER") == "1" else pytest.skip
+        give_up("there is no Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page in a browser profile of its own. Any error on any page fails the test."""
+    contexts, errors = [], []
+
+    def open_page(url, width=1000, height=700, reduced_motion="reduce"):
+        size = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=size, reduced_motion=reduced_motion))
+        page = contexts[-1].new_page()
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.on("request", lambda r: "//127.0.0.1:" in r.url or errors.append(f"fetched {r.url}"))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    # A page that outlives its server goes on trying to reconnect.
+    assert [each for each in errors if "WebSocket connection" not in each] == []

@@ -1,0 +1,98 @@
+"""What a saved edit does to a game in play."""
+
+import pytest
+from table_helpers import settle, table
+
+import interpreter
+from interpreter.table.live import HERE, LINK
+from interpreter.table.lobby import Lobby
+
+RULES = """\
+format: 1
+name: Sticks
+players: 2
+state:
+  sticks: {type: 0..21, start: 21}
+  secret: {type: 0..9, start: 7, seen_by: nobody}
+actions:
+  pick:
+    choose: {number: 1..3}
+    do: sticks -= number
+flow: |
+  turns:
+    ask player to pick
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "tictactoe.yaml").write_text(RULES)
+    return path
+
+
+async def played(file, *plays):
+    client = await table(Lobby(interpreter.load(file)), *plays, host=True)
+    for number in () if plays else (1, 3, 2):
+        await client.move(f"pick {number}")
+    return client
+
+
+async def save(client, file, old="", new=""):
+    file.write_text(RULES.replace(old, new))
+    await client.lobby.reload()
+    await settle()
+
+
+async def test_the_game_so_far_is_replayed_under_the_new_rules(file):
+    client = await played(file)
+    await save(client, file, "-= number", "-= 2 * number")
+    assert client.state["sticks"] == 21 - 2 * (1 + 3 + 2)
+    assert "goes on" in client.last("notice")["text"]
+
+
+async def test_replay_stops_at_a_move_that_is_now_illegal_and_an_edit_back_restores_the_rest(file):
+    client = await played(file)
+    await save(client, file, "1..3", "1..2")
+    assert client.state["sticks"] == 20
+    assert "no longer allow" in client.last("notice")["text"]
+    await save(client, file)
+    assert client.state["sticks"] == 15
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("do: sticks", "do: stiks", "tictactoe.yaml:10:9: error: nothing is called `stiks`"),
+        ("flow: |", "flow: [", "error"),
+        ("flow:", "table: {show: {stiks: {}}}\nflow:", "did you mean `sticks`"),
+        ("players: 2", "players: 3", "exactly 3 players"),
+        ("flow:", "setup: sticks += 1\nflow:", "22"),
+    ],
+)
+async def test_a_mistake_is_shown_over_the_last_good_game_which_goes_on(file, old, new, reason):
+    client = await played(file)
+    await save(client, file, old, new)
+    assert reason in client.frame["mistake"]
+    await client.move("pick 1")
+    assert client.state["sticks"] == 14
+    await save(client, file)
+    assert (client.frame["mistake"], client.state["sticks"]) == ("", 14)
+
+
+async def test_a_deleted_file_is_not_replaced_by_its_bundled_namesake(file, monkeypatch):
+    monkeypatch.chdir(file.parent)
+    client = await played(file.name)
+    file.unlink()
+    assert "is gone" in await client.lobby.reload()
+    assert client.state["sticks"] == 15
+
+
+async def test_a_fault_in_play_is_located_for_the_host_and_quotes_no_secret_to_a_guest(file):
+    host = await played(file, HERE, LINK)
+    (guest,) = await host.guests()
+    await save(host, file, "sticks -= number", "secret += 40 + number")
+    await host.move("pick 1")
+    assert "48" in host.frame["mistake"]
+    assert guest.frame["mistake"].startswith("A rule went wrong")
+    await save(host, file)
+    assert (await host.move("pick 1"), guest.frame["mistake"]) == (None, "")
