@@ -199,7 +199,7 @@ class _Merge:
 
 def own_wording(game: Map) -> Wordings:
     """Each `text`, `because` and note of the game, under the section and key that translate it."""
-    found = {}
+    found: Wordings = {}
     for path, declaration in declarations(game):
         if notes := "".join(map(declaration.string, ("about", "assumed", "ambiguous"))):
             found["notes", bare(path[-1])] = found.get(("notes", bare(path[-1])), "") + notes
