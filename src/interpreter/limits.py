@@ -6,6 +6,7 @@ YAML_NESTING = 64
 EXTENDS_DEPTH = 8
 PLAYERS = 64
 CODE_NESTING = 100  # expressions and blocks, after definitions and steps are written out
+MOST_MISTAKES = 200  # past this, more messages would not help
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class Limits:
     events: int = 4_096
     game_moves: int = 100_000
     positions: int = 2_000_000
+
+
+DEFAULT_LIMITS = Limits()
 
 
 def raise_hint(name: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from interpreter.check import tree
 from interpreter.check.values import BROKEN, Named, Place, Routine, Thing, Value
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, error
-from interpreter.limits import CODE_NESTING, Limits, raise_hint
+from interpreter.limits import CODE_NESTING, MOST_MISTAKES, Limits, raise_hint
 from interpreter.nodes import Map, Text
 from interpreter.program import build as b
 from interpreter.program import types as t
@@ -18,7 +18,6 @@ from interpreter.program.machine import Event, Store, Wipe
 from interpreter.syntax import Syntax
 
 Function = Callable[["Scope", Syntax, tuple[Syntax, ...]], Thing]
-MOST_MISTAKES = 200
 
 
 class TooLarge(Exception):

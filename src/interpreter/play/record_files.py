@@ -14,9 +14,9 @@ from typing import Any
 
 from interpreter.diagnostics import OptionError, Source, Span
 from interpreter.game import Options
-from interpreter.limits import Limits, raise_hint
+from interpreter.limits import DEFAULT_LIMITS, Limits, raise_hint
 from interpreter.nodes import Map, Node, Seq, Text
-from interpreter.play.records import USUAL_LIMITS, Record, RecordError, Result, Seating, unusual
+from interpreter.play.records import Record, RecordError, Result, Seating, unusual
 from interpreter.read import Trial, validate
 from interpreter.read.files import SUFFIXES
 
@@ -50,7 +50,7 @@ def _filled(**values: object) -> dict[str, object]:
     return {key: value for key, value in values.items() if value}
 
 
-def from_json(text: str | bytes, name: str = "record", limits: Limits = USUAL_LIMITS) -> Record:
+def from_json(text: str | bytes, name: str = "record", limits: Limits = DEFAULT_LIMITS) -> Record:
     """Raises `RecordError`. The moves and the result are checked only by `records.replay`."""
     data = _parsed(text, name, limits)
     moves = data.get("moves")
@@ -161,7 +161,7 @@ def _seating(tree: Map, name: str) -> Seating | None:
     return Seating(_texts(seating, "seats"), seed, number)
 
 
-def load(path: str | os.PathLike[str], limits: Limits = USUAL_LIMITS) -> Record:
+def load(path: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> Record:
     data = bytearray()
     with open(path, "rb") as file:
         while len(data) <= _largest(limits) and (more := file.read(1 << 20)):

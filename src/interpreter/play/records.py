@@ -20,12 +20,10 @@ from interpreter.diagnostics import (
 from interpreter.engine import Move, State
 from interpreter.engine.batch import measures
 from interpreter.game import Game, Options
-from interpreter.limits import Limits
+from interpreter.limits import DEFAULT_LIMITS, Limits
 from interpreter.play.match import Match
 from interpreter.program.machine import Mark
 from interpreter.read import rules_from_sources
-
-USUAL_LIMITS = Limits()
 
 
 class RecordError(RulesError):
@@ -64,7 +62,7 @@ class Record:
     seating: Seating | None = None
     name: str = "record"  # where it came from, for messages
 
-    def game(self, limits: Limits = USUAL_LIMITS, language: str | None = None) -> Game:
+    def game(self, limits: Limits = DEFAULT_LIMITS, language: str | None = None) -> Game:
         """The recorded rules. The record may lower `limits`, and never raise them."""
         lower = {
             name: min(value, getattr(limits, name))
@@ -83,7 +81,7 @@ class Record:
 
 def unusual(limits: Limits) -> dict[str, int]:
     values = {field.name: getattr(limits, field.name) for field in fields(limits)}
-    return {name: value for name, value in values.items() if value != getattr(USUAL_LIMITS, name)}
+    return {name: value for name, value in values.items() if value != getattr(DEFAULT_LIMITS, name)}
 
 
 def make(

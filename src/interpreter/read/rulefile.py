@@ -19,7 +19,7 @@ from interpreter.diagnostics import (
     in_order,
     suggest,
 )
-from interpreter.limits import EXTENDS_DEPTH, Limits
+from interpreter.limits import DEFAULT_LIMITS, EXTENDS_DEPTH, Limits
 from interpreter.nodes import Map, Seq, Text
 from interpreter.read import files
 from interpreter.read import variants as layers
@@ -40,7 +40,6 @@ from interpreter.read.shape import validate
 from interpreter.read.tree import duplicate, read_tree
 
 FORMAT = 1
-DEFAULT_LIMITS = Limits()
 
 
 class Trial(NamedTuple):

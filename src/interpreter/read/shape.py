@@ -9,11 +9,10 @@ from typing import Any
 from jsonschema import ValidationError
 
 from interpreter.diagnostics import Diagnostic, RulesError, in_order
+from interpreter.limits import MOST_MISTAKES
 from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read import complaints, schemas
 from interpreter.read.document import MAIN_KEYS, TIES, drop, place_of, swap
-
-MOST_MISTAKES = 200  # past this it is some other kind of file, and more messages would not help
 
 Steps = tuple[str | int, ...]
 
