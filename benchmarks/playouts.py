@@ -9,12 +9,12 @@ bot of one simulation, whose evaluator plays all the rollouts.
 from __future__ import annotations
 
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Callable
 
 import pyspiel
+from _process import RULESRUN, measure
 
 import interpreter
 from interpreter import native
@@ -35,11 +35,6 @@ CLASSICS = {
     "pig": ("pig", 3),
 }
 WITH_BOTS = ("kleinemagier", "hexherbei")
-
-COLD_START = """
-import interpreter, sys
-interpreter.simulate(interpreter.load(sys.argv[1]), games=1, seed=1, workers=1, engine="native")
-"""
 
 
 def rates(*sides: Play) -> list[float]:
@@ -105,40 +100,39 @@ def openspiel_in_python(name: str) -> Play:
     return play
 
 
-def cold_start(name: str) -> float:
-    """Seconds on the clock from a new process to its first result."""
-    times = []
-    for _ in range(3):
-        began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", COLD_START, f"{name}.yaml"], check=True)
-        times.append(time.perf_counter() - began)
-    return statistics.median(times)
+def cold_start(name: str) -> list[str]:
+    """CPU time and memory from a new command to its first result. Nothing compiled is kept."""
+    flag, command = RULESRUN
+    quiet = f"import io, sys; sys.stderr = io.StringIO(); {command}"
+    runs = [measure(flag, quiet, "simulate", f"{name}.yaml", "--games", "1") for _ in range(3)]
+    seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
+    return [f"{seconds:.2f} s", f"{megabytes:.0f} MB"]
 
 
 def row(label: str, *cells: str) -> None:
-    print(f"{label:<24}" + "".join(f"{cell:>13}" for cell in cells), flush=True)
+    print(f"{label:<24}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
 
 
 def main(names: list[str]) -> int:
     missed = False
-    row("Random games a second", "native", "OpenSpiel", "ratio", "floor", "cold start")
+    row("Random games a second", "native", "OpenSpiel", "ratio", "floor", "cold start", "memory")
     for name, (theirs, floor) in CLASSICS.items():
         if name in names:
             mine, peer = rates(ours(name), openspiel(theirs))
             missed |= mine < floor * peer
-            cold = f"{cold_start(name):.2f} s"
-            row(name, f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.1f}x", f"{floor}x", cold)
+            cold = cold_start(name)
+            row(name, f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.1f}x", f"{floor}x", *cold)
     if "tictactoe" in names:
         row("\nIn Python".ljust(25), "reference", "OpenSpiel", "ratio", "floor")
         mine, peer = rates(reference("tictactoe"), openspiel_in_python("python_tic_tac_toe"))
         missed |= mine < peer
         row("tictactoe", f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.1f}x", "1x")
-    row("\nWith `child` bots".ljust(25), "native", "reference", "ratio", "", "cold start")
+    row("\nWith `child` bots".ljust(25), "native", "reference", "ratio", "", "cold start", "memory")
     for name in WITH_BOTS:
         if name in names:
             mine, slow = rates(ours(name, "child"), reference(name, "child"))
-            cold = f"{cold_start(name):.2f} s"
-            row(name, f"{mine:,.0f}", f"{slow:,.0f}", f"{mine / slow:,.0f}x", "", cold)
+            cold = cold_start(name)
+            row(name, f"{mine:,.0f}", f"{slow:,.0f}", f"{mine / slow:,.0f}x", "", *cold)
     return int(missed)
 
 

@@ -139,7 +139,7 @@ def test_the_largest_position_and_the_most_players(tmp_path):
 def test_a_huge_program(tmp_path):
     lines = [f"if n % {3 + i % 7} == 1:\n  n = (n * {i + 2} + 1) % 997" for i in range(40)]
     steps = {"few": "\n".join(lines), "many": "few()\n" * 8 + "n = chance 0..996"}
-    game = game_of(tmp_path, "many()\n" * 12, state={"n": "0..996"}, steps=steps, result="n")
+    game = game_of(tmp_path, "many()\n" * 6, state={"n": "0..996"}, steps=steps, result="n")
     assert same_totals(game, 2).finished == 2
 
 

@@ -52,14 +52,11 @@ def reaches(e: Emitter, node: x.Binary) -> Value | None:
             length, wanted = bound + (op == "<="), False
         case _:
             return None
-    code, board, masks = e.code, run.board, e.storage.masks(run.var)
-    if not masks or not 1 < length <= run.high or not e.lavish:
+    code, board = e.code, run.board
+    if not e.storage.masks(run.var) or not 1 < length <= run.high or not e.lavish:
         return None
     base, cell = _operands(e, board, run.var, run.base, run.cell)
-    *others, equal = masks.values()
-    for mask in others:
-        equal = code.select(code.bit(mask, code.add(base, cell)), mask, equal)
-    equal = code.both(code.down(equal, base), (1 << size(board)) - 1)
+    equal = _equal(e, board, run.var, base, cell)
     if size(board) <= TABULATED_CELLS:
         found = code.bit(e.module.look_up(_cells_in_runs(board, length), equal), cell)
     else:
@@ -100,6 +97,12 @@ def _operands(e: Emitter, board: Board, var: Var, base: Expr, cell: Expr) -> tup
     return e.inside(base, 0, var.size - size(board)), e.inside(cell, 0, size(board) - 1)
 
 
+def _equal(e: Emitter, board: Board, var: Var, base: Value, cell: Value) -> Value:
+    """The board's cells that hold the same as this one, for a variable in masks."""
+    cells = e.storage.equal_to(var, e.code.add(base, cell))
+    return e.code.both(e.code.down(cells, base), (1 << size(board)) - 1)
+
+
 def line(e: Emitter, node: x.Line) -> Value:
     code, steps = e.code, e.module.table(node.board.steps)
     base, cell = _operands(e, node.board, node.var, node.base, node.cell)
@@ -123,9 +126,8 @@ def flood(e: Emitter, clause: x.Flood) -> Iterator[Value]:
     """A loop over the joined cells, ascending."""
     code, board, cells = e.code, clause.board, size(clause.board)
     base, start = _operands(e, board, clause.array, clause.base, clause.start)
-    wanted = e.storage.load(clause.array, code.add(base, start))
-    if masks := e.storage.masks(clause.array):
-        equal = code.both(code.down(code.pick(masks, wanted), base), (1 << cells) - 1)
+    if e.storage.masks(clause.array):
+        equal = _equal(e, board, clause.array, base, start)
         joined = code.slot(code.up(1, start))
         for after in code.repeat():
             old = code.get(joined)
@@ -134,6 +136,7 @@ def flood(e: Emitter, clause: x.Flood) -> Iterator[Value]:
             code.leave(code.compare("eq", new, old), after)
         yield from code.places(code.get(joined))
         return
+    wanted = e.storage.load(clause.array, code.add(base, start))
     marks = e.module.array(-(-cells // 64))
     queue, length = e.module.array(cells + 1, width_for(0, cells)), code.slot(0)
 

@@ -8,6 +8,7 @@ clamps what it uses as an index, and gives up on whatever could fault or draw.
 from __future__ import annotations
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -27,10 +28,11 @@ from interpreter.program.meaning import OPERATORS
 T = TypeVar("T")
 
 # Past these, the rest of a program is written plainly, so that compiling stays quick.
-EFFORT = 400_000
+EFFORT = 150_000
 LAVISH_LINES = 20_000
 BRANCHLESS_SIZE, BRANCHLESS_LINES = 40, 60
 FRAMES = 10_000
+_WRITING = threading.Lock()  # the recursion limit is a setting of the whole process
 
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "min": "smin", "max": "smax"}
 
@@ -38,12 +40,13 @@ _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "min": "smin", "max": "smax"}
 @contextmanager
 def deep_recursion() -> Iterator[None]:
     """Each level of an expression takes the emitter several frames."""
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, FRAMES))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(usual)
+    with _WRITING:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, FRAMES))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)
 
 
 class Emitter:
@@ -66,7 +69,7 @@ class Emitter:
 
     def exert(self, effort: int = 1) -> None:
         self._effort += effort
-        if not self.lavish:
+        if self.speculating and not self.lavish:
             raise Unsuitable
 
     def attempt(self, write: Callable[[], T], lines: int, branches: bool = True) -> T | None:
@@ -120,8 +123,7 @@ class Emitter:
 
     def value(self, node: Expr) -> Value:
         code = self.code
-        if self.speculating:
-            self.exert()
+        self.exert()
         match node:
             case x.Const():
                 return node.value

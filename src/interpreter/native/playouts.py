@@ -71,8 +71,10 @@ class _Playouts:
         self.flow = Flow(self.e, program, self)
         players, longest = program.players, min(program.limits.game_moves, LARGEST)
         self._arguments, self._report = module.heap(4), module.heap(6)
-        self._endings, self._wins, self._bot_wins = (module.heap(n) for n in (3, players, players))
-        self._lengths = [Tally(module, 0, longest) for _ in range(2)]
+        self._endings = module.heap(3)
+        self._wins = module.heap(players * players)  # by how far the bots are turned, then by seat
+        self._draws = any(isinstance(block.exit, m.Draw) for block in program.blocks)
+        self._lengths = [Tally(module, 0, longest) for _ in range(1 + self._draws)]
         self._scores = [
             Tally(module, program.scores.low, program.scores.high) for _ in program.bots
         ]
@@ -91,7 +93,7 @@ class _Playouts:
         arguments = self._arguments
         for number in code.count(0, code.sub(arguments.load(code, COUNT), 1)):
             following = code.name()
-            self._start(code.add(arguments.load(code, FIRST), number))
+            turned = self._start(code.add(arguments.load(code, FIRST), number))
             code.jump(self.flow.label(0))
             self.flow.write()
             code.place(FAULT)
@@ -107,20 +109,20 @@ class _Playouts:
             code.jump(following)
             code.place(ENDED)
             e.bound = {}
-            self._finish([e.value(query.value) for query in program.measures.values()])
+            self._finish(turned, [e.value(query.value) for query in program.measures.values()])
             code.place(following)
             self.module.poll()
         code.place(STOPPED)
         code.end("ret void")
 
-    def _start(self, game: Value) -> None:
+    def _start(self, game: Value) -> Value:
+        """Sets a game up, and gives how many seats the bots are turned by."""
         e, code, program, players = self.e, self.code, self.program, self.program.players
         seats = {bot.seat for bot in program.bots}
         kept = [v for v in program.vars if v.role not in ("local", "stream") and v not in seats]
         e.storage.restore(kept, self.module.constant(e.storage.image(kept, program.memory)))
         e.fitting.forget()
-        draws = any(isinstance(block.exit, m.Draw) for block in program.blocks)
-        for number in range(not draws, players + 1):
+        for number in range(not self._draws, players + 1):
             e.streams.seed(self._arguments.load(code, SEED), game, number)
         turned = code.mul(code.op("urem", game, players), self._arguments.load(code, ROTATE))
         for i, bot in enumerate(program.bots):
@@ -129,15 +131,16 @@ class _Playouts:
         code.set(self.flow.moves, 0)
         code.set(self._decisions, 0)
         self.flow.refill()
+        return turned
 
-    def _finish(self, measures: list[Value]) -> None:
+    def _finish(self, turned: Value, measures: list[Value]) -> None:
         code, storage, program = self.code, self.e.storage, self.program
         self._endings.bump(code, storage.load(program.ending))
-        for seat, bot in enumerate(program.bots):
-            self._wins.bump(code, seat, storage.load(program.winners, seat))
+        for seat in range(program.players):
+            at = code.add(code.mul(turned, program.players), seat)
+            self._wins.bump(code, at, storage.load(program.winners, seat))
             self._scores[seat].add(storage.load(program.scores, seat))
-            self._bot_wins.bump(code, seat, storage.load(program.winners, storage.load(bot.seat)))
-        lengths = code.get(self.flow.moves), code.get(self._decisions)
+        lengths = [code.get(self.flow.moves), code.get(self._decisions)][: len(self._lengths)]
         for tally, value in zip(self._lengths + self._measures, (*lengths, *measures), strict=True):
             tally.add(value)
 
@@ -225,13 +228,14 @@ class _Playouts:
     def totals(self, heap: memoryview, first_game: int, count: int) -> Totals:
         report, endings = self._report.within(heap), self._endings.within(heap)
         measures = (tally.read(heap) for tally in self._measures)
+        wins, n = self._wins.within(heap), self.program.players
         return Totals(
-            wins=list(self._wins.within(heap)),
-            bot_wins=list(self._bot_wins.within(heap)),
+            wins=[sum(wins[seat::n]) for seat in range(n)],
+            bot_wins=[sum(wins[by * n + (i + by) % n] for by in range(n)) for i in range(n)],
             scores=[tally.read(heap) for tally in self._scores],
             measures=dict(zip(self.program.measures, measures, strict=True)),
             moves=self._lengths[0].read(heap),
-            decisions=self._lengths[1].read(heap),
+            decisions=self._lengths[-1].read(heap),
             games=count,
             draws=endings[m.DRAWN],
             shared_losses=endings[m.LOST],

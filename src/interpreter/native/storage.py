@@ -26,6 +26,7 @@ class Storage:
         self.module, self.code = module, module.code
         placed = program.layouts.placed
         self._shared = {*placed, *placed.values()}  # `fits` reads these in a function of its own
+        self._stored: dict[tuple[Value, ...], Value] = {}  # by a cell, and its masks just after
         self._places: dict[Var, str | Masks | Array] = {}
 
     def place(self, var: Var) -> str | Masks | Array:
@@ -77,6 +78,21 @@ class Storage:
             place.store(self.code, index, value)
         else:
             self.fill(place, self.code.up(1, index), value)
+            self._stored[self._cell(place, index)] = value
+
+    def _cell(self, place: Masks, index: Value) -> tuple[Value, ...]:
+        return index, *place.slots.values(), *map(self.code.get, place.slots.values())
+
+    def equal_to(self, var: Var, index: Value) -> Value:
+        """The cells of a variable in masks that hold the same as this one."""
+        code, place, masks = self.code, self.place(var), self.masks(var)
+        assert masks and isinstance(place, Masks)
+        if isinstance(stored := self._stored.get(self._cell(place, index)), int):
+            return masks.get(stored, 0)
+        *others, equal = masks.values()
+        for mask in others:
+            equal = code.select(code.bit(mask, index), mask, equal)
+        return equal
 
     def fill(self, place: Masks, cells: Value, value: Value) -> None:
         """Stores one value in all the cells of a mask."""
