@@ -607,7 +607,7 @@ scenarios:
     play: [chance two, lift middle.1]
     winners: [1, 2]
   in German, each colour keeps to one cogwheel:
-    cite: "Variation: Master Magician"
+    cite: "Variation: Master Magician, German edition"
     variants: master-magician-de
     play:
       - hide raven left.1 red
@@ -619,7 +619,7 @@ scenarios:
     legal: [hide cat middle.3 yellow, hide cat right.1 green]
     illegal: [hide cat right.1 yellow, hide cat middle.3 green]
   in English, one cogwheel of one colour is enough, but a colour has only three hats:
-    cite: "Variation: Master Magician"
+    cite: "Variation: Master Magician, English edition"
     variants: master-magician-en
     play:
       - hide raven left.1 red
@@ -630,7 +630,7 @@ scenarios:
     legal: [hide cat right.1 yellow, hide cat middle.3 green, hide cat middle.3 yellow]
     illegal: hide cat middle.3 red
   in English, the last cogwheel that can still have one colour must:
-    cite: "Variation: Master Magician"
+    cite: "Variation: Master Magician, English edition"
     variants: master-magician-en
     play:
       - hide raven left.1 red
