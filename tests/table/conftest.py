@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+COARSE = {"device_scale_factor": 0.4}  # painting is most of what these tests cost
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -50,7 +51,7 @@ def visit(browser):
 
     def open_page(url, width=1000, height=700, reduced_motion="reduce"):
         size = {"width": width, "height": height}
-        contexts.append(browser.new_context(viewport=size, reduced_motion=reduced_motion))
+        contexts.append(browser.new_context(viewport=size, reduced_motion=reduced_motion, **COARSE))
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.on("pageerror", lambda error: errors.append(error.stack))

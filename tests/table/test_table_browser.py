@@ -3,13 +3,16 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from table_helpers import loaded, serving
+from table_helpers import loaded, opening, serving
+from websockets.sync.client import connect
 
 import interpreter
 from interpreter.game import Game
 from interpreter.read import bundled, rules_from_sources
+from interpreter.table.live import HERE
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
@@ -102,13 +105,13 @@ def test_hex_herbei_as_a_race_between_two_browsers_to_the_end(visit):
     # Calls as soon as the ball shows something that the page says to look for.
     racer = """() => {
       const label = (node) => node.getAttribute("aria-label");
-      const timer = setInterval(() => {
+      window.timer = setInterval(() => {
         if (document.querySelector(".over")) return clearInterval(timer);
         const sought = [...document.querySelectorAll("[data-name=look_for] .held")].map(label);
         const shown = label(document.querySelector("[data-name=showing] .held")).split(",")[0];
         const key = sought.includes(shown) ? "c" : "s";
         document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-      }, 40);
+      }, 60);
     }"""
     with serving(loaded("hexherbei").changed(parameters={"decoys": "0"})) as site:
         first = start(visit(site.url), "(here)", "(link)")
@@ -139,6 +142,8 @@ def test_hex_herbei_as_a_race_between_two_browsers_to_the_end(visit):
 
         for page in (first, second):
             page.evaluate(racer)
+        expect(second.locator(".log")).to_contain_text("Player 2 steps on", timeout=120_000)
+        second.evaluate("clearInterval(timer)")
         expect(first.locator(".status b")).to_contain_text("wins", timeout=120_000)
         expect(second.locator(".status b")).to_have_text(first.locator(".status b").inner_text())
         expect(second.locator(".log li").first).to_contain_text("clearing 8")
@@ -207,16 +212,21 @@ def without_table(game):
     return Game(rules_from_sources([bare]), game.options)
 
 
-@pytest.mark.parametrize("name", [*CLASSICS, "kleinemagier", "hexherbei"])
-def test_every_game_is_drawn_and_played_by_clicking_with_and_without_its_table(visit, name):
-    page, game = visit("about:blank", 390, 760), loaded(name)
-    games = [game] * (name in CLASSICS)
-    games += [without_table(game)] * ("table" in game.document)
-    for each in games:
-        with serving(each) as site:
-            page.goto(site.url)
-            start(page)
-            expect(page.locator(".area .piece, .area .ground, .area .number")).not_to_have_count(0)
-            page.evaluate(CLICKER, 3)
-            assert 0 in [seat for _, seat in site.lobby.tables[0].timeline.stops]
-            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+def test_every_game_is_drawn_and_played_by_clicking_with_and_without_its_table(visit):
+    page = visit("about:blank", 390, 600)
+    games = [
+        interpreter.load(Path(__file__).with_name("every_layout.yaml")),
+        *map(loaded, CLASSICS),
+    ]
+    everything = [*games, loaded("kleinemagier"), loaded("hexherbei")]
+    games += [without_table(game) for game in everything if "table" in game.document]
+    assert len(CLASSICS) >= 16
+    for game in games:
+        with serving(game) as site:
+            with connect(site.socket_url, proxy=None) as socket:
+                socket.send(json.dumps(opening(HERE, *[game.default_bot] * (game.players - 1))))
+                page.goto(f"{site.url}#key={json.loads(socket.recv(20))['key']}")
+            page.evaluate(CLICKER, 2)
+            assert 0 in [seat for _, seat in site.lobby.tables[0].timeline.stops], game
+            assert page.locator(".area :is(.piece, .ground, .number)").count(), game
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, game

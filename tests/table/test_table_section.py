@@ -1,7 +1,9 @@
 """Mistakes in a rule file's `table`, and what is drawn without one."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from table_helpers import loaded
@@ -64,6 +66,13 @@ def test_a_variant_answers_for_its_own_entries_only(tmp_path):
     variant = "variants: {lean: {remove: [state.spare], table: {show: {hut: {}}}}}"
     (found,) = mistakes(tmp_path, "{show: {spare: {as: pile}}}", variant)
     assert "`hut`" in found.message
+
+
+def test_the_manuals_example_has_no_mistake(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/table.md").read_text("utf-8")
+    (example,) = re.findall(r"```yaml\n(.*?)```", page, re.S)
+    (path := tmp_path / "example.yaml").write_text(example, "utf-8")
+    assert survey.mistakes(read_rules(path), Options()) == []
 
 
 def test_checking_loads_no_web_library():

@@ -70,6 +70,8 @@ class Runner:
             if isinstance(jump, ir.Ask | ir.Draw)
         }
         self._packers: dict[int, Callable[[Memory], bytes]] = {}
+        # For `views`: what each entry reads, and its answers by the values read.
+        self.answers: dict[str, tuple[tuple[Var, ...], dict[tuple[int, ...], object]]] = {}
 
     def run(self, m: Memory, at: int, turn: Turn) -> tuple[int, list[Move], list[int]]:
         """Runs from block `at` to a decision or an end: its block, its options, their weights."""

@@ -17,6 +17,7 @@ from interpreter.program.meaning import Memory
 from interpreter.wording import Words
 
 HIDDEN = "?"
+KEPT_ANSWERS = 512
 
 
 def scalar(program: ir.Program, kind: t.Scalar, value: int) -> Any:
@@ -35,7 +36,10 @@ def decode(program: ir.Program, kind: t.Type, m: Memory, at: int, seen: Iterable
     if isinstance(kind, t.Per):
         size, seen = t.cells(kind.of), list(seen)
         seen *= t.width(kind.index) if len(seen) == 1 else 1
-        entries = [decode(program, kind.of, m, at + i * size, [s]) for i, s in enumerate(seen)]
+        if isinstance(of := kind.of, t.Scalar):  # the usual case, and a board has many
+            entries = [scalar(program, of, m[at + i]) if s else HIDDEN for i, s in enumerate(seen)]
+        else:
+            entries = [decode(program, of, m, at + i * size, [s]) for i, s in enumerate(seen)]
         if kind.index is program.player:
             return entries
         return dict(zip(map(kind.index.show, t.values(kind.index)), entries, strict=True))
@@ -84,11 +88,21 @@ def derived(runner: Runner, m: Memory, seat: int | None) -> dict[str, Any]:
     """The `view` section. An onlooker gets the entries that do not depend on `player`."""
     program = runner.program
     m[program.viewer.offset] = seat or 0
-    return {
-        name: answer(runner, m, query)
-        for name, query in program.views.items()
-        if seat is not None or program.viewer not in free(query.clauses or (), query.value)
-    }
+    found = {}
+    for name, query in program.views.items():
+        if name not in runner.answers:
+            runner.answers[name] = tuple(free(query.clauses or (), query.value)), {}
+        reads, known = runner.answers[name]
+        if seat is None and program.viewer in reads:
+            continue
+        # A view is asked for far more often than what it reads changes. `fits` reads more than
+        # it names, so what rests on that is not kept.
+        key = tuple(cell for var in reads for cell in m[var.offset : var.offset + var.size])
+        if len(known) > KEPT_ANSWERS or any(var in program.layouts.placed for var in reads):
+            known.clear()
+        value = known[key] = known[key] if key in known else answer(runner, m, query)
+        found[name] = value.copy() if isinstance(value, list) else value
+    return found
 
 
 def heard(told: Iterable[Told], seat: int | None) -> Iterator[tuple[ir.Event, list[int | None]]]:

@@ -141,12 +141,20 @@ class _Builder:
                     scenery.setdefault(held.show(home), []).append(item)
         return {
             "name": name,
-            "as": entry.string("as") or _layout(thing),
+            "as": entry.string("as") or self.layout(thing),
             **{key: entry.string(key) for key in ("piece", "centre", "click")},
             **{key: [n.value for n in names(entry, key)] for key in ("with", "covers", "pawns")},
             "scenery": items and {"type": self.key(items), "on": scenery},
             "turns": {"when": turns.string("when"), "by": self.numbers(turns.text("by"))},
         }
+
+    def layout(self, thing: Thing) -> str:
+        if not isinstance(thing.type, t.Per):
+            return "value" if isinstance(thing.type, t.Scalar) else "hand"
+        index = thing.type.index
+        if not isinstance(index, t.Items) or index is self.program.player:
+            return "row"
+        return "grid" if len(index.parts) == 2 else "ring" if index.ring else "row"
 
     def numbers(self, parameter: Text | None) -> list[int]:
         """A parameter is compiled away, so its value is had as one side of a fact about it."""
@@ -169,12 +177,3 @@ def _same_places(first: Thing, second: Thing) -> bool:
         and first.places is second.places
         and first.per_seat == second.per_seat
     )
-
-
-def _layout(thing: Thing) -> str:
-    index = thing.places
-    if isinstance(thing.type, t.Per):
-        if isinstance(index, t.Items) and isinstance(thing.type.of, t.Scalar):
-            return "grid" if len(index.parts) == 2 else "ring" if index.ring else "row"
-        return "row"
-    return "hand" if isinstance(thing.type, t.Pile | t.List) else "value"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from interpreter.engine.views import variables
 from interpreter.table.designer import designers_view
 from interpreter.table.timeline import Event, Heard, Timeline
 
@@ -30,6 +31,8 @@ class Screen:
     def show(self, timeline: Timeline, told: Sequence[Heard], extra: Json) -> None:
         """Sends nothing if nothing has changed for it, since even a frame's arrival is news."""
         state = timeline.state
+        if told and self._missed_nothing(timeline, told, extra):
+            return
         due = state.actor if state.actor in self.seats and not state.racing else None
         if due is not None and due != self.focus and self._may_pass_to(due, timeline, told):
             self.focus = due
@@ -61,6 +64,23 @@ class Screen:
         if events or frame != self.last:
             self.last = frame
             self.send({**frame, "events": events})
+
+    def _missed_nothing(self, timeline: Timeline, told: Sequence[Heard], extra: Json) -> bool:
+        """Most acts in a race concern one seat, and this is far quicker than making the frame."""
+        state, last = timeline.state, self.last
+        if not (state.racing and last and last["view"]["racing"]) or "designer" in last:
+            return False
+        return (
+            bool(self.seats)
+            and not any(heard.get(seat) for heard in told for seat in self.seats)
+            and all(last[key] == value for key, value in extra.items())
+            and all(
+                own["state"] == variables(state.runner, state.memory, own["seat"])
+                and own["moves"] == timeline.choices(own["seat"])
+                and own["offers"] == timeline.offers(own["seat"])
+                for own in last["seats"]
+            )
+        )
 
     def _may_pass_to(self, seat: int, timeline: Timeline, told: Sequence[Heard]) -> bool:
         """Without a curtain, only while the next player knows just what the last one does."""

@@ -25,10 +25,14 @@ def listen(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for each in range(USUAL_PORT, USUAL_PORT + PORTS_TRIED) if port is None else [port]:
         try:
-            return socket.create_server((host, each), family=family, backlog=512)
+            listener = socket.create_server((host, each), family=family, backlog=512)
         except (OSError, TypeError, UnicodeError) as problem:
             number = getattr(problem, "errno", None) or 0
             reason = os.strerror(number) if number > 0 else "no such address"
+        else:
+            # Connections inherit this. asyncio sets it only on sockets that it has made itself.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
     hint = "choose another with --port or --host"
     raise OptionError(f"cannot listen on {host}, port {each}: {reason.lower()}; {hint}")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from interpreter.bots import Lineup
 from interpreter.diagnostics import Fault, IllegalMove
-from interpreter.engine import CHANCE, Move, State, refusals
+from interpreter.engine import CHANCE, Move, State, refusals, views
 from interpreter.play.match import Match
 from interpreter.program.machine import Ask, Draw, Mark
 from interpreter.wording import Words
@@ -98,8 +98,12 @@ class Timeline:
 
     def _note(self) -> Heard:
         heard: Heard = {}
+        worded: dict[object, list[Event]] = {}  # most events are the same for all who hear them
         for viewer in self._viewers if self.state.told else ():
-            heard[viewer] = [e for e in self.state.events(viewer) if e["name"] != self._idling]
+            key = tuple((e.name, *values) for e, values in views.heard(self.state.told, viewer))
+            if key not in worded:
+                worded[key] = [e for e in self.state.events(viewer) if e["name"] != self._idling]
+            heard[viewer] = worded[key]
             for event in heard[viewer]:
                 if not event["fleeting"]:
                     self.memos[viewer].log.append(event["text"])

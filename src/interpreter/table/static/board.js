@@ -31,7 +31,7 @@ export class Board {
     this.slots = this.layout.spots.map((spot, n) => this.slot(spot, this.keys[n], places[n]));
     this.pawns = new Pawns(values, area, seat, this.layout, this.slots, this.index);
     this.centre = area.centre && new Board(values, area.centre, seat, 0, narrow);
-    const fitted = this.centre && at(0, 0, 146 / (this.centre.layout.box[2] / 2 - 48));
+    const fitted = this.centre && at(0, 0, 146 / (this.centre.layout.box[2] / 2 - 56));
     this.drawing = svg("g", { class: `as-${area.as} ${named ? "" : "by-column"}` },
       this.layout.backdrop,
       this.slots.filter((slot) => !slot.spot.wheel).map((slot) => slot.node),

@@ -42,7 +42,6 @@ export class Choosing {
       else node.removeAttribute("tabindex");
       node.setAttribute("role", on ? "button" : node.matches("div") ? "group" : "img");
     }
-    this.root.classList.toggle("choosing", this.lit.size > 0);
     const drawn = this.seats.map((m) => [m.seat, m.texts, m.offers, m.chosen.map((c) => c.text)]);
     redraw(this.node, [drawn, unplaced.map((question) => question.action)], () => {
       this.keys.clear();
@@ -135,7 +134,10 @@ export class Choosing {
     return html("div.choice", { "data-seat": String(moves.seat) },
       this.seats.length > 1 && html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
       asked.length > 0 && html("span.question", {}, say("choose", { action, argument })),
-      (unplaced ?? moves.questions).map((question) => this.answers(moves, question)),
+      (unplaced ?? asked).map((question) => [
+        asked.length > 1 && html("span", {}, `${wordOf(question.action)}:`),
+        this.answers(moves, question),
+      ]),
       moves.complete.map((move) =>
         button(wordOf(move.action), () => this.finish(moves, move.text), { class: "primary legal" }),
       ),

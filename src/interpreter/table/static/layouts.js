@@ -78,16 +78,16 @@ function track({ places, narrow }) {
 function ring({ places }) {
   const count = places.length;
   if (count > 10 && count % 2 === 0) return longRing(places);
-  const radius = Math.max(95, (count * 130) / (2 * Math.PI));
+  const radius = Math.max(95, (count * 140) / (2 * Math.PI));
   const spots = places.map((look, n) => {
     const [x, y] = polar(radius, (360 * n) / count);
     return { x, y, ground: round(56, look.colour) };
   });
   const backdrop = [
     svg("circle.road", { r: radius }),
-    places.map((look, n) => caption(look.word, ...polar(radius + 78, (360 * n) / count), 20, 70)),
+    places.map((look, n) => caption(look.word, ...polar(radius + 88, (360 * n) / count), 20, 70)),
   ];
-  const half = radius + 104;
+  const half = radius + 112;
   return { spots, backdrop, box: [-half, -half, 2 * half, 2 * half] };
 }
 

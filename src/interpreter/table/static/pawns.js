@@ -27,7 +27,7 @@ export class Pawns {
   point(slot) {
     if (!slot) return this.layout.start;
     const { stand, x, y, origin = [0, 0] } = slot.spot;
-    return stand ?? [origin[0] + x, origin[1] + y];
+    return stand ?? [origin[0] + x, origin[1] + y - 34];
   }
 
   standing(frame) {

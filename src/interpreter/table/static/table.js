@@ -33,7 +33,8 @@ export class Table {
     this.designer = new Designer(this.values, send, isHost);
     const { signal } = this.closing;
     this.keyboard = new Keyboard(this.node, this.choosing, signal);
-    NARROW.addEventListener("change", () => this.show({ ...this.frame, events: [] }), { signal });
+    const resized = () => this.frame && this.show({ ...this.frame, events: [] });
+    NARROW.addEventListener("change", resized, { signal });
     for (const panel of this.panels) {
       const { seat, head, things } = panel;
       panel.node = html("section.player", { "--seat": seatColour(seat) }, head, things, this.invitation(seat));
@@ -134,7 +135,8 @@ export class Table {
     const lines = told.map((event) => {
       const pictures = scene.events[event.name].fields
         .map(({ name, type }) => [values.pieceFor(type), values.look(type, event.values[name])])
-        .filter(([shape, look]) => shape && !look.hidden && (look.glyph || ["card", "die"].includes(shape)))
+        .filter(([, look]) => !look.hidden && !look.empty)
+        .filter(([shape, look]) => ["card", "die"].includes(shape) || (shape && look.name && look.glyph))
         .map(([shape, look]) => boxed(piece(shape, look), shape));
       const line = html("p", {}, pictures, html("span", {}, event.text));
       if (event.fleeting) setTimeout(() => line.remove(), FLEETING_MS);

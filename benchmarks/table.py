@@ -1,0 +1,124 @@
+"""Fifty tables at once on loopback: how soon a move is answered, and the server's peak memory.
+
+Each table has two people on sockets of their own and a bot. A person moves about three times a
+second when they may, which is as fast as a race allows. Then one table's rule file is saved again.
+"""
+
+import asyncio
+import json
+import os
+import random
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from websockets.asyncio.client import connect
+
+from interpreter.read import bundled
+
+TABLES, SECONDS, THINKING = 50, 12, 0.35
+GAMES = ("kleinemagier", "hexherbei")
+
+
+async def next_of(socket, wanted):
+    async for text in socket:
+        if wanted(message := json.loads(text)):
+            return message
+    raise ConnectionError("the server has gone")
+
+
+async def seat(url, key):
+    socket = await connect(url, proxy=None, max_queue=None)
+    await socket.send(json.dumps({"type": "hello", "host": "", "key": key}))
+    return socket, await next_of(socket, lambda message: message["type"] == "table")
+
+
+async def open_table(url):
+    seats = [["(here)", ""], ["(link)", ""], ["child", ""]]
+    choices = {"variants": [], "language": "", "parameters": {}, "speed": "brisk"}
+    async with connect(url, proxy=None) as socket:
+        await socket.send(json.dumps({"type": "open", "seats": seats, **choices}))
+        key = json.loads(await socket.recv())["key"]
+    first, table = await seat(url, key)
+    second, _ = await seat(url, table["seats"][1]["link"])
+    return first, second
+
+
+async def person(socket, waits):
+    frame, answered = None, asyncio.Event()
+
+    async def listen():
+        nonlocal frame
+        async for text in socket:
+            message = json.loads(text)
+            frame = message if message["type"] == "frame" else frame
+            moves = [event["values"] for event in message.get("events", ()) if event["move"]]
+            movers = [next(iter(values.values())) for values in moves]
+            if message["type"] == "refused" or (movers and frame["seats"][0]["seat"] in movers):
+                answered.set()
+
+    await asyncio.sleep(THINKING * random.random())
+    listening, end = asyncio.create_task(listen()), time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        await asyncio.sleep(THINKING * random.uniform(0.8, 1.2))
+        if frame and frame["view"]["over"]:
+            await socket.send(json.dumps({"type": "again"}))
+        elif frame and (own := frame["seats"][0])["moves"]:
+            move = {"seat": own["seat"], "move": random.choice(own["moves"])}
+            answered.clear()
+            sent = time.perf_counter()
+            stamp = frame["stamps"][str(own["seat"])]
+            await socket.send(json.dumps({"type": "move", **move, "stamp": stamp}))
+            await answered.wait()
+            waits.append(1000 * (time.perf_counter() - sent))
+    listening.cancel()
+
+
+async def load(url, file):
+    sockets = [socket for _ in range(TABLES) for socket in await open_table(url)]
+    waits = []
+    await asyncio.gather(*(person(socket, waits) for socket in sockets))
+    saved = time.perf_counter()
+    file.write_text(file.read_text("utf-8") + "\n# saved again\n", "utf-8")
+    await next_of(sockets[0], lambda message: message["type"] == "notice")
+    reload = time.perf_counter() - saved
+    await asyncio.gather(*(socket.close() for socket in sockets))
+    return waits, reload
+
+
+def measure(source, folder):
+    (file := Path(folder, source.name)).write_bytes(source.read_bytes())
+    command = [sys.executable, "-c", "from interpreter.cli import main; main()", "serve", file]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    server = subprocess.Popen([*command, "--port", "0", "--json"], **pipes)
+    try:
+        url = json.loads(server.stdout.readline())["url"].replace("http", "ws") + "socket"
+        waits, reload = asyncio.run(load(url, file))
+    finally:
+        server.send_signal(signal.SIGINT)
+    _, _, usage = os.wait4(server.pid, 0)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    slow = statistics.quantiles(waits, n=20)[-1]
+    print(
+        f"{source.stem:<14}{len(waits):>7,}{statistics.median(waits):>9.1f} ms{slow:>9.1f} ms"
+        f"{megabytes:>7.0f} MB{reload:>8.2f} s{usage.ru_utime + usage.ru_stime:>8.1f} s"
+    )
+    return slow <= 50 and megabytes < 300
+
+
+def main():
+    print(f"{TABLES} tables for {SECONDS} s; the aims are 95% within 50 ms, and under 300 MB")
+    print(
+        f"{'game':<14}{'moves':>7}{'median':>12}{'95%':>12}{'memory':>10}{'reload':>10}{'CPU':>10}"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        met = [measure(path, folder) for path in bundled() if path.stem in GAMES]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
