@@ -61,6 +61,63 @@ def test_the_end_names_its_condition(rulesrun):
     assert ending["steps"][0]["text"] == "If sticks is 0:"
 
 
+RETOLD = """
+format: 1
+players: 2
+parameters: {mode: {type: [short, long], default: short}, lit: {type: bool, default: TRUE}}
+components: {Box: {items: [tin, jar]}}
+state: {beans: 0..3 per Box, lid: optional Player per Box}
+define: {is_full(b): "beans[b] == 3"}
+actions:
+  fill:
+    choose: {box: Box}
+    require: {fair: "%s"}
+flow: ask 1 to fill
+words: {de: {names: {Box: {word: Dose, plural: Dosen}, box: Dose, beans: Inhalt, lid: Deckel}}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "english", "german"),
+    [
+        ("mode == short", "mode is short", "mode short ist"),
+        ("not beans[box] < 2", "beans of box is at least 2", "Inhalt von Dose mindestens 2 ist"),
+        ("not (lid[box] == none)", "lid of box is not empty", "Deckel von Dose nicht leer ist"),
+        ("not is_full(box)", "box is not full", "is full für Dose nicht gilt"),
+        ("none not in lid", "lid has no empty place", "Deckel keine freie Stelle hat"),
+        (
+            "not (lit and 0 < beans[box] < 2)",
+            "it is not so that (lit holds and 0 is less than beans of box and beans of box is less "
+            "than 2)",
+            "nicht gilt: (lit gilt und 0 ist kleiner",
+        ),
+        (
+            "count(b for b in Box if beans[b] > 1) == 1",
+            "the number of boxes whose beans is more than 1 is 1",
+            "die Anzahl aller Dosen, deren Inhalt größer als 1 ist, 1 ist",
+        ),
+        (
+            "not any(beans[b] > 1 for b in Box if b != box) or lit",
+            "(there is no box b other than box for which beans of b is more than 1), or lit holds",
+            "(für keine Dosen b außer Dose Inhalt von b größer als 1 ist), oder lit gilt",
+        ),
+        (
+            "not all(is_full(b) for b in Box)",
+            "it is not so that (for every box b, b is full)",
+            "nicht gilt: (für alle Dosen b gilt: is full gilt für b)",
+        ),
+    ],
+)
+def test_a_condition_keeps_its_meaning_and_each_languages_word_order(
+    rulesrun, tmp_path, code, english, german
+):
+    (path := tmp_path / "boxes.yaml").write_text(RETOLD % code)
+    said = prose(rulesrun, path)
+    assert f"Choose any box. - Allowed only if {english}." in said
+    assert "Lit - Value: yes" in said
+    assert f"Nur erlaubt, wenn {german}" in prose(rulesrun, path, "--lang", "de")
+
+
 def test_a_replaced_rule_loses_its_old_translation(rulesrun, tmp_path):
     edition = (
         "extends: kleinemagier.yaml\nparameters:\n  stars: {type: 1..9, default: 5, about: A few.}"

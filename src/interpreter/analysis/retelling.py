@@ -1,4 +1,4 @@
-"""Retells code in plain words, construct by construct, so that it cannot stray from the rules.
+"""Retells expressions in plain words, construct by construct, so that they cannot stray.
 
 A name of the rule file comes out between `OPEN` and `CLOSE`, for the reader to set in italics.
 """
@@ -6,8 +6,8 @@ A name of the rule file comes out between `OPEN` and `CLOSE`, for the reader to 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import reduce
 
 from interpreter.diagnostics import printable
 from interpreter.game import Game
@@ -25,17 +25,11 @@ COMPARISONS = {
     ">": "more",
     ">=": "at_least",
 }
-ASSIGNMENTS = {"=": "assign", "+=": "raise", "-=": "lower"}
+OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 OPERATORS = {"*": "×", "//": "÷", "%": "mod"}
-TESTS = {"turns": 1, "until_loop": 0, "race": 2, "while_loop": 0, "for_loop": 2}  # which part
-NAME_A_SEAT = ("ask", "turns", "give", "win", "lose")  # in their first part
-ENDINGS = ("win", "lose", "draw", "finish")
-
-
-class Step(NamedTuple):
-    depth: int
-    text: str
-    ends_game: bool = False
+CLAUSES = ("comparison", "conjunction", "disjunction", "negated", "member", "not_member")
+QUESTIONS = ("all", "any", "empty", "distinct", "same", "can", "fits")
+ENGLISH_PLURALS = ((r"(?<=[^aeiou])y$", "ies"), (r"(s|x|z|ch|sh)$", r"\1es"), (r"$", "s"))
 
 
 def tidy(text: str) -> str:
@@ -43,7 +37,16 @@ def tidy(text: str) -> str:
 
 
 def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A name of one letter stays as it is, since `p` and `P` may be two names."""
+    return re.sub(f"^{OPEN}?\\w(?!{CLOSE})", lambda first: first[0].upper(), text)
+
+
+def _bare(node: Syntax) -> Syntax:
+    return _bare(node.parts[0]) if node.kind == "group" else node
+
+
+def _uses(node: Syntax, name: str) -> bool:
+    return any(each.kind == "name" and each.text == name for each in node.walk())
 
 
 class Reteller:
@@ -52,20 +55,68 @@ class Reteller:
         sections = ("parameters", "components", "state", "define", "steps", "actions")
         self._own = {bare(name) for each in sections for name in game.document.map(each).values}
         self._items = {name for each in self.program.components.values() for name in each.names}
+        self._kinds = {"Player", *game.document.map("components").values} & {
+            "Player",
+            *self.program.components,
+        }
+        self._english = self.words.language.split("-")[0] == "en"
 
-    def say(self, key: str, *parts: str) -> str:
-        """A phrase whose gaps are `{a}`, `{b}` and so on."""
-        return self.words.phrase(f"sheet_{key}", **dict(zip("abcd", parts, strict=False)))
+    def say(self, key: str, *parts: str, inner: bool = False) -> str:
+        """A phrase whose gaps are `{a}`, `{b}` and so on.
+
+        After ` | `, a phrase may give the word order of an `inner` clause, as after "if".
+        """
+        form = self.words.phrase(f"sheet_{key}").split(" | ")[-inner]
+        gaps = dict(zip("abcd", parts, strict=False))
+        said = PLACEHOLDER.sub(lambda gap: gaps.get(gap[1], gap[0]), form)
+        return re.sub(r",(?=[,.:)])", "", said)  # a clause's closing comma yields to other marks
 
     def name(self, name: str) -> str:
         return f"{OPEN}{tidy(self.words.name(bare(name)))}{CLOSE}"
 
+    def is_kind(self, node: Syntax) -> bool:
+        return node.kind in ("name", "NAME") and node.text in self._kinds
+
+    def noun(self, kind: str) -> str:
+        """A component, as a common noun."""
+        if self._built_in(kind):
+            return self.say(f"word_{kind}")
+        word = tidy(self.words.name(kind))
+        return f"{OPEN}{word.lower() if self._english and word == kind else word}{CLOSE}"
+
+    def plural(self, kind: str) -> str:
+        if self._built_in(kind):
+            return self.say("word_Player_plural")
+        if (given := self.words.name(kind, "plural")) != self.words.name(kind):
+            return f"{OPEN}{tidy(given)}{CLOSE}"
+        if not self._english:
+            return self.say("plural", self.noun(kind))
+        word = self.noun(kind).removesuffix(CLOSE)
+        return (
+            next(re.sub(*rule, word) for rule in ENGLISH_PLURALS if re.search(rule[0], word))
+            + CLOSE
+        )
+
     def _built_in(self, name: str, suffix: str = "") -> bool:
         return name not in self._own and f"sheet_word_{name}{suffix}" in phrases()
 
+    def _called(self, node: Syntax) -> str:
+        """The built-in function that `node` calls, if any."""
+        return (
+            node.parts[0].text
+            if node.kind == "call" and node.parts[0].text not in self._own
+            else ""
+        )
+
     def value(self, node: Syntax) -> str:
         kind, parts = node.kind, node.parts
+        if kind in CLAUSES or self._called(node) in QUESTIONS:
+            return self.test(node)
         match kind:
+            case "name" if self.is_kind(node):
+                return self.say("all_kind", self.plural(node.text))
+            case "name" if node.text.lower() in ("true", "false") and node.text not in self._items:
+                return self.say(f"word_{node.text.lower()}")
             case "name" | "NAME":
                 own = node.text in self._items or not self._built_in(node.text)
                 return self.name(node.text) if own else self.say(f"word_{node.text}")
@@ -75,12 +126,10 @@ class Reteller:
                 return f"({self.value(parts[0])})"
             case "negative":
                 return f"-{self.value(parts[-1])}"
-            case "list" | "places":
-                return (
-                    self.words.listing([*map(self.value, parts)])
-                    if kind == "places"
-                    else self._list(parts)
-                )
+            case "places":
+                return self.words.listing([*map(self.value, parts)])
+            case "list":
+                return f"[{', '.join(map(self.value, parts))}]"
             case "arithmetic":
                 left, sign, right = parts
                 sign_shown = OPERATORS.get(sign.text, sign.text)
@@ -88,18 +137,9 @@ class Reteller:
             case "index":
                 root = next(each for each in node.walk() if each.kind != "index")
                 variable = self.program.variables.get(root.text)
-                key = "index" if variable and isinstance(variable.type, t.Per) else "entry"
-                return self.say(key, self.value(parts[0]), self._argument(parts[1]))
-            case "comparison":
-                triples = zip(parts[::2], parts[1::2], parts[2::2], strict=False)
-                each = [
-                    self.say(COMPARISONS[op.text], *map(self.value, (a, b))) for a, op, b in triples
-                ]
-                return self._chain("and", each)
-            case "conjunction":
-                return self._chain("and", [*map(self.test, parts)])
-            case "disjunction":
-                return self._chain("or", [self._clause(each) for each in parts], ",")
+                if variable and isinstance(variable.type, t.Per):
+                    return self.say("index", self.value(parts[0]), self._argument(parts[1]))
+                return self.say("entry", self.value(parts[0]), self._amount(parts[1]))
             case "offer":
                 return self._chain("or", [*map(self.value, parts)])
             case "offers":
@@ -107,41 +147,115 @@ class Reteller:
             case "attribute":
                 return self._attribute(*parts)
             case "call":
-                return self._call(parts[0], parts[1:])
+                return self._call(node)
             case "comprehension":
                 return self._comprehension(node)
-            case "container" | "container_of_numbers":
-                return self._container(node)
-            case "negated" if self._is_call(parts[0], "empty"):
-                return self.say("not_empty", self.value(parts[0].parts[1]))
+            case "chance" if self.is_kind(parts[0]):
+                return self.say("chance_kind", self.noun(parts[0].text))
             case "conditional":
-                return self.say(
-                    kind, self.value(parts[0]), self.test(parts[1]), self.value(parts[2])
-                )
+                test = self.test(parts[1], inner=True)
+                return self.say(kind, self.value(parts[0]), test, self.value(parts[2]))
         if f"sheet_{kind}" in phrases():
             return self.say(kind, *map(self.value, parts))
         return tidy(node.text)
 
-    def _list(self, parts: Sequence[Syntax]) -> str:
-        return f"[{', '.join(map(self.value, parts))}]"
+    def test(self, node: Syntax, inner: bool = False, holds: bool = True) -> str:
+        """A truth value as a clause. Unless it `holds`, the clause says the opposite."""
+        kind, parts = node.kind, node.parts
+        no = "" if holds else "_not"
+        match kind:
+            case "negated":
+                return self.test(_bare(parts[0]), inner, not holds)
+            case "group" if holds:
+                return f"({self.test(parts[0], inner)})"
+            case "comparison" if len(parts) == 3:
+                sign = parts[1].text if holds else OPPOSITES[parts[1].text]
+                return self._compared(self.value(parts[0]), sign, parts[2], inner, parts[0])
+            case "comparison" if holds:
+                triples = zip(parts[::2], parts[1::2], parts[2::2], strict=False)
+                each = [self._compared(self.value(a), op.text, b, inner, a) for a, op, b in triples]
+                return self._chain("and", each)
+            case "member" | "not_member":
+                key = "member" if holds == (kind == "member") else "not_member"
+                if parts[0].text == "none":
+                    return self.say(f"{key}_none", self.value(parts[1]), inner=inner)
+                return self.say(key, *map(self.value, parts), inner=inner)
+            case "conjunction" | "disjunction" if holds:
+                clauses = [self._clause(each, inner, each is parts[-1]) for each in parts]
+                if kind == "conjunction":
+                    return self._chain("and", clauses)
+                return self._chain("or", clauses, ",")
+            case "call" if not self._called(node):
+                return self._applied(self.name(parts[0].text), parts[1:], inner, no)
+            case "call" if self._called(node) in QUESTIONS:
+                if said := self._question(node, inner, no):
+                    return said
+            case _ if kind not in (*CLAUSES, "group"):
+                return self.say(f"is_so{no}", self._argument(node), inner=inner)
+        return self.say("negated", self.test(node), inner=inner)
 
-    def _clause(self, node: Syntax) -> str:
-        """Prose has no precedence, so `and` inside `or` gets brackets."""
-        return f"({self.value(node)})" if node.kind == "conjunction" else self.test(node)
+    def _applied(self, term: str, arguments: Sequence[Syntax], inner: bool, no: str) -> str:
+        """An author's own test. One that is named `is_free` has its verb already."""
+        if not arguments:
+            return self.say(f"is_so{no}", term, inner=inner)
+        if self._english and term.startswith(f"{OPEN}is "):
+            said = self.say(f"is{no}", self._argument(arguments[0]), term.replace("is ", "", 1))
+            return self.say("call", said, self.together(arguments[1:])) if arguments[1:] else said
+        return self.say(f"applies{no}", term, self.together(arguments), inner=inner)
 
-    def test(self, node: Syntax) -> str:
-        """A truth value as a clause of a sentence."""
-        is_noun = node.kind in ("name", "index", "attribute") and node.text not in ("true", "false")
-        return self.say("is_so", self.value(node)) if is_noun else self.value(node)
+    def together(self, arguments: Sequence[Syntax]) -> str:
+        if len(arguments) == 1:
+            return self._argument(arguments[0])
+        return f"({', '.join(map(self.value, arguments))})"
+
+    def _compared(self, left: str, sign: str, right: Syntax, inner: bool, subject: Syntax) -> str:
+        key = COMPARISONS[sign]
+        if sign in ("==", "!="):
+            if _bare(subject).kind in CLAUSES:
+                key += "_exactly_if"
+            elif right.text == "none":
+                key += "_none"
+            elif right.kind != "number" and right.text not in self._items:
+                key += "_same"
+        return self.say(key, left, self.value(right), inner=inner)
+
+    def _clause(self, node: Syntax, inner: bool, last: bool) -> str:
+        """Prose has no precedence, so brackets show where a part of a chain ends."""
+        asked = self._called(_bare(node.parts[0]) if node.kind == "negated" else node)
+        is_open = asked in ("all", "any", "distinct", "same") and not last
+        said = self.test(node, inner)
+        return f"({said})" if node.kind == "conjunction" or is_open else said
+
+    def _question(self, call: Syntax, inner: bool, no: str) -> str:
+        """Empty where there is no phrase for the opposite."""
+        name, arguments = self._called(call), call.parts[1:]
+        key, said = f"word_{name}_{len(arguments)}{no}", [*map(self._argument, arguments)]
+        if arguments[0].kind == "comprehension":
+            body, *clauses, _ = arguments[0].parts
+            if name in ("all", "any"):
+                key = f"{name}{no}"
+                said = [
+                    self.ranging(clauses, "all" if name == "all" else key),
+                    self.test(body, inner),
+                ]
+            elif name in ("distinct", "same") and (both := self._projection(arguments[0])):
+                key, said = f"{name}_for{no}", [*both]
+        return self.say(key, *said, inner=inner) if f"sheet_{key}" in phrases() else ""
 
     def _operand(self, node: Syntax) -> str:
         return f"({self.value(node)})" if node.kind == "call" else self.value(node)
 
-    def _chain(self, key: str, parts: Sequence[str], comma: str = "") -> str:
-        return f"{comma} {self.say(key)} ".join(parts)
+    def _argument(self, node: Syntax) -> str:
+        simple = node.kind in ("name", "number", "index", "attribute", "call", "group", "list")
+        return self.value(node) if simple else f"({self.value(node)})"
 
-    def _is_call(self, node: Syntax, name: str) -> bool:
-        return node.kind == "call" and node.parts[0].text == name and name not in self._own
+    def _amount(self, node: Syntax) -> str:
+        """A number in the middle of a phrase."""
+        simple = node.kind in ("name", "number", "group")
+        return self.value(node) if simple else f"({self.value(node)})"
+
+    def _chain(self, key: str, parts: Sequence[str], comma: str = "") -> str:
+        return f"{comma} {self.say(key)} ".join(parts).replace(",,", ",")
 
     def _attribute(self, owner: Syntax, part: Syntax) -> str:
         for items in self.program.components.values():
@@ -149,137 +263,119 @@ class Reteller:
                 return f"{OPEN}{tidy(self.words.value(items, items.index[whole]))}{CLOSE}"
             if items.name == owner.text and part.text in items.index:
                 return self.name(part.text)
+        whose = self.noun(owner.text) if self.is_kind(owner) else self.value(owner)
         if part.kind == "NUMBER":
-            return f"{self.value(owner)} {part.text}"
+            return f"{whose} {part.text}"
         if self._built_in(part.text, "_attribute"):
-            return self.say(f"word_{part.text}_attribute", self.value(owner))
-        return self.say("index", self.name(part.text), self.value(owner))
+            return self.say(f"word_{part.text}_attribute", whose)
+        return self.say("index", self.name(part.text), whose)
 
-    def _call(self, function: Syntax, arguments: Sequence[Syntax]) -> str:
+    def _call(self, node: Syntax) -> str:
+        function, *arguments = node.parts
         name = function.text
-        if (
-            name in ("all", "any")
-            and name not in self._own
-            and arguments[0].kind == "comprehension"
-        ):
-            body, *clauses, _ = arguments[0].parts
-            return self.say(name, self._clauses(clauses, name), self.value(body))
-        said = [self._argument(each) for each in arguments]
+        if self.is_kind(function):
+            return f"{self.noun(name)} ({', '.join(map(self.value, arguments))})"
+        if self._called(node) == "count" and (counted := self._selection(arguments[0], "count")):
+            return counted
+        said = [*map(self._argument, arguments)]
         if self._built_in(name, f"_{len(said)}"):
+            if len(said) > 1 and name in ("next", "previous", "step"):
+                said[-1] = self._amount(arguments[-1])
             return self.say(f"word_{name}_{len(said)}", *said)
         return (
-            f"{self.name(name)} ({', '.join(map(self.value, arguments))})"
-            if said
-            else self.name(name)
+            self.say("call", self.name(name), self.together(arguments)) if said else self.name(name)
         )
-
-    def _argument(self, node: Syntax) -> str:
-        simple = node.kind in ("name", "number", "index", "attribute", "call", "group", "list")
-        return self.value(node) if simple else f"({self.value(node)})"
 
     def _comprehension(self, node: Syntax) -> str:
         body, *clauses, score = node.parts
-        if body.text == clauses[0].parts[0].text and all(
-            c.kind != "for_clause" for c in clauses[1:]
+        if not score and (both := self._projection(node)):
+            return self.say("projection", *both)
+        if not score and (selected := self._selection(node)):
+            return selected
+        said = self.ranging(clauses, "all")
+        if body.text != clauses[0].parts[0].text or any(
+            c.kind == "for_clause" for c in clauses[1:]
         ):
-            said = self._clauses(clauses, "all")
-        else:
-            said = self.say("comprehension", self.value(body), self._clauses(clauses, "all"))
+            said = self.say("comprehension", self.value(body), said)
         return self.say("by", said, self.value(score)) if score else said
 
-    def _clauses(self, clauses: Sequence[Syntax], quantifier: str) -> str:
-        said = []
-        for each in clauses:
-            if each.kind != "for_clause":
-                said.append(self.say(each.kind, self.test(each.parts[0])))
-                continue
-            kind = each.parts[1].text in {"Player", *self.program.components}
-            key = f"{quantifier}_{'kind' if kind else 'in'}"
-            said.append(self.say(key, *map(self.value, each.parts)))
-        return ", ".join(said)
+    def _aspect(self, node: Syntax, name: str) -> str:
+        """The `colour` of `colour[name]` or `name.colour`."""
+        if node.kind == "attribute" and node.parts[0].text == name:
+            return self.name(node.parts[1].text)
+        if node.kind == "index" and node.parts[1].text == name:
+            variable = self.program.variables.get(node.parts[0].text)
+            if variable and isinstance(variable.type, t.Per):
+                return self.name(node.parts[0].text)
+        return ""
 
-    def _container(self, node: Syntax) -> str:
-        kind, first, *rest = (each for each in node.parts if each)
-        if not rest:
-            return self.say(kind.text, self.value(first))
-        of = self.value(rest[0]) if len(rest) == 1 else self.say("span", *map(self.value, rest))
-        return self.say("up_to", self.say(kind.text, of), self.value(first))
+    def _projection(self, node: Syntax) -> tuple[str, str] | None:
+        """One aspect of several things, and those things."""
+        body, *clauses, _ = node.parts
+        aspect, things = self._aspect(body, clauses[0].parts[0].text), self._things(clauses, "all")
+        return (aspect, things) if aspect and things else None
 
-    def steps(self, block: Syntax, depth: int = 0) -> Iterator[Step]:
-        for statement in block.parts:
-            yield from self._statement(statement, depth)
+    def _selection(self, node: Syntax, how: str = "all") -> str:
+        if node.kind != "comprehension" or node.parts[0].text != node.parts[1].parts[0].text:
+            return ""
+        return self._things(node.parts[1:-1], how)
 
-    def _statement(self, node: Syntax, depth: int, key: str = "") -> Iterator[Step]:
-        kind, parts = node.kind, node.parts
-        heads = [each for each in parts if each.kind not in ("block", "branch")]
-        if kind == "branch":
-            test, body, otherwise = parts
-            yield Step(depth, self.say(key or "if", self.test(test)))
-            yield from self.steps(body, depth + 1)
-            if otherwise.kind == "branch":
-                yield from self._statement(otherwise, depth, "elif")
-            elif otherwise:
-                yield Step(depth, self.say("else"))
-                block = otherwise if otherwise.kind == "block" else otherwise.parts[0]
-                yield from self.steps(block, depth + 1)
-            return
-        ends = kind in ENDINGS or (kind == "run" and node.text in set(ENDINGS) - self._steps())
-        yield Step(depth, capital(self._sentence(node, heads)), ends)
-        if parts and parts[-1].kind == "block":
-            yield from self.steps(parts[-1], depth + 1)
+    def _things(self, clauses: Sequence[Syntax], how: str) -> str:
+        """As in "all cards whose suit is led". Empty if it cannot be said without a letter."""
+        (letter, source), filters = clauses[0].parts, []
+        for clause in clauses[1:]:
+            if clause.kind != "if_clause":
+                return ""
+            test = clause.parts[0]
+            for each in test.parts if test.kind == "conjunction" else [test]:
+                if each.kind != "comparison" or len(each.parts) > 3:
+                    return ""
+                left, sign, right = each.parts
+                if _uses(right, letter.text):
+                    return ""
+                if (
+                    left.text == letter.text
+                    and sign.text == "!="
+                    and len(clauses) == 2
+                    and each is test
+                ):
+                    return self.say("except", self._source(source, how), self.value(right))
+                if not (aspect := self._aspect(left, letter.text)):
+                    return ""
+                filters.append(
+                    self.say("whose", self._compared(aspect, sign.text, right, True, left))
+                )
+        things = self._source(source, how)
+        return self.say("filtered", things, self._chain("and", filters)) if filters else things
 
-    def _steps(self) -> set[str]:
-        return {bare(name) for name in self.document.map("steps").values}
+    def _source(self, source: Syntax, how: str) -> str:
+        if self.is_kind(source):
+            return self.say(f"{how}_kind", self.plural(source.text))
+        return self.say(f"{how}_of", self.value(source))
 
-    def _sentence(self, node: Syntax, parts: Sequence[Syntax]) -> str:
-        kind = node.kind
-        if kind in ("assign", "let"):
-            place, sign, value = parts
-            key = "let" if kind == "let" else ASSIGNMENTS[sign.text]
-            return self.say(
-                key,
-                self.name(place.text) if kind == "let" else self.value(place),
-                self.value(value),
-            )
-        if kind == "run":
-            if node.text not in self._steps() and f"sheet_do_{node.text}" in phrases():
-                return self.say(f"do_{node.text}")
-            return self.say("run", self.value(parts[0]))
-        said = [self._part(each) if each else "" for each in parts]
-        if kind in TESTS and parts[TESTS[kind]]:
-            said[TESTS[kind]] = self.test(parts[TESTS[kind]])
-        if kind in NAME_A_SEAT and parts[0].kind == "number":
-            said[0] = tidy(self.words.player(int(parts[0].text) - 1))
-        if kind == "tell":
-            said[0] = self._announcement(parts[0])
-        # Each optional part that is left out has a phrase of its own: `turns_no_a`.
-        missing = "".join(
-            f"_no_{gap}" for gap, each in zip("abcd", parts, strict=False) if not each
-        )
-        key = f"{kind}{missing}"
-        return (
-            self.say(key, *said)
-            if f"sheet_{key}" in phrases()
-            else tidy(node.text.partition("\n")[0])
-        )
+    def each(self, letter: Syntax, source: Syntax, quantifier: str) -> str:
+        """`quantifier` is `all`, `any`, `any_not` or `loop`."""
+        called = self.name(letter.text)
+        if not self.is_kind(source):
+            return self.say(f"{quantifier}_in", called, self.value(source))
+        noun = self.noun(source.text)
+        shown = "" if called.lower() == noun.lower() else f" {called}"
+        return self.say(f"{quantifier}_named", noun, self.plural(source.text)) + shown
 
-    def _part(self, node: Syntax) -> str:
-        return f"({self.value(node)})" if node.kind == "conditional" else self.value(node)
+    def ranging(self, clauses: Sequence[Syntax], quantifier: str) -> str:
+        def joined(said: str, at: int) -> str:
+            clause, before = clauses[at], clauses[at - 1]
+            if clause.kind == "for_clause":
+                later = "any" if quantifier == "any_not" else quantifier  # one "no" covers both
+                return self._chain(
+                    "and", [said, self.each(clause.parts[0], clause.parts[1], later)]
+                )
+            test = clause.parts[0]
+            if (clause.kind, before.kind, test.kind) == ("if_clause", "for_clause", "comparison"):
+                left, sign, right, *more = test.parts
+                if (left.text, sign.text) == (before.parts[0].text, "!=") and not more:
+                    return self.say("except", said, self.value(right))
+            return self.say(clause.kind, said, self.test(test, inner=True))
 
-    def _announcement(self, call: Syntax) -> str:
-        event, *arguments = call.parts if call.kind == "call" else (call,)
-        declared = self.document.map("events").map(event.text)
-        template = self.words.template(event.text, "events")
-        if not template:
-            return self.value(call)
-        values = dict(zip(declared.map("with").values, map(self.value, arguments), strict=False))
-
-        attributes = {name for each in self.program.components.values() for name in each.attributes}
-
-        def gap(found: re.Match[str]) -> str:
-            said = values.get(found[1], found[1])
-            for part in (found[2] or "").split("."):
-                said = self.say("index", self.name(part), said) if part in attributes else said
-            return f"[{said}]"
-
-        return self.say("quoted", PLACEHOLDER.sub(gap, tidy(template)))
+        first = self.each(clauses[0].parts[0], clauses[0].parts[1], quantifier)
+        return reduce(joined, range(1, len(clauses)), first)

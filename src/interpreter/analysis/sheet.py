@@ -8,7 +8,8 @@ from functools import partial, reduce
 from itertools import groupby
 
 from interpreter.analysis.diff.changes import changes
-from interpreter.analysis.retelling import TESTS, Reteller, Step, capital, tidy
+from interpreter.analysis.retelling import capital, tidy
+from interpreter.analysis.retelling_steps import TESTS, Step, StepReteller
 from interpreter.diagnostics import RulesError
 from interpreter.game import Game
 from interpreter.nodes import Map, Node, Text, plain
@@ -60,7 +61,7 @@ def sheet(game: Game) -> Sheet:
     return Sheet(tidy(game.name), [each for each in opening if each], headed)
 
 
-class _Writer(Reteller):
+class _Writer(StepReteller):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.game = game
@@ -103,7 +104,12 @@ class _Writer(Reteller):
         return tidy(capital(self.words.name(bare(path[-1]))) + f" ({named})" * bool(arguments))
 
     def _value(self, node: Node) -> str:
-        return self.value(parse_value(node))
+        parsed = parse_value(node)
+        return (
+            self.value(parsed)[1:-1]
+            if parsed.kind == "list" and parsed.parts
+            else self.value(parsed)
+        )
 
     def _rule(self, path: Address, declared: Map, settings: bool = True) -> Iterator[Step]:
         key = main_key(path, declared)
@@ -129,7 +135,12 @@ class _Writer(Reteller):
                 self.say("value", self._value(node if chosen is None else Text(chosen, node.span))),
             )
         elif key == "rule":
-            yield Step(0, self.test(parse_value(node)))
+            if path[-2] == "require":
+                yield Step(0, self.test(parse_value(node), inner=True))
+            else:
+                yield Step(0, capital(self.say("sentence", self.test(parse_value(node)))))
+        elif path[0] == "define":
+            yield Step(0, self.say("means", self._value(node)))
         elif key == "text":
             yield Step(0, _typed(node))
         else:
@@ -139,7 +150,14 @@ class _Writer(Reteller):
         for section in ("choose", "require"):
             for key, declared in action.map(section).declarations():
                 entry = self.entry((*path, section, key.value), declared)
-                said = self.say(section, entry.steps[0].text, self.name(key.value))
+                rule, called = entry.steps[0].text, self.name(key.value)
+                said = self.say(section, rule, called)
+                domain = declared.string(main_key((*path, section, key.value)))
+                if (
+                    domain in self.program.components
+                    and self.noun(domain).lower() == called.lower()
+                ):
+                    said = self.say("choose_any", called)
                 if declared.string("seen_by") == "owner":
                     said += f" {self.say('unseen')}"
                 yield Step(0, said)
@@ -180,13 +198,15 @@ class _Writer(Reteller):
     def _variable(self, declared: Map) -> str:
         kind, seen_by = declared.text("type"), declared.string("seen_by", "everyone")
         assert kind
-        said = [self.say("holds", self.value(parse(kind, "type_only")))]
+        said = [capital(self.say("sentence", self.contents(parse(kind, "type_only"))))]
         if "start" in declared:
             said.append(self.say("start", self._value(declared.values["start"])))
         if seen_by in ("nobody", "owner"):
             said.append(self.say(f"seen_by_{seen_by}"))
         elif seen_by != "everyone":
-            said.append(self.say("seen_if", self._value(declared.values["seen_by"])))
+            said.append(
+                self.say("seen_if", self.test(parse_value(declared.values["seen_by"]), inner=True))
+            )
         return " ".join(said)
 
     def endings(self) -> Iterator[Entry]:
@@ -217,7 +237,7 @@ class _Writer(Reteller):
         for loop in loops[-1:]:
             follows = last[-1] is loop or (last[0] is loop and last[-1].kind != "repeat")
             if follows and (test := loop.parts[TESTS[loop.kind]]):
-                yield Step(0, self.say("runs_out", self.test(test)))
+                yield Step(0, self.say("runs_out", self.test(test, inner=True)))
 
     def changes(self) -> Iterator[Entry]:
         """What the variants, the edition and `--set` have changed, with the rule before."""
