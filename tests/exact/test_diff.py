@@ -1,7 +1,7 @@
 """`rulesrun diff`: its claims are checked by playing both games."""
 
 import pytest
-from small_games import game_of, run, text_of
+from solvable_games import game_of, run, text_of
 
 from interpreter import load
 from interpreter.analysis.diff import diff, witness

@@ -5,7 +5,7 @@ import math
 import random
 
 import pytest
-from small_games import game_of, run
+from solvable_games import game_of, run
 
 from interpreter import Limits, RulesError
 from interpreter.analysis.diff.overlap import overlap

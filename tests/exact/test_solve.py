@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy
 import pytest
-from small_games import game_of, run
+from solvable_games import game_of, run
 
 from interpreter import Limits, RulesError, load
 from interpreter.analysis.solve import solve
