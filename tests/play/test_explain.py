@@ -134,4 +134,7 @@ def test_markdown_keeps_markup_as_text(rulesrun):
 def test_each_german_phrase_has_the_gaps_of_the_english():
     for key, said in phrases().items():
         gaps = [{found[1] for found in PLACEHOLDER.finditer(said[code])} for code in ("en", "de")]
-        assert gaps[0] == gaps[1], key
+        if key.endswith("_named"):  # a language takes the singular or the plural
+            assert all(each in ({"a"}, {"b"}) for each in gaps), key
+        else:
+            assert gaps[0] == gaps[1], key

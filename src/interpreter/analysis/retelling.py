@@ -17,6 +17,7 @@ from interpreter.syntax import Syntax
 from interpreter.wording.words import PLACEHOLDER, phrases
 
 OPEN, CLOSE = "\x01", "\x02"
+NAMED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 COMPARISONS = {
     "==": "is",
     "!=": "is_not",
@@ -34,6 +35,10 @@ ENGLISH_PLURALS = ((r"(?<=[^aeiou])y$", "ies"), (r"(s|x|z|ch|sh)$", r"\1es"), (r
 
 def tidy(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def unmarked(text: str) -> str:
+    return NAMED.sub(r"\1", text)
 
 
 def capital(text: str) -> str:
@@ -121,7 +126,7 @@ class Reteller:
                 own = node.text in self._items or not self._built_in(node.text)
                 return self.name(node.text) if own else self.say(f"word_{node.text}")
             case "number" | "NUMBER":
-                return node.text
+                return node.text.lstrip("0") or "0"
             case "group":
                 return f"({self.value(parts[0])})"
             case "negative":

@@ -8,7 +8,7 @@ from functools import partial, reduce
 from itertools import groupby
 
 from interpreter.analysis.diff.changes import changes
-from interpreter.analysis.retelling import capital, tidy
+from interpreter.analysis.retelling import Reteller, capital, tidy, unmarked
 from interpreter.analysis.retelling_steps import TESTS, Step, StepReteller
 from interpreter.diagnostics import RulesError
 from interpreter.game import Game
@@ -59,6 +59,16 @@ def sheet(game: Game) -> Sheet:
     }
     headed = {say(f"section_{key}"): found for key, found in sections.items() if found}
     return Sheet(tidy(game.name), [each for each in opening if each], headed)
+
+
+def retold(game: Game, path: Address) -> str:
+    """A constraint, requirement or term in a sentence. Empty for any other declaration."""
+    is_test = path[-2:-1] in (("constraints",), ("require",))
+    entry = _Writer(game).stated(path) if is_test or path[0] == "define" else None
+    if not entry or not entry.steps:
+        return ""
+    said = entry.steps[0].text
+    return unmarked(Reteller(game).say("require", said) if path[-2] == "require" else said)
 
 
 class _Writer(StepReteller):
@@ -253,7 +263,7 @@ class _Writer(StepReteller):
             return
         before = _Writer(base)
         for change in changes(base, game)[0]:
-            now, was = self._stated(change.path), before._stated(change.path)
+            now, was = self.stated(change.path), before.stated(change.path)
             if now is None and was is None:
                 texts = [tidy(side.text) if side else "" for side in (change.b, change.a)]
                 now, was = (Entry(tidy(change.name), steps=[Step(0, each)]) for each in texts)
@@ -270,7 +280,7 @@ class _Writer(StepReteller):
                     entry.steps += [step._replace(depth=step.depth + 1) for step in side.steps]
             yield entry
 
-    def _stated(self, path: Address) -> Entry | None:
+    def stated(self, path: Address) -> Entry | None:
         declared = self.document
         written: list[str] = []
         for step in path:

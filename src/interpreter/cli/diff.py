@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ from interpreter.cli.terminal.drawing import draw
 from interpreter.diagnostics import OptionError, suggest
 from interpreter.game import Game, as_text
 from interpreter.play import record_files, records
+from interpreter.read.files import SUFFIXES, find
 from interpreter.report.differences import Differences
 
 BASE = "base"
@@ -108,7 +111,9 @@ def _names(a: str, b: str) -> tuple[str, str]:
 def _is_file(shared: Shared, file: str, side: str) -> bool:
     if side == BASE or side in shared.read(file).variants:
         return False
-    return os.path.isfile(side) or side.lower().endswith((".yaml", ".yml"))
+    with suppress(OptionError):
+        return bool(find(side))
+    return side.lower().endswith(SUFFIXES)
 
 
 def _side(shared: Shared, file: str, side: str) -> Game:
@@ -146,4 +151,5 @@ def _save(games: tuple[Game, Game], names: tuple[str, str], found: Findings, pat
         return
     side = int(difference.kind == "fault" and difference.b is not None)
     record_files.save(records.make(games[side], moves), path)
-    say(f"Saved the moves under the rules of {names[side]}: rulesrun replay {path}", err=True)
+    typed = shlex.quote(str(path))
+    say(f"Saved the moves under the rules of {names[side]}: rulesrun replay {typed}", err=True)

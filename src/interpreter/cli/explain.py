@@ -8,13 +8,12 @@ from collections.abc import Iterator
 import click
 from rich.text import Text
 
-from interpreter.analysis.retelling import CLOSE, OPEN
+from interpreter.analysis.retelling import NAMED, unmarked
 from interpreter.analysis.sheet import Entry, Sheet, sheet
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.cli.terminal import screen
 from interpreter.cli.terminal.looks import joined, text, wrapped
 
-NAMED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
@@ -38,8 +37,8 @@ def command(shared: Shared, file: str, markdown: bool) -> None:
 
 
 def _data(entry: Entry) -> dict[str, object]:
-    steps = [{"depth": each.depth, "text": NAMED.sub(r"\1", each.text)} for each in entry.steps]
-    notes = [NAMED.sub(r"\1", each) for each in entry.notes]
+    steps = [{"depth": each.depth, "text": unmarked(each.text)} for each in entry.steps]
+    notes = [*map(unmarked, entry.notes)]
     return {
         "title": entry.title,
         "about": entry.lead,

@@ -8,6 +8,7 @@ import click
 from rich.text import Text
 
 from interpreter.analysis.setups import setups
+from interpreter.analysis.sheet import retold
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.cli.terminal import screen
 from interpreter.cli.terminal.drawing import draw
@@ -37,11 +38,15 @@ def command(shared: Shared, file: str, examples: int) -> None:
     if not found["variables"]:
         say(f"{game.name} has no setup constraints on its variables, so there is nothing to count.")
         return
-    count, names = found["count"], listing([f"`{name}`" for name in found["variables"]])
+    count, names = (
+        found["count"],
+        listing([f"`{game.words.name(name)}`" for name in found["variables"]]),
+    )
     say(f"{game.name} has {count:,} legal layout{'s' * (count > 1)} of {names}.")
     for rule in found["constraints"]:
         say(f"\n{rule['name']}" + (f" ({rule['cite']})" if rule["cite"] else ""))
-        lines = [rule["because"], *rule["rule"].split("\n")]
+        meaning = rule["because"] or retold(game, ("setup", "constraints", rule["name"]))
+        lines = [meaning, *rule["rule"].split("\n")]
         if rule["without"] == count:
             lines.append("Leaving it out would change nothing.")
         elif rule["without"]:

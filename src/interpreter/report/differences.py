@@ -12,6 +12,7 @@ from interpreter.analysis.diff.changes import Change
 from interpreter.analysis.diff.twins import Difference
 from interpreter.analysis.diff.witness import Search
 from interpreter.analysis.estimates import Figures
+from interpreter.analysis.sheet import retold
 from interpreter.game import Game, as_text
 from interpreter.report import effects
 from interpreter.report.blocks import Block, Code, Heading, Paragraph, Report, Table, Toned
@@ -92,12 +93,14 @@ class Differences:
         for change in found.rules:
             same = change.is_constraint and found.setups.equal
             yield Heading(change.name, 3, Toned("equivalent", "good") if same else None)
-            for name, side in zip(self.names, (change.a, change.b), strict=True):
+            for game, name, side in zip(self.games, self.names, (change.a, change.b), strict=True):
                 if side is None:
                     yield Paragraph(f"{name} does not have it.")
                 else:
                     cite = f"“{side.cite}”, " if side.cite else ""
                     yield Paragraph(f"{name} ({cite}{side.place}):")
+                    if said := retold(game, change.path):
+                        yield Paragraph(said)
                     yield Code(side.text)
         if found.wording:
             yield Heading("Changes of wording only")
