@@ -45,6 +45,8 @@ def find(name: str, beside: Path | None = None) -> Path:
             # An edition may bear the name of the bundled game that it extends.
             if os.path.isfile(path) and not (beside and folder == own[0] and path == beside):
                 return path
+    if not name:
+        raise OptionError("the name of the rule file is empty")
     if os.path.isdir(own[0] / name):
         raise OptionError(f"`{name}` is a folder; name a rule file inside it")
     if os.path.exists(own[0] / name):

@@ -215,6 +215,9 @@ def split_at_comma(entries: Iterable[tuple[Node | None, Node]]) -> Diagnostic | 
             continue
         no_value = isinstance(following, Text) and not following.value
         bare_key = no_value and isinstance(key, Scalar) and ":" not in key.rest_of_line(2)
+        if bare_key and isinstance(key, Scalar) and re.match(r"\w+:\S", key.value):
+            hint = f"write `{key.value.replace(':', ': ', 1)}`"
+            return Diagnostic(key.span, "YAML needs a space after a key's colon", hint)
         if bare_key or value.value.count("(") > value.value.count(")"):
             return Diagnostic(
                 Span(value.span.source, *value.end),
@@ -235,9 +238,9 @@ def misread(text: Scalar, kind: str) -> Diagnostic | None:
 
 
 def _cut_at_hash(text: Scalar, prose: bool) -> Diagnostic | None:
-    """In code `#` starts a comment anyway, and so it does in text after two spaces."""
+    """`#` is surely a comment after two spaces, and in code that does not seem to go on."""
     rest = "" if text.style else text.rest_of_line()
-    if not rest.startswith(" #") or not (prose or rest[2:3].isdigit()):
+    if not rest.startswith(" #") or not (prose or re.match(r" #(\S| (and|or) )", rest)):
         return None
     return Diagnostic(
         Span(text.span.source, text.end[0], text.end[1] + 1, len(rest) - 1),
