@@ -34,6 +34,6 @@ def command(shared: Shared, files: tuple[str, ...]) -> int:
             counts = {"error": errors, "warning": len(mistakes) - errors}
             summary = ", ".join(f"{n} {what}{'s' * (n > 1)}" for what, n in counts.items() if n)
             say(f"{file}: {summary or 'fine'}")
-    if shared.json:
+    if shared.json and status < 2:  # a script must not take a file that was never read as fine
         say_json({"diagnostics": [each.to_json() for each in in_order(found)]})
     return status

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -32,6 +34,15 @@ COMMANDS = (
 RULES_WRONG, USAGE_WRONG, OUR_FAULT, INTERRUPTED = 1, 2, 70, 130
 
 
+def _is_rule_file(name: str) -> bool:
+    from interpreter.read.files import find
+
+    try:
+        return bool(find(name))
+    except OptionError:
+        return False
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -42,9 +53,11 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["arguments"] = args.copy()  # a report quotes the command that made it
+        if args[:1] == ["help"] and not _is_rule_file("help"):
+            args = [*args[1:2], "--help"]
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
             hint = suggest(args[0], COMMANDS, "-")
-            if args[0].isalpha() and hint != "-" and not os.path.exists(args[0]):
+            if args[0].isalpha() and hint != "-" and not _is_rule_file(args[0]):
                 raise OptionError(f"there is no command `{args[0]}`; {hint}")
             args = ["play", *args]
         return super().parse_args(ctx, args)
@@ -59,14 +72,33 @@ def rulesrun() -> None:
     """
 
 
+def _as_utf8(problem: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(problem, UnicodeEncodeError)
+    text = problem.object[problem.start : problem.end]
+    return text.encode(errors="backslashreplace"), problem.end
+
+
+codecs.register_error("rulesrun.utf8", _as_utf8)
+
+
+def _read_arguments_as_utf8() -> None:
+    """Starts over if an ASCII locale has garbled a name, since Python fixes that at its start."""
+    if sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv).isascii():
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if arguments is None:
+        _read_arguments_as_utf8()
     gc.set_threshold(50_000)  # loading makes many small objects, and next to no cycles
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed before we started
             setattr(sys, name, io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # any script, in any locale
+            # Any script, in any locale. One that claims ASCII has mostly just not been set.
+            is_ascii = codecs.lookup(stream.encoding).name == "ascii"
+            stream.reconfigure(errors="rulesrun.utf8" if is_ascii else "backslashreplace")
     try:
         status = _run(arguments)
         sys.stdout.flush()
@@ -98,6 +130,9 @@ def _run(arguments: Sequence[str] | None) -> int:
         raise
     except OSError as problem:
         place = f"{problem.filename}: " if problem.filename else ""
+        folder = os.path.dirname(str(problem.filename or ""))
+        if isinstance(problem, FileNotFoundError) and folder and not os.path.exists(folder):
+            return _say(printable(f"error: {place}there is no folder `{folder}`"), USAGE_WRONG)
         return _say(printable(f"error: {place}{problem.strerror or problem}"), USAGE_WRONG)
     except Exception as bug:
         if os.environ.get("RULESRUN_TRACEBACK"):
@@ -107,5 +142,6 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _say(message: str, status: int) -> int:
-    click.echo(message, err=True)
+    with suppress(BrokenPipeError):
+        click.echo(message, err=True)
     return status

@@ -1,8 +1,10 @@
-"""The options that every command on a game shares, and the two ways of printing."""
+"""The options that every command on a game shares, and the ways of printing."""
 
 from __future__ import annotations
 
 import json
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import wraps
@@ -91,10 +93,18 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return decorated
 
 
+def echo(text: str, err: bool = False, **how: Any) -> None:
+    """Goes on if the reader has left, since the files and the exit status still count."""
+    try:
+        click.echo(text, err=err, **how)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
+
+
 def say(text: object = "", err: bool = False) -> None:
     """Prints text that may hold a user's words, without letting them steer the terminal."""
-    click.echo("\n".join(map(printable, str(text).split("\n"))), err=err)
+    echo("\n".join(map(printable, str(text).split("\n"))), err=err)
 
 
 def say_json(result: object) -> None:
-    click.echo(json.dumps(result, indent=2))
+    echo(json.dumps(result, indent=2))

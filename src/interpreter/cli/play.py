@@ -63,7 +63,7 @@ def play(
     lineup = Lineup(game, seating.seats)
     if watch and HUMAN in lineup.outside:
         raise OptionError("--watch leaves every seat to a bot, but --bots names a `human`")
-    if out:
+    if out is not None:
         record_files.check_writable(out)
     looks = Looks(lineup.game, screen.has_unicode())
     story, match, faulted = Story(looks), None, False

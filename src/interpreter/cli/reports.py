@@ -21,9 +21,9 @@ from rich.text import Text
 
 from interpreter.analysis.jobs import ENGINES, EngineNotice
 from interpreter.analysis.workers import MOST_WORKERS, Progress
-from interpreter.cli.options import say
+from interpreter.cli.options import echo, say
 from interpreter.diagnostics import printable
-from interpreter.play.record_files import write_atomically
+from interpreter.play.record_files import check_writable, write_atomically
 from interpreter.report import blocks
 from interpreter.report.numbers import counted
 
@@ -45,6 +45,8 @@ class Output(click.Path):
             self.fail(f"there is no folder `{path.parent}` to write `{path.name}` in", param, ctx)
         if path.suffix.lower() in (".yaml", ".yml"):
             self.fail(f"`{path}` is named like a rule file, and will not be written", param, ctx)
+        if param.name == "record":
+            check_writable(path)
         return path
 
 
@@ -117,7 +119,7 @@ def show(report: blocks.Report) -> None:
             if isinstance(before, blocks.Table) and isinstance(block, blocks.Table | blocks.Code):
                 console.print()
             _show(console, block)
-    click.echo("\n".join(line.rstrip() for line in shown.get().splitlines()), color=True)
+    echo("\n".join(line.rstrip() for line in shown.get().splitlines()), color=True)
 
 
 def _text(text: str | blocks.Toned, style: str = "") -> Text:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,7 +15,7 @@ from interpreter.analysis.estimates import Figures
 from interpreter.analysis.jobs import Job
 from interpreter.analysis.simulation import MOST_GAMES, play_out
 from interpreter.analysis.workers import Workers
-from interpreter.cli.options import Shared, pairs, say, say_json, shared_options
+from interpreter.cli.options import Shared, echo, pairs, say, say_json, shared_options
 from interpreter.cli.reports import Output, playing, playing_options, show, write_page
 from interpreter.diagnostics import OptionError
 from interpreter.game import Game
@@ -69,7 +70,7 @@ def command(
     if shared.json:
         say_json(answer)
     elif as_csv:
-        click.echo(sheet(results, parameter), nl=False)
+        echo(sheet(results, parameter), nl=False)
     else:
         show(report)
     if html:
@@ -122,4 +123,5 @@ def _save(fault: Figures, path: Path | None, stem: str) -> None:
     except OSError as problem:
         say(f"error: {path}: {problem.strerror}; name another place with --record", err=True)
     else:
-        say(f"Saved the first faulted game. See it with: rulesrun replay {path}", err=True)
+        typed = shlex.quote(str(path))
+        say(f"Saved the first faulted game. See it with: rulesrun replay {typed}", err=True)

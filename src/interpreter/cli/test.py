@@ -59,7 +59,7 @@ def command(shared: Shared, files: tuple[str, ...], games: int | None, folder: P
         results.append({"file": file, **vars(report), "findings": findings})
         if not shared.json:
             say(f"{file}: {_summary(report)}")
-    if shared.json:
+    if shared.json and status < 2:  # a script must not take a file that was never read as fine
         totals = {key: sum(each[key] for each in results) for key in ("passed", "failed")}
         say_json({**totals, "files": results})
     return status

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import json
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Iterator
@@ -177,13 +178,21 @@ def check_writable(path: str | os.PathLike[str]) -> None:
     """Refuses a place for a record before the game is played, and not after."""
     if Path(path).suffix.lower() in SUFFIXES:
         raise OptionError(f"`{path}` is named like a rule file; a record's name ends in `.json`")
-    if os.path.isdir(path):
+    if os.path.isdir(path or "."):
         raise OSError(errno.EISDIR, "this is a folder; name a file", os.fspath(path))
+    if os.path.isfile(path) and not _may_be_replaced(path):
+        raise OptionError(f"`{path}` is no record, and is left as it is; name another file")
     if os.path.isfile(path) or not os.path.exists(path):
         try:
             tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()
         except OSError as problem:
             raise OSError(problem.errno, problem.strerror, os.fspath(path)) from None
+
+
+def _may_be_replaced(path: str | os.PathLike[str]) -> bool:
+    with open(path, "rb") as file:
+        start = file.read(_largest(DEFAULT_LIMITS)).replace(b"\0", b"")  # in UTF-16 too
+    return not start.strip() or bool(re.search(rb'"record"\s*:\s*[0-9]', start))
 
 
 def write_atomically(path: str | os.PathLike[str], text: str) -> None:

@@ -102,7 +102,9 @@ def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Cove
                 f"{rules.sources[0].name} inherits this scenario; if it is meant to differ, give"
                 " it one of the same name, or list `scenarios.NAME` under `remove`"
             )
-            findings[-1].diagnostic = findings[-1].diagnostic._replace(hint=hint)
+            for finding in findings:  # its own hint supposes that the scenario is miswritten
+                said = hint if finding is findings[-1] else ""
+                finding.diagnostic = finding.diagnostic._replace(hint=said)
         report.scenarios += 1
         report.add(bool(findings), findings)
 
