@@ -15,6 +15,7 @@ from interpreter.diagnostics import Diagnostic, OptionError, RulesError, error, 
 from interpreter.engine import Runner, State
 from interpreter.limits import PLAYERS, Limits
 from interpreter.lower import lower
+from interpreter.lower.diagrams import build_groups
 from interpreter.nodes import Map, Text
 from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
 from interpreter.wording import Words, wording_mistakes
@@ -51,7 +52,7 @@ class Game:
             self.players = _players(options.players, self.player_counts)
             o = self.options = replace(options, players=self.players)
             request = Request(self.players, o.parameters, o.bots, o.queries, o.routines, o.limits)
-            checked = check(self.document, request)
+            checked = check(self.document, request, build_groups)
             mistakes += checked.diagnostics
             mistakes += wording_mistakes(self.document, checked.program, rules.variants)
             self.program = lower(checked)

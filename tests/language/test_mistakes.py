@@ -58,7 +58,16 @@ IN_THE_FLOW = [
     ("«shuffle bag»", "only a list", "no order"),
     ("hat = «[green, none]»", "takes 4 values", "one value for each"),
     ("n = «99999999999999999999»", "too large for 64 bits", ""),
+    ("n = count(«hat»)", "count the `none` entries", "x for x in hat if x != none"),
+    ("if empty(«hat»): draw", "never empty", "all("),
+    ("n = chance 0..1 + «chance» 0..1", "needs brackets", "(chance 1..6) +"),
+    ("let k = 1\nk += 1\nn = chance «1..k»", "loop steps", "min(n, 100)"),
+    ("let k = «[]»\nadd 1 to k", "nothing could ever be put in `k`", "under `state`"),
+    ("let k = «none»", "what kind of `none`", "under `state`"),
+    ("if players == 2: hand[«3»] = 1", "but a Player", "from 1 to 2"),
+    ("if players > 2: hat[«3»] = green", "but a Cell", "Cell(n)"),
 ]
+PEEP = "{up: bool per Cell, face: {type: 0..3 per Cell, seen_by: 'up[entry]'}}"
 ELSEWHERE = [
     ({"define": "{a: b, b: «a»}", "flow": "n = a"}, "cannot use itself: a → b → a"),
     ({"define": "\n  unused(x): x + «nn»"}, "nothing is called `nn`"),
@@ -83,6 +92,9 @@ ELSEWHERE = [
     ({"events": "{e: {}}", "bots": "{b: {notices: {e: «n» = 1}}}"}, "a bot cannot change `n`"),
     ({"bots": "{b: {prefers: {«go»: 1}}}"}, "no action is called `go`"),
     ({"setup": "{constraints: {c: «empty(bag)»}}"}, "cannot read `bag`"),
+    ({"steps": "{e: tell e}", "events": "{e: {}}", "measures": "{m: times(«e»)}"}, "and also"),
+    ({"state": PEEP, "bots": "{b: {pace: 'face[«chance Cell»] + 1'}}"}, "by chance"),
+    ({"bots": "{b: {pace: «best(k for k in 1..3 by chance 1..9)»}}"}, "by chance"),
 ]
 FAULTS = [
     ("n = «n + 4»", "comes to 4, which is outside 0..3"),
@@ -133,6 +145,20 @@ def test_a_fault_names_its_place_and_changes_nothing(code, message):
         state.play("go")
     assert message in only_diagnostic(problem, text).message
     assert (state.key(), state.moves(), state.view(0)) == before
+
+
+@pytest.mark.parametrize(
+    ("flow", "message", "hint"),
+    [
+        ("n = chance 0..«1 + 2»", "adds nothing afterwards", "(chance 0..1) + 2"),
+        ("if «hand[1]» == none: draw", "is never none", "`optional`"),
+    ],
+)
+def test_what_cannot_mean_what_it_seems_to_is_warned_of(flow, message, hint):
+    (warning,) = load_text(text := text_of(flow)).warnings
+    assert warning.span[1:] == marked(text)
+    assert message in warning.message
+    assert hint in warning.hint
 
 
 def test_one_run_finds_every_mistake_and_no_echo_of_them():

@@ -6,7 +6,7 @@ from interpreter.check import collections, convert, operators, piles, tree
 from interpreter.check import expressions as e
 from interpreter.check.convert import as_many, as_type, one_or_many
 from interpreter.check.scope import Scope
-from interpreter.check.values import Many, Named, Place, Value
+from interpreter.check.values import Many, Named, Nothing, Place, Value
 from interpreter.diagnostics import error
 from interpreter.program import build as b
 from interpreter.program import types as t
@@ -45,6 +45,9 @@ def let(scope: Scope, node: Syntax, changes: bool) -> Named:
     if operator.text != "=":
         raise error(operator.span, "`let` takes a plain `=`", "drop the `let` to change a value")
     thing = e.evaluate(scope, source)
+    if isinstance(thing, Nothing):
+        hint = "declare it under `state` as `optional`; or find the value with `first` or `best`"
+        raise error(source.span, "nothing here says what kind of `none` this is", hint)
     if not convert.is_collection(thing):
         kind, expr = convert.as_value(scope, thing, source)
         if not changes:
@@ -56,7 +59,13 @@ def let(scope: Scope, node: Syntax, changes: bool) -> Named:
         return Place(name.text, kind, var, b.ZERO)
     if isinstance(thing, Many) and not changes:
         return collections.snapshot(scope, thing, node.span)
-    copy = t.List(thing.type, thing.most) if isinstance(thing, Many) else thing.type  # type: ignore[union-attr]
+    assert isinstance(thing, Many | Place)
+    copy = thing.type
+    if isinstance(thing, Many):
+        if source.kind == "list" and not source.parts:
+            hint = "declare a pile or list under `state`, which says what it holds and how many"
+            raise error(source.span, f"nothing could ever be put in `{name.text}`", hint)
+        copy = t.Per(thing.type, thing.keys) if thing.keys else t.List(thing.type, thing.most)
     place = scope.scratch(name.text, copy, node.span)
     piles.assign(scope, place, thing, source)
     return place

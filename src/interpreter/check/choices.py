@@ -106,4 +106,9 @@ def can(scope: Scope, call: Syntax, who: Syntax, name: Syntax) -> Thing:
     def has_move(seat: Expr) -> Expr:
         return b.fold("any", offer(asking, name.text, action, seat, name.span)[0].clauses)
 
-    return Value(t.BOOL, scope.share(e.typed(scope, who, scope.unit.player), has_move))
+    seat, last = e.typed(scope, who, scope.unit.player), scope.unit.player.high
+    if (seat.low, seat.high) == (0, last):
+        return Value(t.BOOL, scope.share(seat, has_move))
+    # The first offer settles the types of the action's arguments, so it must hold for any seat.
+    var = scope.unit.local(0, last)
+    return Value(t.BOOL, b.let(var, seat, has_move(b.load(var))))

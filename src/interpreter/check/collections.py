@@ -79,7 +79,8 @@ def mapped(many: Many, kind: t.Scalar, change: Callable[[Expr], Expr]) -> Many:
         return Rows(clauses, change(value))
 
     get = many.at
-    return Many(kind, many.most, rows, count=many.count, at=get and (lambda i: change(get(i))))
+    changed = get and (lambda i: change(get(i)))
+    return Many(kind, many.most, rows, count=many.count, at=changed, unordered=many.unordered)
 
 
 def named(scope: Scope, rows: Rows) -> tuple[Rows, Var]:
@@ -186,6 +187,10 @@ def snapshot(scope: Scope, many: Many, span: Span) -> Many:
     """The collection as it is now, whatever later statements change. It has `count` and `at`."""
     if many.at and many.domain:
         return many
+    return replace(_copied(scope, many, span), unordered=many.unordered, keys=many.keys)
+
+
+def _copied(scope: Scope, many: Many, span: Span) -> Many:
     clauses, value = many.open(True)
     if (known := b.constants(clauses, value)) is not None:
         return listed(scope, many.type, [b.const(each) for each in known])

@@ -87,6 +87,8 @@ def retype(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Value:
     if isinstance(kind, t.Items) and isinstance(value.type, t.Number):
         if isinstance(value.expr, Const) and str(value.expr.value) in kind.index:
             return Value(kind, b.const(kind.index[str(value.expr.value)]))
+        if isinstance(value.expr, Const) and not scope.reached and kind.names[0].isdigit():
+            return Value(kind, b.ZERO)  # such as seat 3, behind `if players > 2`
         hint = f"`{kind.name}(n)` is the nth {kind.name}, from 1 to {len(kind.names)}"
     elif isinstance(kind, t.Number):
         is_item = isinstance(t.plain(value.type), t.Items)
@@ -108,7 +110,7 @@ def as_type(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Expr:
         return value.expr
     outside = f"outside {wanted.low}..{wanted.high}"
     hint = "widen the range, or keep within it by a requirement, `min` or `max`"
-    if node.kind == "number":
+    if node.kind == "number" and scope.reached:
         raise error(node.span, f"{node.text} is {outside}", hint)
     site = Site(node.span, f"{quoted(node)} comes to $value, which is {outside}", hint)
     if not isinstance(value.type, t.Maybe):
@@ -170,7 +172,8 @@ def _entries(scope: Scope, place: Place, kind: t.Per, node: Syntax) -> Many:
         return as_value(scope, entry(place, b.plus(i, kind.index.low)), node)
 
     each = at(b.load(scope.unit.local(0, t.width(kind.index) - 1))).type
-    return collections.indexed(scope, each, b.const(t.width(kind.index)), lambda i: at(i).expr)
+    values = collections.indexed(scope, each, b.const(t.width(kind.index)), lambda i: at(i).expr)
+    return replace(values, keys=kind.index)
 
 
 def _pile(scope: Scope, place: Place, kind: t.Pile) -> Many:
@@ -195,6 +198,10 @@ def one_or_many(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> M
     many = as_many(scope, thing, node)
     if many.type == wanted:
         return many
+    names_items = isinstance(many.type, t.Number) and isinstance(t.plain(wanted), t.Items)
+    if names_items and (known := b.constants(*many.open(True))) is not None:
+        items = [as_type(scope, number(b.const(each)), wanted, node) for each in known]
+        return collections.listed(scope, wanted, items)
     return collections.mapped(
         many, wanted, lambda each: as_type(scope, Value(many.type, each), wanted, node)
     )

@@ -5,7 +5,7 @@ Each kind of syntax is handled by a `form`, in `operands`, `operators` or `compr
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from interpreter.check import convert, names
 from interpreter.check.convert import as_many, as_type, as_value, quoted
@@ -45,7 +45,10 @@ def evaluate(scope: Scope, node: Syntax, expect: Expect = None) -> Thing:
 def within_limits(scope: Scope, node: Syntax, cost: int, depth: int = 0) -> None:
     if cost > (limit := scope.unit.limits.loop_steps):
         message = f"working this out could take more than {limit:,} loop steps"
-        raise error(node.span, message, raise_hint("loop_steps"))
+        hint = raise_hint("loop_steps")
+        if cost > 2**62:
+            hint = "a `let` that changes may be any number; bound it, as in `1..min(n, 100)`"
+        raise error(node.span, message, hint)
     if depth > 2 * CODE_NESTING:  # one level of code makes up to two levels of IR
         message = f"written out, this is nested more than {CODE_NESTING} deep, which is the limit"
         raise TooLarge(Diagnostic(node.span, message, "work out a part of it with `let`"))
@@ -85,17 +88,22 @@ def overflow(node: Syntax) -> Site:
     return Site(node.span, f"{quoted(node)} is too large for 64 bits", "keep the numbers smaller")
 
 
-def together(scope: Scope, nodes: Sequence[Syntax], expect: Expect) -> list[Thing]:
-    """Evaluates expressions that are of one type, so that each can settle the others' names."""
+def together(
+    scope: Scope, nodes: Sequence[Syntax], expect: Expect, own: Mapping[Syntax, Scope] = {}
+) -> list[Thing]:
+    """Evaluates expressions that are of one type, so that each can settle the others' names.
+
+    `own` holds the scopes of those that have their own.
+    """
     things: dict[Syntax, Thing] = {}
     for node in nodes:
         try:
-            things[node] = thing = evaluate(scope, node, expect)
+            things[node] = thing = evaluate(own.get(node, scope), node, expect)
         except names.Ambiguous:
             continue
         if (kind := element_type(thing)) and (expect is None or isinstance(t.plain(kind), t.Items)):
             expect = kind
-    return [things[node] if node in things else evaluate(scope, node, expect) for node in nodes]
+    return [things[n] if n in things else evaluate(own.get(n, scope), n, expect) for n in nodes]
 
 
 def element_type(thing: Thing) -> t.Scalar | None:
@@ -106,13 +114,20 @@ def element_type(thing: Thing) -> t.Scalar | None:
 
 
 def common(
-    scope: Scope, nodes: Sequence[Syntax], things: Sequence[Thing], expect: Expect
+    scope: Scope,
+    nodes: Sequence[Syntax],
+    things: Sequence[Thing],
+    expect: Expect,
+    own: Mapping[Syntax, Scope] = {},
 ) -> tuple[t.Scalar, list[Expr]]:
     """Single values, brought to one type."""
     kinds = [kind for thing in things if (kind := element_type(thing))]
     items = [k for k in (*kinds, expect) if k and isinstance(t.plain(k), t.Items)]
     kind = next(iter(items or kinds), expect or t.Number(0, 0))
-    values = [convert.retype(scope, each, kind, n) for each, n in zip(things, nodes, strict=True)]
+    values = [
+        convert.retype(own.get(n, scope), each, kind, n)
+        for each, n in zip(things, nodes, strict=True)
+    ]
     return convert.join([v.type for v in values] or [kind]), [v.expr for v in values]
 
 

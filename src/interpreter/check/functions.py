@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import product
 
 from interpreter.check import collections, comprehensions, convert
 from interpreter.check import expressions as e
@@ -42,13 +43,17 @@ def _rows(scope: Scope, node: Syntax, kind: t.Scalar, repeats: bool) -> Rows:
     return Rows(clauses, as_type(scope, Value(source.type, each), kind, element))
 
 
-def _count(scope: Scope, node: Syntax) -> Expr:
-    thing = e.evaluate(scope, node)
+def _filters(node: Syntax) -> bool:
+    """Whether a `for` expression keeps only those of its values for which they themselves hold."""
+    return any(p.kind == "if_clause" and p.parts[0].text == node.parts[0].text for p in node.parts)
+
+
+def _count(scope: Scope, thing: Thing, node: Syntax) -> Expr:
     if isinstance(thing, Place) and isinstance(thing.type, t.Pile | t.List):
         return convert.size_of(thing)  # no secret, even if the contents are
     source = convert.as_many(scope, thing, node)
     e.within_limits(scope, node, source.most)
-    if node.kind == "comprehension" and source.type == t.BOOL:
+    if node.kind == "comprehension" and source.type == t.BOOL and not _filters(node):
         hint = "to count where a test holds, write `count(x for x in C if test)`"
         raise error(node.span, "this would count the false values along with the true", hint)
     return collections.count(source)
@@ -56,15 +61,26 @@ def _count(scope: Scope, node: Syntax) -> Expr:
 
 @function("count collection")
 def count(scope: Scope, call: Syntax, node: Syntax) -> Thing:
-    return number(_count(scope, node))
+    thing = e.evaluate(scope, node)
+    match thing:
+        case Place(type=t.Per(t.Bool() | t.Maybe() as of)):
+            test, unwanted = ("x", "false") if of == t.BOOL else ("x != none", "`none`")
+            message = f"this would count the {unwanted} entries along with the others"
+            raise error(node.span, message, f"write `count(x for x in {node.text} if {test})`")
+    return number(_count(scope, thing, node))
 
 
 @function("empty collection")
 def empty(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     thing = e.evaluate(scope, node)
+    if isinstance(thing, Place) and isinstance(thing.type, t.Per):
+        hint = f"test its entries, as in `all(x == none for x in {node.text})`"
+        raise error(
+            node.span, f"{convert.quoted(node)} is never empty: it keeps all its entries", hint
+        )
     if isinstance(thing, Many) and thing.count is None:
         return Value(t.BOOL, b.negate(b.fold("any", thing.open(False).clauses)))
-    return Value(t.BOOL, b.equal(_count(scope, node), b.ZERO))
+    return Value(t.BOOL, b.equal(_count(scope, thing, node), b.ZERO))
 
 
 @function("sum numbers")
@@ -115,6 +131,9 @@ def best(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     inner, clauses, _ = comprehensions.clauses_of(scope, parts, False)
     (kind, each), score = e.value(inner, element), e.value(inner, by)
     rank = convert.present(score, by).expr
+    if scope.stream in b.free(clauses, rank):  # the search goes through the values twice
+        hint = "leave chance out of it; `prefers` already breaks ties at random"
+        raise error(call.span, "`best` cannot rank or filter by chance", hint)
     found = scope.share(
         b.fold("max", clauses, rank, rank.low),
         lambda top: b.fold("first", (*clauses, Guard(b.equal(rank, top))), each, kind.none),
@@ -190,13 +209,34 @@ def fits(scope: Scope, call: Syntax, entry: Syntax, value: Syntax) -> Thing:
         raise error(call.span, "a constraint cannot use `fits`", "`fits` rests on the constraints")
     if place.var not in scope.unit.constrained:
         return Value(t.BOOL, b.TRUE)  # so that a variant may remove the last constraint on it
-    for other in scope.unit.constrained.values():
-        if other.var is place.var or other.var in scope.unit.tied.get(place.var, ()):
-            scope.looks_at(other, entry)
     scope.unit.uses_fits = True
     if scope.sight:
         scope.sight.fits = True
+        for secret in _tied_secrets(scope, place):
+            scope.looks_at(secret, entry)
     return Value(t.BOOL, b.fits(place.var, place.base, wanted))
+
+
+def _tied_secrets(scope: Scope, place: Place) -> Iterator[Place]:
+    """The secrets that bear on what fits a place: each whole, or only the entry beside it."""
+    constrained = scope.unit.constrained
+    for other in (each for each in constrained.values() if each.secrecy):
+        pairs: set[tuple[object, object]] = set()
+        for group in scope.unit.groups():
+            own, theirs = (
+                {_outermost(constrained[var], i) for var, i in group.cells if var is wanted.var}
+                for wanted in (place, other)
+            )
+            pairs.update(product(own, theirs))
+        if pairs and place.entry and all(own == theirs for own, theirs in pairs):
+            yield convert.entry(other, place.entry)
+        elif pairs:
+            yield other
+
+
+def _outermost(variable: Place, cell: int) -> tuple[t.Plain, int] | None:
+    kind = variable.type
+    return (kind.index, cell // t.cells(kind.of)) if isinstance(kind, t.Per) else None
 
 
 @function("times name")
@@ -209,6 +249,9 @@ def times(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     if name not in known:
         message = f"no action, event or step is called `{name}`"
         raise error(node.span, message, suggest(name, known))
+    if known.count(name) > 1:
+        message = f"`{name}` is a step, and also an action or event"
+        raise error(node.span, message, "rename the step, so that it is clear which to count")
     if name not in unit.counters:
         unit.counters[name] = unit.allocate(name, "counter", 0, MOST_TIMES, [0])
     return number(b.load(unit.counters[name]))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from interpreter.check import bots, collections, convert, declarations, statements, tree, variables
 from interpreter.check import expressions as e
@@ -18,10 +20,11 @@ from interpreter.program import build as b
 from interpreter.program import machine
 from interpreter.program import types as t
 from interpreter.program.expressions import Site
-from interpreter.program.machine import Each, Layouts, Mark, Program, Query, Store
+from interpreter.program.machine import Each, Group, Layouts, Mark, Program, Query, Store, Variable
 from interpreter.syntax import Syntax, parse_value
 
 _PROSE = ("about", "ambiguous", "assumed", "because", "cite", "reveals", "text", "words")
+Grouper = Callable[[Sequence[Query], Sequence[Variable], Limits], Sequence[Group]]
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,18 @@ class Request:
     limits: Limits = field(default_factory=Limits)
 
 
-def check(document: Map, request: Request) -> tree.Checked:
-    """Mistakes are listed in the result, unless they are so grave that there is none."""
+def check(document: Map, request: Request, grouper: Grouper) -> tree.Checked:
+    """Mistakes are listed in the result, unless they are so grave that there is none.
+
+    `grouper` finds which cells the constraints tie together, and so which secrets a `fits` reads.
+    """
     variables.refuse_unknown(request.parameters, document.map("parameters"), "this game")
     seats = tuple(str(seat + 1) for seat in range(request.players))
     unit = Unit(document, request.limits, t.Items("Player", seats, ring=True), FUNCTIONS)
     try:
         _refuse_long_code(unit, document)
         with b.folding_budget():
-            checked = _check(unit, request)
+            checked = _check(unit, request, grouper)
     except TooLarge as spent:
         raise RulesError(*unit.diagnostics, *spent.args) from None
     except RecursionError:
@@ -68,7 +74,7 @@ def _refuse_long_code(unit: Unit, node: Node) -> None:
             unit.spend(words, node.span)
 
 
-def _check(unit: Unit, request: Request) -> tree.Checked:
+def _check(unit: Unit, request: Request, grouper: Grouper) -> tree.Checked:
     scope, document = Scope(unit), unit.document
     declarations.declare(unit, request.parameters)
     blank = [0] * request.players
@@ -87,7 +93,7 @@ def _check(unit: Unit, request: Request) -> tree.Checked:
         if isinstance(place := unit.resolved.get(name), Place):
             with unit.attempt():
                 program.variables[name] = variables.described(scope, place)
-    program.layouts = _layouts(scope, program)
+    program.layouts = _layouts(scope, program, grouper)
     measuring = replace(scope, measuring=True)
     program.measures = _queries(measuring, document.map("measures"), "value", t.NUMBER)
     program.invariants = _queries(scope, document.map("invariants"), "rule", t.BOOL)
@@ -142,7 +148,7 @@ def _query(scope: Scope, node: Syntax, kind: t.Scalar | None, expect: e.Expect =
     return Query(node.text, node.span, kind, convert.as_type(scope, thing, kind, node))
 
 
-def _layouts(scope: Scope, program: Program) -> Layouts:
+def _layouts(scope: Scope, program: Program, grouper: Grouper) -> Layouts:
     unit = scope.unit
     unit.constraining = True
     rules = _queries(scope, unit.document.map("setup").map("constraints"), "rule", t.BOOL)
@@ -154,12 +160,18 @@ def _layouts(scope: Scope, program: Program) -> Layouts:
                 continue
             if isinstance(t.innermost(variable.type), t.Scalar):
                 unit.constrained[variable.var] = place
-                unit.tied.setdefault(variable.var, set()).update(rule.value.reads)
             elif rules.pop(name, None):
                 message = f"a constraint cannot read `{variable.name}`, which holds piles or lists"
                 hint = "constrain a `per` variable, or check this under `invariants`"
                 unit.diagnostics.append(Diagnostic(rule.span, message, hint))
     named = tuple(v for v in program.variables.values() if v.var in unit.constrained)
+
+    def groups() -> Sequence[Group]:
+        with suppress(RulesError):  # lowering reports it
+            return grouper(tuple(rules.values()), named, unit.limits)
+        return ()
+
+    unit.groups = cache(groups)
     return Layouts(tuple(rules.values()), named)
 
 

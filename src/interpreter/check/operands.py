@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 from interpreter.check import collections, convert, names
@@ -76,6 +77,13 @@ def _define(
         ) from None
     if not shared or isinstance(result, Nothing):
         return result
+
+    def bound(expr: Expr) -> Expr:
+        return reduce(lambda e, bind: b.let(bind.var, bind.value, e), shared[::-1], expr)
+
+    # A bot's draw must be made just once, and a place works its address out at each use.
+    if isinstance(result, Place) and not any(scope.stream in bind.value.reads for bind in shared):
+        return replace(result, base=bound(result.base), entry=result.entry and bound(result.entry))
     if is_collection(result):
         inner = as_many(scope, result, node)
 
@@ -83,9 +91,9 @@ def _define(
             clauses, each = inner.open(repeats)
             return Rows((*shared, *clauses), each)
 
-        return Many(inner.type, inner.most, rows, inner.ascending, unordered=inner.unordered)
+        return replace(inner, open=rows, count=None, at=None, copies=None, domain=None)
     kind, expr = as_value(scope, result, node)
-    return Value(kind, reduce(lambda e, bind: b.let(bind.var, bind.value, e), shared[::-1], expr))
+    return Value(kind, bound(expr))
 
 
 @form("call")
@@ -120,7 +128,17 @@ def _index(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     subject, index = node.parts
     thing = evaluate(scope, subject, expect)
     if isinstance(thing, Place) and isinstance(thing.type, t.Per):
-        return convert.entry(thing, typed(scope, index, thing.type.index))
+        key = typed(scope, index, thing.type.index)
+        if scope.stream in key.reads and (thing.secrecy or not isinstance(thing.type.of, t.Scalar)):
+            # It would be drawn afresh for each use, and for the test of whether it may be seen.
+            hint = "draw it first, in `notices`: `let x = chance ...`"
+            raise error(
+                index.span, f"a bot cannot pick an entry of `{thing.name}` by chance here", hint
+            )
+        return convert.entry(thing, key)
+    if isinstance(thing, Many) and thing.keys:
+        place = b.plus(typed(scope, index, thing.keys), -thing.keys.low)
+        return Value(thing.type, collections.at(scope, thing, place))
     if not is_collection(thing):
         message = f"{quoted(subject)} is {convert.describe(thing)}, and has no entries"
         raise error(subject.span, message, f"drop the `[{index.text}]`")
@@ -132,7 +150,7 @@ def _index(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     n = b.check(n, 1, max(1, source.most), site)
     if n.high > length.low:
         n = scope.share(n, lambda i: b.require(b.binary("<=", i, length), site, i))
-    if isinstance(thing, Place) and isinstance(thing.type, t.List) and is_cheap(thing.base):
+    if isinstance(thing, Place) and isinstance(thing.type, t.List):
         return Place(thing.name, thing.type.of, thing.var, b.plus(thing.base, n))
     return Value(source.type, collections.at(scope, source, b.plus(n, -1)))
 

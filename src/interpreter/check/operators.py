@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 from interpreter.check import collections, convert, piles
@@ -20,7 +21,7 @@ from interpreter.check.expressions import (
     truth,
 )
 from interpreter.check.scope import Scope
-from interpreter.check.values import Thing, Value
+from interpreter.check.values import Nothing, Place, Thing, Value
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
@@ -46,7 +47,10 @@ def _arithmetic(scope: Scope, node: Syntax, expect: Expect) -> Thing:
 
 @form("conjunction", "disjunction", "negated")
 def _logic(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    tests = [truth(scope.pure() if i else scope, part) for i, part in enumerate(node.parts)]
+    tests = []
+    for part in node.parts:
+        tests.append(truth(scope, part))
+        scope = scope.pure().behind(tests[-1], passed=node.kind == "conjunction")
     if node.kind == "negated":
         return Value(t.BOOL, b.negate(tests[0]))
     join = b.both if node.kind == "conjunction" else b.either
@@ -58,9 +62,10 @@ def _logic(scope: Scope, node: Syntax, expect: Expect) -> Thing:
 @form("conditional")
 def _conditional(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     test, sides = truth(scope, node.parts[1]), node.parts[::2]
-    things = together(scope.pure(), sides, expect)
+    scopes = {side: scope.pure().behind(test, passed=side is sides[0]) for side in sides}
+    things = together(scope, sides, expect, scopes)
     if not all(map(is_collection, things)):
-        kind, (then, otherwise) = common(scope, sides, things, expect)
+        kind, (then, otherwise) = common(scope, sides, things, expect, scopes)
         return Value(kind, b.choose(test, then, otherwise))
     if isinstance(test, Const):
         return things[0 if test.value else 1]
@@ -78,7 +83,11 @@ def _conditional(scope: Scope, node: Syntax, expect: Expect) -> Thing:
         return b.choose(test, found[0], found[-1])
 
     length = b.choose(test, collections.count(one), collections.count(other))
-    return collections.indexed(scope, convert.join(kinds), length, at)
+    return replace(
+        collections.indexed(scope, convert.join(kinds), length, at),
+        unordered=one.unordered or other.unordered,
+        keys=one.keys if one.keys == other.keys else None,
+    )
 
 
 @form("comparison")
@@ -97,6 +106,7 @@ def _compare(scope: Scope, op: str, sides: Sequence[Syntax], things: Sequence[Th
         return same if op == "==" else b.negate(same)
     kind, exprs = common(scope, sides, things, None)
     if op in ("==", "!="):
+        _warn_if_never_none(scope, sides, things)
         return b.binary("==" if op == "==" else "!=", *exprs)  # type: ignore[arg-type]
     wanted = t.NUMBER if isinstance(t.plain(kind), t.Number) else t.plain(kind)
     left, right = (as_type(scope, each, wanted, n) for each, n in zip(things, sides, strict=True))
@@ -105,10 +115,29 @@ def _compare(scope: Scope, op: str, sides: Sequence[Syntax], things: Sequence[Th
     return b.binary("<=" if op.endswith("=") else "<", left, right)
 
 
+def _warn_if_never_none(scope: Scope, sides: Sequence[Syntax], things: Sequence[Thing]) -> None:
+    """Not where a bot may read the variable as `none`, or where other callers may pass one."""
+    one, other = things
+    if (
+        isinstance(other, Nothing)
+        and isinstance(one, Place)
+        and not isinstance(one.type, t.Maybe)
+        and not (one.secrecy and one.secrecy.conditional)
+        and sides[0].text.partition("[")[0] == one.name
+        and one.var.role != "local"
+        and scope.reached
+    ):
+        hint = f"if it can be empty, put `optional` before the type of `{one.name}`"
+        scope.unit.warn(sides[0].span, f"{quoted(sides[0])} is never none", hint)
+
+
 def _same_contents(scope: Scope, sides: Sequence[Syntax], things: Sequence[Thing]) -> Expr:
     one, other = (as_many(scope, thing, side) for thing, side in zip(things, sides, strict=True))
     if not convert.alike(one.type, other.type):
-        other = convert.one_or_many(scope, other, one.type, sides[1])
+        if isinstance(one.type, t.Number):  # `[1, 2]` may name items, and `[]` is of any type
+            one = convert.one_or_many(scope, one, other.type, sides[0])
+        else:
+            other = convert.one_or_many(scope, other, one.type, sides[1])
     if one.unordered or other.unordered:
         (clauses, each), _ = collections.named(scope, one.open(False))
         differs = b.binary("!=", collections.copies(one, each), collections.copies(other, each))
@@ -138,4 +167,13 @@ def _member(scope: Scope, node: Syntax, expect: Expect) -> Thing:
 def _draw(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     if node.kind == "take":
         return piles.take(scope, place(scope, node.parts[0]), node)
+    if (span := node.parts[0]).kind == "span" and (end := span.parts[1]).kind == "arithmetic":
+        die, op, bonus = end.parts
+        if die.kind == "number" and op.text == "+":
+            first = span.parts[0].text
+            scope.unit.warn(
+                end.span,
+                f"this draws from {first} up to {quoted(end)}, and adds nothing afterwards",
+                f"write `(chance {first}..{die.text}) + {bonus.text}`; or else `({end.text})`",
+            )
     return piles.chance(scope, many(scope, node.parts[0], expect), node)

@@ -26,14 +26,17 @@ def chance(scope: Scope, source: Many, node: Syntax) -> Value:
         return Value(source.type, drawn if scope.out is None else scope.keep(drawn))
     _may_draw(scope, node)
     kind = source.type
-    low = kind.none if isinstance(kind, t.Maybe) else kind.low
+    low = kind.low - isinstance(kind, t.Maybe)
     if kind.high - low >= scope.unit.limits.choices:
         message = f"this draw ranges over more than {scope.unit.limits.choices:,} values"
         raise error(node.span, message, raise_hint("choices"))
     var = scope.unit.local(low, kind.high)
-    weight = b.tabulate(collections.copies(source, b.load(var)), var)
-    scope.emit(Draw(var, kind, weight, site, during_race=scope.racing))
-    return Value(kind, b.load(var))
+    drawn, shown = b.load(var), kind
+    if isinstance(kind, t.Maybe) and kind.none != low:  # drawn as the number below the range
+        drawn, shown = b.choose(b.equal(drawn, b.const(low)), b.const(kind.none), drawn), kind.of
+    weight = b.tabulate(collections.copies(source, drawn), var)
+    scope.emit(Draw(var, shown, weight, site, during_race=scope.racing))
+    return Value(kind, drawn)
 
 
 def _may_draw(scope: Scope, node: Syntax) -> None:
@@ -66,6 +69,8 @@ def add(scope: Scope, place: Place, value: Expr, node: Syntax) -> None:
     kind = place.type
     assert isinstance(kind, t.Pile | t.List)
     hint = f"give it more room, as in `{str(kind)[2:]} of {kind.capacity + 1} ...`"
+    if place.var.role == "local":
+        hint = "a `let` has only the room of its first value; declare a list under `state`"
     site = Site(node.span, f"`{place.name}` is full: it holds {kind.capacity}", hint)
     value = scope.keep(value)
     scope.emit(_change(place, b.ZERO, 1, site))
@@ -141,7 +146,10 @@ def for_each(
     stores = tuple(statement for statement in loop.body if isinstance(statement, Store))
     if len(stores) == len(loop.body):  # no jumps, so one statement will do
         clauses, value = source.open(True)
-        if b.free(clauses, value) & {store.var for store in stores}:
+        changed = {store.var for store in stores}
+        if scope.unit.uses_fits and not changed.isdisjoint(scope.unit.constrained):
+            changed.update(scope.unit.constrained)  # `fits` reads more than the one it is given
+        if b.free(clauses, value) & changed:
             clauses, value = collections.snapshot(scope, source, node.span).open(True)
         scope.emit(Each((*clauses, Bind(each, value)), stores))
         return
@@ -207,10 +215,11 @@ def _assign_in_order(scope: Scope, place: Place, values: Many, node: Syntax) -> 
     message = f"`{place.name}` takes {wanted} values here, and {quoted(node)} has another number"
     site = Site(node.span, message, "give one value for each entry, or a single value for all")
     length = collections.count(values)
-    if not length.low <= wanted <= length.high:
+    if scope.reached and not length.low <= wanted <= length.high:
         raise error(*site)
     scope.keep(b.check(length, wanted, wanted, site))
-    _fill(scope, place, lambda i: collections.at(scope, values, i))
+    if wanted <= length.high:
+        _fill(scope, place, lambda i: collections.at(scope, values, i))
 
 
 def rotate(scope: Scope, place: Place, over: Many, by: Expr, node: Syntax) -> None:

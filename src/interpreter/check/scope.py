@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -13,8 +13,8 @@ from interpreter.limits import CODE_NESTING, MOST_MISTAKES, Limits, raise_hint
 from interpreter.nodes import Map, Text
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Const, Expr, Role, Var
-from interpreter.program.machine import Event, Store, Wipe
+from interpreter.program.expressions import Const, Expr, Load, Role, Var
+from interpreter.program.machine import Event, Group, Store, Wipe
 from interpreter.syntax import Syntax
 
 Function = Callable[["Scope", Syntax, tuple[Syntax, ...]], Thing]
@@ -49,7 +49,7 @@ class Unit:
     broken_moves: set[str] = field(default_factory=set)
     words: dict[Map, t.Items] = field(default_factory=dict)  # parameters' own types
     constrained: dict[Var, Place] = field(default_factory=dict)
-    tied: dict[Var, set[Var]] = field(default_factory=dict)  # by sharing a constraint
+    groups: Callable[[], Sequence[Group]] = tuple  # of the constraints, made when first needed
     constraining: bool = False
     refusal: OptionError | None = None
     used: set[Map] = field(default_factory=set)  # declarations whose code has been checked
@@ -104,7 +104,8 @@ class Unit:
         self.cells, self.counters, self.uses_fits = taken, counters, uses_fits
 
     def warn(self, span: Span, message: str, hint: str) -> None:
-        self.diagnostics.append(Diagnostic(span, message, hint, "warning"))
+        if (warning := Diagnostic(span, message, hint, "warning")) not in self.diagnostics:
+            self.diagnostics.append(warning)
 
     def resolve(self, name: str, span: Span) -> Named:
         """A declared name. Each is worked out on first use, so their order does not matter."""
@@ -158,6 +159,7 @@ class Scope:
     depth: int = 0
     racing: bool = False
     measuring: bool = False
+    reached: bool = True  # not so behind a test that these players and parameters always fail
 
     def but(self, **changes: object) -> Scope:
         """`dataclasses.replace`, at a fifth of the cost."""
@@ -168,9 +170,15 @@ class Scope:
     def naming(self, names: dict[str, Named]) -> Scope:
         """A seat that is named `player` is also the `player` of the rules used from here."""
         seat = names.get("player")
-        if not isinstance(seat, Value) or seat.type is not self.unit.player:
+        if isinstance(seat, Place) and isinstance(seat.type, t.Scalar):
+            seat = Value(seat.type, b.load(seat.var, seat.base))
+        if not isinstance(seat, Value) or t.plain(seat.type) is not self.unit.player:
             seat = self.player
         return self.but(names=self.names | names, player=seat)
+
+    def behind(self, test: Expr, passed: bool = True) -> Scope:
+        """The scope of code that runs only if the test comes out that way."""
+        return self.but(reached=False) if isinstance(test, Const) and test.value != passed else self
 
     def pure(self) -> Scope:
         return self if self.out is None else self.but(out=None)
@@ -199,7 +207,13 @@ class Scope:
 
     def keep(self, value: Expr) -> Expr:
         """The value as it is now, whatever later statements change."""
-        return value if isinstance(value, Const) else b.load(self.hold(value))
+        if isinstance(value, Const) or self._is_own_seat(value):
+            return value  # a bot's seat never changes, and a copy would not be known as its own
+        return b.load(self.hold(value))
+
+    def _is_own_seat(self, value: Expr) -> bool:
+        seat = self.sight and self.sight.seat
+        return isinstance(value, Load) and isinstance(seat, Load) and value.var is seat.var
 
     def hold(self, value: Expr) -> Var:
         var = self.unit.local(value.low, value.high)
@@ -215,6 +229,8 @@ class Scope:
 
     def fix(self, place: Place) -> Place:
         """The same place, even if what its indices read should change."""
+        if self.sight and place.secrecy and place.entry:
+            place = replace(place, entry=self.keep(place.entry))
         return replace(place, base=self.keep(place.base))
 
     def share(self, value: Expr, use: Callable[[Expr], Expr]) -> Expr:

@@ -9,7 +9,7 @@ from functools import partial
 from interpreter.check import changes, collections, convert, decisions, functions, piles, tree
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope
-from interpreter.check.values import BROKEN, Named, Place, Value
+from interpreter.check.values import BROKEN, Named, Nothing, Place, Value
 from interpreter.diagnostics import RulesError, error, suggest
 from interpreter.nodes import Map, Text
 from interpreter.program import build as b
@@ -104,11 +104,12 @@ def _branch(scope: Scope, node: Syntax) -> None:
     test = _test(scope, node.parts[0])
     bodies: list[tree.Body] = [[], []]
     for body, part in zip(bodies, node.parts[1:], strict=True):
+        arm = scope.behind(test, passed=body is bodies[0])
         if part and part.kind == "block":
             body.append(Mark("branch", "", part.parts[0].span))
-            block(scope.into(body, node.span), part)
+            block(arm.into(body, node.span), part)
         elif part:
-            _branch(scope.into(body, node.span), part)
+            _branch(arm.into(body, node.span), part)
     if isinstance(test, Const):
         scope.emit(*bodies[0 if test.value else 1])
     else:
@@ -138,10 +139,13 @@ def _for(scope: Scope, node: Syntax) -> None:
     try:
         values = e.many(scope, source)
         if test:
+            inner = scope
+            if any(part.kind in ("chance", "take") for part in source.walk()):  # drawn just once
+                inner, source = scope.naming({source.text: values}), replace(source, kind="name")
             clause = replace(node, kind="for_clause", parts=(name, source))
             only = replace(test, kind="if_clause", parts=(test,))
             parts = replace(name, kind="name"), clause, only, replace(node, kind="absent")
-            values = e.many(scope, replace(node, kind="comprehension", parts=parts))
+            values = e.many(inner, replace(node, kind="comprehension", parts=parts))
     except RulesError as mistake:
         scope.unit.diagnostics += mistake.diagnostics
         broken = replace(scope.into([], node.span), loop=tree.Section(node.span))
@@ -158,7 +162,8 @@ def _turns(scope: Scope, node: Syntax) -> None:
         scope.emit(Store(coming, b.ZERO, e.typed(scope, first, player) if first else b.ZERO))
     loop = tree.Section(node.span, repeats=True)
     mover = Value(player, b.load(now))
-    inner = replace(scope.into(loop.body, node.span), loop=loop, turn=(now, coming), player=mover)
+    inner = replace(scope.into(loop.body, node.span), loop=loop, turn=(now, coming))
+    inner = inner.naming({"player": mover}) if "player" in scope.names else inner.but(player=mover)
     inner.emit(Store(now, b.ZERO, b.load(coming)))
     if until:
         inner.emit(tree.When(_test(inner, until), [tree.Leave(loop)]))
@@ -235,7 +240,9 @@ def _step(scope: Scope, call: Syntax, name: str, arguments: list[Syntax]) -> Non
     given: dict[str, Named] = {}
     for parameter, argument in zip(step.parameters, arguments, strict=True):
         thing = e.evaluate(scope, argument)
-        if not convert.is_collection(thing):
+        if isinstance(thing, Nothing):
+            given[parameter] = thing
+        elif not convert.is_collection(thing):
             kind, expr = convert.as_value(scope, thing, argument)
             given[parameter] = Value(kind, scope.keep(expr))
         elif isinstance(thing, Place):

@@ -63,6 +63,7 @@ class Many:
     copies: Callable[[Expr], Expr] | None = None  # of a value known to be of the type
     domain: t.Plain | None = None  # set if this is all of a type
     unordered: bool = False
+    keys: t.Plain | None = None  # set if these are a `per` variable's values, which `[]` picks by
 
 
 class Routine(NamedTuple):

@@ -143,6 +143,11 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
         word = stream[i - 1]
         span = code.locate(word.start, len(word.text))
         return error(span, f"`{word.text}` has no meaning here", "a die is `chance 1..6`")
+    if i > 1 and stream[i - 1].text in ("chance", "take") and token.kind in ("NAME", "NUMBER"):
+        word = stream[i - 1]
+        hint = "write `(chance 1..6) + (chance 1..6)`, or `1 + (take deck)`"
+        span = code.locate(word.start, len(word.text))
+        return error(span, f"`{word.text}` needs brackets around it here", hint)
     if token.text == "is":
         return error(span, "`is` has no meaning in a rule", "write `==`, or `!=` for `is not`")
     if "ASSIGN" in accepted and "=" not in token.text and stream[i - 1].kind == "NAME":
