@@ -88,6 +88,17 @@ def test_a_side_of_diff_is_found_like_any_rule_file(rulesrun):
     assert (status, output.startswith("nim and tictactoe are different games")) == (0, True)
 
 
+def test_diff_does_not_compare_a_variant_with_itself_unnoticed(rulesrun):
+    variant = "master-magician-de"
+    status, _, errors = rulesrun("diff", "kleinemagier", "base", variant, "--variant", variant)
+    assert (status, "both sides" in errors) == (2, True)
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc"), reason="needs a folder that nobody may write in")
+def test_a_page_is_refused_before_the_games_are_played(rulesrun):
+    assert rulesrun("simulate", "nim", "--html", "/proc/page.html")[:2] == (2, "")
+
+
 def test_diff_says_each_constraint_in_words(rulesrun):
     output = rulesrun("diff", "kleinemagier", "master-magician-de", "--games", 0)[1]
     assert "For every colour c, the wheel is the same for all squares whose hat is c." in output

@@ -54,6 +54,12 @@ def test_an_edition_and_a_setting_count_as_changes(rulesrun):
     )
 
 
+def test_a_setting_does_not_hide_what_the_editions_below_it_changed(rulesrun, tmp_path):
+    (path := tmp_path / "third.yaml").write_text(f"extends: {GAMES / 'hoelzchen.yaml'}")
+    changes = prose(rulesrun, path, "--set", "heap=9").partition("Components")[0]
+    assert re.findall(r"Value: (\d)", changes) == ["9", "5", "5", "7"]
+
+
 def test_the_end_names_its_condition(rulesrun):
     sections = json.loads(rulesrun("explain", GAMES / "sticks.yaml", "--json")[1])["sections"]
     (ending,) = next(each["entries"] for each in sections if each["heading"] == "End of the game")

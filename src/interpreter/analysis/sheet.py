@@ -259,10 +259,12 @@ class _Writer(StepReteller):
             yield Entry(
                 self.say("variant", tidy(name)), about, cite and self.say("cite", tidy(cite))
             )
-        if (base := _base(game)) is None:
-            return
-        before = _Writer(base)
-        for change in changes(base, game)[0]:
+        while base := _base(game):
+            yield from _Writer(game)._changed(_Writer(base))
+            game = base
+
+    def _changed(self, before: _Writer) -> Iterator[Entry]:
+        for change in changes(before.game, self.game)[0]:
             now, was = self.stated(change.path), before.stated(change.path)
             if now is None and was is None:
                 texts = [tidy(side.text) if side else "" for side in (change.b, change.a)]
@@ -275,6 +277,8 @@ class _Writer(StepReteller):
             for key, side in (("now", now), ("before", was)):
                 if side is None:
                     entry.steps.append(Step(0, self.say(f"{key}_absent")))
+                elif len(side.steps) == 1 and not side.lead:
+                    entry.steps.append(Step(0, self.say(key, side.steps[0].text)))
                 else:
                     entry.steps.append(Step(0, self.say(key, side.lead).strip()))
                     entry.steps += [step._replace(depth=step.depth + 1) for step in side.steps]

@@ -120,6 +120,8 @@ def _side(shared: Shared, file: str, side: str) -> Game:
     options, variants = shared.options, shared.read(file).variants
     if _is_file(shared, file, side):
         file = side
+    elif as_text(side) in map(as_text, options.variants):
+        raise OptionError(f"--variant holds for both sides, so it cannot name the side `{side}`")
     elif as_text(side) in variants:
         options = replace(options, variants=(*options.variants, side))
     elif "=" in side:

@@ -23,7 +23,7 @@ from interpreter.analysis.jobs import ENGINES, EngineNotice
 from interpreter.analysis.workers import MOST_WORKERS, Progress
 from interpreter.cli.options import echo, say
 from interpreter.diagnostics import printable
-from interpreter.play.record_files import check_writable, write_atomically
+from interpreter.play.record_files import check_place, check_writable, write_atomically
 from interpreter.report import blocks
 from interpreter.report.numbers import counted
 
@@ -45,8 +45,7 @@ class Output(click.Path):
             self.fail(f"there is no folder `{path.parent}` to write `{path.name}` in", param, ctx)
         if path.suffix.lower() in (".yaml", ".yml"):
             self.fail(f"`{path}` is named like a rule file, and will not be written", param, ctx)
-        if param.name == "record":
-            check_writable(path)
+        (check_writable if param.name == "record" else check_place)(path)
         return path
 
 

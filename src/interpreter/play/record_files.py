@@ -178,10 +178,15 @@ def check_writable(path: str | os.PathLike[str]) -> None:
     """Refuses a place for a record before the game is played, and not after."""
     if Path(path).suffix.lower() in SUFFIXES:
         raise OptionError(f"`{path}` is named like a rule file; a record's name ends in `.json`")
-    if os.path.isdir(path or "."):
-        raise OSError(errno.EISDIR, "this is a folder; name a file", os.fspath(path))
     if os.path.isfile(path) and not _may_be_replaced(path):
         raise OptionError(f"`{path}` is no record, and is left as it is; name another file")
+    check_place(path)
+
+
+def check_place(path: str | os.PathLike[str]) -> None:
+    """Raises what `write_atomically` would, short of a full disk."""
+    if os.path.isdir(path or "."):
+        raise OSError(errno.EISDIR, "this is a folder; name a file", os.fspath(path))
     if os.path.isfile(path) or not os.path.exists(path):
         try:
             tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()

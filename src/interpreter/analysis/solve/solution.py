@@ -64,7 +64,7 @@ def solve(
         hint = "`rulesrun simulate` estimates the same figures, or make the game smaller with --set"
         hint += f"; {raise_hint('positions')}" if raisable else ""
         raise error(
-            game.document.map("flow").span, f"this game is too big to solve: {reason}", hint
+            game.document.keys["flow"].span, f"this game is too big to solve: {reason}", hint
         )
 
     def met(state: State) -> None:
