@@ -1,7 +1,8 @@
 """Fifty tables at once on loopback: how soon a move is answered, and the server's peak memory.
 
 Each table has two people on sockets of their own and a bot. A person moves about three times a
-second when they may, which is as fast as a race allows. Then one table's rule file is saved again.
+second when they may, which is as fast as a race allows. Then the rule file is saved again, and the
+first table's wait for its reload is timed.
 """
 
 import asyncio

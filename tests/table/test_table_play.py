@@ -93,9 +93,12 @@ async def test_hands_are_passed_behind_a_curtain_on_a_shared_screen():
     assert [card == "?" for card in client.state["card"]] == [True, False]
 
 
-async def test_a_race_waits_for_everyone():
-    first = await table("hexherbei", HERE, LINK)
-    assert await first.move("shake") == "Waiting for Player 2 to join."
+@pytest.mark.parametrize(
+    ("game", "move"), [("hexherbei", "shake"), ("kleinemagier", "hide owl left.1 red")]
+)
+async def test_a_race_or_a_memory_game_waits_for_everyone(game, move):
+    first = await table(game, HERE, LINK)
+    assert await first.move(move) == "Waiting for Player 2 to join."
 
 
 async def test_anothers_shake_neither_reaches_me_nor_voids_my_click():

@@ -126,8 +126,9 @@ class Table:
 
     def refresh(self, told: Sequence[Heard] = ()) -> None:
         """Shows every screen what has changed, and sets the clock for what comes next."""
-        away = self._away()
-        shared: Json = {"paused": self.paused, "recorded": self.recorded, "away": away}
+        awaited = self._awaited()
+        shared: Json = {"paused": self.paused, "recorded": self.recorded, "away": self._away()}
+        shared["awaited"] = awaited
         shared["halt"] = {"count": self._halts, "seconds": HALT * self._speed}
         try:
             for screen in self.screens:
@@ -142,7 +143,7 @@ class Table:
         if self._clock and self._clock is not asyncio.current_task():
             self._clock.cancel()
         waiting = self.paused or self.fault or self.timeline.state.over or not self.screens
-        if not waiting and not (away and self.timeline.state.racing):
+        if not waiting and awaited is None:
             self._clock = asyncio.create_task(self._go_on())
 
     def _mistake_for(self, screen: Screen) -> str:
@@ -164,8 +165,8 @@ class Table:
             raise IllegalMove(phrase("table_too_late"))
         if state.over:
             raise IllegalMove(phrase("game_over"))
-        if state.racing and (away := self._away()):
-            raise IllegalMove(phrase("table_waiting_for", player=timeline.words.player(away[0])))
+        if (awaited := self._awaited()) is not None:
+            raise IllegalMove(phrase("table_waiting_for", player=timeline.words.player(awaited)))
         move = timeline.legal(seat, text)
         if state.racing:
             if now < self._quiet:
@@ -178,6 +179,12 @@ class Table:
 
     def _away(self) -> list[int]:
         return [seat for seat in self.links if all(seat not in s.seats for s in self.screens)]
+
+    def _awaited(self) -> int | None:
+        """Play stops for an absent person who would miss a race, or what is shown only once."""
+        events = self.timeline.game.program.events.values()
+        matters = self.timeline.state.racing or any(event.fleeting for event in events)
+        return next(iter(self._away()), None) if matters else None
 
     @property
     def _race_gap(self) -> float:

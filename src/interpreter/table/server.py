@@ -6,7 +6,9 @@ import asyncio
 import ipaddress
 import os
 import socket
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
@@ -17,6 +19,7 @@ from interpreter.table.app import LONGEST_MESSAGE, application
 from interpreter.table.lobby import Lobby
 
 USUAL_PORT, PORTS_TRIED = 8123, 20
+SIOCGIFADDR = 0x8915
 SETTLING_MS = 40  # an editor saves in several steps
 
 
@@ -45,13 +48,24 @@ def address(listener: socket.socket) -> str:
     """Where browsers find the table. Seat links are made from it, so others must reach it too."""
     host, port, *_ = listener.getsockname()
     if ipaddress.ip_address(host).is_unspecified:
-        host = socket.gethostname()
-        try:
-            found = socket.gethostbyname_ex(host)[2]
-        except OSError:
-            found, host = [], "localhost"
-        host = next((each for each in found if not each.startswith("127.")), host)
+        found = (each for each in _own_addresses() if not each.startswith("127."))
+        host = next(found, "localhost")
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _own_addresses() -> Iterator[str]:
+    """On Linux, a machine's own name often leads to loopback, so its interfaces are asked."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with socket.socket(type=socket.SOCK_DGRAM) as unconnected:
+            for _, name in socket.if_nameindex():
+                with suppress(OSError):  # it has no address
+                    answer = fcntl.ioctl(unconnected, SIOCGIFADDR, name.encode().ljust(40, b"\0"))
+                    yield socket.inet_ntoa(answer[20:24])
+    else:
+        with suppress(OSError):
+            yield from socket.gethostbyname_ex(socket.gethostname())[2]
 
 
 async def serve(

@@ -19,7 +19,9 @@ export class Area {
     Object.assign(this, { values, area, seat, narrow, acrossSeats });
     this.thing = values.scene.things[area.name];
     this.body = html("div.contents");
-    this.node = html("section.area", { "data-name": area.name, "aria-label": this.thing.word },
+    this.node = html(
+      "section.area",
+      { "data-name": area.name, "aria-label": this.thing.word },
       this.body,
       html("h3", {}, this.thing.word),
     );
@@ -32,15 +34,20 @@ export class Area {
     const { values, area, thing } = this;
     const read = (name, seat = this.seat) => values.read(frame, name, seat);
     const value = this.acrossSeats ? this.round(frame) : read(area.name);
-    if (hasPlaces(area, thing) && hiddenCount(value) === undefined) return this.showBoard(frame, value);
+    if (hasPlaces(area, thing) && hiddenCount(value) === undefined)
+      return this.showBoard(frame, value);
     const others = this.acrossSeats ? [] : area.with.map((name) => read(name));
     const shape = this.acrossSeats ? { is: "per", index: SEAT, of: thing.type } : thing.type;
     const before = new Set([...this.body.querySelectorAll("[data-id]")].map((n) => n.dataset.id));
     const first = !this.body.firstChild;
     redraw(this.body, [value, others], () => this.draw(shape, value, others, ""));
     this.board = null;
-    this.node.classList.toggle("bare", !area.click && (value === null || (hiddenCount(value) ?? value?.length) === 0));
-    const happened = (name) => frame.events.some((event) => event.name === name && this.isOwn(event));
+    this.node.classList.toggle(
+      "bare",
+      !area.click && (value === null || (hiddenCount(value) ?? value?.length) === 0),
+    );
+    const happened = (name) =>
+      frame.events.some((event) => event.name === name && this.isOwn(event));
     for (const node of this.body.querySelectorAll("[data-id]")) {
       if (thing.source === "event" && happened(area.name)) {
         animate(node, { rotate: ["-280deg", "14deg", "0deg"], scale: [0.4, 1.2, 1] }, 600);
@@ -57,7 +64,8 @@ export class Area {
     const { values, area, last = [] } = this;
     const now = values.all(SEAT).map((seat) => values.read(frame, area.name, seat));
     const move = frame.events.find((event) => event.move);
-    const field = move && values.scene.events[move.name].fields.find((f) => f.type === this.thing.type.of);
+    const field =
+      move && values.scene.events[move.name].fields.find((f) => f.type === this.thing.type.of);
     const seat = move && Object.values(move.values)[0];
     clearTimeout(this.timer);
     this.last = now;
@@ -93,8 +101,15 @@ export class Area {
     if (shape.is !== "per") return this.several(shape, value, id);
     const { values } = this;
     const entries = values.all(shape.index).map((key) => {
-      const node = html("div.entry.target", { "data-value": values.typed(shape.index, key) },
-        this.draw(shape.of, value[key], others.map((each) => each[key]), `${id}/${key}`),
+      const node = html(
+        "div.entry.target",
+        { "data-value": values.typed(shape.index, key) },
+        this.draw(
+          shape.of,
+          value[key],
+          others.map((each) => each[key]),
+          `${id}/${key}`,
+        ),
         html("span", {}, values.look(shape.index, key).word),
       );
       node.picks = values.picks(shape.index, key).map((pick) => ({ ...pick, place: true }));
@@ -107,7 +122,12 @@ export class Area {
     const { values, area } = this;
     const shape = area.piece || values.usualPiece(key, inHand);
     const { look, badges, word } = values.layered(area, key, value, others);
-    const attributes = { "data-id": `${id}/${value}`, title: word, role: "img", "aria-label": word };
+    const attributes = {
+      "data-id": `${id}/${value}`,
+      title: word,
+      role: "img",
+      "aria-label": word,
+    };
     if (shape === "plain") {
       return html("b.number", attributes, look.hidden ? "?" : look.empty ? "–" : word);
     }

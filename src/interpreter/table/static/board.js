@@ -32,7 +32,9 @@ export class Board {
     this.pawns = new Pawns(values, area, seat, this.layout, this.slots, this.index);
     this.centre = area.centre && new Board(values, area.centre, seat, 0, narrow);
     const fitted = this.centre && at(0, 0, 146 / (this.centre.layout.box[2] / 2 - 56));
-    this.drawing = svg("g", { class: `as-${area.as} ${named ? "" : "by-column"}` },
+    this.drawing = svg(
+      "g",
+      { class: `as-${area.as} ${named ? "" : "by-column"}` },
       this.layout.backdrop,
       this.slots.filter((slot) => !slot.spot.wheel).map((slot) => slot.node),
       this.layout.overlay,
@@ -169,7 +171,11 @@ export class Board {
       const [x, y] = [spot.x - slot.spot.x, spot.y - slot.spot.y].map((n) => n / (spot.size ?? 1));
       slot.node.parentNode.insertBefore(slot.node, this.pawns.node);
       const duration = this.shape === "ball" ? 900 : 380;
-      animate(slot.top, { translate: [`${x}px ${y}px`, "0 0"] }, { duration, easing: "ease-in-out" });
+      animate(
+        slot.top,
+        { translate: [`${x}px ${y}px`, "0 0"] },
+        { duration, easing: "ease-in-out" },
+      );
     }
     if (!changes.length || this.area.as !== "grid") return;
     for (const slot of this.slots) slot.node.classList.remove("changed");

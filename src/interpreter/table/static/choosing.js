@@ -17,10 +17,13 @@ export class Choosing {
 
   /** A choice that is under way survives a frame that leaves the seat's moves as they were. */
   show(frame) {
-    const same = (a, b) => a.seat === b.seat && String([a.texts, a.offers]) === String([b.moves, b.offers]);
+    const same = (a, b) =>
+      a.seat === b.seat && String([a.texts, a.offers]) === String([b.moves, b.offers]);
     this.seats = frame.seats
       .filter((each) => each.offers.length > 0)
-      .map((each) => this.seats.find((old) => same(old, each)) ?? new Moves(this.values.scene, each));
+      .map(
+        (each) => this.seats.find((old) => same(old, each)) ?? new Moves(this.values.scene, each),
+      );
     this.refresh();
   }
 
@@ -131,15 +134,20 @@ export class Choosing {
     const asked = moves.questions;
     const action = asked.map((question) => wordOf(question.action)).join(" / ");
     const argument = [...new Set(asked.map((question) => question.field.word))].join(" / ");
-    return html("div.choice", { "data-seat": String(moves.seat) },
-      this.seats.length > 1 && html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
+    return html(
+      "div.choice",
+      { "data-seat": String(moves.seat) },
+      this.seats.length > 1 &&
+        html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
       asked.length > 0 && html("span.question", {}, say("choose", { action, argument })),
       (unplaced ?? asked).map((question) => [
         asked.length > 1 && html("span", {}, `${wordOf(question.action)}:`),
         this.answers(moves, question),
       ]),
       moves.complete.map((move) =>
-        button(wordOf(move.action), () => this.finish(moves, move.text), { class: "primary legal" }),
+        button(wordOf(move.action), () => this.finish(moves, move.text), {
+          class: "primary legal",
+        }),
       ),
       moves.chosen.length
         ? button(say("cancel"), () => this.cancel())
@@ -175,7 +183,9 @@ export class Choosing {
     return all.map((text) => {
       const { word, glyph, colour } = look(text);
       const picture = (glyph || colour) && boxed(piece(shape, look(text)), shape);
-      const act = legal.has(text) ? choose : () => this.play(moves.seat, moves.attempt(action, text));
+      const act = legal.has(text)
+        ? choose
+        : () => this.play(moves.seat, moves.attempt(action, text));
       return button([picture, word], () => act(text), {
         class: legal.has(text) ? "answer legal" : "answer illegal",
         "data-value": text,

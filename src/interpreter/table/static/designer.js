@@ -10,7 +10,8 @@ function written(values, shape, value) {
     return `[${value.map((each) => written(values, { is: "value", of: shape.of }, each)).join(", ")}]`;
   }
   const entries = values.all(shape.index).filter((key) => ![null, false].includes(value[key]));
-  const entry = (key) => `${values.typed(shape.index, key)}: ${written(values, shape.of, value[key])}`;
+  const entry = (key) =>
+    `${values.typed(shape.index, key)}: ${written(values, shape.of, value[key])}`;
   return `{${entries.map(entry).join(", ")}}`;
 }
 
@@ -67,19 +68,35 @@ export class Designer {
       return [html("dt", {}, name), html("dd", {}, written(values, shape, value))];
     };
     const line = (code, n) =>
-      html(running.first + n === running.line ? "mark" : "span", { "data-line": running.first + n }, code, "\n");
+      html(
+        running.first + n === running.line ? "mark" : "span",
+        { "data-line": running.first + n },
+        code,
+        "\n",
+      );
     return [
       running && [
         html("h2", {}, say("running")),
-        html("p", {}, html("code", {}, `${running.file}:${running.line} · ${running.rule}`), cited(running)),
+        html(
+          "p",
+          {},
+          html("code", {}, `${running.file}:${running.line} · ${running.rule}`),
+          cited(running),
+        ),
         html("pre", {}, running.lines.map(line)),
       ],
       html("h2", {}, say("state")),
       html("dl", {}, Object.entries(state).map(variable)),
       trail.length > 0 && html("h2", {}, say("trail")),
-      html("ol", {}, trail.toReversed().map((mark) =>
-        html("li", {}, html("code", {}, `${mark.line}  ${mark.code}`), cited(mark)),
-      )),
+      html(
+        "ol",
+        {},
+        trail
+          .toReversed()
+          .map((mark) =>
+            html("li", {}, html("code", {}, `${mark.line}  ${mark.code}`), cited(mark)),
+          ),
+      ),
     ];
   }
 }

@@ -60,7 +60,13 @@ export class Form {
       .map((each) => [each.name, this.valueOf(each), each.default])
       .filter(([, value, usual]) => value !== usual);
     const { variants, language, seats, speed } = this;
-    this.send("open", { variants, language, seats, speed, parameters: Object.fromEntries(changed) });
+    this.send("open", {
+      variants,
+      language,
+      seats,
+      speed,
+      parameters: Object.fromEntries(changed),
+    });
   }
 
   valueOf(parameter) {
@@ -74,12 +80,16 @@ export class Form {
     const file = html("input", { type: "file", hidden: true, accept: ".json,application/json" });
     file.onchange = () => file.files[0] && this.openRecord(file.files[0]);
     const glyphs = offer.glyphs.map((glyph, n) => html("span", { "--n": String(n) }, glyph));
-    const heading = html("header", {},
+    const heading = html(
+      "header",
+      {},
       html("div.parade", { "aria-hidden": "true" }, glyphs),
       html("h1", {}, offer.title),
       html("p", {}, offer.about),
     );
-    const sheet = html("form.sheet", { onsubmit: (event) => this.start(event) },
+    const sheet = html(
+      "form.sheet",
+      { onsubmit: (event) => this.start(event) },
       html("h2", {}, say("players")),
       this.seats.map((seat, number) => this.seatRow(seat, number)),
       this.seats.length < offer.players.at(-1) &&
@@ -88,11 +98,19 @@ export class Form {
       offer.variants.map((variant) => this.variantRow(variant)),
       html("div.fields", {}, this.languageField(), this.speedField()),
       offer.parameters.length > 0 &&
-        html("details", { open: unfolded },
+        html(
+          "details",
+          { open: unfolded },
           html("summary", {}, say("parameters")),
-          html("div.fields", {}, offer.parameters.map((each) => this.parameterField(each))),
+          html(
+            "div.fields",
+            {},
+            offer.parameters.map((each) => this.parameterField(each)),
+          ),
         ),
-      html("footer", {},
+      html(
+        "footer",
+        {},
         html("button.primary", { type: "submit" }, say("start")),
         button(say("open_record"), () => file.click()),
         file,
@@ -116,7 +134,9 @@ export class Form {
       this.seats.splice(number, 1);
       this.draw();
     };
-    return html("div.seat", {},
+    return html(
+      "div.seat",
+      {},
       boxed(svg("g", {}, pawn(number))),
       html("input", {
         value: seat[1],
@@ -135,10 +155,14 @@ export class Form {
   variantRow({ name, about, on }) {
     const toggle = (event) => {
       event.preventDefault();
-      const variants = on ? this.variants.filter((each) => each !== name) : [...this.variants, name];
+      const variants = on
+        ? this.variants.filter((each) => each !== name)
+        : [...this.variants, name];
       this.send("form", { variants, language: this.language });
     };
-    return html("label.variant", {},
+    return html(
+      "label.variant",
+      {},
       html("input", { type: "checkbox", checked: on, "aria-label": name, onclick: toggle }),
       html("span", {}, html("b", {}, name), html("small", {}, about)),
     );
@@ -167,7 +191,12 @@ export class Form {
     const value = this.valueOf(parameter);
     const control = choices
       ? select(choices, value, set, word)
-      : html("input", { value, title: type, "aria-label": word, oninput: (e) => set(e.target.value) });
+      : html("input", {
+          value,
+          title: type,
+          "aria-label": word,
+          oninput: (e) => set(e.target.value),
+        });
     return field(word, control, about);
   }
 }

@@ -21,7 +21,9 @@ function grid({ places, type, sides, named }) {
     hex
       ? [100 * column + 50 * row, -86.6 * row]
       : [100 * column, type.board ? -100 * row : 100 * (row - rows.length + 1)];
-  const corners = range(6).map((n) => polar(56, 60 * n)).join(" ");
+  const corners = range(6)
+    .map((n) => polar(56, 60 * n))
+    .join(" ");
   const spots = places.map((_, n) => {
     const [column, row] = [n % columns.length, Math.floor(n / columns.length)];
     const [x, y] = place(column, row);
@@ -36,7 +38,9 @@ function grid({ places, type, sides, named }) {
   const letter = (n) => places[n].name.replace(/\d+$/, "");
   const backdrop = [
     hex || plate(-62, top - 12, right + 74, 74 - top, 18),
-    columns.map((look, n) => caption(type.board && named ? letter(n) : look.word, place(n, 0)[0], 84)),
+    columns.map((look, n) =>
+      caption(type.board && named ? letter(n) : look.word, place(n, 0)[0], 84),
+    ),
     rows.map((look, n) => caption(look.word, place(0, n)[0] - 60 - margin / 2, place(0, n)[1])),
   ];
   return { spots, backdrop, box: [-62 - margin, top - 16, right + 62 + 2 * margin, 122 - top] };
@@ -60,17 +64,21 @@ function track({ places, narrow }) {
   const [start, ...spots] = range(stops).map((n) => {
     const line = Math.floor(n / columns);
     const x = 104 * (line % 2 ? columns - 1 - (n % columns) : n % columns);
-    const y = 132 * line + 9 * Math.sin(x / 110);
-    return { x, y, size: 0.95, stand: [x, y - 58], ground: round(44) };
+    const y = 146 * line + 9 * Math.sin(x / 110);
+    return { x, y, size: 0.95, stand: [x, y - 66], ground: round(44) };
   });
   const end = spots.at(-1) ?? start;
   const backdrop = [
     svg("polyline.road", { points: [start, ...spots].map(({ x, y }) => [x, y]).join(" ") }),
     svg("g", at(start.x, start.y), round(40), svg("path.arrow", { d: "M-10-16 16 0-10 16z" })),
-    svg("g", at(end.x, end.y), range(12).map((n) => sparkle(...polar(55, 30 * n), n % 2 ? 7 : 12))),
+    svg(
+      "g",
+      at(end.x, end.y),
+      range(12).map((n) => sparkle(...polar(55, 30 * n), n % 2 ? 7 : 12)),
+    ),
   ];
-  const bottom = 132 * Math.ceil(stops / columns) - 56;
-  const box = [-70, -108, 104 * columns + 36, bottom + 108];
+  const bottom = 146 * Math.ceil(stops / columns) - 72;
+  const box = [-70, -112, 104 * columns + 36, bottom + 112];
   return { spots, backdrop, box, start: [start.x, start.y - 14] };
 }
 
@@ -113,13 +121,18 @@ function wheels({ sides: [hubs, seats], narrow }) {
   const pitch = 360 / TEETH;
   const [across, up] = polar(2 * radius + 3, narrow ? 90 + 2 * pitch : 90);
   const outline = range(TEETH).flatMap((n) =>
-    [[-0.3, -11], [-0.16, 12], [0.16, 12], [0.3, -11]].map(([turn, out]) =>
-      polar(radius + out, 90 + (n + turn) * pitch),
-    ),
+    [
+      [-0.3, -11],
+      [-0.16, 12],
+      [0.16, 12],
+      [0.3, -11],
+    ].map(([turn, out]) => polar(radius + out, 90 + (n + turn) * pitch)),
   );
   const turning = hubs.map((_, n) => {
     const cog = { points: outline.join(" "), transform: `rotate(${(n % 2) * (pitch / 2)})` };
-    return svg("g.wheel", {},
+    return svg(
+      "g.wheel",
+      {},
       svg("polygon.cog", cog),
       svg("circle.inlay", { r: radius - 21 }),
       seats.map((_, k) => [

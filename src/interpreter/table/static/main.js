@@ -64,7 +64,10 @@ const handlers = {
   frame: (frame) => table.show(frame),
   record({ text }) {
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    html("a", { href, download: `${document.title.replace(/[^\p{L}\p{N}]+/gu, "-")}.json` }).click();
+    html("a", {
+      href,
+      download: `${document.title.replace(/[^\p{L}\p{N}]+/gu, "-")}.json`,
+    }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },
   mistake: ({ text }) => showMistake(text),

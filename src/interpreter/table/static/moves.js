@@ -25,7 +25,8 @@ export class Moves {
     const found = new Map();
     for (const { action, fields, args } of this.open) {
       const field = fields[this.chosen.length];
-      if (field && !found.has(action)) found.set(action, { action, field, fields, legal: new Set() });
+      if (field && !found.has(action))
+        found.set(action, { action, field, fields, legal: new Set() });
       if (field) found.get(action).legal.add(args[this.chosen.length]);
     }
     return [...found.values()];
@@ -46,7 +47,9 @@ export class Moves {
   /** `answers` maps actions to a value. Gives the move, once only one is left and it is whole. */
   choose(answers, node) {
     const at = this.chosen.length;
-    this.open = this.open.filter((move) => at < move.args.length && move.args[at] === answers.get(move.action));
+    this.open = this.open.filter(
+      (move) => at < move.args.length && move.args[at] === answers.get(move.action),
+    );
     this.chosen.push({ field: this.open[0].fields[at], text: this.open[0].args[at], node });
     return this.open.length === 1 ? this.complete[0]?.text : undefined;
   }

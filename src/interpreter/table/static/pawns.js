@@ -61,14 +61,18 @@ export class Pawns {
   show(frame) {
     const all = this.standing(frame);
     for (const slot of this.slots) {
-      slot.node.classList.toggle("occupied", all.some((each) => each.slot === slot));
+      slot.node.classList.toggle(
+        "occupied",
+        all.some((each) => each.slot === slot),
+      );
     }
     for (const each of all) {
       const figure = this.figure(each);
       figure.node.style.display = each.point ? "" : "none";
       if (!each.point) continue;
       const crowd = all.filter((other) => other.point && other.slot === each.slot);
-      const aside = (crowd.indexOf(each) - (crowd.length - 1) / 2) * Math.min(36, 110 / crowd.length);
+      const aside =
+        (crowd.indexOf(each) - (crowd.length - 1) / 2) * Math.min(36, 110 / crowd.length);
       const point = [each.point[0] + aside, each.point[1]];
       if (figure.point && String(figure.point) !== String(point)) this.hop(figure, each, point);
       figure.node.style.translate = `${point[0]}px ${point[1]}px`;
@@ -84,7 +88,12 @@ export class Pawns {
     const height = slot === figure.slot ? 0 : 34;
     const frames = points.flatMap(([x, y], n) => {
       const next = points[n + 1];
-      return next ? [[x, y], [(x + next[0]) / 2, (y + next[1]) / 2 - height]] : [[x, y]];
+      return next
+        ? [
+            [x, y],
+            [(x + next[0]) / 2, (y + next[1]) / 2 - height],
+          ]
+        : [[x, y]];
     });
     const translate = frames.map(([x, y]) => `${x}px ${y}px`);
     animate(figure.node, { translate }, HOP_MS * Math.max(2, points.length - 1));

@@ -54,7 +54,11 @@ const square = (half, rx) => ({ x: -half, y: -half, width: 2 * half, height: 2 *
 const CARD = { x: -34, y: -47, width: 68, height: 94, rx: 7 };
 
 export const counter = ({ glyph, colour }) =>
-  svg("g.piece.counter", { "--colour": colour }, glyph ? label(glyph, 84, 130) : solid("circle", { r: 38 }));
+  svg(
+    "g.piece.counter",
+    { "--colour": colour },
+    glyph ? label(glyph, 84, 130) : solid("circle", { r: 38 }),
+  );
 
 const shapes = {
   plain: (look) => face(look, 80, 96),
@@ -66,7 +70,11 @@ const shapes = {
     const [first, ...rest] = parts.toSorted((a, b) => Boolean(a.colour) - Boolean(b.colour));
     const paper = solid("rect", CARD);
     if (look.hidden) {
-      return [paper, svg("rect.rim", { x: -27, y: -40, width: 54, height: 80, rx: 4 }), sparkle(0, 0, 17)];
+      return [
+        paper,
+        svg("rect.rim", { x: -27, y: -40, width: 54, height: 80, rx: 4 }),
+        sparkle(0, 0, 17),
+      ];
     }
     if (!first) return [paper, face(look, 44, 60)];
     const below = rest.map((part) => part.glyph ?? part.word).join(" ");
@@ -75,7 +83,11 @@ const shapes = {
   hat: (look) => [
     svg("ellipse.shadow", { cy: 27, rx: 50, ry: 24 }),
     solid("ellipse", { cy: 21, rx: 50, ry: 24 }).slice(1),
-    solid("path", { d: "M-31 18Q-17-16-7-50-1-68 25-62 10-57 12-42 18-12 31 18 0 38-31 18" }, "sidelight").slice(1),
+    solid(
+      "path",
+      { d: "M-31 18Q-17-16-7-50-1-68 25-62 10-57 12-42 18-12 31 18 0 38-31 18" },
+      "sidelight",
+    ).slice(1),
     svg("path.band", { d: "M-31 18Q0 38 31 18L26 7Q0 23-26 7z" }),
     svg("g", at(1, -9), look.hidden || label(look.glyph ?? look.word, 19, 34)),
     sparkle(3, -38, 6),
@@ -99,9 +111,16 @@ const shapes = {
     const count = Math.max(0, Math.min(number, MOST_COUNTERS));
     const gap = Math.min(16, 35 / Math.sqrt(count));
     const things = range(count).map((n) =>
-      svg("g", at(...polar(count > 1 ? gap * Math.sqrt(n + 0.5) : 0, n * 137.5), gap / 50), counter(look)),
+      svg(
+        "g",
+        at(...polar(count > 1 ? gap * Math.sqrt(n + 0.5) : 0, n * 137.5), gap / 50),
+        counter(look),
+      ),
     );
-    return [things, svg("g.count", at(35, 35), svg("circle", { r: 15 }), label(String(number), 20, 26))];
+    return [
+      things,
+      svg("g.count", at(35, 35), svg("circle", { r: 15 }), label(String(number), 20, 26)),
+    ];
   },
 };
 
@@ -110,17 +129,27 @@ export function piece(shape, look, badges = []) {
   if (look.empty && shape !== "ball") return svg("g.piece.empty");
   const turned = look.hidden && !["card", "hat", "ball"].includes(shape);
   const drawn = turned
-    ? [shape === "disc" ? solid("circle", { r: 43 }) : solid("rect", square(42, 12)), sparkle(0, 0, 20)]
+    ? [
+        shape === "disc" ? solid("circle", { r: 43 }) : solid("rect", square(42, 12)),
+        sparkle(0, 0, 20),
+      ]
     : shapes[shape](look);
   const pinned = badges.map((badge, n) =>
-    svg("g.badge", at(30 - 30 * n, -30), svg("circle", { r: 17 }), svg("g", at(0, 0, 0.5), face(badge, 46, 60))),
+    svg(
+      "g.badge",
+      at(30 - 30 * n, -30),
+      svg("circle", { r: 17 }),
+      svg("g", at(0, 0, 0.5), face(badge, 46, 60)),
+    ),
   );
   const classes = `${shape} ${look.hidden ? "back" : ""} ${look.colour ? "coloured" : ""}`;
   return svg("g.piece", { class: classes, "--colour": look.colour }, drawn, pinned);
 }
 
 export function pawn(seat) {
-  return svg("g.piece.figure", { "--colour": seatColour(seat) },
+  return svg(
+    "g.piece.figure",
+    { "--colour": seatColour(seat) },
     svg("ellipse.shadow", { cy: 42, rx: 34, ry: 8 }),
     solid("path", { d: "M-12-16Q-17 14-32 36 0 52 32 36 17 14 12-16z" }, "sidelight").slice(1),
     solid("circle", { cy: -27, r: 20 }).slice(1),

@@ -24,7 +24,8 @@ export class Stage {
       const thing = scene.things[area.name];
       const isValue = thing.type.is === "value";
       const isPrivate = thing.source === "view" || (isValue && Boolean(area.click));
-      const isPiece = isValue && (scene.types[thing.type.of].is === "items" || area.piece === "card");
+      const isPiece =
+        isValue && (scene.types[thing.type.of].is === "items" || area.piece === "card");
       if (!thing.per_seat) {
         put(hasPlaces(area, thing) ? boards : shelf, area);
       } else if (isPiece && !isPrivate) {
@@ -38,14 +39,17 @@ export class Stage {
     }
     const front = ([seat, things]) =>
       things.firstChild &&
-      html("div.front", { "--seat": seatColour(seat) },
+      html(
+        "div.front",
+        { "--seat": seatColour(seat) },
         shown.length > 1 && html("span.who", {}, boxed(pawn(seat)), scene.seats[seat].name),
         things,
       );
     const own = [...fronts].map(front).filter(Boolean);
     const rest = [own.length > 0 && html("div.fronts", { "data-count": own.length }, own)];
     if (shelf.firstChild) rest.unshift(shelf);
-    this.node = fill(html("div.stage"),
+    this.node = fill(
+      html("div.stage"),
       boards.firstChild && boards,
       rest.some(Boolean) && html("div.rest", {}, rest),
     );
@@ -55,7 +59,10 @@ export class Stage {
   show(frame) {
     for (const area of this.areas) area.show(frame);
     const boards = [...this.node.querySelectorAll(".boards > .board")];
-    const height = boards.reduce((sum, each) => sum + 1 / each.style.getPropertyValue("--aspect"), 0);
+    const height = boards.reduce(
+      (sum, each) => sum + 1 / each.style.getPropertyValue("--aspect"),
+      0,
+    );
     this.node.classList.toggle("tall", height > 0.7);
   }
 }

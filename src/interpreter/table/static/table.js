@@ -10,7 +10,7 @@ import { boxed, pawn, piece } from "./pieces.js";
 import { Stage } from "./stage.js";
 import { Values, seatColour } from "./values.js";
 
-const NARROW = matchMedia("(max-width: 760px)");
+const NARROW = matchMedia("(max-width: 760px), (orientation: portrait) and (max-width: 1100px)");
 const FLEETING_MS = GLIMPSE_MS + 600;
 
 export class Table {
@@ -24,7 +24,11 @@ export class Table {
     this.confetti = html("div.confetti", { "aria-hidden": "true" });
     this.countdown = html("div.countdown");
     this.log = html("ol");
-    this.panels = scene.seats.map((_, seat) => ({ head: html("div.head"), things: html("div"), seat }));
+    this.panels = scene.seats.map((_, seat) => ({
+      head: html("div.head"),
+      things: html("div"),
+      seat,
+    }));
     this.node = html("div.table");
     this.choosing = new Choosing(this.values, this.node, (seat, move) => {
       toast("");
@@ -37,17 +41,39 @@ export class Table {
     NARROW.addEventListener("change", resized, { signal });
     for (const panel of this.panels) {
       const { seat, head, things } = panel;
-      panel.node = html("section.player", { "--seat": seatColour(seat) }, head, things, this.invitation(seat));
+      panel.node = html(
+        "section.player",
+        { "--seat": seatColour(seat) },
+        head,
+        things,
+        this.invitation(seat),
+      );
     }
-    fill(this.node,
-      html("header", {},
+    fill(
+      this.node,
+      html(
+        "header",
+        {},
         html("h1", {}, scene.title),
         html("nav", {}, this.designer.toggle, html("a", { href: "#" }, say("new_table"))),
       ),
       html("main", {}, this.news, this.centre),
-      html("footer.bar", {}, this.countdown, this.status, this.choosing.node, this.designer.controls),
-      html("aside", {},
-        html("div.players", {}, this.panels.map((panel) => panel.node)),
+      html(
+        "footer.bar",
+        {},
+        this.countdown,
+        this.status,
+        this.choosing.node,
+        this.designer.controls,
+      ),
+      html(
+        "aside",
+        {},
+        html(
+          "div.players",
+          {},
+          this.panels.map((panel) => panel.node),
+        ),
         this.designer.node,
         html("section.log", {}, html("h2", {}, say("log")), this.log),
         html("p.about", {}, scene.about),
@@ -67,7 +93,11 @@ export class Table {
     const { link, name } = this.scene.seats[seat];
     if (!link) return null;
     const value = `${location.origin}${location.pathname}#key=${link}`;
-    const field = html("input", { value, readonly: true, "aria-label": say("link_for", { player: name }) });
+    const field = html("input", {
+      value,
+      readonly: true,
+      "aria-label": say("link_for", { player: name }),
+    });
     // `navigator.clipboard` is missing on a plain http address, as on a home network.
     const copy = () => {
       field.select();
@@ -97,7 +127,8 @@ export class Table {
     this.showCurtain(frame, before);
     redraw(this.log, frame.log, () => frame.log.map((line) => html("li", {}, line)).reverse());
     showMistake(frame.mistake);
-    if (frame.view.winners.length && before && !before.view.over) this.celebrate(frame.view.winners);
+    if (frame.view.winners.length && before && !before.view.over)
+      this.celebrate(frame.view.winners);
     this.keyboard.keepFocus();
   }
 
@@ -126,7 +157,7 @@ export class Table {
     ]);
   }
 
-  /** Fleeting news takes itself out of the page again. */
+  /** News takes itself out of the page again, and sooner if it is fleeting. */
   announce({ events, view }) {
     const { values, scene } = this;
     const own = (event) => event.move && scene.seats[Object.values(event.values)[0]].mine;
@@ -136,32 +167,35 @@ export class Table {
       const pictures = scene.events[event.name].fields
         .map(({ name, type }) => [values.pieceFor(type), values.look(type, event.values[name])])
         .filter(([, look]) => !look.hidden && !look.empty)
-        .filter(([shape, look]) => ["card", "die"].includes(shape) || (shape && look.name && look.glyph))
+        .filter(
+          ([shape, look]) => ["card", "die"].includes(shape) || (shape && look.name && look.glyph),
+        )
         .map(([shape, look]) => boxed(piece(shape, look), shape));
-      const line = html("p", {}, pictures, html("span", {}, event.text));
-      if (event.fleeting) setTimeout(() => line.remove(), FLEETING_MS);
+      const line = html("span", {}, pictures, event.text, " ");
+      setTimeout(() => line.remove(), event.fleeting ? FLEETING_MS : 3 * FLEETING_MS);
       return line;
     });
-    fill(this.news, lines);
+    fill(this.news, html("p", {}, lines));
   }
 
   showStatus(frame) {
-    const { view, recorded, paused, away, outcome } = frame;
+    const { view, recorded, paused, awaited, outcome } = frame;
     const named = (seat) => ({ player: this.scene.seats[seat].name });
     const mine = this.scene.seats[view.actor]?.mine;
-    let text = "";
+    let text = recorded ? "" : say("moment");
     if (view.over) text = outcome;
     else if (paused && !recorded) text = say("paused");
-    else if (view.racing && away.length) text = say("waiting_for", named(away[0]));
+    else if (awaited !== null) text = say("waiting_for", named(awaited));
     else if (view.racing) text = say("race");
     else if (view.actor !== null) text = say(mine ? "your_turn" : "turn_of", named(view.actor));
     this.node.classList.toggle("over", view.over);
     redraw(this.status, [text, view.over], () => [
       html("b", {}, text),
-      view.over && !recorded && [
-        button(say("again"), () => this.send("again"), { class: "primary" }),
-        button(say("download"), () => this.send("record")),
-      ],
+      view.over &&
+        !recorded && [
+          button(say("again"), () => this.send("again"), { class: "primary" }),
+          button(say("download"), () => this.send("record")),
+        ],
     ]);
   }
 
@@ -172,23 +206,29 @@ export class Table {
     this.curtain.hidden = true;
     if (seat === null) return;
     const player = this.scene.seats[seat].name;
-    const ready = button(say("i_am", { player }), () => this.send("look", { seat }), { class: "primary" });
+    const ready = button(say("i_am", { player }), () => this.send("look", { seat }), {
+      class: "primary",
+    });
     fill(this.curtain, boxed(pawn(seat)), html("h2", {}, say("hand_over", { player })), ready);
-    this.curtainTimer = setTimeout(() => {
-      this.curtain.hidden = false;
-      fill(this.news);
-      ready.focus();
-    }, seats.length ? GLIMPSE_MS : 0);
+    this.curtainTimer = setTimeout(
+      () => {
+        this.curtain.hidden = false;
+        fill(this.news);
+        ready.focus();
+      },
+      seats.length ? GLIMPSE_MS : 0,
+    );
   }
 
   celebrate(winners) {
-    const scrap = (n) => html("i", {
-      "--colour": n % 3 ? seatColour(winners[n % winners.length]) : "var(--gold)",
-      "--x": `${Math.random() * 100}vw`,
-      "--wait": `${Math.random() * 1.2}s`,
-      "--spin": `${Math.random() * 1400 - 700}deg`,
-      onanimationend: (event) => event.target.remove(),
-    });
+    const scrap = (n) =>
+      html("i", {
+        "--colour": n % 3 ? seatColour(winners[n % winners.length]) : "var(--gold)",
+        "--x": `${Math.random() * 100}vw`,
+        "--wait": `${Math.random() * 1.2}s`,
+        "--spin": `${Math.random() * 1400 - 700}deg`,
+        onanimationend: (event) => event.target.remove(),
+      });
     fill(this.confetti, range(60).map(scrap));
   }
 }
