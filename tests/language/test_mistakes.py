@@ -63,6 +63,10 @@ IN_THE_FLOW = [
     ("n = chance 0..1 + «chance» 0..1", "needs brackets", "(chance 1..6) +"),
     ("let k = 1\nk += 1\nn = chance «1..k»", "loop steps", "min(n, 100)"),
     ("let k = «[]»\nadd 1 to k", "nothing could ever be put in `k`", "under `state`"),
+    ("hand = «1 + (chance 0..2)»", "would draw once", "`for` loop"),
+    ("n = 0\n«while»(n < 3):\n  n += 1", "is no function", "a space"),
+    ("«win»(1)", "no step is called `win`", "a space"),
+    ("repeat 2: «continue»", "no step is called `continue`", "under an `if`"),
     ("let k = «none»", "what kind of `none`", "under `state`"),
     ("if players == 2: hand[«3»] = 1", "but a Player", "from 1 to 2"),
     ("if players > 2: hat[«3»] = green", "but a Cell", "Cell(n)"),
@@ -152,6 +156,9 @@ def test_a_fault_names_its_place_and_changes_nothing(code, message):
     [
         ("n = chance 0..«1 + 2»", "adds nothing afterwards", "(chance 0..1) + 2"),
         ("if «hand[1]» == none: draw", "is never none", "`optional`"),
+        ("let «mine» = hand[1]\nmine += 1", "is a copy", "change `hand[1]` itself"),
+        ("let «mine» = bag\nmove green from mine to row", "is a copy", "change `bag` itself"),
+        ("let «n» = 3", "makes a new `n`", "drop the `let`"),
     ],
 )
 def test_what_cannot_mean_what_it_seems_to_is_warned_of(flow, message, hint):
@@ -159,6 +166,11 @@ def test_what_cannot_mean_what_it_seems_to_is_warned_of(flow, message, hint):
     assert warning.span[1:] == marked(text)
     assert message in warning.message
     assert hint in warning.hint
+
+
+def test_a_copy_that_is_put_to_use_is_not_warned_of():
+    flow = "let rest = bag\nadd green to rest\ndeal 1 from rest to row\nlet n = 1\nhand = n"
+    assert load_text(text_of(flow)).warnings == []
 
 
 def test_one_run_finds_every_mistake_and_no_echo_of_them():

@@ -18,15 +18,20 @@ def _target(scope: Scope, node: Syntax) -> Place:
     return piles.writable(scope, e.place(scope, node), node)
 
 
+def draws(node: Syntax) -> bool:
+    return any(part.kind in ("chance", "take") for part in node.walk())
+
+
 def assign(scope: Scope, node: Syntax) -> None:
     target, operator, source = node.parts
     place = _target(scope, target)
     if operator.text == "=":
-        if source.kind in ("chance", "take") and isinstance(place.type, t.Per):
+        thing = e.evaluate(scope, source, e.element_type(place))
+        if isinstance(place.type, t.Per) and not convert.is_collection(thing) and draws(source):
             message = f"this would draw once, and give every entry of `{target.text}` that value"
             hint = "draw for each entry in a `for` loop; or if that is meant, draw with `let` first"
             raise error(source.span, message, hint)
-        piles.assign(scope, place, e.evaluate(scope, source, e.element_type(place)), source)
+        piles.assign(scope, place, thing, source)
         return
     if isinstance(place.type, t.Pile | t.List):
         hint = f"write `add {source.text} to {target.text}`, or `remove ... from ...`"

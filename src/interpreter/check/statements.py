@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from interpreter.check import changes, collections, convert, decisions, functions, piles, tree
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope
+from interpreter.check.uses import Uses
 from interpreter.check.values import BROKEN, Named, Nothing, Place, Value
 from interpreter.diagnostics import RulesError, error, suggest
 from interpreter.nodes import Map, Text
@@ -40,7 +41,7 @@ def run_declaration(scope: Scope, declaration: Map) -> None:
 
 
 def block(scope: Scope, node: Syntax) -> None:
-    changed = set(_changed_names(node)) if any(s.kind == "let" for s in node.parts) else set()
+    uses = Uses(node)
     for statement in node.parts:
         meaning: Named = BROKEN
         if name := _assigned_but_unknown(scope, statement):
@@ -54,7 +55,8 @@ def block(scope: Scope, node: Syntax) -> None:
         with scope.unit.attempt():
             scope.unit.spend(1, statement)
             if statement.kind == "let":
-                meaning = changes.let(scope, statement, statement.parts[0].text in changed)
+                meaning = changes.let(scope, statement, statement.parts[0].text in uses.changed)
+                uses.warn_if_in_vain(scope.unit, statement)
             else:
                 if statement.kind in _FLOW_ONLY:
                     _needs_flow(scope, statement)
@@ -69,21 +71,6 @@ def _assigned_but_unknown(scope: Scope, node: Syntax) -> Syntax | None:
     unit = scope.unit
     known = scope.names, unit.declared, unit.builtins, unit.item_homes, ("player",)
     return None if any(name.text in each for each in known) else name
-
-
-def _changed_names(node: Syntax) -> Iterable[str]:
-    for part in node.walk():
-        targets: Iterable[Syntax] = ()
-        if part.kind in ("assign", "take", "shuffle"):
-            targets = part.parts[:1]
-        elif part.kind in ("add", "remove", "deal", "move"):
-            targets = part.parts[1:] if part.parts[1] else part.parts
-        elif part.kind == "places":
-            targets = part.parts
-        for target in targets:
-            while target.kind == "index":
-                target = target.parts[0]
-            yield target.text
 
 
 def _needs_flow(scope: Scope, node: Syntax) -> None:
@@ -140,7 +127,7 @@ def _for(scope: Scope, node: Syntax) -> None:
         values = e.many(scope, source)
         if test:
             inner = scope
-            if any(part.kind in ("chance", "take") for part in source.walk()):  # drawn just once
+            if changes.draws(source):  # which must not be made a second time
                 inner, source = scope.naming({source.text: values}), replace(source, kind="name")
             clause = replace(node, kind="for_clause", parts=(name, source))
             only = replace(test, kind="if_clause", parts=(test,))
@@ -227,6 +214,10 @@ def _run(scope: Scope, node: Syntax) -> None:
             hint = f"it is an action: write `ask player to {name.text}`"
         elif name.text in scope.unit.events:
             hint = f"it is an event: write `tell {call.text}`"
+        elif name.text in ("continue", "pass"):
+            hint = "put the rest of the block under an `if`; `stop` leaves an action or step"
+        elif name.text in ("win", "lose") and arguments:
+            hint = f"put a space after `{name.text}`"
         elif name.text in ("win", "lose"):
             hint = f"say who, as in `{name.text} player`"
         raise error(name.span, f"no step is called `{name.text}`", hint)

@@ -148,6 +148,10 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
         hint = "write `(chance 1..6) + (chance 1..6)`, or `1 + (take deck)`"
         span = code.locate(word.start, len(word.text))
         return error(span, f"`{word.text}` needs brackets around it here", hint)
+    first = stream[max((k + 1 for k in range(i) if not stream[k].text), default=0)]  # of its line
+    if token.text == ":" and first.text in ("while", "repeat") and "ASSIGN" in accepted:
+        span = code.locate(first.start, len(first.text))
+        return error(span, f"`{first.text}` is no function", f"put a space after `{first.text}`")
     if token.text == "is":
         return error(span, "`is` has no meaning in a rule", "write `==`, or `!=` for `is not`")
     if "ASSIGN" in accepted and "=" not in token.text and stream[i - 1].kind == "NAME":
