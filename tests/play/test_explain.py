@@ -67,6 +67,16 @@ def test_the_end_names_its_condition(rulesrun):
     assert ending["steps"][0]["text"] == "If sticks is 0:"
 
 
+def test_an_end_under_otherwise_keeps_the_tests_before_it(rulesrun, tmp_path):
+    code = "if n == 1:\\n  n = 2\\nelif n == 2:\\n  n = 3\\nelse:\\n  n = 0\\n  draw"
+    (path := tmp_path / "end.yaml").write_text(
+        f'format: 1\nplayers: 2\nstate: {{n: 0..3}}\nflow: "{code}"'
+    )
+    assert prose(rulesrun, path).endswith(
+        "= - If n is 1: - ... - Otherwise, if n is 2: - ... - Otherwise: - The game ends in a draw."
+    )
+
+
 RETOLD = """
 format: 1
 players: 2

@@ -284,7 +284,7 @@ class Reteller:
             return counted
         said = [*map(self._argument, arguments)]
         if self._built_in(name, f"_{len(said)}"):
-            if len(said) > 1 and name in ("next", "previous", "step"):
+            if len(said) > 1 and name == "step":
                 said[-1] = self._amount(arguments[-1])
             return self.say(f"word_{name}_{len(said)}", *said)
         return (

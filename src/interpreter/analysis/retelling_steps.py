@@ -21,6 +21,7 @@ class Step(NamedTuple):
     depth: int
     text: str
     ends_game: bool = False
+    otherwise: bool = False  # it means nothing without the step before it at its depth
 
 
 class StepReteller(Reteller):
@@ -60,12 +61,14 @@ class StepReteller(Reteller):
         heads = [each for each in parts if each.kind not in ("block", "branch")]
         if kind == "branch":
             test, body, otherwise = parts
-            yield Step(depth, self.say(key or "if", self.test(test, inner=True)))
+            yield Step(
+                depth, self.say(key or "if", self.test(test, inner=True)), otherwise=bool(key)
+            )
             yield from self.steps(body, depth + 1)
             if otherwise.kind == "branch":
                 yield from self._statement(otherwise, depth, "elif")
             elif otherwise:
-                yield Step(depth, self.say("else"))
+                yield Step(depth, self.say("else"), otherwise=True)
                 block = otherwise if otherwise.kind == "block" else otherwise.parts[0]
                 yield from self.steps(block, depth + 1)
             return

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from interpreter.analysis.diff.changes import changes
 from interpreter.analysis.retelling import Reteller, capital, tidy, unmarked
@@ -226,11 +226,7 @@ class _Writer(StepReteller):
         ]
         for path in [("setup",), *places, ("flow",)]:
             entry = self.entry(path, declared := _at(self.document, path))
-            kept, above = [], {}
-            for at, step in enumerate(entry.steps):
-                above[step.depth] = at
-                kept += [above[depth] for depth in range(step.depth + 1)] if step.ends_game else []
-            steps = [entry.steps[at] for at in dict.fromkeys(kept)]
+            steps = [*_leading_to_an_end(entry.steps)]
             if path == ("flow",) and (code := declared.text("do")):
                 steps = [*self._runs_out(code), *steps]
             if steps:
@@ -293,6 +289,21 @@ class _Writer(StepReteller):
                 return None
             declared, written = declared.map(key), [*written, key]
         return self.entry(tuple(written), declared) if main_key(tuple(written)) else None
+
+
+def _leading_to_an_end(steps: list[Step]) -> Iterator[Step]:
+    kept: set[int] = set()
+    above: dict[int, list[int]] = {}
+    for at, step in enumerate(steps):
+        above[step.depth] = [*above[step.depth], at] if step.otherwise else [at]
+        if step.ends_game:
+            kept.update(each for depth in range(step.depth + 1) for each in above[depth])
+    shown = [steps[at] for at in sorted(kept)]
+    for step, following in pairwise(shown):
+        yield step
+        if not step.ends_game and following.depth <= step.depth:
+            yield Step(step.depth + 1, "...")
+    yield from shown[-1:]
 
 
 def _base(game: Game) -> Game | None:
