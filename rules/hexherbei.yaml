@@ -140,12 +140,15 @@ state:
 
 define:
   tray(p):
+    about: The tray in front of a player.
     value: Tray(2 * p.number - 1 if players == 2 and spare_trays == between else p.number)
     cite: Preparation
   next_piece(p):
+    about: The piece that a player enters next.
     value: forest[next(Place.first, position[p] + 1)]
     cite: Discover Clues
   sought_piece(p):
+    about: The piece whose silhouettes a player looks for.
     value: next_piece(p) if sought_section == next else forest[next(Place.first, position[p])]
     cite: Discover Clues
   straggler(p):
@@ -153,17 +156,21 @@ define:
     value: all(position[q] > position[p] for q in Player if q != p)
     cite: The Magic Mile
   mile_target(p):
+    about: The clearing to which the Magic Mile leads.
     value: >
       min(position[q] for q in Player if q != p)
       - (0 if mile_lands == level and players > 2 else 1)
     cite: The Magic Mile
   mile_open(p):
+    about: The player may take the Magic Mile.
     value: magic_mile and straggler(p) and (mile_of_no_steps or mile_target(p) > position[p])
     cite: The Magic Mile
   is_clue(picture, p):
+    about: A silhouette from the piece that the player seeks.
     value: picture.kind == clue and picture.piece == sought_piece(p)
     cite: Discover Clues
   is_milestone(picture, p):
+    about: The next piece's milestone, for a player who may take the Mile.
     value: picture.kind == milestone and picture.piece == next_piece(p) and mile_open(p)
     cite: The Magic Mile
   worth_calling(picture, p):
@@ -236,6 +243,7 @@ actions:
 
 steps:
   fill_balls:
+    about: Each ball gets its eight silhouettes, the milestones and the decoys.
     cite: Before the First Game
     do: |
       for ball in Ball:
@@ -305,6 +313,7 @@ words:
       position: clearing
       showing: ball shows
       ball_on: ball on tray
+      inside: contents
   de:
     about: >
       Alle schütteln zugleich eine Zauberkugel. Wer darin ein Bild vom nächsten Waldstück sieht, ruft
@@ -316,7 +325,7 @@ words:
       position: Lichtung
       showing: Kugel zeigt
       ball_on: Kugel auf Schale
-      inside: in der Kugel
+      inside: Inhalt
       home: Kugel des Bildes
       found: gefunden
       look_for: gesucht
@@ -335,12 +344,12 @@ words:
       level: gleichauf
       mile_of_no_steps: Meile ohne Schritt
       mile_ends_round: Meile beendet Runde
-      Piece: Waldteil
+      Piece: {word: Waldteil, plural: Waldteile}
       Place: Stelle
-      Ball: Kugel
+      Ball: {word: Kugel, plural: Kugeln}
       Tray: Schale
       Kind: Art
-      Picture: Bild
+      Picture: {word: Bild, plural: Bilder}
       piece: Waldteil
       ball: Kugel
       kind: Art
@@ -461,6 +470,14 @@ words:
       Picture:
         about: Vier Umrisse je Teil, ein Meilenstein auf jedem außer dem Torbogen, und die Nieten.
         assumed: Bis auf die ersten vier stammen die Bilder von uns.
+      tray: Die Schale, die vor einem Spieler steht.
+      next_piece: Das Teil, das ein Spieler als Nächstes betritt.
+      sought_piece: Das Teil, dessen Umrisse ein Spieler sucht.
+      mile_target: Die Lichtung, zu der die Zaubermeile führt.
+      mile_open: Der Spieler darf die Zaubermeile nehmen.
+      is_clue: Ein Umriss von dem Teil, das der Spieler sucht.
+      is_milestone: Der Meilenstein des nächsten Teils, wenn der Spieler die Meile nehmen darf.
+      fill_balls: In jede Kugel kommen ihre acht Umrisse, die Meilensteine und die Nieten.
       straggler: Allein auf dem letzten Platz.
       worth_calling: Ein Umriss, oder ein Meilenstein, der etwas einbringt.
       setup: Die Teile bilden in beliebiger Folge einen Kreis. Keiner weiß, welcher Umriss wo steckt.

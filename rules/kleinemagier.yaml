@@ -101,6 +101,7 @@ state:
 
 define:
   track:
+    about: The animal on each square of Merlin's track.
     value: tiles[track_order[(n - 1) % count(track_order) + 1]] for n in 1..track_length
     cite: How to Play
   sought:
@@ -108,6 +109,7 @@ define:
     value: track[merlin] if merlin > 0 else none
     cite: How to Play
   squares(w):
+    about: The three squares of a cogwheel.
     value: s for s in Square if s.wheel == w
     cite: How to Play
 
@@ -379,11 +381,11 @@ words:
       gear_train: Getriebe
       guess_on_target: Raten am Ziel
       first_player: Startspieler
-      Animal: Tier
-      Colour: Farbe
-      Wheel: Zahnrad
+      Animal: {word: Tier, plural: Tiere}
+      Colour: {word: Farbe, plural: Farben}
+      Wheel: {word: Zahnrad, plural: Zahnräder}
       Spot: Platz
-      Square: Feld
+      Square: {word: Feld, plural: Felder}
       Face: Würfelseite
       wheel: Zahnrad
       spot: Platz
@@ -431,6 +433,8 @@ words:
         assumed: Im Text entscheiden Träume und Alter, wer beginnt. Wir nehmen Platz 1.
       Animal: {assumed: Die letzten drei stammen von uns.}
       Spot: Die drei Plätze eines Zahnrads, von oben im Uhrzeigersinn, wie sie gerade stehen.
+      track: Das Tier auf jedem Feld von Merlins Weg.
+      squares: Die drei Felder eines Zahnrads.
       sought: Das Tier auf Merlins Feld.
       setup: Reihum nennt jeder ein Plättchen, legt es auf ein freies Feld und setzt einen Hut darauf.
       hide: Nenne ein Tier, lege sein Plättchen auf ein Feld und setze einen Hut darauf.
