@@ -140,10 +140,10 @@ def test_hex_herbei_as_a_race_between_two_browsers_to_the_end(visit):
         second.evaluate("arrive()")
         expect(second.locator("#toast")).to_contain_text("Too late")
 
-        for page in (first, second):
-            page.evaluate(racer)
-        expect(second.locator(".log")).to_contain_text("Player 2 steps on", timeout=120_000)
-        second.evaluate("clearInterval(timer)")
+        # The second gets a start, since either may win every round once both are racing.
+        second.evaluate(racer)
+        expect(first.locator(".log")).to_contain_text("Player 2 steps on", timeout=120_000)
+        first.evaluate(racer)
         expect(first.locator(".status b")).to_contain_text("wins", timeout=120_000)
         expect(second.locator(".status b")).to_have_text(first.locator(".status b").inner_text())
         expect(second.locator(".log li").first).to_contain_text("clearing 8")
