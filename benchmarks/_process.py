@@ -19,7 +19,10 @@ def measure(*arguments: str) -> tuple[float, float]:
     environment = os.environ | {"PYTHONPYCACHEPREFIX": _bytecode_folder().name}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     child = subprocess.Popen(
-        [sys.executable, *arguments], stdout=subprocess.DEVNULL, env=environment
+        [sys.executable, *arguments],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=environment,
     )
     _, status, usage = os.wait4(child.pid, 0)
     if status:

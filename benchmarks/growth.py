@@ -64,6 +64,5 @@ with tempfile.TemporaryDirectory() as scratch:
             for command in (job(Path(scratch), size) for size in (1, 10))
         )
         name = job.__name__.replace("_", " ")
-        print(
-            f"{name:<12}{time:>8.2f}{time10:>8.2f}{time10 / time:>7.1f}{memory:>6.0f}{memory10:>8.0f}"
-        )
+        times = f"{time:>8.2f}{time10:>8.2f}{time10 / time:>7.1f}"
+        print(f"{name:<12}{times}{memory:>6.0f}{memory10:>8.0f}")

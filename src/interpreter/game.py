@@ -76,7 +76,7 @@ class Game:
 
     @cached_property
     def runner(self) -> Runner:
-        return Runner(self.program)
+        return Runner(self.program, self)
 
     def start(self) -> State:
         """The position at the first move or draw."""
@@ -113,7 +113,7 @@ def player_counts(document: Map) -> range:
 def _players(wanted: int | None, counts: range) -> int:
     if wanted is not None and wanted not in counts:
         takes = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else f"exactly {counts[0]}"
-        raise OptionError(f"this game takes {takes} players, not {wanted}")
+        raise OptionError(f"this game takes {takes} players, not {wanted!r}")
     return counts[0] if wanted is None else int(wanted)
 
 

@@ -121,8 +121,8 @@ def test_the_german_rule_offers_no_dead_end():
 
 
 def test_wording_follows_the_language():
-    state = interpreter.load("kleinemagier", language="de").start()
-    state.play("hide raven left.1 red")
+    state = interpreter.load("kleinemagier", language="de-DE").start()
+    state.play("hide raven, left.1, red")
     said = "Spieler 1 versteckt den Raben auf links 1, unter einem roten Hut."
     assert [event["text"] for event in state.events(1)] == [said]
     with pytest.raises(interpreter.IllegalMove, match="Dort steht schon ein Hut"):
@@ -167,3 +167,14 @@ def test_others_cannot_tell_a_racer_s_private_draw_from_waiting():
     game = load_text(text_of("race everyone to peek or wait until n == 1", actions=actions))
     peeking, waiting = (play(game.start(), "seat 1", move) for move in ("peek", "wait"))
     assert (peeking.view(1), peeking.events(1)) == (waiting.view(1), waiting.events(1))
+
+
+def test_so_can_a_state():
+    state = play(interpreter.load("kleinemagier", language="de").start(), "hide owl left.1 red")
+    twin = pickle.loads(pickle.dumps(state))
+    assert (twin.key(), twin.view(0), twin.events(1)) == (
+        state.key(),
+        state.view(0),
+        state.events(1),
+    )
+    assert play(twin, "hide cat left.2 green").key() == play(state, "hide cat left.2 green").key()

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any, Protocol, runtime_checkable
 
-from interpreter.diagnostics import OptionError
+from interpreter.diagnostics import OptionError, suggest
 from interpreter.engine import Move, State
 from interpreter.game import BotChoice, Game
 
@@ -91,4 +91,7 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
         from interpreter.bots.mcts import Mcts
 
         return Mcts(game, settings)
+    if name not in (HUMAN, "random"):
+        known = ["random", *game.document.map("bots").values, "mcts", HUMAN]
+        raise OptionError(f"no bot is called `{name}`; {suggest(name, known)}")
     return HUMAN if name == HUMAN else None

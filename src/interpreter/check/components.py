@@ -46,6 +46,9 @@ def domain(scope: Scope, node: Syntax) -> t.Plain:
     hint = "a type is `bool`, a range such as `0..9`, or a component"
     if node.text in ("int", "integer", "number") and node.text not in scope.unit.declared:
         raise error(node.span, "a number needs a range", hint)
+    if node.kind == "arithmetic" and node.parts[1].text == "-":
+        hint = f"write `{node.parts[0].text}..{node.parts[2].text}`"
+        raise error(node.span, "a range is written with two dots", hint)
     if node.text == "player" and node.text not in scope.unit.declared:
         raise error(node.span, "`player` is one seat, and no type", "write `Player`")
     thing = e.evaluate(scope, node)

@@ -3,6 +3,17 @@
 Each command is the `command` of the module of its name, imported when it is needed.
 """
 
-from interpreter.cli.entry import main
+from collections.abc import Sequence
 
 __all__ = ["main"]
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:  # Ctrl-C may come while the libraries are still loading
+        from interpreter.cli import entry
+
+        entry.main(arguments)
+    except KeyboardInterrupt:
+        raise SystemExit(INTERRUPTED) from None

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 import click
 
+from interpreter.cli import INTERRUPTED
 from interpreter.diagnostics import IllegalMove, OptionError, RulesError, printable, suggest
 
 COMMANDS = (
@@ -31,7 +32,7 @@ COMMANDS = (
     "replay",
     "serve",
 )
-RULES_WRONG, USAGE_WRONG, OUR_FAULT, INTERRUPTED = 1, 2, 70, 130
+RULES_WRONG, USAGE_WRONG, OUR_FAULT = 1, 2, 70
 
 
 def _is_rule_file(name: str) -> bool:
@@ -105,6 +106,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
+    gc.freeze()  # so that Python does not search all memory for cycles just to exit
     sys.exit(status)
 
 

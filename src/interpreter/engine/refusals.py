@@ -28,7 +28,7 @@ def find(
 ) -> Move:
     if decision is None:
         raise IllegalMove(words.phrase("game_over"))
-    typed = unicodedata.normalize("NFC", str(move)).split()
+    typed = unicodedata.normalize("NFC", str(move)).replace(",", " ").split()
     text = " ".join(typed)
     spellings = [text, f"{options[0].name} {text}"] if isinstance(decision, ir.Draw) else [text]
     for fold in (str, str.casefold):

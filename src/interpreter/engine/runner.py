@@ -57,8 +57,9 @@ Options = Callable[[Memory], tuple[list[Move], list[int]]]  # with the weights, 
 
 
 class Runner:
-    def __init__(self, program: ir.Program) -> None:
+    def __init__(self, program: ir.Program, game: object = None) -> None:
         self.program = program
+        self.game = game  # closures cannot be pickled, but the game that has them can
         self.meaning = Meaning(program.layouts)
         self.exits = [block.exit for block in program.blocks]
         self._known = cache(_Moves)

@@ -130,6 +130,15 @@ class State:
     def __deepcopy__(self, memo: object) -> State:
         return self.copy()
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        told = [(each.event.name, each.values, each.hears) for each in self.told]
+        return self.runner.game, self.at, self.options, self.weights, self.memory, self.length, told
+
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        game, self.at, self.options, self.weights, self.memory, self.length, told = saved
+        self.runner, self.words, self.tracer = game.runner, game.words, None
+        self.told = [Told(game.program.events[name], *rest) for name, *rest in told]
+
     def key(self) -> Hashable:
         """Equal for equal positions of one game, however they came about."""
         return self.runner.key(self.memory, self.at)

@@ -123,6 +123,10 @@ def _convert(tree: Any, code: Text, depth: int) -> Syntax:
 def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> RulesError:
     token = stream[i]
     span = code.locate(token.start, max(1, len(token.text)))
+    for word in (token, stream[i - 1]):
+        if word.text not in RESERVED and word.text.lower() in RESERVED:
+            span = code.locate(word.start, len(word.text))
+            return error(span, f"`{word.text}` has no meaning here", f"write `{word.text.lower()}`")
     if token.text == "=" and "COMPARE" in accepted:
         return error(span, "`=` assigns, but a comparison belongs here", "write `==`")
     if token.kind == "_INDENT" and stream[i - 2].text in ("turns", "repeat"):

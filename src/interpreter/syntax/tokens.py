@@ -99,6 +99,8 @@ def _foreign(text: str) -> tuple[str, str]:
     for ours, theirs in _INSTEAD.items():
         if text in theirs:
             return message, f"write `{ours}`"
+    if (usual := unicodedata.normalize("NFKC", text)) != text and usual.isascii():
+        return message, f"write `{usual}`"
     if text[0] in "0123456789":
         return f"`{text}` is not a whole number", "there are no fractions; count in smaller units"
     if text in _QUOTES:

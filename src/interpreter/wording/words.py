@@ -38,6 +38,9 @@ class Words:
         own = document.string("language", "en")
         self.language = language or own
         self.languages = list(dict.fromkeys([own, *document.map("words").values]))
+        codes = {code.casefold().replace("_", "-"): code for code in self.languages}
+        wanted = self.language.casefold().replace("_", "-")
+        self.language = codes.get(wanted) or codes.get(wanted.split("-")[0], self.language)
         if self.language not in self.languages:
             hint = suggest(self.language, self.languages)
             raise OptionError(f"this game has no wording in `{language}`; {hint}")
