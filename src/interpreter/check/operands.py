@@ -56,6 +56,8 @@ def _define(
     scope: Scope, define: Routine, node: Syntax, arguments: Sequence[Syntax], expect: Expect
 ) -> Thing:
     count_arguments(node, define.name, define.parameters, arguments)
+    if known := scope.unit.constants.get((define.name, expect)):
+        return known
     given: dict[str, Named] = {}
     shared: list[x.Bind] = []
     for name, argument in zip(define.parameters, arguments, strict=True):
@@ -75,6 +77,8 @@ def _define(
         raise RulesError(
             *(d._replace(notes=d.notes or note) for d in problem.diagnostics)
         ) from None
+    if not arguments and not (scope.player and isinstance(scope.player.expr, x.Const)):
+        return _as_table(scope, define, expect, result)
     if not shared or isinstance(result, Nothing):
         return result
 
@@ -94,6 +98,17 @@ def _define(
         return replace(inner, open=rows, count=None, at=None, copies=None, domain=None)
     kind, expr = as_value(scope, result, node)
     return Value(kind, bound(expr))
+
+
+def _as_table(scope: Scope, define: Routine, expect: Expect, result: Thing) -> Thing:
+    """A computed list that never changes is worked out once, however often it is used."""
+    if not isinstance(result, Many) or result.at or result.ascending or result.unordered:
+        return result
+    if (values := b.constants(*result.open(True))) is None:
+        return result
+    table = collections.listed(scope, result.type, [b.const(value) for value in values])
+    scope.unit.constants[define.name, expect] = table
+    return table
 
 
 @form("call")

@@ -42,6 +42,7 @@ class Unit:
     item_homes: dict[str, list[str]] = field(default_factory=dict)  # item name: components
     components: dict[str, t.Items] = field(default_factory=dict)
     links: dict[tuple[t.Items, str], Callable[[Expr], Thing]] = field(default_factory=dict)
+    constants: dict[tuple[str, t.Scalar | None], Thing] = field(default_factory=dict)
     steps: dict[str, Routine] = field(default_factory=dict)
     events: dict[str, Event | None] = field(default_factory=dict)  # None if broken
     moves: dict[str, Event] = field(default_factory=dict)

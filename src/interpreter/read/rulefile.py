@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -61,6 +61,9 @@ class RuleFile:
     variants: dict[str, Map]
     diagnostics: list[Diagnostic]
     _game: Map
+    _latest: dict[object, tuple[Map, list[Diagnostic]]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     def resolve(
         self, variants: Sequence[str] = (), trial: Trial | None = None
@@ -68,7 +71,16 @@ class RuleFile:
         """The game under these variants in long form, and the mistakes found in merging them.
 
         If the result is `broken`, a whole section was lost, and checking it would only be noise.
+        It may be handed out again, so it must not be changed.
         """
+        key = tuple(variants), trial
+        if (found := self._latest.get(key)) is None:
+            found = self._merge(variants, trial)
+            self._latest.clear()
+            self._latest[key] = found
+        return found
+
+    def _merge(self, variants: Sequence[str], trial: Trial | None) -> tuple[Map, list[Diagnostic]]:
         chosen = {}
         for name in (unicodedata.normalize("NFC", each) for each in variants):
             if name not in self.variants:
