@@ -1,11 +1,11 @@
 """Mutations of the corpus are replayed or refused, and never crash.
 
-For a long run: `python tests/play/test_record_fuzz.py 25000`.
+Set RULESRUN_FUZZ to try more inputs.
 """
 
 import json
+import os
 import random
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -132,9 +132,5 @@ def fuzz(count):
 
 
 def test_mutated_records():
-    found = fuzz(400)
+    found = fuzz(int(os.environ.get("RULESRUN_FUZZ", 400)))
     assert min(found[kind] for kind in ("replayed", "RecordError", "Fault")) > 0
-
-
-if __name__ == "__main__":
-    sys.stdout.write(f"{fuzz(int(sys.argv[1]))}\n")

@@ -69,7 +69,7 @@ class _Commands(click.Group):
 def rulesrun() -> None:
     """Play, test and compare a tabletop game's rules.
 
-    `rulesrun FILE` plays a game. Try `rulesrun hexherbei.yaml`, or see `rulesrun list`.
+    `rulesrun FILE` plays a game. `rulesrun list` shows some to try.
     """
 
 

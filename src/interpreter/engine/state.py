@@ -17,8 +17,8 @@ from interpreter.wording import Words
 class State:
     """Made by `Game.start`. Seats count from 0.
 
-    The methods and properties are the public API. The plain attributes are for the package's own
-    tools, and hold secrets.
+    The manual's page on the Python API lists what is public. The rest is for the package's own
+    tools, and holds secrets.
     """
 
     __slots__ = (
