@@ -7,8 +7,6 @@ together wherever the rounds stop.
 
 from __future__ import annotations
 
-import io
-import pickle
 from typing import NamedTuple
 
 from interpreter.analysis import audit_ties
@@ -24,8 +22,9 @@ from interpreter.analysis.estimates import RISK, Figures
 from interpreter.analysis.jobs import Bots, Job, whole_number
 from interpreter.analysis.simulation import MOST_GAMES
 from interpreter.analysis.workers import Progress, Workers
-from interpreter.diagnostics import RulesError, Span
+from interpreter.diagnostics import RulesError
 from interpreter.game import Game
+from interpreter.program.shapes import wholly_alike
 from interpreter.program.totals import Sample
 
 VERDICTS = ("matters", "inconclusive", "negligible", "untested")  # as they are ranked
@@ -169,21 +168,8 @@ def _problem(side: Side) -> str | None:
     return None if number is None else str(side.job.faulted(number)[1])
 
 
-class _Placeless(pickle.Pickler):
-    """Leaves out where things were written, and the sets of variables that the rest implies."""
-
-    def persistent_id(self, part: object) -> object:
-        return 0 if isinstance(part, Span | frozenset) else None
-
-
-def _same_rules(*jobs: Job) -> bool:
+def _same_rules(a: Job, b: Job) -> bool:
     """Whether the programs are equal, bots included. It may miss equal ones, which are played."""
-    if any(each is not None for job in jobs for each in job.lineup.outside):
+    if any(each is not None for job in (a, b) for each in job.lineup.outside):
         return False  # a bot outside the program could tell them apart by their wording
-    images = [io.BytesIO() for _ in jobs]
-    try:
-        for job, image in zip(jobs, images, strict=True):
-            _Placeless(image).dump(job.lineup.game.program)
-    except RecursionError:
-        return False
-    return len({image.getvalue() for image in images}) == 1
+    return wholly_alike(a.lineup.game.program, b.lineup.game.program)

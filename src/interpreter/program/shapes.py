@@ -41,10 +41,16 @@ def shape(root: object) -> tuple[Hashable, list[Var]]:
 
 def play_alike(a: Program, b: Program) -> bool:
     """Whether the two are one and the same machine, leaving aside bots, measures and invariants."""
+    return _essence(a) == _essence(b)
 
-    def essence(p: Program) -> object:
-        fixed = p.player, p.winners, p.scores, p.ending, p.viewer
-        found, met = shape((fixed, p.blocks, p.variables, p.views, p.layouts))
-        return found, [p.memory[var.offset : var.offset + var.size] for var in met]
 
-    return essence(a) == essence(b)
+def wholly_alike(a: Program, b: Program) -> bool:
+    """The same, with those three included. It may miss equal programs, but never the reverse."""
+    one, other = (_essence(p, p.bots, p.measures, p.invariants) for p in (a, b))
+    return one == other
+
+
+def _essence(p: Program, *more: object) -> object:
+    fixed = p.player, p.winners, p.scores, p.ending, p.viewer
+    found, met = shape((fixed, p.blocks, p.variables, p.views, p.layouts, *more))
+    return found, [p.memory[var.offset : var.offset + var.size] for var in met]
