@@ -52,7 +52,7 @@ def command(
         result = audit(
             game,
             games,
-            1 if shared.seed is None else shared.seed,
+            shared.fixed_seed,
             shared.bots,
             workers,
             engine,

@@ -73,7 +73,7 @@ def command(
     sides = (BASE, a) if b is None else (a, b)
     first, second = _seated(*(_side(shared, file, side) for side in sides))
     names = _names(file if b is None and _is_file(shared, file, a) else sides[0], sides[1])
-    seed, played = 1 if shared.seed is None else shared.seed, None
+    seed, played = shared.fixed_seed, None
     if games:
         bots = shared.bots or (None if first.default_bot == second.default_bot else ["random"])
         with playing("Playing") as progress:

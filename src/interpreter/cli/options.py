@@ -28,6 +28,11 @@ class Shared:
     bots: list[str] | None
     json: bool
 
+    @property
+    def fixed_seed(self) -> int:
+        """For an analysis, which should give the same answer twice even without `--seed`."""
+        return 1 if self.seed is None else self.seed
+
     def read(self, file: str) -> RuleFile:
         return read_rules(file, self.options.limits)
 

@@ -31,7 +31,7 @@ def command(shared: Shared, file: str, examples: int) -> None:
     """Count the layouts that the setup constraints allow, and draw some."""
     sys.set_int_max_str_digits(0)  # a large deck's count has more digits than Python will print
     game = shared.load(file)
-    found = setups(game, examples, 1 if shared.seed is None else shared.seed)
+    found = setups(game, examples, shared.fixed_seed)
     if shared.json:
         say_json(found)
         return

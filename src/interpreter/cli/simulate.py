@@ -56,7 +56,7 @@ def command(
     if as_csv and shared.json:
         raise OptionError("choose one of --csv and --json")
     parameter, ways = _sweep(shared, file, sweep) if sweep else (None, {"": shared.load(file)})
-    seed = 1 if shared.seed is None else shared.seed
+    seed = shared.fixed_seed
     with playing("Playing") as progress:
         jobs = [Job(game, shared.bots, seed, engine, rotate) for game in ways.values()]
         with Workers(workers, cluster, progress) as pool:

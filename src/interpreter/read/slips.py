@@ -13,8 +13,8 @@ from interpreter.limits import YAML_NESTING
 from interpreter.nodes import Node, Text
 from interpreter.read.scalars import Scalar
 
-# The values of `contentMediaType` in the schemas.
-PROSE, EXPRESSION, STATEMENTS = "text/plain", "text/x-expression", "text/x-statements"
+# The values of `contentMediaType` in the schemas. Any other marks an expression.
+PROSE, STATEMENTS = "text/plain", "text/x-statements"
 
 QUOTE_IT = "put the whole value in straight quotes, or on its own line after a `|`"
 USE_BAR = "write `|` after the key, and the code on the lines below it"
