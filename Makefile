@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 GAME ?= hexherbei.yaml
 RULES := $(wildcard rules/*.yaml rules/*/*.yaml)
 
-.PHONY: play test lint bench wheel
+.PHONY: play test lint bench wheel pin
 
 play: $(VENV)/.play
 	$(BIN)/rulesrun $(GAME)
@@ -32,6 +32,13 @@ bench: $(VENV)/.dev
 wheel: $(VENV)/.dev
 	rm -rf dist
 	$(BIN)/python -m build
+
+# Keeps what a released commit does, as data for tests/released.
+pin: $(VENV)/.dev
+	@test -n "$(RELEASE)" || { echo "name the commit: make pin RELEASE=0acd9b5" >&2; exit 1; }
+	old=$$(mktemp -d) && git archive $(RELEASE) | tar -x -C $$old && \
+	  PYTHONPATH=$$old/src $(BIN)/python tests/released/observe.py $$old tests/released/$(RELEASE) && \
+	  rm -rf $$old
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
