@@ -110,6 +110,10 @@ def error(span: Span, message: str, hint: str = "") -> RulesError:
     return RulesError(Diagnostic(span, message, hint))
 
 
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(each.severity == "error" for each in diagnostics)
+
+
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Sorted by place, without the repeats that checking several variants brings."""
     unique = {(d.span.source.name, d.span.line, d.span.column, d.message): d for d in diagnostics}

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from interpreter.check import Request, check
-from interpreter.diagnostics import Diagnostic, OptionError, RulesError, error, in_order
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError, error, has_errors, in_order
 from interpreter.engine import Runner, State
 from interpreter.limits import PLAYERS, Limits
 from interpreter.lower import lower
@@ -36,6 +36,7 @@ class Options:
     trial: Trial | None = None
     queries: tuple[Text, ...] = ()
     routines: tuple[Text, ...] = ()
+    inherit: bool = True  # see `RuleFile.resolve`
 
 
 class Game:
@@ -43,7 +44,34 @@ class Game:
 
     def __init__(self, rules: RuleFile, options: Options) -> None:
         self.rules = rules
-        self.document, mistakes = rules.resolve(options.variants, options.trial)
+        try:
+            self._load(options)
+        except RulesError as problem:
+            if not self._load_unmerged(options, problem):
+                raise
+        self.words = Words(self.document, self.program, options.language)
+        self.name = self.words.title
+
+    def _load_unmerged(self, options: Options, problem: RulesError) -> bool:
+        """An edition may state a variant again because the inherited one does not suit it."""
+        if not problem.diagnostics or not (places := self.rules.restated(options.variants)):
+            return False
+        if options.variants[1:] and has_errors(self.rules.resolve(options.variants)[1]):
+            return False  # two variants clash, and dropping one's rules would hide that
+        try:
+            self._load(replace(options, inherit=False))
+        except RulesError:
+            return False
+        message = "the inherited variant does not load here, so this one replaces it whole"
+        hint = "if that is meant, list `variants.NAME` under `remove`"
+        first = next(each for each in problem.diagnostics if each.severity == "error")
+        note = first.span, first.message
+        self.warnings.append(Diagnostic(places[0], message, hint, "warning", (note,)))
+        return True
+
+    def _load(self, options: Options) -> None:
+        rules = self.rules
+        self.document, mistakes = rules.resolve(options.variants, options.trial, options.inherit)
         mistakes = [*rules.diagnostics, *mistakes]
         try:
             if self.document.broken:
@@ -54,18 +82,16 @@ class Game:
             request = Request(self.players, o.parameters, o.bots, o.queries, o.routines, o.limits)
             checked = check(self.document, request, build_groups)
             mistakes += checked.diagnostics
-            mistakes += wording_mistakes(self.document, checked.program, rules.variants)
+            mistakes += wording_mistakes(self.document, checked.program, rules)
             self.program = lower(checked)
         except OptionError:
-            if not _errors(mistakes):
+            if not has_errors(mistakes):
                 raise
         except RulesError as more:
             mistakes += more.diagnostics
-        if _errors(mistakes):
+        if has_errors(mistakes):
             raise RulesError(*mistakes)
         self.warnings = in_order(mistakes)
-        self.words = Words(self.document, self.program, options.language)
-        self.name = self.words.title
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r} for {self.players}>"
@@ -94,10 +120,6 @@ class Game:
 
 def _from_sources(sources: Any, options: Options) -> Game:
     return Game(rules_from_sources(sources, options.limits), options)
-
-
-def _errors(diagnostics: Iterable[Diagnostic]) -> bool:
-    return any(each.severity == "error" for each in diagnostics)
 
 
 def player_counts(document: Map) -> range:

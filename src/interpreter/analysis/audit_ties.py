@@ -53,7 +53,7 @@ def _facts(game: Game, path: Address, declaration: Map) -> Figures:
     span = next(declaration.keys[key].span for key in (*DOUBTS, "try") if key in declaration)
     return Figures(
         _whereabouts(path, span),
-        **{key: game.words.note(bare(path[-1]), key, declaration) or None for key in DOUBTS},
+        **{key: game.words.note(path, key, declaration) or None for key in DOUBTS},
         cite=declaration.string("cite") or None,
         value=None,
     )

@@ -87,7 +87,7 @@ class _Writer(StepReteller):
     def entry(self, path: Address, declared: Map) -> Entry:
         name = bare(path[-1]) if path else ""
         note = {
-            key: tidy(self.words.note(name, key, declared))
+            key: tidy(self.words.note(path or ("",), key, declared))
             for key in ("about", "assumed", "ambiguous")
         }
         entry = Entry(self._title(path) if len(path) > 1 else "", note["about"])
@@ -250,7 +250,7 @@ class _Writer(StepReteller):
         game, options = self.game, self.game.options
         for name in options.variants:
             variant = game.rules.variants[name]
-            about = tidy(self.words.note(name, "about", variant))
+            about = tidy(self.words.note(("variants", name), "about", variant))
             cite = variant.string("cite")
             yield Entry(
                 self.say("variant", tidy(name)), about, cite and self.say("cite", tidy(cite))

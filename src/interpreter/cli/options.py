@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from interpreter.bots import split_bots
-from interpreter.diagnostics import OptionError, printable, suggest
+from interpreter.diagnostics import OptionError, has_errors, printable, suggest
 from interpreter.game import Game, Options, as_text, player_counts
 from interpreter.limits import Limits
 from interpreter.read import RuleFile, read_rules
@@ -39,7 +39,11 @@ class Shared:
     def load(self, file: str) -> Game:
         """Without `--players`, a list of bots says how many there are."""
         rules, options = self.read(file), self.options
-        if options.players is None and len(self.bots or ()) > 1 and not rules.diagnostics:
+        if (
+            options.players is None
+            and len(self.bots or ()) > 1
+            and not has_errors(rules.diagnostics)
+        ):
             wanted = len(self.bots or ())
             if wanted in player_counts(rules.resolve(options.variants)[0]):
                 options = replace(options, players=wanted)

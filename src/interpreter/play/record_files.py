@@ -37,6 +37,7 @@ def to_json(record: Record) -> str:
             parameters=dict(options.parameters),
             language=options.language,
             limits=unusual(options.limits),
+            inherit=options.inherit,
             **{"try": trial and {"path": trial.path, "entry": trial.index + 1}},
         ),
         "seating": seating
@@ -149,6 +150,7 @@ def _options(tree: Map, name: str) -> Options:
         trial=Trial(_texts(trial, "path"), int(trial.string("entry")) - 1)
         if trial.values
         else None,
+        inherit=options.flag("inherit"),
     )
 
 

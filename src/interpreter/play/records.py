@@ -92,7 +92,8 @@ def make(
     `faulted` says that the game stopped at a fault that may lie beside the moves: in an invariant
     of the last position, a measure, or a bot of the `seating`.
     """
-    options = replace(game.options, bots=(), queries=(), routines=())
+    inherit = game.options.inherit and bool(game.rules.restated(game.options.variants))
+    options = replace(game.options, bots=(), queries=(), routines=(), inherit=inherit)
     game = Game(game.rules, options) if game.options.bots else game
     sources = tuple(Source(PurePath(each.name).name, each.text) for each in game.rules.sources)
     record = Record(sources, options, tuple(map(str, moves)), Result("unfinished"), seating)

@@ -15,6 +15,7 @@ from interpreter.diagnostics import (
     OptionError,
     RulesError,
     Source,
+    Span,
     error,
     in_order,
     suggest,
@@ -37,6 +38,7 @@ from interpreter.read.document import (
     write_out,
 )
 from interpreter.read.shape import validate
+from interpreter.read.translations import keep_base_language
 from interpreter.read.tree import duplicate, read_tree
 
 FORMAT = 1
@@ -54,44 +56,59 @@ class RuleFile:
     """`sources` and `paths` start with the file itself, and go on to those that it extends.
 
     `diagnostics` holds the mistakes of shape, whose causes have been pruned from the tree.
+    `base` is the game with no variant. Each of the `variants` sums up what all the files say of it.
     """
 
     sources: tuple[Source, ...]
     paths: tuple[Path, ...]
     variants: dict[str, Map]
     diagnostics: list[Diagnostic]
-    _game: Map
+    base: Map
+    _layers: dict[str, list[Map]]
     _latest: dict[object, tuple[Map, list[Diagnostic]]] = field(
         default_factory=dict, compare=False, repr=False
     )
 
     def resolve(
-        self, variants: Sequence[str] = (), trial: Trial | None = None
+        self, variants: Sequence[str] = (), trial: Trial | None = None, inherit: bool = True
     ) -> tuple[Map, list[Diagnostic]]:
         """The game under these variants in long form, and the mistakes found in merging them.
 
         If the result is `broken`, a whole section was lost, and checking it would only be noise.
-        It may be handed out again, so it must not be changed.
+        It may be handed out again, so it must not be changed. Without `inherit`, a variant is only
+        what the last file to state it says.
         """
-        key = tuple(variants), trial
+        key = tuple(variants), trial, inherit
         if (found := self._latest.get(key)) is None:
-            found = self._merge(variants, trial)
+            found = self._merge(*key)
             self._latest.clear()
             self._latest[key] = found
         return found
 
-    def _merge(self, variants: Sequence[str], trial: Trial | None) -> tuple[Map, list[Diagnostic]]:
+    def restated(self, variants: Sequence[str]) -> list[Span]:
+        """Where an edition states one of these variants again."""
+        return [own[-1].span for own in self._chosen(variants).values() if own[1:]]
+
+    def _chosen(self, variants: Sequence[str]) -> dict[str, list[Map]]:
         chosen = {}
         for name in (unicodedata.normalize("NFC", each) for each in variants):
             if name not in self.variants:
                 hint = suggest(name, self.variants)
                 raise OptionError(f"{self.sources[0].name} has no variant `{name}`; {hint}")
-            chosen[name] = self.variants[name]
-        game = copy(self._game)
+            chosen[name] = self._layers[name]
+        return chosen
+
+    def _merge(
+        self, variants: Sequence[str], trial: Trial | None, inherit: bool
+    ) -> tuple[Map, list[Diagnostic]]:
+        chosen = {k: own if inherit else own[-1:] for k, own in self._chosen(variants).items()}
+        game = copy(self.base)
         diagnostics = layers.conflicts(chosen)
         clashed = bool(diagnostics)
-        for layer in chosen.values():
-            found = layers.apply(game, layer)
+        for *earlier, last in chosen.values():
+            for number, layer in enumerate(earlier):
+                layers.apply(game, layer, earlier[:number])  # what the edition outdates lapses
+            found = layers.apply(game, last, earlier)
             diagnostics += [] if clashed else found
         if trial:
             _try(game, trial)
@@ -204,13 +221,18 @@ def _base_of(chain: list[_File]) -> Text | None:
 def _assemble(chain: list[_File], paths: tuple[Path, ...]) -> RuleFile:
     diagnostics = [each for file in chain for each in file.diagnostics]
     game, *editions = (file.root for file in reversed(chain))
+    stated = {key.value: [copy(each)] for key, each in game.map("variants").declarations()}
     for edition in editions:
-        _keep_base_language(game, edition)
+        keep_base_language(game, edition)
+        before = dict(game.map("variants").values)
         diagnostics += layers.apply(game, edition)
         layers.add_scenarios(game, edition, None)
         _retitle(game, edition)
+        # A variant that the edition has removed starts afresh, even if it is stated again.
+        now = game.map("variants").values
+        stated = {name: stated[name] if before.get(name) is now[name] else [] for name in now}
         for key, variant in edition.map("variants").declarations():
-            put(inner(game, edition.keys["variants"]), key, variant)
+            stated[key.value].append(variant)
     variants = list(game.map("variants").declarations())
     drop(game, "variants")
     for key, variant in variants:
@@ -219,19 +241,7 @@ def _assemble(chain: list[_File], paths: tuple[Path, ...]) -> RuleFile:
     if not game.string("name"):
         put(game, Text("name", game.span), Text(PurePath(sources[0].name).stem, game.span))
     by_name = {key.value: variant for key, variant in variants}
-    return RuleFile(sources, paths, by_name, in_order(diagnostics), game)
-
-
-def _keep_base_language(game: Map, edition: Map) -> None:
-    """Under an edition in another language, the base game's own wording is a translation."""
-    language = game.string("language", "en")
-    if edition.string("language", language) == language:
-        return
-    words = inner(inner(game, Text("words", game.span)), Text(language, game.span))
-    for path, declaration in declarations(game):
-        for key, section in (("text", "texts"), ("because", "because")):
-            if (text := declaration.text(key)) and path[-1] not in words.map(section):
-                put(inner(words, Text(section, text.span)), Text(path[-1], text.span), text)
+    return RuleFile(sources, paths, by_name, in_order(diagnostics), game, stated)
 
 
 def _retitle(game: Map, edition: Map) -> None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from interpreter.diagnostics import Diagnostic, Span, suggest
-from interpreter.nodes import Map, Seq, Text
+from interpreter.nodes import Map, Node, Seq, Text, plain
 from interpreter.read.document import (
     MAIN_KEYS,
     SECTIONS,
+    TIES,
     Address,
     bare,
     copy,
@@ -19,17 +20,22 @@ from interpreter.read.document import (
     put,
     swap,
 )
+from interpreter.read.translations import drop_stale, overlay_words, own_wording
 
 MOST_HINTS = 20
 SINGLES = ("players", "flow", "result")
-Wordings = dict[tuple[str, str], str]
+WORDING = (*TIES, "text", "because", "reveals", "key")  # keys that no rule reads
 
 
-def apply(game: Map, layer: Map) -> list[Diagnostic]:
-    """Changes `game` in place, and reports the changes that have nothing to work on."""
+def apply(game: Map, layer: Map, earlier: Sequence[Map] = ()) -> list[Diagnostic]:
+    """Changes `game` in place, and reports the changes that have nothing to work on.
+
+    `earlier` are the layers of the same variant in the files below, which are already applied.
+    What they added or removed, this one may add, replace or remove once more.
+    """
     layer = copy(layer)
     before = own_wording(game)
-    merge = _Merge(game)
+    merge = _Merge(game, {path for each in earlier for path in _changes(each)})
     game.broken |= layer.broken
     for entry in layer.seq("remove"):
         if isinstance(entry, Text):
@@ -40,20 +46,23 @@ def apply(game: Map, layer: Map) -> list[Diagnostic]:
         if merge.existing(game.map("parameters"), key, "parameters", "set") is not None:
             parameter = game.map("parameters").map(name)
             put(parameter, Text("default", key.span), layer.map("set").values[name])
-    _drop_stale_words(game, before)
-    for section, depth in (("words", 3), ("table", 2)):
-        if section in layer:
-            _overlay(inner(game, layer.keys[section]), layer.map(section), depth)
+    for key, variant in layer.map("variants").declarations():
+        _restate(inner(inner(game, layer.keys["variants"]), key), variant)
+    drop_stale(game, before)
+    if "words" in layer:
+        overlay_words(inner(game, layer.keys["words"]), layer.map("words"))
+    if "table" in layer:
+        _overlay(inner(game, layer.keys["table"]), layer.map("table"), 2)
     return merge.diagnostics
 
 
-def conflicts(layers: dict[str, Map]) -> list[Diagnostic]:
+def conflicts(layers: dict[str, list[Map]]) -> list[Diagnostic]:
     """The declarations that two of these variants both change."""
     found = []
     changed: dict[Address, tuple[str, Span]] = {}
     holders: dict[Address, tuple[str, Span]] = {}  # what has a changed declaration inside it
-    for name, layer in layers.items():
-        changes = _changes(layer)
+    for name, own in layers.items():
+        changes = {path: span for layer in own for path, span in _changes(layer).items()}
         for path, span in changes.items():
             around = (changed.get(path[:length]) for length in range(1, len(path) + 1))
             if other := next(filter(None, around), holders.get(path)):
@@ -95,8 +104,8 @@ def _only_requirements(section: str, declaration: Map) -> bool:
 
 
 class _Merge:
-    def __init__(self, game: Map) -> None:
-        self.game = game
+    def __init__(self, game: Map, restated: set[Address]) -> None:
+        self.game, self.restated = game, restated
         self.by_bare_name: dict[Map, dict[str, str]] = {}
         self.diagnostics: list[Diagnostic] = []
 
@@ -140,8 +149,11 @@ class _Merge:
                 put(old, key, new.values[name])
 
     def place(self, old: Map, new: Map, key: Text, where: str, adding: bool) -> bool:
+        if (*filter(None, where.split(".")), bare(key.value)) in self.restated:
+            adding = self.key_for(old, key.value) is None
         if not adding:
             if (found := self.existing(old, key, where, "replace")) is not None:
+                self.warn_if_erased(old.values[found], new.values[key.value], key)
                 swap(old, found, key, new.values[key.value])
                 self.by_bare_name[old][bare(found)] = key.value
             return found is not None
@@ -153,6 +165,21 @@ class _Merge:
         hint = "to replace it, move it out of `add`"
         self.diagnostics.append(Diagnostic(key.span, message, hint, notes=(note,)))
         return False
+
+    def warn_if_erased(self, old: Node, new: Node, key: Text) -> None:
+        """A declaration is replaced whole, which surprises whoever only meant to reword it."""
+        if not isinstance(old, Map) or not isinstance(new, Map) or new.broken:
+            return
+        was, now = ({k: plain(v) for k, v in each.values.items()} for each in (old, new))
+        changed = {name for name in now if now[name] != was.get(name)}
+        lost = ", ".join(f"`{name}`" for name in was if name not in now and name not in WORDING)
+        if lost and changed and changed <= set(WORDING):
+            message = f"this replaces all of `{bare(key.value)}`, which loses its {lost}"
+            hint = (
+                "to reword it, use `words`, or repeat its other keys; if the loss is meant, say"
+                " what stands there now, such as `do: stop`"
+            )
+            self.diagnostics.append(Diagnostic(key.span, message, hint, "warning"))
 
     def existing(self, section: Map, key: Text, where: str, verb: str) -> str | None:
         found = self.key_for(section, key.value)
@@ -170,11 +197,11 @@ class _Merge:
 
     def remove(self, entry: Text) -> None:
         path = _address(entry)
-        if path[0] == "scenarios":  # all that an edition inherits, or one, whose name is free text
-            name, listed = entry.value.partition(".")[2].strip(), self.game.map("scenarios")
+        if (section := path[0]) in ("scenarios", "variants"):  # all, or one, by its free text
+            name, listed = entry.value.partition(".")[2].strip(), self.game.map(section)
             if not name:
-                drop(self.game, "scenarios")
-            elif found := self.existing(listed, Text(name, entry.span), "scenarios", "remove"):
+                drop(self.game, section)
+            elif found := self.existing(listed, Text(name, entry.span), section, "remove"):
                 drop(listed, found)
             return
         removable = place_of(path) in MAIN_KEYS and path != ("flow",)
@@ -189,6 +216,8 @@ class _Merge:
             return
         parent = self.game
         for length, step in enumerate(path):
+            if path in self.restated and self.key_for(parent, step) is None:
+                return
             found = self.existing(parent, Text(step, entry.span), ".".join(path[:length]), "remove")
             if found is None:
                 return
@@ -197,35 +226,23 @@ class _Merge:
             parent = parent.map(found)
 
 
-def own_wording(game: Map) -> Wordings:
-    """Each `text`, `because` and note of the game, under the section and key that translate it."""
-    found: Wordings = {}
-    for path, declaration in declarations(game):
-        if notes := "".join(map(declaration.string, ("about", "assumed", "ambiguous"))):
-            found["notes", bare(path[-1])] = found.get(("notes", bare(path[-1])), "") + notes
-        if path[0] in ("actions", "events") and len(path) == 2:
-            found["texts", path[1]] = declaration.string("text")
-        elif MAIN_KEYS.get(place_of(path) or ()) == "rule":
-            because = declaration.string("because") or declaration.string("rule")
-            # Requirements of several actions may share a name, and so a translation.
-            found["because", path[-1]] = found.get(("because", path[-1]), "") + because
-            if path[0] == "actions":
-                found["because", f"{path[1]}.{path[-1]}"] = because
-    return found
-
-
-def _drop_stale_words(game: Map, before: Wordings) -> None:
-    after = own_wording(game)
-    stale = [place for place, text in before.items() if after.get(place) != text]
-    for _, words in game.map("words").declarations():
-        for section, name in stale:
-            drop(words.map(section), name)
-
-
 def _overlay(old: Map, new: Map, depth: int) -> None:
     for name, value in new.values.items():
         if depth > 1 and isinstance(value, Map):
             _overlay(inner(old, new.keys[name]), value, depth - 1)
+        else:
+            put(old, new.keys[name], value)
+
+
+def _restate(old: Map, new: Map, path: Address = ()) -> None:
+    """Makes `old` say all that the two layers of one variant say together."""
+    if not path and _changes(new):
+        drop(old, "scenarios")  # they were written for other rules
+    for name, value in new.values.items():
+        inside = (*path, name) if name != "add" else path
+        holds_more = place_of(inside) not in MAIN_KEYS or inside == ("setup",)
+        if isinstance(value, Map) and not value.broken and holds_more and path != ("scenarios",):
+            _restate(inner(old, new.keys[name]), value, inside)
         else:
             put(old, new.keys[name], value)
 

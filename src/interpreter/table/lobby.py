@@ -87,7 +87,7 @@ class Lobby:
             "variants": [
                 {
                     "name": name,
-                    "about": words.note(name, "about", variant),
+                    "about": words.note(("variants", name), "about", variant),
                     "on": name in options.variants,
                 }
                 for name, variant in rules.variants.items()
@@ -96,7 +96,7 @@ class Lobby:
                 {
                     "name": key.value,
                     "word": words.name(key.value),
-                    "about": words.note(key.value, "about", declared),
+                    "about": words.note(("parameters", key.value), "about", declared),
                     "type": plain(declared.values["type"]) if "type" in declared else "",
                     "default": as_text(plain(declared.values["default"])).strip(),
                     "given": given.get(key.value),

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, reduce
 from pathlib import Path
 
 from interpreter.diagnostics import OptionError, suggest
-from interpreter.nodes import Map
+from interpreter.nodes import Map, Node, Text
 from interpreter.program import types as t
 from interpreter.program.machine import Event, Program
+from interpreter.read.document import Address, bare
+from interpreter.read.translations import earlier_languages, full_key, meant, namesakes
 
 # Not `str.format`, which would let a text reach into objects.
 PLACEHOLDER = re.compile(r"\{([^{}.\s]+)(?:\.([^{}\s]+))?\}")
+DOUBTS = ("assumed", "ambiguous")
 
 
 @cache
@@ -45,13 +48,11 @@ class Words:
             hint = suggest(self.language, self.languages)
             raise OptionError(f"this game has no wording in `{language}`; {hint}")
         self._document, self._program = document, program
-        self._layers = [document.map("words").map(code) for code in (self.language, own)]
+        earlier = earlier_languages(document)
+        self._layers = [document.map("words").map(code) for code in (self.language, own, *earlier)]
+        self._namesakes: dict[str, dict[str, dict[Address, str]]] = {}
         self.title = self._layers[0].string("name") or document.string("name")
         self.about = self._layers[0].string("about") or document.string("about")
-
-    def _find(self, section: str, key: str) -> str:
-        found = (layer.map(section).string(key) for layer in self._layers)
-        return next(filter(None, found), "")
 
     def name(self, name: str, form: str = "word") -> str:
         """The word for an item, component, variable, action or argument."""
@@ -94,21 +95,39 @@ class Words:
             lambda m: part(m[1], m[2] or form) if m[1] in plain.parts else m[0], pattern
         )
 
+    def _entries(self, section: str, path: Address) -> Iterator[Node]:
+        """The translations of one declaration's sentences, the most fitting first."""
+        if section not in self._namesakes:
+            self._namesakes[section] = namesakes(self._document, section)
+        name = path[-1] if path[0] == "variants" else bare(path[-1])
+        sentences = self._namesakes[section].get(name, {})
+        keys = [full_key(path)]
+        if path not in sentences or path in meant(sentences):
+            keys.append(name)
+        for layer in self._layers[:2]:  # the declaration itself comes before earlier languages
+            yield from filter(None, map(layer.map(section).values.get, keys))
+
+    def _sentence(self, section: str, path: Address, key: str, declared: Map) -> str:
+        for entry in self._entries(section, path):
+            if isinstance(entry, Map) and entry.string(key):
+                return entry.string(key)
+            if isinstance(entry, Text) and entry.value.strip() and key not in DOUBTS:
+                return entry.value.strip()
+        return declared.string(key)
+
     def because(self, rule: str, section: Sequence[str]) -> str:
         """`section` is the path to the mapping that declares the rule."""
-        declared = reduce(Map.map, (*section, rule), self._document)
-        return self._find("because", rule) or declared.string("because")
+        path = (*section, rule)
+        return self._sentence("because", path, "because", reduce(Map.map, path, self._document))
 
-    def note(self, name: str, key: str, declared: Map) -> str:
-        """A declaration's `about`, `assumed` or `ambiguous`."""
-        for notes in (layer.map("notes") for layer in self._layers if key in declared):
-            if found := notes.map(name).string(key) or notes.string(name) * (key == "about"):
-                return found
-        return declared.string(key)
+    def note(self, path: Address, key: str, declared: Map) -> str:
+        """The `about`, `assumed` or `ambiguous` of a declaration or variant."""
+        return self._sentence("notes", path, key, declared) if key in declared else ""
 
     def template(self, name: str, section: str) -> str:
         """The `text` of one of the `events` or `actions`, with its gaps."""
-        return self._find("texts", name) or self._document.map(section).map(name).string("text")
+        found = (layer.map("texts").string(name) for layer in self._layers[:2])
+        return next(filter(None, found), self._document.map(section).map(name).string("text"))
 
     def event(
         self, event: Event, values: Sequence[int | None], players: Mapping[int, str] | None = None

@@ -11,9 +11,10 @@ from interpreter.game import Game
 from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read import declarations, main_key
 from interpreter.read.document import TIES, Address, bare, place_of
+from interpreter.read.translations import full_key
+from interpreter.read.variants import WORDING
 from interpreter.syntax.tokens import tokens
 
-WORDING = (*TIES, "text", "because", "reveals", "key")
 BESIDE_PLAY = ("bots", "measures", "invariants", "players")
 # Where the order of the names has a meaning: in a move's text, in faults, and in first values.
 ORDERED = ("choose", "require", "state")
@@ -109,8 +110,9 @@ def _own_words(game: Game, rules: dict[Address, _Rule]) -> set[tuple[Address, st
     """A game's own sentences, where an edition in another language files them under `words`."""
     language = game.document.string("language", "en")
     return {
-        (("words", language, section, path[-1]), text.value.strip())
+        (("words", language, section, name), text.value.strip())
         for path, rule in rules.items()
+        for name in (path[-1], full_key(path))
         for key, section in (("text", "texts"), ("because", "because"))
         if (text := rule.declaration.text(key))
     }
