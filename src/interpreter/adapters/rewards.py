@@ -12,12 +12,12 @@ class Rewards:
     """`scores` pays the result's score, negated if the lowest is best. `wins` pays 1, 0 or -1."""
 
     def __init__(self, game: Game, kind: str | None) -> None:
-        result, self._program = game.document.map("result"), game.program
-        self.scored = "score" in result
+        self._program = game.program
+        self.scored = game.program.best is not None
         self.kind = kind or ("scores" if self.scored else "wins")
         if self.kind not in ("scores", "wins"):
             raise OptionError(f"rewards are `scores` or `wins`, not `{kind}`")
-        self._sign = -1 if result.string("best") == "lowest" else 1
+        self._sign = -1 if game.program.best == "lowest" else 1
 
     @property
     def bounds(self) -> list[float]:

@@ -37,6 +37,7 @@ class Request:
     queries: Sequence[Text] = ()
     routines: Sequence[Text] = ()
     limits: Limits = field(default_factory=Limits)
+    tests_layout: bool = True  # against the constraints, when the setup ends
 
 
 def check(document: Map, request: Request, grouper: Grouper) -> tree.Checked:
@@ -101,7 +102,7 @@ def _check(unit: Unit, request: Request, grouper: Grouper) -> tree.Checked:
     viewing = replace(scope, player=viewer, sight=Sight(viewer.expr, "a view"))
     program.views = _queries(viewing, document.map("view"), "value", None)
     _facts(measuring, program, request.queries)  # before the flow, which counts for `times`
-    main, endings = _main(scope, program)
+    main, endings = _main(scope, program, request.tests_layout)
     program.shared_fate = endings.shared
 
     turn = program.viewer, unit.local(0, unit.player.high)
@@ -175,7 +176,7 @@ def _layouts(scope: Scope, program: Program, grouper: Grouper) -> Layouts:
     return Layouts(tuple(rules.values()), named)
 
 
-def _main(scope: Scope, program: Program) -> tuple[tree.Section, Endings]:
+def _main(scope: Scope, program: Program, tests_layout: bool) -> tuple[tree.Section, Endings]:
     """The setup and the flow, inside the two sections that an ending leaves."""
     document = scope.unit.document
     span = document.map("flow").span
@@ -183,7 +184,7 @@ def _main(scope: Scope, program: Program) -> tuple[tree.Section, Endings]:
     endings = Endings(by_result, decided, program.winners, program.ending)
     playing = replace(scope, out=by_result.body, endings=endings)
     statements.run_code(playing, document.map("setup").text("do"))
-    for rule in program.layouts.constraints:
+    for rule in program.layouts.constraints if tests_layout else ():
         hint = "lay things out with `arrange`, or require `fits` where they are placed by hand"
         site = Site(rule.span, f"the setup has ended, and `{rule.name}` does not hold", hint)
         playing.keep(b.check(rule.value, 1, 1, site))
@@ -211,7 +212,8 @@ def _result(scope: Scope, program: Program, undecided: Scope, decided: Scope) ->
         return
     undecided.emit(scoring)
     scored = b.load(program.scores, seat)
-    best = b.fold("min" if result.string("best") == "lowest" else "max", clauses, scored)
+    program.best = "lowest" if result.string("best") == "lowest" else "highest"
+    best = b.fold("min" if program.best == "lowest" else "max", clauses, scored)
     wins = b.equal(scored, undecided.keep(best))
     undecided.emit(Each(clauses, (Store(program.winners, seat, wins),)), machine.End())
 

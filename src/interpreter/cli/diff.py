@@ -86,6 +86,7 @@ def command(
     with playing("Searching") as progress:
         found = diff(first, second, seed, effort, progress)
         progress(0, 0)  # these were positions, not games played
+    found = replace(found, bots_faulted=bool(played and (played.a.fault or played.b.fault)))
     report = Differences((first, second), names, found, played, _drawn).report()
     if shared.json:
         figures = {key: value for key, value in (played or {}).items() if key != "effects"}
@@ -97,9 +98,7 @@ def command(
         write_page(report, html)
     if record:
         _save((first, second), names, found, record)
-    difference = found.search.difference
-    faulted = played and (played.a.fault or played.b.fault)
-    return int(bool(faulted or (difference and difference.kind == "fault")))
+    return int(found.faulted)
 
 
 def _names(a: str, b: str) -> tuple[str, str]:
@@ -146,12 +145,12 @@ def _drawn(game: Game, layout: Mapping[str, Any]) -> str:
 
 
 def _save(games: tuple[Game, Game], names: tuple[str, str], found: Findings, path: Path) -> None:
-    """A record holds one set of rules: A's, unless it is B that goes wrong."""
+    """A record holds one set of rules: A's, unless it is only B that goes wrong."""
     moves, difference = found.search.moves, found.search.difference
     if moves is None or difference is None:
         say(f"No difference was found, so {path} was not written.", err=True)
         return
-    side = int(difference.kind == "fault" and difference.b is not None)
+    side = int(difference.kind == "fault" and difference.a is None)
     record_files.save(records.make(games[side], moves), path)
     typed = shlex.quote(str(path))
     say(f"Saved the moves under the rules of {names[side]}: rulesrun replay {typed}", err=True)

@@ -310,6 +310,7 @@ class Program:
     measures: dict[str, Query] = field(default_factory=dict)  # evaluated in order at the end
     invariants: dict[str, Query] = field(default_factory=dict)
     bots: list[Bot] = field(default_factory=list)  # none, or one for each seat
+    best: Literal["highest", "lowest"] | None = None  # score, if the rules have a `result`
     shared_fate: bool = False  # whether a `win` or `lose` might name every seat
     # Code that a caller had compiled along with the game, such as a scenario's.
     queries: dict[Text, Query] = field(default_factory=dict)

@@ -41,16 +41,17 @@ def shape(root: object) -> tuple[Hashable, list[Var]]:
 
 def play_alike(a: Program, b: Program) -> bool:
     """Whether the two are one and the same machine, leaving aside bots, measures and invariants."""
-    return _essence(a) == _essence(b)
+    return essence(a, a.layouts) == essence(b, b.layouts)
 
 
 def wholly_alike(a: Program, b: Program) -> bool:
     """The same, with those three included. It may miss equal programs, but never the reverse."""
-    one, other = (_essence(p, p.bots, p.measures, p.invariants) for p in (a, b))
+    one, other = (essence(p, p.layouts, p.bots, p.measures, p.invariants) for p in (a, b))
     return one == other
 
 
-def _essence(p: Program, *more: object) -> object:
-    fixed = p.player, p.winners, p.scores, p.ending, p.viewer
-    found, met = shape((fixed, p.blocks, p.variables, p.views, p.layouts, *more))
+def essence(p: Program, *more: object) -> object:
+    """The shape of all that play runs, shows and aims at, with the first value of every cell."""
+    fixed = p.player, p.winners, p.scores, p.best, p.ending, p.viewer
+    found, met = shape((fixed, p.blocks, p.variables, p.views, *more))
     return found, [p.memory[var.offset : var.offset + var.size] for var in met]

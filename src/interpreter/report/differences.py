@@ -46,13 +46,29 @@ class Differences:
                     blocks += [Paragraph(faulted), Code(side.fault.text)]
         setting = f"{a} against {b}, for {counted(self.games[0].players, 'player')}."
         title = listing(list(dict.fromkeys(game.name for game in self.games)))
-        answer = " ".join(filter(None, [self._verdict(), self._layouts(), self._effects()]))
+        answer = " ".join(
+            filter(None, [*self._faults(), self._verdict(), self._layouts(), self._effects()])
+        )
         return Report(title, setting, answer, blocks)
+
+    def _faults(self) -> Iterator[str]:
+        sides = (self.played.a, self.played.b) if self.played else ()
+        for name, side in zip(self.names, sides, strict=False):
+            if side.fault:
+                yield f"In {name}, {side.faulted:,} of {counted(side.games, 'game')} went wrong."
 
     def _verdict(self) -> str:
         found, search, both = self.found, self.found.search, listing(self.names)
-        if search.moves is not None:
-            return f"{both} are different games: play can differ {_when(search.moves)}."
+        if search.moves is not None and search.difference:
+            when = _when(search.moves)
+            if search.difference.both_fault:
+                return f"A rule goes wrong in both {both} {when}; mend that, and compare again."
+            if search.difference.kind == "fault":
+                wrong = self.names[search.difference.a is None]
+                return f"{both} are different games: a rule of {wrong} can go wrong {when}."
+            return f"{both} are different games: play can differ {when}."
+        if found.bots_faulted:
+            return f"Mend that, and compare {both} again."
         if not search.proof:
             return f"No difference in play was found between {both}, but that is not proved."
         if found.rules:
@@ -159,7 +175,10 @@ class Differences:
             refuser, move = (self.names[1], found.a[0]) if found.a else (self.names[0], found.b[0])
             yield Paragraph(f"{refuser} refuses `{move}`: {found.because}")
         if moves and search.shortest:
-            yield Paragraph("No shorter sequence shows a difference.", quiet=True)
+            yield Paragraph(
+                f"No shorter sequence shows a {'fault' if found.both_fault else 'difference'}.",
+                quiet=True,
+            )
         elif moves:
             yield Paragraph(
                 "Random play found this, so there may be a shorter sequence; it would have more"
@@ -179,7 +198,8 @@ def _worded(change: Change) -> list[str | Toned]:
 
 def _described(found: Difference) -> tuple[str, list[str]]:
     """What differs, and how each game has it."""
-    seat, sides = f"seat {(found.seat or 0) + 1}", (found.a, found.b)
+    seat = "an onlooker" if found.seat is None else f"seat {found.seat + 1}"
+    sides = found.a, found.b
     match found.kind:
         case "moves":
             return f"{seat} has these moves in just one of the two", [*map(_some, sides)]
@@ -196,8 +216,9 @@ def _described(found: Difference) -> tuple[str, list[str]]:
         case "events":
             return f"{seat} is told different things", [" ".join(s) or "nothing" for s in sides]
         case "view":
-            return f"{seat} sees `{found.name}` differently", _seen(found.a, found.b)
-    return "a rule goes wrong in only one of them", [side or "Play goes on." for side in sides]
+            return f"{seat} sees `{found.name}` differently", [*(found.holds or _seen(*sides))]
+    where = "both" if found.both_fault else "only one of them"
+    return f"a rule goes wrong in {where}", [side or "Play goes on." for side in sides]
 
 
 def _some(parts: Sequence[str]) -> str:
@@ -214,7 +235,8 @@ def _turn(turn: Mapping[str, Any]) -> str:
 def _result(result: Mapping[str, Any] | None) -> str:
     if result is None:
         return "The game goes on."
-    return f"{result['text']} Scores: {', '.join(map(str, result['scores']))}."
+    best = f" The {result['best']} is best." if result["best"] else ""
+    return f"{result['text']} Scores: {', '.join(map(str, result['scores']))}.{best}"
 
 
 def _seen(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[str]:

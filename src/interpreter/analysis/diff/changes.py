@@ -1,4 +1,7 @@
-"""Lists the named rules that two documents state differently, apart from their mere wording."""
+"""Lists the named rules that two documents state differently, apart from their mere wording.
+
+This is for people to read. No proof rests on it, since texts can mislead.
+"""
 
 from __future__ import annotations
 
@@ -13,11 +16,14 @@ from interpreter.read import declarations, main_key
 from interpreter.read.document import TIES, Address, bare, place_of
 from interpreter.read.translations import full_key
 from interpreter.read.variants import WORDING
-from interpreter.syntax.tokens import tokens
+from interpreter.syntax.parser import Start, Syntax, parse
 
-BESIDE_PLAY = ("bots", "measures", "invariants", "players")
-# Where the order of the names has a meaning: in a move's text, in faults, and in first values.
-ORDERED = ("choose", "require", "state")
+GRAMMARS: dict[str, Start] = {
+    **dict.fromkeys(("do", "notices"), "statements"),
+    **dict.fromkeys(("type", "with"), "type_only"),
+}
+# Where the order of the names has a meaning: in moves and their texts, in faults, in first values.
+ORDERED = ("actions", "choose", "require", "state")
 
 
 @dataclass(frozen=True)
@@ -31,12 +37,11 @@ class Stated:
 
 @dataclass(frozen=True)
 class Change:
-    """`keys` are those of the declaration that differ. A side that lacks it is None."""
+    """A side that lacks it is None."""
 
     path: Address
     a: Stated | None
     b: Stated | None
-    keys: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -87,9 +92,7 @@ def changes(a: Game, b: Game) -> tuple[list[Change], list[Change]]:
             elif key != "cite" or not differing:
                 wording += _leaves((*path, key), *nodes)
         if differing:
-            rules.append(
-                Change(path, _stated(one, differing), _stated(other, differing), (*differing,))
-            )
+            rules.append(Change(path, _stated(one, differing), _stated(other, differing)))
     cited = {(*change.path, "cite") for change in rules}
     wording = [change for change in wording if change.path not in cited]
     rules += _orders(first, second)
@@ -168,47 +171,19 @@ def _text(node: Node) -> str:
     return "{" + ", ".join(f"{key}: {_text(value)}" for key, value in node.values.items()) + "}"
 
 
-def _meaning(node: Node | None, key: str) -> list[str]:
-    """The words and marks of some code, without its comments and spacing."""
-    if node is None:
-        return []
+def _meaning(node: Node | None, key: str) -> object:
+    """Some code as it is parsed, and so without its comments and idle spacing."""
     if isinstance(node, Seq):
-        return ["[", *(word for item in node.items for word in (*_meaning(item, key), ",")), "]"]
+        return "list", [_meaning(item, key) for item in node.items]
     if isinstance(node, Map):
-        entries = ((name, *_meaning(value, key), ",") for name, value in node.values.items())
-        return ["{", *(word for entry in entries for word in entry), "}"]
+        return "keys", [(name, _meaning(value, key)) for name, value in node.values.items()]
+    if node is None:
+        return None
     try:
-        found = list(tokens(node, statements=key in ("do", "notices")))
-    except RulesError:  # a name that is no code
-        return [node.value]
-    return [each.kind if each.kind.startswith("_") else each.text for each in found]
+        return _parsed(parse(node, GRAMMARS.get(key, "expression")))
+    except RulesError:  # no code, such as the arguments of a step
+        return node.value.replace(" ", "")
 
 
-def touch_play(rules: list[Change], a: Game, b: Game) -> bool:
-    """Whether any change may alter play, other than through the layouts that are allowed."""
-    used = words_in_play(a) | words_in_play(b)
-    for change in rules:
-        section = change.path[0]
-        by_name = section == "define" or (section == "parameters" and change.keys == ("default",))
-        idle = change.is_constraint or section in BESIDE_PLAY
-        if not idle and not (by_name and change.path[1] not in used):
-            return True
-    return False
-
-
-def words_in_play(game: Game) -> set[str]:
-    """Every word of the code that play can reach, leaving out the setup constraints."""
-    said: dict[Address, set[str]] = {
-        path: {
-            w for key, node in rule.parts.items() if key not in WORDING for w in _meaning(node, key)
-        }
-        for path, rule in _rules(game).items()
-    }
-    aside = (*BESIDE_PLAY, "define")
-    reached = [p for p in said if p[0] not in aside and p[:2] != ("setup", "constraints")]
-    words: set[str] = set()
-    for path in reached:
-        fresh = said[path] - words
-        words |= fresh
-        reached += [("define", word) for word in fresh if ("define", word) in said]
-    return words
+def _parsed(code: Syntax) -> object:
+    return code.kind, [*map(_parsed, code.parts)] or (code.kind != "list" and code.text)

@@ -6,23 +6,41 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from interpreter.analysis.diff.changes import Change, changes, touch_play
+from interpreter.analysis.diff.changes import Change, changes
 from interpreter.analysis.diff.overlap import Overlap, overlap
+from interpreter.analysis.diff.proof import same_rules
 from interpreter.analysis.diff.twins import Twins
 from interpreter.analysis.diff.witness import Search, search
 from interpreter.game import Game
-from interpreter.program.shapes import play_alike
+
+FAULT_EFFORT = 0.1  # of a whole search, for the faults of two games that are proved alike
 
 
 @dataclass(frozen=True)
 class Findings:
-    """`beyond` is a second search, made if the first found only that one game shows more."""
+    """`beyond` is a second search, made if the first found only that one game shows more.
+
+    `bots_faulted` says that a game went wrong when bots played the two.
+    """
 
     rules: list[Change]
     wording: list[Change]
     setups: Overlap
     search: Search
     beyond: Search | None = None
+    bots_faulted: bool = False
+
+    @property
+    def equivalent(self) -> bool | None:
+        """None if that is not known. Games that go wrong are never called the same."""
+        if difference := self.search.difference:
+            return None if difference.both_fault else False
+        return True if self.search.proof and not self.bots_faulted else None
+
+    @property
+    def faulted(self) -> bool:
+        found = (each.difference for each in (self.search, self.beyond) if each)
+        return self.bots_faulted or any(each and each.kind == "fault" for each in found)
 
     @property
     def equivalent_constraints(self) -> bool:
@@ -30,7 +48,7 @@ class Findings:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "equivalent": True if self.search.proof else False if self.search.difference else None,
+            "equivalent": self.equivalent,
             "rules": [
                 {**each.to_json(), "equivalent": each.is_constraint and self.setups.equal}
                 for each in self.rules
@@ -57,11 +75,10 @@ def diff(
     """The games must have equally many players."""
     rules, wording = changes(a, b)
     setups = overlap(a.program, b.program)
-    # `fits` looks at one group. Once a layout is spoilt, its answer depends on how they are cut.
-    fits_alike = setups.same_groups or not (a.program.layouts.placed or b.program.layouts.placed)
-    only_constraints = setups.equal and fits_alike and not touch_play(rules, a, b)
-    if only_constraints or play_alike(a.program, b.program):
-        return Findings(rules, wording, setups, Search(None, proof="rules"))
+    if same_rules(a, b, setups):
+        fault = search(Twins(a, a), seed, effort * FAULT_EFFORT, progress)
+        proved = Search(None, proof="rules")
+        return Findings(rules, wording, setups, fault if fault.difference else proved)
     twins = Twins(a, b)
     found, beyond = search(twins, seed, effort, progress), None
     if twins.unshared and found.difference and found.difference.kind in ("view", "events"):

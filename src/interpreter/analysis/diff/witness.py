@@ -44,9 +44,11 @@ class Search:
         }
 
 
-def search(twins: Twins, seed: int, effort: int, progress: Callable[[int, int], object]) -> Search:
+def search(
+    twins: Twins, seed: int, effort: float, progress: Callable[[int, int], object]
+) -> Search:
     """`progress` is told how much of the whole budget is spent."""
-    whole = effort * (SEARCHING + PLAYING + SHORTENING)
+    whole = round(effort * (SEARCHING + PLAYING + SHORTENING))
 
     def budget(share: int) -> Callable[[], bool]:
         end = twins.spent + effort * share

@@ -25,9 +25,9 @@ class BestPlay(RandomPlay):
         super().__init__(game.players, spend)
         self.choices: dict[Hashable, int] = {}
         self._delays: dict[Hashable, Vector] = {}  # the mean of merit times moves still to come
-        result, scores = game.document.map("result"), game.program.scores
-        self._alone, self._scored = game.players == 1, "score" in result
-        self._sign = -1 if result.string("best") == "lowest" else 1
+        best, scores = game.program.best, game.program.scores
+        self._alone, self._scored = game.players == 1, best is not None
+        self._sign = -1 if best == "lowest" else 1
         self._worst = min(self._sign * scores.low, self._sign * scores.high)
 
     def settle(self, component: Component) -> None:
