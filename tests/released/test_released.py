@@ -72,3 +72,8 @@ def test_json_keeps_its_keys(release, command, expected):
 @pytest.mark.parametrize("path", files("*/program.py"))
 def test_a_program_written_against_a_release_runs(path):
     assert runpy.run_path(str(path))["spiel"].num_players() == 2
+
+
+def test_a_record_of_a_measure_that_was_a_fault_replays():
+    status, result = observe.rulesrun("replay", HERE / "0acd9b5/measure-of-none.json")
+    assert (status, result["status"], result["moves"]) == (0, "finished", 1)

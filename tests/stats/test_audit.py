@@ -154,3 +154,34 @@ def test_the_examples_in_the_manual():
     rules = re.search("```yaml\n(.*?)```", (docs / "auditing.md").read_text("utf-8"), re.S)[1]
     result = audit(game_of(rules))
     assert [(each.name, each.verdict) for each in result.findings] == [("most", "matters")]
+
+
+@pytest.mark.parametrize(("written", "tried"), [(400, 399), (399, 400)])
+def test_a_reading_that_seldom_faults_is_never_negligible(written, tried):
+    text = f"""
+        format: 1
+        players: 1
+        parameters: {{room: {{type: 1..400, default: {written}, try: [{tried}]}}}}
+        state: {{n: 0..room}}
+        flow: n = chance 1..400
+    """
+    (finding,) = audit(game_of(text)).findings
+    assert finding.verdict == "inconclusive"
+    assert "negligible" not in [each.verdict for each in finding.alternatives[0].effects]
+
+
+def test_a_prize_too_rare_to_have_come_up_is_not_negligible():
+    text = """
+        format: 1
+        players: 1
+        parameters: {prize: {type: 0..999, default: 100, try: [900]}}
+        state: {won: 0..999}
+        flow: "won = prize if (chance 1..9999) == 1 else 0"
+        measures: {paid: won}
+    """
+    assert audit(game_of(text), games=2000, seed=2).findings[0].verdict == "inconclusive"
+
+
+def test_a_measure_that_never_happens_settles():
+    text = ONE.replace("[35]", "[31]").replace("pips: face", "pips: 2 if face == 0 else 0")
+    assert audit(game_of(text), threshold=Threshold(5)).findings[0].verdict == "negligible"

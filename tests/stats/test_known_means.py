@@ -31,4 +31,4 @@ def test_hex_herbei(magic_mile, rounds):
     assert result.finished == 15_000
     assert agrees(result.measures.rounds, rounds)
     assert agrees(result.wins[0], 0.5) and agrees(result.wins[1], 0.5)
-    assert result.measures.false_calls.high == 0
+    assert result.measures.false_calls.mean == 0

@@ -70,8 +70,8 @@ def audit(
             try:
                 other = game.changed(**options)
                 job = Job(other, bots, seed, engine)
-            except RulesError as problem:
-                result["problem"] = str(problem)
+            except RulesError as mistake:
+                result["problem"] = str(mistake)
                 continue
             if not _same_rules(base.job, job):
                 trials.append(_Trial(result, Side(job), quantities(game, other)))
@@ -81,7 +81,12 @@ def audit(
                 result.update(verdict="negligible", same_rules=True)
     with Workers(workers, cluster, progress) as pool:
         _play(base, trials, games, threshold, pool)
+    problem = _problem(base)
     for finding in findings:
+        for result in finding.alternatives:
+            for judged in (result, *result.effects) if problem or result.problem else ():
+                if judged.verdict == "negligible":  # but the games that went wrong are in no figure
+                    judged["verdict"] = "inconclusive"
         finding.alternatives.sort(key=_rank)
         for gravest in finding.alternatives[:1]:
             finding.update(verdict=gravest.verdict, size=gravest.size)
@@ -92,7 +97,7 @@ def audit(
         games=base.totals.games,
         budget=games,
         threshold=Figures(threshold._asdict()),
-        problem=_problem(base),
+        problem=problem,
         findings=sorted(findings, key=_rank),
         in_other_variants=audit_ties.doubts_elsewhere(game),
         sections_without_scenario=audit_ties.sections_without_scenario(game),
@@ -132,11 +137,12 @@ def _judge(trial: _Trial, base: Side, threshold: Threshold, risk: float) -> None
             found = effect(quantity, base, trial.side, risk)
             least = threshold.points / 100
             if not quantity.rate:
-                usual = _magnitude(quantity, base) or _magnitude(quantity, trial.side)
+                usual = _magnitude(quantity, base) or _magnitude(quantity, trial.side) or 1
                 least = threshold.percent / 100 * usual
-            size = abs(found.difference.mean or 0) / least if least else 0
+            size = abs(found.difference.mean or 0) / least
             found.update(threshold=least, size=size, verdict=_verdict(found.difference, least))
-            judged.append((quantity, found))
+            if found.a.mean is not None or found.b.mean is not None or quantity.key != "measures":
+                judged.append((quantity, found))  # one that no game had is judged by that share
     gravest = min((found for _, found in judged), key=_rank)
     trial.result.update(
         verdict=gravest.verdict,

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from interpreter.analysis import estimates
 from interpreter.analysis.estimates import RISK, Figures
 from interpreter.analysis.jobs import Bots, Job, whole_number
+from interpreter.analysis.reach import Reach, reach
 from interpreter.analysis.simulation import MOST_GAMES, is_rate, summary
 from interpreter.analysis.workers import Progress, Run, Workers
 from interpreter.game import Game
@@ -35,8 +36,11 @@ class Quantity(NamedTuple):
         """The values or the number of hits, and the number of games that they come from."""
         if self.key == "unfinished":
             return totals.games - totals.finished, totals.games
+        if self.key == "measured":
+            return totals.measures[str(self.which)].games, totals.finished
         found = getattr(totals, self.key)
-        return found if self.which is None else found[self.which], totals.finished
+        found = found if self.which is None else found[self.which]
+        return found, totals.finished if isinstance(found, int) else found.games
 
     def sums(self, totals: Totals) -> tuple[int, int]:
         found, games = self.sample(totals)
@@ -59,7 +63,9 @@ def quantities(*games: Game) -> list[Quantity]:
     for name in games[0].program.measures:
         if all(name in game.program.measures for game in games):
             rate = all(is_rate(game.program.measures[name]) for game in games)
-            found.append(Quantity("measures", name, games[0].words.name(name), rate))
+            found.append(Quantity("measures", name, word := games[0].words.name(name), rate))
+            if any(game.program.measures[name].none is not None for game in games):
+                found.append(Quantity("measured", name, f"games with {word}", True))
     return found
 
 
@@ -70,6 +76,9 @@ class Side:
         self.job, self.totals = job, Totals.empty(job.game.program)
         # By a batch's first game. Histograms are dropped, since they take up the memory.
         self.batches: dict[int, Totals] = defaultdict(lambda: Totals.empty(job.game.program))
+
+    def reach(self, quantity: Quantity) -> Reach:
+        return reach(self.job.game.program, quantity.key, quantity.which)
 
     def add(self, first: int, piece: Totals) -> None:
         self.totals.merge(piece)
@@ -89,7 +98,7 @@ def extend(sides: Sequence[Side], games: int, pool: Workers) -> None:
 
 def effect(quantity: Quantity, a: Side, b: Side, risk: float) -> Figures:
     """B less A, with an interval that misses with the chance `risk`."""
-    before, after = (_estimate(quantity, side.totals) for side in (a, b))
+    before, after = (_estimate(quantity, side) for side in (a, b))
     change = low = high = None
     if before.mean is not None and after.mean is not None:
         change = after.mean - before.mean
@@ -106,11 +115,11 @@ def effect(quantity: Quantity, a: Side, b: Side, risk: float) -> Figures:
     )
 
 
-def _estimate(quantity: Quantity, totals: Totals) -> Figures:
-    found, games = quantity.sample(totals)
+def _estimate(quantity: Quantity, side: Side) -> Figures:
+    found, games = quantity.sample(side.totals)
     if quantity.rate or isinstance(found, int):
-        return estimates.rate(*quantity.sums(totals))
-    return estimates.mean(found, games)
+        return estimates.rate(*quantity.sums(side.totals))
+    return estimates.mean(found, games, side.reach(quantity))
 
 
 def _margin(quantity: Quantity, a: Side, b: Side, risk: float) -> float | None:
@@ -121,9 +130,15 @@ def _margin(quantity: Quantity, a: Side, b: Side, risk: float) -> float | None:
         return None
     pairs = zip(_residuals(quantity, a), _residuals(quantity, b), strict=True)
     error = math.sqrt(math.fsum((y - x) ** 2 for x, y in pairs) * worth / (worth - 1))
-    # Games so rare that none has come up yet could still differ, by as much as any values seen.
-    seen = (0, 1) if quantity.rate else [value for each in samples for value in each.histogram]
-    unseen = (max(seen) - min(seen)) * math.log(2 / risk) / min(games)
+    # Games so rare that none has come up yet could still differ: by as much as any values seen,
+    # and by the largest step that a rule can add to that.
+    span = 1
+    if not quantity.rate:
+        seen = [value for each in samples for value in each.histogram]
+        reaches = [side.reach(quantity) for side in (a, b)]
+        widest = max(each.high for each in reaches) - min(each.low for each in reaches)
+        span = min(widest, max(seen) - min(seen) + max(each.step for each in reaches))
+    unseen = span * math.log(2 / risk) / min(games)
     return float(estimates.student(risk, int(worth) - 1) * error + unseen)
 
 
@@ -138,11 +153,12 @@ def _residuals(quantity: Quantity, side: Side) -> Iterator[float]:
 def worth_showing(effects: Iterable[tuple[Quantity, Figures]]) -> list[Figures]:
     """Without the outcomes that never came up, or moves that are all decisions."""
     found = {quantity[:2]: each for quantity, each in effects}
-    dull = [
+    dull: list[tuple[str, int | str | None]] = [
         (key, None)
         for key in ("draws", "shared_losses", "unfinished")
         if not found[key, None].a.mean and not found[key, None].b.mean
     ]
+    dull += [key for key, e in found.items() if key[0] == "measured" and e.a.mean == e.b.mean == 1]
     moves, decisions = found.get(("moves", None)), found.get(("decisions", None))
     if moves and decisions and (moves.a, moves.b) == (decisions.a, decisions.b):
         dull.append(("moves", None))

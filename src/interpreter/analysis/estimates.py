@@ -9,9 +9,14 @@ from itertools import count
 from statistics import NormalDist
 from typing import Any
 
+from interpreter.analysis.reach import Reach
 from interpreter.program.totals import EXACT_BITS, Sample
 
 RISK = 0.05  # the chance that an interval misses
+Z = NormalDist().inv_cdf(1 - RISK / 2)
+# Wilson's bound is too bold for so few hits. These are Poisson's, at 5% on one side.
+FEW_HITS = (0, 0.0513, 0.3554, 0.8177)
+LEEWAY = 1.25  # Gaffke's bound errs on the safe side, so Student's stands unless it is far off
 BINS = 30
 NEARLY_NORMAL = 500  # degrees of freedom
 
@@ -58,21 +63,62 @@ def rate(hits: int, games: int) -> Figures:
     """With Wilson's interval, which also holds near never and always."""
     if not games:
         return estimate(None, None, None)
-    z = NormalDist().inv_cdf(1 - RISK / 2)
-    middle = (hits + z * z / 2) / (games + z * z)
-    half = z * math.sqrt(hits * (games - hits) / games + z * z / 4) / (games + z * z)
-    low, high = middle - half if hits else 0.0, middle + half if hits < games else 1.0
-    return estimate(hits / games, low, high)
+    return estimate(hits / games, _least(hits, games), 1 - _least(games - hits, games))
 
 
-def mean(sample: Sample, games: int) -> Figures:
-    """With Student's interval. One game alone gives none."""
+def _least(hits: int, games: int) -> float:
+    middle = (hits + Z * Z / 2) / (games + Z * Z)
+    half = Z * math.sqrt(hits * (games - hits) / games + Z * Z / 4) / (games + Z * Z)
+    return max(0.0, min(middle - half, FEW_HITS[hits] / games if hits < len(FEW_HITS) else 1))
+
+
+def mean(sample: Sample, games: int, reach: Reach | None = None) -> Figures:
+    """With Student's interval, unless skew or the `reach` calls for a wider one."""
     if games < 2:
         return estimate(float(sample.total) if games else None, None, None)
     # The subtraction is done in whole numbers, so large values lose no precision.
     variance = (games * sample.squares - sample.total**2) / (games * (games - 1))
     middle, half = sample.total / games, student(RISK, games - 1) * math.sqrt(variance / games)
+    if reach:
+        step = reach.step
+        if not variance:  # nothing shows how this varies, so allow for all that it might
+            step = reach.high - reach.low if reach.bounded else max(1, abs(round(middle)))
+        least = max(reach.low, min(middle, *sample.histogram) - step)
+        most = min(reach.high, max(middle, *sample.histogram) + step)
+        squares, cubes = variance * (games - 1), _cubes(sample)
+        down = _arm(games, squares, -cubes, middle - least)
+        up = _arm(games, squares, cubes, most - middle)
+        if max(down, up) > LEEWAY * half:
+            return estimate(middle, max(least, middle - down), min(most, middle + up))
     return estimate(middle, middle - half, middle + half)
+
+
+def _cubes(sample: Sample) -> float:
+    counts = sample.histogram.items()
+    centre = sum(value * times for value, times in counts) / sample.histogram.total()
+    return math.fsum((value - centre) ** 3 * times for value, times in counts)
+
+
+def _arm(games: int, squares: float, cubes: float, far: float) -> float:
+    """How far above a sample's mean the true one may lie, by Gaffke's bound.
+
+    Add one imagined game, `far` above the mean. Give all the games random weights that sum to 1,
+    with every way of doing so equally likely. The bound is the weighted mean that is exceeded with
+    half the risk. `squares` and `cubes` sum the powers of the sample's distances from its mean.
+    They give the weighted mean's spread and skew, and the Wilson-Hilferty formula its quantile.
+    """
+    n = games + 1
+    cubes += far**3 * games * (games - 1) / n**2 - 3 * squares * far / n
+    squares += far**2 * games / n
+    spread = math.sqrt(squares / (n * (n + 1)))
+    skew = max(-2, min(2, 2 * cubes / (n * (n + 1) * (n + 2)) / spread**3)) if spread else 0
+    bend = Z / 6 - skew / 36
+    return far / n + spread * 2 * bend * (3 + 3 * skew * bend + (skew * bend) ** 2)
+
+
+def clearance(count: int) -> float:
+    """How many of their margins must part the furthest two of so many estimates."""
+    return NormalDist().inv_cdf(1 - RISK / max(2, count * (count - 1))) / Z
 
 
 def histogram(sample: Sample) -> Figures:

@@ -7,6 +7,7 @@ import json
 from interpreter.analysis import estimates
 from interpreter.analysis.estimates import Figures
 from interpreter.analysis.jobs import Bots, Job, whole_number
+from interpreter.analysis.reach import reach
 from interpreter.analysis.workers import Progress, Run, Workers
 from interpreter.game import Game
 from interpreter.play import record_files, records
@@ -51,18 +52,19 @@ def play_out(jobs: list[Job], games: int, pool: Workers) -> list[Figures]:
 
 def is_rate(measure: Query) -> bool:
     """A measure that is true or false gives a share of the games."""
-    return (measure.value.low, measure.value.high) == (0, 1)
+    return measure.bounds == (0, 1)
 
 
 def summary(job: Job, totals: Totals) -> Figures:
     """Every estimate is of the finished games: neither truncated nor faulted."""
-    finished, declared = totals.finished, job.game.program.measures
+    finished, program = totals.finished, job.game.program
     measures = {
-        name: estimates.rate(sample.total, finished)
-        if is_rate(declared[name])
-        else estimates.mean(sample, finished)
+        name: estimates.rate(sample.total, sample.games)
+        if is_rate(program.measures[name])
+        else estimates.mean(sample, sample.games, reach(program, "measures", name))
         for name, sample in totals.measures.items()
     }
+    scores = reach(program, "scores")
     return Figures(
         game=job.game.name,
         seed=job.seed,
@@ -76,10 +78,11 @@ def summary(job: Job, totals: Totals) -> Figures:
         bot_wins=[estimates.rate(wins, finished) for wins in totals.bot_wins],
         draws=estimates.rate(totals.draws, finished),
         shared_losses=estimates.rate(totals.shared_losses, finished),
-        scores=[estimates.mean(sample, finished) for sample in totals.scores],
-        moves=estimates.mean(totals.moves, finished),
-        decisions=estimates.mean(totals.decisions, finished),
+        scores=[estimates.mean(sample, finished, scores) for sample in totals.scores],
+        moves=estimates.mean(totals.moves, finished, reach(program, "moves")),
+        decisions=estimates.mean(totals.decisions, finished, reach(program, "decisions")),
         measures=Figures(measures),
+        measured=Figures({name: sample.games for name, sample in totals.measures.items()}),
         histograms=Figures(
             moves=estimates.histogram(totals.moves),
             decisions=estimates.histogram(totals.decisions),

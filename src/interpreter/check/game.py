@@ -135,7 +135,7 @@ def _queries(scope: Scope, section: Map, key: str, kind: t.Scalar | None) -> dic
 
 
 def _query(scope: Scope, node: Syntax, kind: t.Scalar | None, expect: e.Expect = None) -> Query:
-    """With no `kind`, any value or collection will do. A number may be a truth value instead."""
+    """With no `kind`, any value or collection will do. A number may be a truth value or `none`."""
     thing = e.evaluate(scope, node, expect)
     if kind is None and isinstance(thing, Nothing):
         return Query(node.text, node.span, t.Maybe(t.BOOL), b.const(t.BOOL.none))
@@ -144,7 +144,11 @@ def _query(scope: Scope, node: Syntax, kind: t.Scalar | None, expect: e.Expect =
         clauses, each = many.open(True)
         e.within_limits(scope, node, b.extent(clauses, each.cost)[1])
         return Query(node.text, node.span, many.type, each, clauses)
-    if kind is None or (kind == t.NUMBER and e.element_type(thing) == t.BOOL):
+    found = e.element_type(thing)
+    measurable = found == t.BOOL or (
+        isinstance(found, t.Maybe) and not isinstance(found.of, t.Items)
+    )
+    if kind is None or (kind == t.NUMBER and measurable):
         return Query(node.text, node.span, *convert.as_value(scope, thing, node))
     return Query(node.text, node.span, kind, convert.as_type(scope, thing, kind, node))
 

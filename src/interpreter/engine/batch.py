@@ -38,8 +38,12 @@ def add_fault(totals: Totals, number: int) -> None:
 
 
 def measures(state: State) -> dict[str, int]:
-    declared = state.runner.program.measures.items()
-    return {name: int(state.runner.meaning.value(q.value)(state.memory)) for name, q in declared}
+    """Those that are not `none` in this game."""
+    declared = state.runner.program.measures
+    found = {
+        name: state.runner.meaning.value(q.value)(state.memory) for name, q in declared.items()
+    }
+    return {name: int(value) for name, value in found.items() if value != declared[name].none}
 
 
 def add_game(totals: Totals, state: State, decisions: int, shift: int) -> None:

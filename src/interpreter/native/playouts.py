@@ -78,9 +78,7 @@ class _Playouts:
         self._scores = [
             Tally(module, program.scores.low, program.scores.high) for _ in program.bots
         ]
-        self._measures = [
-            Tally(module, q.value.low, q.value.high) for q in program.measures.values()
-        ]
+        self._measures = [Tally(module, *query.bounds) for query in program.measures.values()]
         self._decisions, self._logged = self.code.slot(), list[m.Choice | m.Draw]()
         widest = 1 + max([1, *(len(event.fields) for event in program.events.values())])
         self._log = module.heap(widest * longest if traced else 0)
@@ -141,8 +139,12 @@ class _Playouts:
             self._wins.bump(code, at, storage.load(program.winners, seat))
             self._scores[seat].add(storage.load(program.scores, seat))
         lengths = [code.get(self.flow.moves), code.get(self._decisions)][: len(self._lengths)]
-        for tally, value in zip(self._lengths + self._measures, (*lengths, *measures), strict=True):
+        for tally, value in zip(self._lengths, lengths, strict=True):
             tally.add(value)
+        queries = program.measures.values()
+        for tally, value, query in zip(self._measures, measures, queries, strict=True):
+            for _ in code.when(query.none is None or code.compare("ne", value, query.none)):
+                tally.add(value)
 
     # The `Driver`
 

@@ -62,6 +62,7 @@ class Tally:
             value = (abs(index) - spare * PER_POWER << spare) * (1 if index >= 0 else -1)
             if spare:
                 sample.histogram[value] += counts[at]
+                sample.games += counts[at]
             else:
                 sample.add(value, counts[at])
         return sample

@@ -154,7 +154,10 @@ def replay(record: Record, game: Game) -> Iterator[State]:
     except IllegalMove as refusal:
         reason = f"move {played:,}, `{record.moves[played - 1][:80]}`, is not legal. {refusal}"
         raise record.damaged(reason, _raised_limits(record, game)) from None
-    if (found := result_of(state))[:3] != expected[:3]:
+    found = result_of(state)
+    # A measure that is `none` is no fault, though a record may say so.
+    unmeasured = found.status == "finished" and "is none here" in expected.fault
+    if found[:3] != expected[:3] and not unmeasured:
         reason = f"it says {_described(expected)}, but its moves lead to {_described(found)}"
         raise record.damaged(reason, _raised_limits(record, game))
 

@@ -15,7 +15,7 @@ from interpreter.diagnostics import Span
 from interpreter.limits import Limits
 from interpreter.nodes import Text
 from interpreter.program.expressions import Clause, Expr, Guard, Site, Var
-from interpreter.program.types import Items, Scalar, Type
+from interpreter.program.types import Items, Maybe, Scalar, Type
 
 WON, DRAWN, LOST = range(3)  # the values of `Program.ending`
 
@@ -239,6 +239,17 @@ class Query:
     value: Expr
     clauses: tuple[Clause, ...] | None = None
     sides: tuple[Query, ...] = ()  # of a comparison, to show why it failed
+
+    @property
+    def none(self) -> int | None:
+        """The value that stands for `none`, if it can be that."""
+        return self.type.none if isinstance(self.type, Maybe) else None
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The least and the greatest value, other than `none`."""
+        low = max(self.type.low, self.value.low)
+        return low, max(low, min(self.type.high, self.value.high))
 
 
 @dataclass(eq=False, slots=True)

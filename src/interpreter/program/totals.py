@@ -18,19 +18,22 @@ def bucket(value: int) -> int:
 
 @dataclass
 class Sample:
-    """One number, taken once from each finished game."""
+    """One number, taken once from each finished game that has it."""
 
     total: int = 0
     squares: int = 0
     histogram: Counter[int] = field(default_factory=Counter)
+    games: int = 0
 
     def add(self, value: int, times: int = 1) -> None:
         if times:
+            self.games += times
             self.total += value * times
             self.squares += value * value * times
             self.histogram[bucket(value)] += times
 
     def merge(self, other: Sample) -> None:
+        self.games += other.games
         self.total += other.total
         self.squares += other.squares
         self.histogram.update(other.histogram)

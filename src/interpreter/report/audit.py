@@ -96,13 +96,21 @@ def _gist(finding: Figures) -> str | Toned:
     if not finding.alternatives:
         return Toned("no alternative to try", "quiet")
     gravest = finding.alternatives[0]
+    if gravest.problem and gravest.games and gravest.verdict != "matters":
+        return Toned("some games run into a fault", "bad")
     if gravest.same_rules:
         return "none: the rules come out the same"
     if not (largest := _largest(gravest)):
-        return "it cannot be played" if gravest.problem else "no bot at the table is affected"
+        return _unjudged(gravest)
     if not largest.size:
         return "none seen"
     return effects.sentence(largest)
+
+
+def _unjudged(alternative: Figures) -> str:
+    if alternative.problem:
+        return "it cannot be played"
+    return "cannot tell" if alternative.games else "no bot at the table is affected"
 
 
 def _chart(findings: Sequence[Figures]) -> Iterator[Block]:
@@ -128,7 +136,8 @@ def _method(game: Game, result: Figures) -> Iterator[Block]:
     )
     counts = len(game.player_counts) > 1
     note += f" and {game.players} players; try others with --bots and --players." if counts else "."
-    if any(finding.verdict == "inconclusive" for finding in result.findings):
+    tried = [each for finding in result.findings for each in finding.alternatives]
+    if not result.problem and any(x.verdict == "inconclusive" and not x.problem for x in tried):
         note += f" More than --games {result.budget} may settle what is inconclusive."
     yield Paragraph(note, quiet=True)
 

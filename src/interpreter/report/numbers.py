@@ -30,6 +30,8 @@ def value(estimate: Figures, rate: bool = False, like: Figures | None = None) ->
     """With as many decimals as the interval of `like` calls for, or else its own."""
     if estimate.mean is None:
         return UNKNOWN
+    if not rate and not estimate.mean % 1:  # mostly because every game gave this
+        return f"{estimate.mean:z,.0f}"
     return _write(estimate.mean, like or estimate, rate, "") + "%" * rate
 
 
@@ -42,7 +44,7 @@ def change(difference: Figures, rate: bool = False) -> str:
 def interval(estimate: Figures, rate: bool = False, signed: bool = False) -> str:
     if estimate.low is None:
         return UNKNOWN
-    if estimate.low == estimate.high:
+    if estimate.low == estimate.high:  # the rules allow no other value
         return "in every game"
     low, high = (_write(end, estimate, rate, "+" * signed) for end in (estimate.low, estimate.high))
     return f"{low} to {high}" + "%" * (rate and not signed)

@@ -17,10 +17,20 @@ def sheet(results: Mapping[str, Figures], parameter: str | None = None) -> str:
     """With a `parameter`, a first column holds each result's value of it."""
     out, start = io.StringIO(), parameter is None
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([_text(parameter or ""), "quantity", "mean", "low", "high", *COUNTS][start:])
+    writer.writerow(
+        [_text(parameter or ""), "quantity", "mean", "low", "high", *COUNTS, "measured"][start:]
+    )
     for value, result in results.items():
+        counts = [result[key] for key in COUNTS]
+        measured = {f"measures.{printable(name)}": n for name, n in result.measured.items()}
         for name, estimate in _estimates(result):
-            row = [_text(value), name, *estimate.values(), *(result[key] for key in COUNTS)]
+            row = [
+                _text(value),
+                name,
+                *estimate.values(),
+                *counts,
+                measured.get(name, result.finished),
+            ]
             writer.writerow(row[start:])
     return out.getvalue()
 

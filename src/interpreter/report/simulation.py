@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from interpreter.analysis.estimates import Figures
+from interpreter.analysis.estimates import Figures, clearance
 from interpreter.analysis.simulation import is_rate
 from interpreter.game import Game
 from interpreter.report import numbers
@@ -23,9 +23,7 @@ from interpreter.report.blocks import (
 )
 from interpreter.report.effects import length
 
-# Two estimates are called different only when this many of their margins lie between them, since
-# the highest and the lowest of several are picked out after the fact.
-CLEAR = 1.6
+LENGTHS = {"decisions": "decisions", "moves": "moves, chance included"}
 
 
 class Line(NamedTuple):
@@ -33,6 +31,14 @@ class Line(NamedTuple):
     estimate: Figures
     rate: bool = True
     histogram: Figures | None = None
+    note: str = ""
+
+    @property
+    def unvaried(self) -> bool:
+        """The rules would let it vary, but no game did."""
+        seen, estimate = self.histogram, self.estimate
+        one_value = bool(seen and seen.width == len(seen.counts) == 1)
+        return one_value and estimate.low != estimate.high
 
 
 def simulation(game: Game, result: Figures) -> Report:
@@ -45,6 +51,7 @@ def simulation(game: Game, result: Figures) -> Report:
             note = "A shared win counts for each winner, so the shares add up to more than 100%."
             blocks.append(Paragraph(note, quiet=True))
         blocks += [Heading("In an average game"), _table(amounts)]
+        blocks += _unvaried(amounts, result.finished)
         blocks += [Histogram(a.label, {"": a.histogram}) for a in amounts if a.histogram]
     answer = " ".join(filter(None, [_trouble(result), *_answer(result)]))
     return Report(game.name, setting(game, result), answer, [*blocks, *_unfinished(game, result)])
@@ -79,51 +86,89 @@ def _amounts(game: Game, result: Figures) -> list[Line]:
     lines = [Line("decisions", result.decisions, False, histograms.decisions)] * (key != "moves")
     if key == "moves" or result.moves != result.decisions:
         shown = histograms.moves if key == "moves" else None
-        lines.append(Line("moves, chance included", result.moves, False, shown))
+        lines.append(Line(LENGTHS["moves"], result.moves, False, shown))
     for name, estimate in result.measures.items():
         rate = is_rate(game.program.measures[name])
         shown = None if rate else histograms.measures[name]
-        lines.append(Line(game.words.name(name), estimate, rate, shown))
+        games = result.measured[name]
+        note = f"of the {games:,} games that have it" if games < result.finished else ""
+        lines.append(Line(game.words.name(name), estimate, rate, shown, note))
     scores = result.scores if "result" in game.document else []
     return [*lines, *(Line(f"seat {i + 1} score", each, False) for i, each in enumerate(scores))]
 
 
 def _table(lines: Sequence[Line]) -> Table:
-    rows: list[list[str | Toned]] = [
-        [label, numbers.value(each, rate), Toned(numbers.interval(each, rate), "quiet")]
-        for label, each, rate, _ in lines
-    ]
-    shares = all(line.rate for line in lines)
-    return Table(["", "share of games" if shares else "mean", "95% interval"], rows, "lrr")
+    noted = any(line.note for line in lines)
+    rows: list[list[str | Toned]] = []
+    for line in lines:
+        interval = numbers.interval(line.estimate, line.rate)
+        if line.unvaried and line.label in LENGTHS.values():
+            interval = "in every game played"
+        quiet = [Toned(each, "quiet") for each in (interval, line.note)[: 1 + noted]]
+        rows.append([line.label, numbers.value(line.estimate, line.rate), *quiet])
+    mean = "share of games" if all(line.rate for line in lines) else "mean"
+    return Table(["", mean, "95% interval"] + [""] * noted, rows, "lrr")
 
 
-def _apart(lines: Sequence[Line]) -> tuple[Line, Line] | None:
+def _unvaried(lines: Sequence[Line], games: int) -> list[Block]:
+    names = [line.label for line in lines if line.unvaried and line.label not in LENGTHS.values()]
+    note = (
+        f"{numbers.listing(names)}: the same in every game played, but {games:,} games cannot tell"
+        " whether a rarer one differs. The interval allows for that."
+    )
+    return [Paragraph(note, quiet=True)] if names else []
+
+
+def _ranked(lines: Sequence[Line]) -> list[Line]:
+    return sorted((x for x in lines if x.estimate.low is not None), key=lambda x: x.estimate.mean)
+
+
+def _parted(low: Line, high: Line, among: int = 2) -> bool:
+    """Of two, whether their intervals lie apart. Picked from among more, they need a wider gap."""
+    one, other = low.estimate, high.estimate
+    margins = one.high - one.mean + other.mean - other.low
+    return bool(other.mean - one.mean > clearance(among) * margins)
+
+
+def _apart(lines: Sequence[Line], surely: bool = True) -> tuple[Line, Line] | None:
     """The lowest and the highest, if chance cannot explain the gap."""
-    known = sorted((x for x in lines if x.estimate.low is not None), key=lambda x: x.estimate.mean)
-    if not known:
-        return None
-    low, high = known[0].estimate, known[-1].estimate
-    margins = low.high - low.mean + high.mean - high.low
-    return (known[0], known[-1]) if high.mean - low.mean > CLEAR * margins else None
+    ranked = _ranked(lines)
+    if ranked and _parted(ranked[0], ranked[-1], len(ranked) if surely else 2):
+        return ranked[0], ranked[-1]
+    return None
 
 
 def _answer(result: Figures) -> Iterator[str]:
     if not result.finished:
         return
-    players, outcomes = len(result.wins), _outcomes(result)
-    kind = "seat" if len(set(result.bots)) == 1 else "bot"
-    shares = [numbers.value(each, True) for each in sorted(result.wins, key=lambda x: x.mean)]
+    players = len(result.wins)
     together = result.wins[0].mean + result.shared_losses.mean + result.draws.mean > 1 - 1e-9
     if players == 1 or (together and all(each == result.wins[0] for each in result.wins)):
-        yield f"{'The player wins' if players == 1 else 'The players win'} {shares[0]} of games."
-    elif apart := _apart(outcomes[:players]):
-        worst, best = (f"{numbers.value(line.estimate, True)}" for line in apart)
-        leader = apart[1].label if result.rotate and kind == "bot" else "S" + apart[1].label[1:]
-        yield f"{leader} wins most: {best} of games, against {worst} for {apart[0].label}."
+        share = numbers.value(result.wins[0], True)
+        yield f"{'The player wins' if players == 1 else 'The players win'} {share} of games."
     else:
-        yield f"No {kind} is clearly ahead."
+        outcomes, kind = _outcomes(result), "seat" if len(set(result.bots)) == 1 else "bot"
+        yield _lead(outcomes[:players], kind)
     key = length(result)
     yield f"An average game takes {numbers.value(result[key])} {key}."
+
+
+def _lead(lines: Sequence[Line], kind: str) -> str:
+    """Says that nobody is ahead only where all the table's intervals overlap."""
+    if not _apart(lines, surely=False):
+        return f"No {kind} is clearly ahead."
+    last, *_, first = ranked = _ranked(lines)
+    leader = "S" + first.label[1:] if first.label.startswith("seat ") else first.label
+    best, worst = (numbers.value(line.estimate, True) for line in (first, last))
+    if not _apart(lines):
+        doubt = f"but among {len(lines)} chance could do that; more games would tell"
+        return f"{leader} won {best} of games and {last.label} {worst}, {doubt}."
+    if _parted(ranked[-2], first):
+        return f"{leader} wins most: {best} of games, against {worst} for {last.label}."
+    return (
+        f"{leader} is ahead of {last.label}, with {best} of games against {worst}, but not clearly"
+        f" of {ranked[-2].label}."
+    )
 
 
 def _trouble(*results: Figures) -> str:
@@ -159,7 +204,10 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Report:
     for label, lines in amounts.items():
         series = {label: [line.estimate for line in lines]}
         blocks.append(Sweep(parameter, values, label, series, lines[0].rate))
-    blocks += [Paragraph("Each ± and each bar is a 95% interval.", quiet=True)]
+    notes = ["Each ± and each bar is a 95% interval."]
+    for label, lines in amounts.items():
+        notes += [f"{label} is only of the games that have it."] * any(x.note for x in lines)
+    blocks += [Paragraph(" ".join(notes), quiet=True)]
     changes = [
         _change(parameter, values, label, lines)
         for group in (outcomes, amounts)
@@ -170,6 +218,8 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Report:
         for i, (cause, result) in enumerate(changes)
     )
     answer = answer or f"No value of {parameter} makes a clear difference."
+    if not changes and any(_apart(x, surely=False) for x in (outcomes | amounts).values()):
+        answer += f" Some intervals lie apart, but among {len(values)} values chance could do that."
     return Report(
         game.name,
         setting(game, first, f" for each value of {parameter},", parameter),
