@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.check import collections
+from interpreter.check import collections, pitfalls
 from interpreter.check import expressions as e
 from interpreter.check.functions import function
 from interpreter.check.scope import Scope, Sight, Unit
@@ -40,10 +40,12 @@ def offer(scope: Scope, name: str, action: Map, seat: Expr, span: Span) -> tuple
     """The choice, and the scope in which the action's `do` runs."""
     unit = scope.unit
     scope = replace(scope.entering(name, span, {}), player=Value(unit.player, seat))
+    scope = scope.but(sortings=scope.sortings.copy())
     arguments: list[Argument] = []
     fields = []
     for key, choose in action.map("choose").declarations():
         meaning: Named = BROKEN
+        pitfalls.hidden_seat(unit, key)
         with unit.attempt():
             argument, kind = _argument(scope, choose, seat)
             meaning = Value(kind, b.load(argument.var))

@@ -196,6 +196,9 @@ def _attributes(scope: Scope, kind: t.Items, items: Map) -> None:
         if len(column) < len(rows) and of != t.BOOL:
             of = t.optional(of)
         kind.attributes[name] = of, tuple(row[0] if row else t.blank(of) for row in rows)
+        if len(column) < len(rows) and of != t.BOOL:
+            lacking = [i for i in range(len(rows)) if i not in column]
+            scope.unit.gaps[id(kind.attributes[name][1])] = kind, name, lacking
 
 
 def _one_by_one(thing: Thing, node: Syntax) -> list[Thing]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from interpreter.check import collections
+from interpreter.check import collections, pitfalls
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Nothing, Place, Rows, Thing, Value
 from interpreter.diagnostics import RulesError, error
@@ -60,10 +60,11 @@ def as_value(scope: Scope, thing: Thing, node: Syntax) -> Value:
     raise mismatch(node, thing, "a single value")
 
 
-def present(value: Value, node: Syntax) -> Value:
+def present(scope: Scope, value: Value, node: Syntax) -> Value:
     """The value, which faults if it is `none`."""
     if not isinstance(value.type, t.Maybe):
         return value
+    pitfalls.missing_attribute(scope, value, node)
     site = Site(node.span, f"{quoted(node)} is none here", "test it with `!= none` first")
     return Value(value.type.of, b.check(value.expr, value.type.low, value.type.high, site))
 
@@ -105,7 +106,7 @@ def as_type(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Expr:
         raise mismatch(node, thing, wanted, "only an `optional` type can hold `none`")
     value = retype(scope, thing, wanted, node)
     if not isinstance(wanted, t.Maybe):
-        value = present(value, node)
+        value = present(scope, value, node)
     if wanted.low <= value.type.low and value.type.high <= wanted.high:
         return value.expr
     outside = f"outside {wanted.low}..{wanted.high}"
@@ -140,7 +141,7 @@ def entry(place: Place, index: Expr) -> Place:
 
 def size_of(place: Place) -> Expr:
     assert isinstance(place.type, t.Pile | t.List)
-    return b.load(place.var, place.base, (0, place.type.capacity))
+    return b.size(place.var, place.base, place.type.capacity)
 
 
 def as_many(scope: Scope, thing: Thing, node: Syntax) -> Many:

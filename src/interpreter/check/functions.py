@@ -110,7 +110,7 @@ def _picker(op: FoldOp) -> Function:
         clauses, each = source.open(False)
         kind = source.type
         if op in ("min", "max"):
-            kind, each = convert.present(Value(kind, each), nodes[0])
+            kind, each = convert.present(scope, Value(kind, each), nodes[0])
         if source.count is not None and source.count.low > 0:
             return Value(kind, b.fold(op, clauses, each, each.low))
         return Value(t.optional(kind), b.fold(op, clauses, each, kind.none))
@@ -130,7 +130,7 @@ def best(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     element, *parts, by = node.parts
     inner, clauses, _ = comprehensions.clauses_of(scope, parts, False)
     (kind, each), score = e.value(inner, element), e.value(inner, by)
-    rank = convert.present(score, by).expr
+    rank = convert.present(scope, score, by).expr
     if scope.stream in b.free(clauses, rank):  # the search goes through the values twice
         hint = "leave chance out of it; `prefers` already breaks ties at random"
         raise error(call.span, "`best` cannot rank or filter by chance", hint)
@@ -166,7 +166,7 @@ def absolute(scope: Scope, call: Syntax, node: Syntax) -> Thing:
 
 
 def item(scope: Scope, node: Syntax) -> tuple[t.Items, Expr]:
-    value = convert.present(e.value(scope, node), node)
+    value = convert.present(scope, e.value(scope, node), node)
     if not isinstance(value.type, t.Items):
         raise convert.mismatch(node, value, "an item", "for the nth seat, write `Player(n)`")
     return value.type, value.expr

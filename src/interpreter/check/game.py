@@ -10,10 +10,11 @@ from functools import cache
 
 from interpreter.check import bots, collections, convert, declarations, statements, tree, variables
 from interpreter.check import expressions as e
+from interpreter.check.asking import warn_of_telling_asks
 from interpreter.check.functions import FUNCTIONS
 from interpreter.check.scope import Endings, Scope, Sight, TooLarge, Unit
 from interpreter.check.values import Nothing, Place, Value
-from interpreter.diagnostics import Diagnostic, RulesError, error
+from interpreter.diagnostics import Diagnostic, RulesError, error, has_errors
 from interpreter.limits import Limits
 from interpreter.nodes import Map, Node, Text
 from interpreter.program import build as b
@@ -104,6 +105,8 @@ def _check(unit: Unit, request: Request, grouper: Grouper) -> tree.Checked:
     _facts(measuring, program, request.queries)  # before the flow, which counts for `times`
     main, endings = _main(scope, program, request.tests_layout)
     program.shared_fate = endings.shared
+    if not has_errors(unit.diagnostics):
+        warn_of_telling_asks(unit, program, main, endings)
 
     turn = program.viewer, unit.local(0, unit.player.high)
     anywhere = replace(scope, out=[], player=viewer, endings=endings, turn=turn)
@@ -130,7 +133,9 @@ def _queries(scope: Scope, section: Map, key: str, kind: t.Scalar | None) -> dic
         if not declaration.broken:
             with scope.unit.attempt():
                 node = parse_value(declaration.values[key])
-                found[name.value] = replace(_query(scope, node, kind), name=name.value)
+                found[name.value] = replace(
+                    _query(scope.but(sortings=[]), node, kind), name=name.value
+                )
     return found
 
 
@@ -207,7 +212,7 @@ def _result(scope: Scope, program: Program, undecided: Scope, decided: Scope) ->
     score = b.load(program.winners, seat)
     if "score" in result and not result.broken:
         node = parse_value(result.values["score"])
-        score = e.integer(replace(scope, player=Value(player, seat)), node)
+        score = e.integer(replace(scope, player=Value(player, seat), sortings=[]), node)
     program.scores.low, program.scores.high = min(0, score.low), max(0, score.high)
     scoring = Each(clauses, (Store(program.scores, seat, score),))
     decided.emit(scoring)

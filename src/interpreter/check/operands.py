@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from interpreter.check import collections, convert, names
+from interpreter.check import collections, convert, names, pitfalls
 from interpreter.check.convert import as_many, as_value, is_collection, number, quoted
 from interpreter.check.expressions import (
     Expect,
@@ -192,14 +192,17 @@ def _attribute(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     call = f"write `{function}({subject.text})`" if function in scope.unit.functions else ""
     if call and is_collection(thing):
         raise error(key.span, f"{quoted(subject)} has no `{name}`", call)
-    owner, expr = convert.present(as_value(scope, thing, subject), subject)
+    owner, expr = convert.present(scope, as_value(scope, thing, subject), subject)
     if not isinstance(owner, t.Items):
         raise convert.mismatch(
             subject, thing, "an item", "only a component's items have attributes"
         )
     if name in owner.attributes:
         of, table = owner.attributes[name]
-        return Value(of, b.lookup(table, expr))
+        found = Value(of, b.lookup(table, expr))
+        if isinstance(of, t.Bool | t.Items):
+            pitfalls.note_sorting(scope, found)
+        return found
     if (owner, name) in scope.unit.links:
         return scope.unit.links[owner, name](expr)
     if name == "number":

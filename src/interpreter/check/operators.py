@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from interpreter.check import collections, convert, piles
+from interpreter.check import collections, convert, piles, pitfalls
 from interpreter.check.convert import as_many, as_type, is_collection, number, quoted
 from interpreter.check.expressions import (
     Expect,
@@ -107,6 +107,7 @@ def _compare(scope: Scope, op: str, sides: Sequence[Syntax], things: Sequence[Th
     kind, exprs = common(scope, sides, things, None)
     if op in ("==", "!="):
         _warn_if_never_none(scope, sides, things)
+        pitfalls.note_sorting(scope, *things)
         return b.binary("==" if op == "==" else "!=", *exprs)  # type: ignore[arg-type]
     wanted = t.NUMBER if isinstance(t.plain(kind), t.Number) else t.plain(kind)
     left, right = (as_type(scope, each, wanted, n) for each, n in zip(things, sides, strict=True))
@@ -158,6 +159,8 @@ def _member(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     kind = element_type(needle)
     if kind and isinstance(t.plain(kind), t.Items) and isinstance(source.type, t.Number):
         source = convert.one_or_many(scope, source, t.plain(kind), node.parts[1])
+    if kind and node.parts[1].kind == "list":
+        pitfalls.note_sorting(scope, needle, Value(t.plain(kind), b.ZERO))
     wanted = convert.retype(scope, needle, source.type, node.parts[0])
     test = collections.contains(scope, source, wanted.expr)
     return Value(t.BOOL, test if node.kind == "member" else b.negate(test))

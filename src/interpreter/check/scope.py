@@ -42,6 +42,8 @@ class Unit:
     item_homes: dict[str, list[str]] = field(default_factory=dict)  # item name: components
     components: dict[str, t.Items] = field(default_factory=dict)
     links: dict[tuple[t.Items, str], Callable[[Expr], Thing]] = field(default_factory=dict)
+    # The attributes that some items lack, by their table's `id`: the component, name and items.
+    gaps: dict[int, tuple[t.Items, str, list[int]]] = field(default_factory=dict)
     constants: dict[tuple[str, t.Scalar | None], Thing] = field(default_factory=dict)
     steps: dict[str, Routine] = field(default_factory=dict)
     events: dict[str, Event | None] = field(default_factory=dict)  # None if broken
@@ -157,6 +159,8 @@ class Scope:
     turn: tuple[Var, Var] | None = None  # whose turn it is, and who comes next
     callers: tuple[str, ...] = ()
     running: tuple[str, ...] = ()  # the callers that are actions, already chosen
+    # What the code so far has told items apart by: an attribute's table, or the item itself.
+    sortings: list[tuple[int, ...] | t.Items] = field(default_factory=list)
     depth: int = 0
     racing: bool = False
     measuring: bool = False

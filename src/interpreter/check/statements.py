@@ -6,7 +6,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from interpreter.check import changes, collections, convert, decisions, functions, piles, tree
+from interpreter.check import (
+    changes,
+    collections,
+    convert,
+    decisions,
+    functions,
+    piles,
+    pitfalls,
+    tree,
+)
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope
 from interpreter.check.uses import Uses
@@ -54,6 +63,7 @@ def block(scope: Scope, node: Syntax) -> None:
             continue
         with scope.unit.attempt():
             scope.unit.spend(1, statement)
+            pitfalls.read_beside_take(scope, statement)
             if statement.kind == "let":
                 meaning = changes.let(scope, statement, statement.parts[0].text in uses.changed)
                 uses.warn_if_in_vain(scope.unit, statement)
@@ -96,6 +106,7 @@ def _branch(scope: Scope, node: Syntax) -> None:
             body.append(Mark("branch", "", part.parts[0].span))
             block(arm.into(body, node.span), part)
         elif part:
+            pitfalls.read_beside_take(scope, part)
             _branch(arm.into(body, node.span), part)
     if isinstance(test, Const):
         scope.emit(*bodies[0 if test.value else 1])

@@ -66,6 +66,10 @@ def load(var: Var, index: Expr = ZERO, within: tuple[int, int] | None = None) ->
     return _known(x.Load(var, index), *(within or (var.low, var.high)), reads=var)
 
 
+def size(var: Var, index: Expr, capacity: int) -> Expr:
+    return _known(x.Load(var, index, is_size=True), 0, capacity, reads=var)
+
+
 def lookup(table: Sequence[int], index: Expr) -> Expr:
     if isinstance(index, Const):
         return const(table[index.value])

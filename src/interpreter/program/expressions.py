@@ -101,6 +101,7 @@ class Const(Expr):
 class Load(Expr):
     var: Var
     index: Expr
+    is_size: bool = False  # of a pile or list, which everyone sees
 
 
 @dataclass(eq=False, slots=True)

@@ -138,7 +138,9 @@ class Words:
             fields.setdefault("player", (event.fields[0].type, values[0]))
 
         def say(name: str, form: str | None = None) -> str:
-            kind, value = fields[name]
+            return say_value(*fields[name], form)
+
+        def say_value(kind: t.Scalar, value: int | None, form: str | None = None) -> str:
             if value is None:
                 return self.phrase("hidden")
             attributes, kind, form = follow(kind, form or "")
@@ -156,7 +158,7 @@ class Words:
         else:
             arguments = ", ".join(say(field.name) for field in event.fields[event.is_move :])
             text = f"{self.name(event.name)} {arguments}".strip()
-            mover = say(event.fields[0].name) if event.is_move else None
+            mover = say_value(event.fields[0].type, values[0]) if event.is_move else None
             text = self.phrase("moved", player=mover, move=text) if mover else f"{text}."
         return text[:1].upper() + text[1:]
 

@@ -160,7 +160,7 @@ export class Table {
   /** News takes itself out of the page again, and sooner if it is fleeting. */
   announce({ events, view }) {
     const { values, scene } = this;
-    const own = (event) => event.move && scene.seats[Object.values(event.values)[0]].mine;
+    const own = (event) => event.move && scene.seats[Object.values(event.values)[0]]?.mine;
     const told = events.filter((event) => !(view.racing && event.fleeting && own(event))).slice(-4);
     if (!told.length) return;
     const lines = told.map((event) => {

@@ -1,0 +1,112 @@
+"""Follows where values come from, to tell which of them rest on a secret.
+
+An *origin* is something that not every seat knows: an entry of a hidden variable, a private
+argument, or a draw that was put somewhere hidden. A local has the origins of all that was stored in
+it. Telling everyone a value, or storing it in plain view, makes its origins *shown*.
+
+Two reads are the same origin if they are the same *term*: the same variable at the same index, seen
+through any locals that merely copy it. Terms are numbered, so that comparing them is quick.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+
+from interpreter.program import build as b
+from interpreter.program import expressions as x
+from interpreter.program.machine import Program
+
+Terms = frozenset[int]
+NONE: Terms = frozenset()
+
+
+class Origins:
+    def __init__(self, program: Program) -> None:
+        self.hidden = {v.var: v for v in program.variables.values() if not b.is_true(v.visible)}
+        self.names: dict[int, str] = {}  # of the origins that are secret; a plain draw is not
+        self.shown: frozenset[int | x.Var] = frozenset()
+        self.held: dict[x.Var, Terms] = {}
+        self._terms: dict[Hashable, int] = {}
+        self._copies: dict[x.Var, int] = {}
+        self._homes: dict[int, x.Var] = {}
+
+    def term(self, node: x.Expr) -> int:
+        match node:
+            case x.Check(inner):
+                return self.term(inner)
+            case x.Load(var) if var in self._copies:
+                return self._copies[var]
+            case x.Load(var, index):
+                return self.number((var, self.term(index)))
+            case x.Const(value):
+                return self.number(value)
+            case x.Binary(op, left, right):
+                return self.number((op, self.term(left), self.term(right)))
+        return self.number(node)
+
+    def number(self, key: Hashable) -> int:
+        return self._terms.setdefault(key, len(self._terms))
+
+    def of(self, *nodes: x.Expr, clauses: Iterable[x.Clause] = ()) -> Terms:
+        found: set[int] = set()
+        waiting = [*nodes]
+        for clause in clauses:
+            waiting += x.operands(clause)
+        seen = set()
+        while waiting:
+            node = waiting.pop()
+            if node in seen or not any(v in self.hidden or v in self.held for v in node.reads):
+                continue
+            seen.add(node)
+            waiting += x.children(node)
+            if isinstance(node, x.Load | x.Line | x.Fits):
+                found |= self.held.get(node.var, NONE)
+                if self._is_hidden(node):
+                    found.add(term := self.term(node))
+                    self.names[term], self._homes[term] = f"`{node.var.name}`", node.var
+        return frozenset(found - self.shown)
+
+    def _is_hidden(self, node: x.Load | x.Line | x.Fits) -> bool:
+        is_size = isinstance(node, x.Load) and node.is_size
+        return node.var in self.hidden and node.var not in self.shown and not is_size
+
+    def secret(self, terms: Terms) -> Terms:
+        return frozenset(term for term in terms if term in self.names)
+
+    def start(self, var: x.Var, terms: Terms = NONE, copy_of: x.Expr | None = None) -> None:
+        """The local's first value."""
+        self._copies.pop(var, None)
+        if copy_of and var.size == 1:
+            self._copies[var] = self.term(copy_of)
+        self.hold(var, terms)
+
+    def change(self, var: x.Var, terms: Terms) -> None:
+        self._copies.pop(var, None)
+        self.hold(var, self.held.get(var, NONE) | terms)
+
+    def hold(self, var: x.Var, terms: Terms) -> None:
+        self.held.pop(var, None)
+        if terms:
+            self.held[var] = terms
+
+    def unknown(self, var: x.Var, name: str = "") -> None:
+        """The local gets a value that is its own origin: a secret if it has a `name`."""
+        self.start(var, frozenset([term := self.number(var)]))
+        self.shown -= {term}
+        if name:
+            self.names[term] = name
+
+    def show(self, terms: Terms, stored_in: x.Var | None = None) -> None:
+        """A store may also turn things face up, if a `seen_by` depends on its variable."""
+        uncovered = {v.var for v in self.hidden.values() if stored_in in v.visible.reads}
+        if terms or uncovered:
+            self.shown |= terms | uncovered
+
+    def hide(self, terms: Terms, name: str, stored_in: x.Var | None = None) -> None:
+        for term in terms:
+            self.names.setdefault(term, name)
+        if stored_in:
+            stale = (
+                k for k in self.shown if isinstance(k, int) and self._homes.get(k) is stored_in
+            )
+            self.shown -= frozenset(stale)
