@@ -1,6 +1,7 @@
 import pyspiel
 import pytest
 from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
+from open_spiel.python.observation import make_observation
 
 import interpreter
 
@@ -48,3 +49,51 @@ def test_what_a_game_says_of_itself():
     assert poker.information == kinds.Information.IMPERFECT_INFORMATION
     assert board.utility == poker.utility == kinds.Utility.ZERO_SUM
     assert together.utility == kinds.Utility.GENERAL_SUM
+
+
+def observed(game, state, player, **kind):
+    observer = make_observation(game, pyspiel.IIGObservationType(**kind))
+    observer.set_from(state, player)
+    return observer.string_from(state, player), observer.tensor.tobytes()
+
+
+def dealt(game, *picks):
+    state = game.new_initial_state()
+    for pick in picks:
+        state.apply_action(state.legal_actions()[pick])
+    return state
+
+
+@pytest.mark.parametrize("recall", [False, True])
+def test_a_public_observer_sees_no_card(recall):
+    game, kinds = adapted("kuhnpoker"), pyspiel.PrivateInfoType
+    states = [dealt(game, first, second, 1) for first in range(3) for second in range(2)]
+    seen = {
+        private: {
+            observed(game, state, player, perfect_recall=recall, private_info=private)
+            for state in states
+            for player in (0, 1)
+        }
+        for private in (kinds.NONE, kinds.SINGLE_PLAYER)
+    }
+    assert [len(each) for each in seen.values()] == [1, 3 * 2]  # three cards, in either seat
+    checked = observed(
+        game, dealt(game, 0, 0, 0), 0, perfect_recall=recall, private_info=kinds.NONE
+    )
+    assert checked not in seen[kinds.NONE]
+
+
+def test_a_public_observer_lacks_a_seats_own_view_entries():
+    game = adapted("hexherbei")
+    kind = {"perfect_recall": False, "private_info": pyspiel.PrivateInfoType.NONE}
+    assert "your_ball" not in observed(game, game.new_initial_state(), 0, **kind)[0]
+
+
+@pytest.mark.parametrize(
+    "kind", [{"public_info": False}, {"private_info": pyspiel.PrivateInfoType.ALL_PLAYERS}]
+)
+def test_an_observer_that_cannot_be_honoured_is_refused(kind):
+    with pytest.raises(ValueError, match="use "):
+        make_observation(
+            adapted("kuhnpoker"), pyspiel.IIGObservationType(perfect_recall=False, **kind)
+        )

@@ -119,7 +119,7 @@ def test_one_inside_a_step_or_action(flow, line):
         "tell was(chosen, role[chosen])\nif role[chosen] == wolf:\n  ask chosen to talk",
         "for p in Player:\n  if role[p] == wolf:\n    tell was(p, wolf)\n    ask p to talk",
         "let c = take deck\ntell up(c)\nif c == club:\n  ask 1 to talk",
-        "turns:\n  let c = take deck\n  if c == club:\n    again\n  tell up(c)\n  ask player to talk",
+        "turns:\n  let c = take deck\n  if c == club: again\n  tell up(c)\n  ask player to talk",
         "chosen = spy\nask chosen to talk\nask spy to talk",
         "lifted[1] = true\nif cover[1] == club:\n  ask 1 to talk",
         "turns:\n  ask player to talk\n  if armed(player):\n    hits += 1\n    again",

@@ -17,7 +17,7 @@ class History:
         self.state: State = before.state.copy() if before else game.start()
         if before:
             self.state.play(move)
-        self._seen: dict[int, tuple[dict[str, Any], str]] = {}
+        self._seen: dict[int | None, tuple[dict[str, Any], str]] = {}
 
     def __deepcopy__(self, memo: object) -> History:
         return self
@@ -34,7 +34,7 @@ class History:
     def moves(self) -> list[str]:
         return [each.move for each in self._line()[1:]]
 
-    def observed(self, seat: int) -> str:
+    def observed(self, seat: int | None) -> str:
         """A line for each moment at which the seat was told something or saw something change.
 
         A step that the seat cannot notice leaves no line, so not even their number leaks.
@@ -49,7 +49,7 @@ class History:
         return "\n".join(lines)
 
 
-def _news(state: State, seat: int, earlier: dict[str, Any]) -> tuple[dict[str, Any], str]:
+def _news(state: State, seat: int | None, earlier: dict[str, Any]) -> tuple[dict[str, Any], str]:
     view = state.view(seat)
     seen = {
         f"{part}.{k}": v for part in ("state", "view") for k, v in view.pop(part).items()

@@ -37,9 +37,10 @@ class Observations:
             self._part("view", name, kind)
 
     def write(self, view: dict[str, Any], vector: Any) -> None:
-        """The vector must hold zeros."""
+        """The vector must hold zeros. They stay for a `view` entry that an onlooker lacks."""
         for section, name, writer in self._writers:
-            writer(view[section][name] if section else view[name], vector)
+            if name in (part := view[section] if section else view):
+                writer(part[name], vector)
 
     def _part(self, section: str, name: str, kind: t.Type, secret: bool = False) -> None:
         start = len(self.low)

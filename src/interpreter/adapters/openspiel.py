@@ -10,7 +10,7 @@ from interpreter.adapters.actions import Actions
 from interpreter.adapters.history import History
 from interpreter.adapters.observations import Observations
 from interpreter.adapters.rewards import Rewards
-from interpreter.diagnostics import IllegalMove
+from interpreter.diagnostics import IllegalMove, OptionError
 from interpreter.engine import CHANCE, Move, State, views
 from interpreter.extras import require
 from interpreter.game import Game
@@ -67,7 +67,11 @@ def game(game: Game, *, rewards: str | None = None) -> Any:
             return _State(self, History(game))
 
         def make_py_observer(self, wanted: Any = None, params: object = None) -> _Observer:
-            return _Observer(observations, bool(getattr(wanted, "perfect_recall", False)))
+            if isinstance(wanted, dict):  # OpenSpiel passes the parameters alone for the default
+                wanted, params = None, wanted
+            if params:
+                raise OptionError(f"an observer takes no parameters, but has {params}")
+            return _Observer(observations, wanted, secrets=first_secret(program) is not None)
 
     _spiel.register_game(kind, Adapted)
     return Adapted()
@@ -150,19 +154,32 @@ class _State(_spiel.State):  # type: ignore[misc,name-defined]
 
 
 class _Observer:
-    """With perfect recall: all that a seat has observed, as text. Without: its view now."""
+    """With perfect recall: all that was observed, as text. Without: the view now.
 
-    def __init__(self, observations: Observations, recall: bool) -> None:
-        self._observations, self._recall = observations, recall
-        self.tensor = _numpy.zeros(0 if recall else len(observations.low), "float32")
-        self.dict = {} if recall else {"observation": self.tensor}
+    It is the seat's own, or with no private information an onlooker's. A view is not made of a
+    public and a private part, so the other kinds are refused, unless nothing is private.
+    """
+
+    def __init__(self, observations: Observations, wanted: Any, secrets: bool) -> None:
+        kinds = _spiel.PrivateInfoType
+        private = wanted.private_info if wanted else kinds.SINGLE_PLAYER
+        if wanted and not wanted.public_info:
+            raise OptionError("an observation always has the public part; use public_info=True")
+        if private == kinds.ALL_PLAYERS and secrets:
+            raise OptionError("no observer sees every seat's secrets; use SINGLE_PLAYER or NONE")
+        self._observations, self._onlooker = observations, private == kinds.NONE
+        self._recall = bool(wanted and wanted.perfect_recall)
+        self.tensor = _numpy.zeros(0 if self._recall else len(observations.low), "float32")
+        self.dict = {} if self._recall else {"observation": self.tensor}
 
     def set_from(self, state: _State, player: int) -> None:
         if not self._recall:
             self.tensor.fill(0)
-            self._observations.write(state.past.state.view(player), self.tensor)
+            view = state.past.state.view(None if self._onlooker else player)
+            self._observations.write(view, self.tensor)
 
     def string_from(self, state: _State, player: int) -> str:
+        seat = None if self._onlooker else player
         if self._recall:
-            return state.past.observed(player)
-        return json.dumps(state.past.state.view(player), ensure_ascii=False)
+            return state.past.observed(seat)
+        return json.dumps(state.past.state.view(seat), ensure_ascii=False)
