@@ -170,8 +170,8 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(28, "No space left on device")
 
-    (path := tmp_path / "game.json").write_text("old")
+    (path := tmp_path / "game.json").write_text(old := '{"record": 1}')
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match=r"game\.json"):
         record_files.save(record_files.from_json(edited()), path)
-    assert (path.read_text(), os.listdir(tmp_path)) == ("old", ["game.json"])
+    assert (path.read_text(), os.listdir(tmp_path)) == (old, ["game.json"])

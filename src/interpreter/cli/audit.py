@@ -9,7 +9,7 @@ import click
 from interpreter.analysis.audit import BUDGET, Threshold, audit
 from interpreter.analysis.simulation import MOST_GAMES
 from interpreter.cli.options import Shared, say_json, shared_options
-from interpreter.cli.reports import playing, playing_options, show, write_page
+from interpreter.cli.reports import check_outputs, playing, playing_options, show, write_page
 from interpreter.diagnostics import OptionError
 from interpreter.report import audit as reports
 
@@ -48,6 +48,7 @@ def command(
     if not (0.001 <= points <= 100 and 0.001 <= percent <= 100):
         raise OptionError("--points and --percent each take a number from 0.001 to 100")
     game = shared.load(file)
+    check_outputs(html)
     with playing("Trying alternatives") as progress:
         result = audit(
             game,

@@ -17,7 +17,14 @@ from interpreter.analysis.comparison import compare
 from interpreter.analysis.diff import Findings, diff
 from interpreter.analysis.simulation import MOST_GAMES
 from interpreter.cli.options import Shared, pairs, say, say_json, shared_options
-from interpreter.cli.reports import Output, playing, playing_options, show, write_page
+from interpreter.cli.reports import (
+    Output,
+    check_outputs,
+    playing,
+    playing_options,
+    show,
+    write_page,
+)
 from interpreter.cli.terminal.drawing import draw
 from interpreter.diagnostics import OptionError, suggest
 from interpreter.game import Game, as_text
@@ -73,6 +80,7 @@ def command(
     sides = (BASE, a) if b is None else (a, b)
     first, second = _seated(*(_side(shared, file, side) for side in sides))
     names = _names(file if b is None and _is_file(shared, file, a) else sides[0], sides[1])
+    check_outputs(html, record)
     seed, played = shared.fixed_seed, None
     if games:
         bots = shared.bots or (None if first.default_bot == second.default_bot else ["random"])

@@ -12,6 +12,7 @@ import click
 
 from interpreter.cli.options import say
 from interpreter.diagnostics import OptionError
+from interpreter.play import output
 
 
 @click.command("new")
@@ -27,12 +28,6 @@ def command(name: str) -> None:
     fill = {"FILE": typed, "NAME": json.dumps(title[0].upper() + title[1:], ensure_ascii=False)}
     starter = files("interpreter.cli").joinpath("starter.yaml").read_text("utf-8")
     text = re.sub("FILE|NAME", lambda blank: fill[blank[0]], starter)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise OptionError(
-            f"{path} is there already, and is left as it is; pick another name"
-        ) from None
+    output.write(path, text, "rules")
     say(f"Wrote {path}. Open it in a text editor, and try:")
     say(f"  rulesrun {typed}\n  rulesrun test {typed}")

@@ -17,6 +17,7 @@ from interpreter.diagnostics import OptionError, has_errors, printable, suggest
 from interpreter.game import Game, Options, as_text, player_counts
 from interpreter.limits import Limits
 from interpreter.read import RuleFile, read_rules
+from interpreter.read.files import noting_reads
 
 LARGEST_SEED = 2**64 - 1
 
@@ -94,7 +95,8 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
         options = Options(take("players"), take("variant"), parameters, take("lang"), limits)
         bots = None if (text := take("bots")) is None else split_bots(text)
         shared = Shared(options, take("seed"), bots, take("as_json"))
-        return command(shared=shared, **given)
+        with noting_reads():
+            return command(shared=shared, **given)
 
     decorated: Callable[..., Any] = run
     for option in reversed(_OPTIONS):

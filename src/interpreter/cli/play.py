@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import secrets
 import signal
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +20,7 @@ from interpreter.cli.terminal.story import Story, written
 from interpreter.diagnostics import Fault, OptionError
 from interpreter.engine import State
 from interpreter.game import Game
-from interpreter.play import record_files, records
+from interpreter.play import output, record_files, records
 from interpreter.play.match import Match
 
 watch_option = click.option("--watch", is_flag=True, help="Take no seat, and print the story.")
@@ -45,8 +44,6 @@ def command(shared: Shared, file: str, watch: bool, out: str | None) -> int:
     seats = shared.bots or [game.default_bot] * game.players
     if not shared.bots and not watch and screen.at_terminal():
         seats[0] = HUMAN
-    if out and os.path.exists(out) and any(path.samefile(out) for path in game.rules.paths):
-        raise OptionError(f"the record would overwrite the rule file `{out}`; name another file")
     seed = secrets.randbelow(10**9) if shared.seed is None else shared.seed
     return play(game, records.Seating(tuple(seats), seed), (), watch, out, shared.json)
 
@@ -64,7 +61,7 @@ def play(
     if watch and HUMAN in lineup.outside:
         raise OptionError("--watch leaves every seat to a bot, but --bots names a `human`")
     if out is not None:
-        record_files.check_writable(out)
+        output.check(out, "record")
     looks = Looks(lineup.game, screen.has_unicode())
     story, match, faulted = Story(looks), None, False
 

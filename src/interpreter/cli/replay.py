@@ -53,7 +53,6 @@ def command(shared: Shared, file: str, watch: bool, out: str | None) -> int:
         seating = records.Seating(tuple(shared.bots or seats), seed, number)
         return play(game, seating, record.moves, watch, out, shared.json)
     if out is not None:
-        record_files.check_writable(out)
         record_files.save(record, out)
     if not shared.json:
         tell(story, names)

@@ -22,8 +22,8 @@ from rich.text import Text
 from interpreter.analysis.jobs import ENGINES, EngineNotice
 from interpreter.analysis.workers import MOST_WORKERS, Progress
 from interpreter.cli.options import echo, say
-from interpreter.diagnostics import printable
-from interpreter.play.record_files import check_place, check_writable, write_atomically
+from interpreter.diagnostics import OptionError, printable
+from interpreter.play import output
 from interpreter.report import blocks
 from interpreter.report.numbers import counted
 
@@ -34,7 +34,7 @@ LEVELS, PLAIN_LEVELS = " ▁▂▃▄▅▆▇█", " ...::::#"
 
 
 class Output(click.Path):
-    """A file to write, checked before the work that fills it."""
+    """A file to write."""
 
     def __init__(self) -> None:
         super().__init__(dir_okay=False, readable=False, writable=True, path_type=Path)
@@ -43,10 +43,17 @@ class Output(click.Path):
         path = Path(os.fsdecode(super().convert(value, param, ctx)))
         if not path.name or not path.parent.is_dir():
             self.fail(f"there is no folder `{path.parent}` to write `{path.name}` in", param, ctx)
-        if path.suffix.lower() in (".yaml", ".yml"):
-            self.fail(f"`{path}` is named like a rule file, and will not be written", param, ctx)
-        (check_writable if param.name == "record" else check_place)(path)
         return path
+
+
+def check_outputs(html: Path | None, record: Path | None = None) -> None:
+    """Once the rules are read, and before the work that fills the files."""
+    if html and record and os.path.realpath(html) == os.path.realpath(record):
+        raise OptionError(f"--html and --record both name `{html}`; name two files")
+    if html:
+        output.check(html, "page")
+    if record:
+        output.check(record, "record")
 
 
 def playing_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -103,7 +110,7 @@ def write_page(report: blocks.Report, path: Path) -> None:
     from interpreter.report.page import page
 
     arguments = click.get_current_context().meta["arguments"]
-    write_atomically(path, page(report, shlex.join(["rulesrun", *arguments])))
+    output.write(path, page(report, shlex.join(["rulesrun", *arguments])), "page")
     say(f"Wrote {path}.", err=True)
 
 

@@ -16,10 +16,17 @@ from interpreter.analysis.jobs import Job
 from interpreter.analysis.simulation import MOST_GAMES, play_out
 from interpreter.analysis.workers import Workers
 from interpreter.cli.options import Shared, echo, pairs, say, say_json, shared_options
-from interpreter.cli.reports import Output, playing, playing_options, show, write_page
+from interpreter.cli.reports import (
+    Output,
+    check_outputs,
+    playing,
+    playing_options,
+    show,
+    write_page,
+)
 from interpreter.diagnostics import OptionError
 from interpreter.game import Game
-from interpreter.play.record_files import write_atomically
+from interpreter.play import output
 from interpreter.report import simulation as reports
 from interpreter.report.sheet import sheet
 
@@ -56,6 +63,7 @@ def command(
     if as_csv and shared.json:
         raise OptionError("choose one of --csv and --json")
     parameter, ways = _sweep(shared, file, sweep) if sweep else (None, {"": shared.load(file)})
+    check_outputs(html, record)
     seed = shared.fixed_seed
     with playing("Playing") as progress:
         jobs = [Job(game, shared.bots, seed, engine, rotate) for game in ways.values()]
@@ -119,7 +127,7 @@ def _save(fault: Figures, path: Path | None, stem: str) -> None:
         if not each.exists() or (each.is_file() and each.read_bytes() == text.encode())
     )
     try:
-        write_atomically(path, text)
+        output.write(path, text, "record")
     except OSError as problem:
         say(f"error: {path}: {problem.strerror}; name another place with --record", err=True)
     else:

@@ -12,7 +12,7 @@ import click
 
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.diagnostics import OptionError, RulesError
-from interpreter.play import record_files
+from interpreter.play import output, record_files
 from interpreter.testing import suite
 from interpreter.testing.findings import Finding
 
@@ -71,7 +71,7 @@ def _save(finding: Finding, folder: Path, file: str) -> str:
     text = record_files.to_json(finding.record)
     path = folder / f"{Path(file).stem}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.json"
     folder.mkdir(parents=True, exist_ok=True)
-    record_files.write_atomically(path, text)
+    output.write(path, text, "record")
     return str(path)
 
 

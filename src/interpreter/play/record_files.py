@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import errno
 import json
 import os
-import re
-import secrets
-import tempfile
 from collections.abc import Iterator
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
-from interpreter.diagnostics import OptionError, Source, Span
+from interpreter.diagnostics import Source, Span
 from interpreter.game import Options
 from interpreter.limits import DEFAULT_LIMITS, Limits, raise_hint
 from interpreter.nodes import Map, Node, Seq, Text
+from interpreter.play import output
 from interpreter.play.records import Record, RecordError, Result, Seating, unusual
 from interpreter.read import Trial, validate
-from interpreter.read.files import SUFFIXES
 
 VERSION = 1
 DEEPEST = 6  # the format itself goes four deep
@@ -173,49 +168,4 @@ def load(path: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> Recor
 
 
 def save(record: Record, path: str | os.PathLike[str]) -> None:
-    write_atomically(path, to_json(record))
-
-
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Refuses a place for a record before the game is played, and not after."""
-    if Path(path).suffix.lower() in SUFFIXES:
-        raise OptionError(f"`{path}` is named like a rule file; a record's name ends in `.json`")
-    if os.path.isfile(path) and not _may_be_replaced(path):
-        raise OptionError(f"`{path}` is no record, and is left as it is; name another file")
-    check_place(path)
-
-
-def check_place(path: str | os.PathLike[str]) -> None:
-    """Raises what `write_atomically` would, short of a full disk."""
-    if os.path.isdir(path or "."):
-        raise OSError(errno.EISDIR, "this is a folder; name a file", os.fspath(path))
-    if os.path.isfile(path) or not os.path.exists(path):
-        try:
-            tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()
-        except OSError as problem:
-            raise OSError(problem.errno, problem.strerror, os.fspath(path)) from None
-
-
-def _may_be_replaced(path: str | os.PathLike[str]) -> bool:
-    with open(path, "rb") as file:
-        start = file.read(_largest(DEFAULT_LIMITS)).replace(b"\0", b"")  # in UTF-16 too
-    return not start.strip() or bool(re.search(rb'"record"\s*:\s*[0-9]', start))
-
-
-def write_atomically(path: str | os.PathLike[str], text: str) -> None:
-    """Whatever happens, the file holds either all of its old text or all of the new."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or device cannot be replaced
-        Path(path).write_bytes(text.encode())
-        return
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
-    try:
-        with draft.open("xb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as problem:
-        raise OSError(problem.errno, problem.strerror, os.fspath(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    output.write(path, to_json(record), "record")

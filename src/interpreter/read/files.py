@@ -6,6 +6,8 @@ import codecs
 import os
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from interpreter.diagnostics import OptionError, RulesError, Source, Span, error, suggest
@@ -19,6 +21,23 @@ BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_READ: ContextVar[list[Path] | None] = ContextVar("read", default=None)
+
+
+@contextmanager
+def noting_reads() -> Iterator[None]:
+    """Within this, `was_read` knows every file that rules were loaded from."""
+    token = _READ.set([])
+    try:
+        yield
+    finally:
+        _READ.reset(token)
+
+
+def was_read(path: str | os.PathLike[str]) -> bool:
+    """Under any name, and through any link."""
+    known = (each for each in _READ.get() or () if each.exists())
+    return os.path.exists(path) and any(each.samefile(path) for each in known)
 
 
 def data_folder(name: str) -> Path:
@@ -59,6 +78,8 @@ def find(name: str, beside: Path | None = None) -> Path:
 
 def load_source(path: Path, limits: Limits) -> Source:
     name = _shown(path)
+    if (noted := _READ.get()) is not None:
+        noted.append(path)
     try:
         with path.open("rb") as file:
             data = file.read(min(limits.file_bytes, os.fstat(file.fileno()).st_size) + 1)
