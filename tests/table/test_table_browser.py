@@ -10,7 +10,10 @@ from table_helpers import loaded, opening, serving
 from websockets.sync.client import connect
 
 import interpreter
+from interpreter.bots import Lineup
+from interpreter.cli import main
 from interpreter.game import Game
+from interpreter.play import record_files, records
 from interpreter.read import bundled, rules_from_sources
 from interpreter.table.live import HERE
 
@@ -230,3 +233,68 @@ def test_every_game_is_drawn_and_played_by_clicking_with_and_without_its_table(v
             assert 0 in [seat for _, seat in site.lobby.tables[0].timeline.stops], game
             assert page.locator(".area :is(.piece, .ground, .number)").count(), game
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, game
+
+
+def test_the_designers_view_and_a_record_of_every_game_and_the_starter(visit, tmp_path):
+    with pytest.raises(SystemExit):
+        main(["new", str(tmp_path / "mine")])
+    page = visit("about:blank")
+    for path in [tmp_path / "mine.yaml", *bundled()]:
+        game = interpreter.load(path)
+        record_files.save(
+            records.of_seed(Lineup(game, ["random"]), 1), saved := tmp_path / "r.json"
+        )
+        with serving(game) as site:
+            page.goto(site.host_url)
+            start(page).get_by_role("button", name="Designer").dispatch_event("click")
+            expect(page.locator(".designer dt")).to_have_text(list(game.program.variables))
+            page.get_by_role("link", name="New table").dispatch_event("click")
+            page.locator("input[type=file]").set_input_files(saved)
+            page.get_by_role("slider").press("End")
+            expect(page.locator(".over .status b")).not_to_be_empty()
+            expect(page.locator(".designer dt")).to_have_count(len(game.program.variables))
+
+
+def moves_at(site):
+    return site.lobby.tables[0].timeline.moves
+
+
+@pytest.mark.parametrize("pause", [0, 150], ids=["before the answer", "after it"])
+def test_a_double_click_on_a_shared_screen_makes_one_move(visit, pause):
+    with serving(loaded("connectfour")) as site:
+        page = start(visit(site.url), "(here)", "(here)")
+        place(page, "d1").dblclick(delay=pause)
+        expect(page.locator(".status")).to_contain_text("Player 2")
+        place(page, "a1").click()
+        expect(page.locator(".log li")).to_have_count(2)
+        assert moves_at(site) == ["drop 4", "drop 1"]
+
+
+def test_a_press_that_outlasts_its_decision_makes_no_move(visit):
+    with serving(loaded("connectfour")) as site:
+        page = start(visit(site.url), "(here)", "(here)")
+        place(page, "d4").hover()
+        page.mouse.down()
+        place(page, "a1").dispatch_event("click")
+        expect(page.locator(".status")).to_contain_text("Player 2")
+        page.mouse.up()
+        place(page, "b1").click()
+        expect(page.locator(".log li")).to_have_count(2)
+        assert moves_at(site) == ["drop 1", "drop 2"]
+
+
+def test_a_rematch_is_out_of_the_way_waits_for_both_and_keeps_the_record(visit):
+    with serving(loaded("tictactoe")) as site:
+        first = start(visit(site.url), "(here)", "(link)")
+        second = visit(first.get_by_label("Link for Player 2").input_value(), 390, 760)
+        for number, cell in enumerate(("a3", "a1", "b3", "b1", "c3")):
+            (first, second)[number % 2].locator(f'.lit[data-value="{cell}"]').click()
+        second.locator("header").get_by_role("button", name="Play again").click()
+        expect(second.locator("header")).to_contain_text("Waiting for Player 1")
+        expect(first.locator(".players")).to_contain_text("wants to play again")
+        expect(first.locator(".status b")).to_have_text("Player 1 wins.")
+        first.get_by_role("button", name="Play again").click()
+        expect(second.locator(".as-grid .disc")).to_have_count(0)
+        with second.expect_download() as download:
+            second.get_by_role("button", name="record of game 1").click()
+        assert json.loads(download.value.path().read_text())["result"]["winners"] == [0]

@@ -57,6 +57,7 @@ def real_messages(client, parameters, chance):
         {"type": "look", "seat": client.frame["hand_over"] or 0},
         {"type": "record"},
         {"type": "again"},
+        {"type": "earlier", "number": 1},
         {"type": chance.choice(["design", "pause"]), "on": chance.random() < 0.5},
         {"type": "step", "forward": chance.random() < 0.5},
         {"type": "jump", "to": chance.randrange(99)},

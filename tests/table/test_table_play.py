@@ -236,3 +236,29 @@ async def test_tables_are_limited_and_only_an_abandoned_one_makes_room(monkeypat
     monkeypatch.setattr(lobby, "ABANDONED_AFTER", -1)
     await table(hall)
     assert (len(hall.tables), hall.admit(first.key)) == (lobby.MOST_TABLES, None)
+
+
+@pytest.mark.parametrize(("game", "move"), [("hexherbei", "shake"), ("pairs", "flip a1")])
+async def test_it_waits_for_whoever_opened_the_table_too(game, move):
+    first = await table(game, LINK, HERE)
+    (guest,) = await first.guests()
+    first.visitor.leave()
+    assert await guest.move(move) == "Waiting for Player 2 to join."
+    assert guest.frame["away"] == [1]
+    await Client(first.lobby).join(first.key)
+    assert await guest.move(move) is None
+
+
+async def test_a_rematch_waits_for_every_person_and_keeps_the_record():
+    first, second = await racers("tictactoe")
+    for number, move in enumerate(TOP_ROW_WINS):
+        await (first, second)[number % 2].move(move)
+    await second.say("again")
+    await second.say("again")
+    assert (first.frame["outcome"], first.frame["ready"]) == ("Player 1 wins.", [1])
+    await first.say("again")
+    assert (second.frame["outcome"], second.frame["ready"]) == ("", [])
+    assert second.frame["earlier"] == [[1, "Player 1 wins."]]
+    (answer,) = await second.say("earlier", number=1)
+    assert json.loads(answer["text"])["moves"] == TOP_ROW_WINS
+    assert [each["type"] for each in await second.say("earlier", number=2)] == ["error"]

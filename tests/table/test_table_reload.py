@@ -31,7 +31,7 @@ def file(tmp_path):
 
 
 async def played(file, *plays):
-    client = await table(Lobby(interpreter.load(file)), *plays, host=True)
+    client = await table(Lobby(interpreter.load(file), seed=1), *plays, host=True)
     for number in () if plays else (1, 3, 2):
         await client.move(f"pick {number}")
     return client
@@ -96,3 +96,40 @@ async def test_a_fault_in_play_is_located_for_the_host_and_quotes_no_secret_to_a
     assert guest.frame["mistake"].startswith("A rule went wrong")
     await save(host, file)
     assert (await host.move("pick 1"), guest.frame["mistake"]) == (None, "")
+
+
+DICE = RULES.replace("do: sticks -= number", "do: sticks -= min(number, chance 1..3)")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("number: 1..3", "number: 1..1"), ("chance 1..3", "chance 4..5")]
+)
+async def test_bots_and_chance_are_held_at_a_cut_so_that_mending_brings_all_back(file, old, new):
+    file.write_text(DICE)
+    client = await played(file, HERE, "random")
+    for _ in range(3):
+        await client.move("pick 1")
+    timeline = client.lobby.tables[0].timeline
+    moves, sticks = timeline.moves, client.state["sticks"]
+    assert {"pick 2", "pick 3"} & {*moves}, "the bot must have made a move that is cut"
+    for text in (DICE.replace(old, new), DICE.replace(old, new) + "# and again\n", DICE):
+        file.write_text(text)
+        await client.lobby.reload()
+        await settle()
+        assert client.lobby.tables[0].timeline.moves == moves
+        assert client.frame["cut"] == client.frame["paused"] == (text != DICE)
+    assert client.state["sticks"] == sticks
+    await client.move("pick 1")
+    assert len(client.lobby.tables[0].timeline.moves) == len(moves) + 4
+
+
+async def test_anyone_at_the_table_may_play_on_from_a_cut(file):
+    file.write_text(DICE)
+    client = await table(Lobby(interpreter.load(file)), HERE, "random")
+    await client.move("pick 1")
+    file.write_text(DICE.replace("chance 1..3", "chance 4..5"))
+    await client.lobby.reload()
+    await client.say("pause", on=False)
+    await settle()
+    assert (client.frame["cut"], client.frame["view"]["actor"]) == (False, 0)
+    assert client.state["sticks"] < 20

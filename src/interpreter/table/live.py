@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 import random
 import time
 from collections.abc import Callable, Sequence
@@ -13,7 +14,8 @@ from typing import NamedTuple, TypeVar
 from interpreter.bots import HUMAN, Lineup, Searcher
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, Move
-from interpreter.game import Options
+from interpreter.game import Game, Options
+from interpreter.play.records import Seating
 from interpreter.table.screens import Json, Screen
 from interpreter.table.timeline import Heard, Timeline
 
@@ -24,6 +26,7 @@ RACE_GAP = 0.3  # the least between one seat's acts in a race, or it would pay t
 LEAST_RACE_GAP = 0.02
 HALT = 1.5  # for all racers, after an event that lasts
 REACTION = 1.0
+KEPT_RECORDS = 100  # of a table's earlier games
 
 Result = TypeVar("Result")
 _WORKER = ThreadPoolExecutor(1, "rules")  # one, as the parser holds state
@@ -55,6 +58,22 @@ class Prepared(NamedTuple):
     scene: Json
 
 
+class Played(NamedTuple):
+    """A game that has ended, with all that its record needs."""
+
+    game: Game
+    moves: list[Move]
+    seating: Seating
+    outcome: str
+
+
+class _Cut(NamedTuple):
+    """How things stood before an edit made one of the moves illegal."""
+
+    moves: int
+    paused: bool
+
+
 class _News(NamedTuple):
     """The last time that another racer changed things for a seat, and how often they have."""
 
@@ -74,6 +93,9 @@ class Table:
         self.links: dict[int, str] = {}
         self.mistake = ""  # why the rule file as it is now cannot be played here
         self.fault: Fault | None = None
+        self.cut: _Cut | None = None
+        self.earlier: dict[int, Played] = {}  # by their numbers at this table, from 1
+        self._ready: set[int] = set()  # the people who have asked for another game
         self.used = time.monotonic()
         self._clock: asyncio.Task[None] | None = None
         self._news: dict[int, _News] = {}
@@ -82,12 +104,14 @@ class Table:
         self._due: dict[int, float] = {}  # when each bot acts next in a race
         self._halts = 0
         self._quiet = self.used  # until when there is something to read
-        self._take(prepared, seed, [])
+        self._take(prepared, seed, [], 0)
 
-    def _take(self, prepared: Prepared, seed: tuple[int, int], moves: list[str]) -> None:
+    def _take(
+        self, prepared: Prepared, seed: tuple[int, int], moves: list[str], count: int
+    ) -> None:
         timeline = Timeline(prepared.lineup, [seat.name for seat in self.setting.seats], *seed)
         if moves:
-            timeline.go_to(moves, len(moves) - len(self.timeline.future) * self.paused)
+            timeline.go_to(moves, count)
             if timeline.state.racing and not timeline.at_rest:  # or the picked seat blocks the rest
                 timeline.back([])
         self.prepared, self.seed, self.timeline = prepared, seed, timeline
@@ -128,7 +152,11 @@ class Table:
         """Shows every screen what has changed, and sets the clock for what comes next."""
         awaited = self._awaited()
         shared: Json = {"paused": self.paused, "recorded": self.recorded, "away": self._away()}
-        shared["awaited"] = awaited
+        shared |= {"awaited": awaited, "cut": self.cut is not None}
+        if not self.timeline.state.over:
+            self._ready.clear()
+        shared["ready"] = sorted(self._ready)
+        shared["earlier"] = [[number, each.outcome] for number, each in self.earlier.items()]
         shared["halt"] = {"count": self._halts, "seconds": HALT * self._speed}
         try:
             for screen in self.screens:
@@ -171,14 +199,17 @@ class Table:
         if state.racing:
             if now < self._quiet:
                 raise IllegalMove(phrase("table_halted"))
-            if now - self._acted.get(seat, 0) < self._race_gap:
+            if now - self._acted.get(seat, -math.inf) < self._race_gap:
                 raise IllegalMove(phrase("table_too_fast"))
             self._acted[seat] = now
-        self.paused, self.fault = False, None
+        else:
+            screen.last = {}  # the page waits for a frame, even if the move only faults again
+        self.paused, self.fault, self.cut = False, None, None
         self._act([*filter(None, [timeline.pick(seat)]), move])
 
     def _away(self) -> list[int]:
-        return [seat for seat in self.links if all(seat not in s.seats for s in self.screens)]
+        people = [] if self.recorded else self.timeline.match.humans
+        return [seat for seat in people if all(seat not in s.seats for s in self.screens)]
 
     def _awaited(self) -> int | None:
         """Play stops for an absent person who would miss a race, or what is shown only once."""
@@ -278,6 +309,7 @@ class Table:
                     break
                 told = more
         self.paused, self.fault = self.recorded or bool(timeline.future), None
+        self.cut = None
         self.refresh(told)
 
     def _persons_turn(self) -> bool:
@@ -285,17 +317,44 @@ class Table:
 
     def pause(self, paused: bool) -> None:
         self.paused, self.fault = paused or self.recorded, None
+        self.cut = self.cut if paused else None
         self.refresh()
 
-    def restart(self, prepared: Prepared, seed: tuple[int, int], keep: bool) -> None:
-        """Begins again, under these rules. With `keep`, the moves so far are replayed."""
-        self._take(prepared, seed, self.timeline.moves if keep else [])
-        self.paused &= keep
-        self._quiet = time.monotonic()
-        self.fault = None
+    def carry_over(self, prepared: Prepared) -> None:
+        """Replays the game under other rules.
+
+        If they forbid one of its moves, bots and chance are held there, since their next act would
+        drop the rest. Mending the rules then brings it all back.
+        """
+        before = self.cut or _Cut(self.timeline.state.length, self.paused)
+        self._take(prepared, self.seed, self.timeline.moves, before.moves)
+        self.cut = before if self.timeline.state.length < before.moves else None
+        self.paused = before.paused or self.cut is not None
+        self._start_over()
+
+    def played(self) -> Played:
+        timeline, match = self.timeline, self.timeline.match
+        seating = Seating(tuple(match.names), *self.seed)
+        return Played(timeline.game, match.history.copy(), seating, timeline.state.outcome())
+
+    def ask_for_another(self, screen: Screen, next_seed: Callable[[], tuple[int, int]]) -> None:
+        """The next game begins when every person has asked for it."""
+        self._ready.update(screen.seats)
+        if not self._ready.issuperset(self.timeline.match.humans):
+            return self.refresh()
+        number = max(self.earlier, default=0) + 1
+        self.earlier[number] = self.played()
+        self.earlier.pop(number - KEPT_RECORDS, None)
+        self._take(self.prepared, next_seed(), [], 0)
+        self.paused, self.cut = False, None
+        self._ready.clear()
+        for each in self.screens:
+            each.sit(each.seats)
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._quiet, self.fault = time.monotonic(), None
         for screen in self.screens:
-            if not keep:
-                screen.sit(screen.seats)
             self._introduce(screen)
         self.refresh()
 

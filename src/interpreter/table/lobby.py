@@ -208,13 +208,11 @@ class Lobby:
             return table.refresh()
         try:
             prepared = await aside(lambda: self._prepare(self.rules, table.setting))
-            played = table.timeline.state.length
-            table.restart(prepared, table.seed, keep=True)
+            table.carry_over(prepared)
         except RulesError as problem:
             table.mistake = str(problem)
             return table.refresh()
-        whole = table.timeline.state.length >= played
-        text = table.timeline.words.phrase("table_reloaded" if whole else "table_cut_short")
+        text = table.timeline.words.phrase("table_cut_short" if table.cut else "table_reloaded")
         for screen in table.screens:
             screen.send({"type": "notice", "text": text})
 

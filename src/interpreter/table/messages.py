@@ -12,7 +12,7 @@ from typing import Any
 from interpreter.diagnostics import IllegalMove, RulesError, printable
 from interpreter.game import Options
 from interpreter.play import record_files, records
-from interpreter.table.live import SPEEDS, Seat, Setting, Table, aside
+from interpreter.table.live import SPEEDS, Played, Seat, Setting, Table, aside
 from interpreter.table.lobby import Lobby
 from interpreter.table.screens import Json, Screen
 
@@ -27,6 +27,7 @@ SHAPES: dict[str, dict[str, Any]] = {
     "move": {"seat": int, "move": str, "stamp": int},
     "look": {"seat": int},
     "record": {},
+    "earlier": {"number": int},
     "again": {},
     "design": {"on": bool},
     "pause": {"on": bool},
@@ -150,19 +151,24 @@ class Visitor:
         table.refresh()
 
     async def _record(self) -> None:
-        timeline = self.table.timeline
-        if not timeline.state.over:
+        if not self.table.timeline.state.over:
             raise BadMessage("the record is kept until the game has ended")
-        moves, seats = timeline.moves, tuple(timeline.match.names)
-        seating = records.Seating(seats, *self.table.seed)
-        record = await aside(lambda: records.make(timeline.game, moves, seating))
+        await self._send_record(self.table.played())
+
+    async def _earlier(self, number: int) -> None:
+        if number not in self.table.earlier:
+            raise BadMessage("this table has no earlier game of that number")
+        await self._send_record(self.table.earlier[number])
+
+    async def _send_record(self, played: Played) -> None:
+        record = await aside(lambda: records.make(played.game, played.moves, played.seating))
         self.screen.send({"type": "record", "text": record_files.to_json(record)})
 
     async def _again(self) -> None:
         table = self.table
-        if table.recorded or not (table.timeline.state.over or self.screen.host):
+        if table.recorded or not table.timeline.state.over:
             raise BadMessage("a new game starts when this one has ended")
-        table.restart(table.prepared, self.lobby.next_seed(), keep=False)
+        table.ask_for_another(self.screen, self.lobby.next_seed)
 
     def _steered(self) -> Table:
         if not (self.table.recorded or self.screen.host):
@@ -175,7 +181,8 @@ class Visitor:
         table.refresh()
 
     async def _pause(self, on: bool) -> None:
-        self._steered().pause(on)
+        goes_on = self.table.cut and not on  # which is not the host's choice alone
+        (self.table if goes_on else self._steered()).pause(on)
 
     async def _step(self, forward: bool) -> None:
         self._steered().wind("forward" if forward else "back")

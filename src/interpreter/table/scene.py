@@ -43,6 +43,7 @@ class _Builder:
         self.table = game.document.map("table")
         self.things = things(game.program)
         self.types: dict[str, Json] = {}
+        self.key(self.program.player)  # the page lists by seat, even where no value is one
 
     def look(self, name: str) -> Json:
         look = self.table.map("looks").map(name)

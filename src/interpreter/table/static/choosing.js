@@ -6,17 +6,55 @@ import { button, say, toast } from "./page.js";
 import { boxed, pawn, piece } from "./pieces.js";
 
 const MOST_BUTTONS = 40;
+const TAP_MS = 400;
+const TAP_PIXELS = 24;
 const SPARE_KEYS = ["klji", "vbnm", "1234", "7890"]; // for the other racers at one keyboard
 
 export class Choosing {
   constructor(values, root, play) {
-    Object.assign(this, { values, root, play, seats: [], keys: new Map(), lit: new Map() });
+    Object.assign(this, { values, root, seats: [], keys: new Map(), lit: new Map() });
+    Object.assign(this, { send: play, racing: false, unanswered: false, made: 0 });
     this.node = html("div.choices");
     root.addEventListener("click", (event) => this.click(event.target));
+    root.addEventListener("pointerdown", (event) => this.press(event), true);
+    root.addEventListener("click", (event) => this.dropIfStale(event), true);
+  }
+
+  /** Outside a race, one decision gets one move, however slow the answer is. */
+  play(seat, move) {
+    if (this.unanswered) return;
+    this.unanswered = !this.racing;
+    this.made += Number(!this.racing);
+    this.send(seat, move);
+  }
+
+  /** Who is to choose, and what. A race is one long decision, in which quick clicks are meant. */
+  get decision() {
+    const who = String(this.seats.map((moves) => moves.seat));
+    return { who, what: this.racing ? "" : `${this.made} ${this.seats.map((each) => each.texts)}` };
+  }
+
+  press({ x, y, timeStamp, pointerType }) {
+    const last = this.pressed;
+    const near = last && Math.hypot(x - last.x, y - last.y) < TAP_PIXELS;
+    // A mouse's clicks are counted by the system, and a finger's are not everywhere.
+    const tapsAgain = pointerType === "touch" && near && timeStamp - last.timeStamp < TAP_MS;
+    this.pressed = { x, y, timeStamp, taps: tapsAgain ? last.taps + 1 : 1, on: this.decision };
+  }
+
+  /** A click belongs to the decision at which it began, and a double click to its first half's. */
+  dropIfStale(event) {
+    if (!event.detail || !this.pressed || event.target.closest("header, .winding")) return;
+    const count = Math.max(event.detail, this.pressed.taps);
+    if (count === 1 || !this.began) this.began = this.pressed.on;
+    const { who, what } = this.decision;
+    // Someone who keeps clicking for their own seat means it.
+    if (who !== this.began.who || (what !== this.began.what && count <= 2)) event.stopPropagation();
   }
 
   /** A choice that is under way survives a frame that leaves the seat's moves as they were. */
   show(frame) {
+    Object.assign(this, { racing: frame.view.racing, unanswered: false });
     const same = (a, b) =>
       a.seat === b.seat && String([a.texts, a.offers]) === String([b.moves, b.offers]);
     this.seats = frame.seats

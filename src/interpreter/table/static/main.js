@@ -38,6 +38,16 @@ async function openRecord(file) {
   }
 }
 
+/** The last move has had its answer, though no frame came of it. */
+function answered() {
+  if (table) table.choosing.unanswered = false;
+}
+
+function complain({ text }) {
+  answered();
+  toast(text, { bad: true });
+}
+
 const handlers = {
   hello({ host, seated }) {
     isHost = host;
@@ -70,10 +80,13 @@ const handlers = {
     }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },
-  mistake: ({ text }) => showMistake(text),
+  mistake({ text }) {
+    answered();
+    showMistake(text);
+  },
   notice: ({ text }) => toast(text),
-  refused: ({ text }) => toast(text, { bad: true }),
-  error: ({ text }) => toast(text, { bad: true }),
+  refused: complain,
+  error: complain,
 };
 
 function connect() {

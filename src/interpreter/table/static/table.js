@@ -24,6 +24,8 @@ export class Table {
     this.confetti = html("div.confetti", { "aria-hidden": "true" });
     this.countdown = html("div.countdown");
     this.log = html("ol");
+    this.rematch = html("span.rematch");
+    this.earlier = html("section.earlier");
     this.panels = scene.seats.map((_, seat) => ({
       head: html("div.head"),
       things: html("div"),
@@ -55,7 +57,13 @@ export class Table {
         "header",
         {},
         html("h1", {}, scene.title),
-        html("nav", {}, this.designer.toggle, html("a", { href: "#" }, say("new_table"))),
+        html(
+          "nav",
+          {},
+          this.rematch,
+          this.designer.toggle,
+          html("a", { href: "#" }, say("new_table")),
+        ),
       ),
       html("main", {}, this.news, this.centre),
       html(
@@ -75,6 +83,7 @@ export class Table {
           this.panels.map((panel) => panel.node),
         ),
         this.designer.node,
+        this.earlier,
         html("section.log", {}, html("h2", {}, say("log")), this.log),
         html("p.about", {}, scene.about),
       ),
@@ -124,6 +133,7 @@ export class Table {
     this.announce(frame);
     if (before && before.halt.count !== frame.halt.count) this.halt(frame.halt.seconds);
     this.showStatus(frame);
+    this.showOtherGames(frame);
     this.showCurtain(frame, before);
     redraw(this.log, frame.log, () => frame.log.map((line) => html("li", {}, line)).reverse());
     showMistake(frame.mistake);
@@ -139,13 +149,14 @@ export class Table {
     this.countdown.animate({ scale: ["1 1", "0 1"] }, duration);
   }
 
-  showPlayer({ node, head, seat }, { view, away }) {
+  showPlayer({ node, head, seat }, { view, away, ready }) {
     const { name, bot, mine } = this.scene.seats[seat];
     const won = view.winners.includes(seat);
     const notes = [
       bot ? say("bot", { name: bot }) : mine && say("you"),
       away.includes(seat) && say("away"),
       view.over && say("score", { score: view.scores[seat] }),
+      ready.includes(seat) && say("ready"),
     ];
     node.classList.toggle("active", view.actor === seat || won);
     node.classList.toggle("away", away.includes(seat));
@@ -179,11 +190,12 @@ export class Table {
   }
 
   showStatus(frame) {
-    const { view, recorded, paused, awaited, outcome } = frame;
+    const { view, recorded, paused, cut, awaited, outcome } = frame;
     const named = (seat) => ({ player: this.scene.seats[seat].name });
     const mine = this.scene.seats[view.actor]?.mine;
     let text = recorded ? "" : say("moment");
     if (view.over) text = outcome;
+    else if (cut) text = say("held");
     else if (paused && !recorded) text = say("paused");
     else if (awaited !== null) text = say("waiting_for", named(awaited));
     else if (view.racing) text = say("race");
@@ -191,11 +203,34 @@ export class Table {
     this.node.classList.toggle("over", view.over);
     redraw(this.status, [text, view.over], () => [
       html("b", {}, text),
-      view.over &&
-        !recorded && [
-          button(say("again"), () => this.send("again"), { class: "primary" }),
-          button(say("download"), () => this.send("record")),
-        ],
+      view.over && !recorded && button(say("download"), () => this.send("record")),
+      cut && !view.over && button(say("go_on"), () => this.send("pause", { on: false })),
+    ]);
+  }
+
+  /** "Play again" stands far from the moves, where no last click of the game can land on it. */
+  showOtherGames({ view, recorded, ready, earlier }) {
+    const people = this.scene.seats.filter(({ bot }, seat) => !bot && !ready.includes(seat));
+    const players = people.map(({ name }) => name).join(", ");
+    const mayAsk = people.length === 0 || people.some(({ mine }) => mine);
+    redraw(this.rematch, [view.over, ready], () => {
+      if (!view.over || recorded) return null;
+      if (!mayAsk) return ready.length > 0 && say("waiting_again", { players });
+      return button(say("again"), () => this.send("again"), { class: "primary" });
+    });
+    const game = ([number, outcome]) =>
+      html(
+        "li",
+        { value: number },
+        button(`${outcome} ⤓`, () => this.send("earlier", { number }), {
+          "aria-label": say("download_game", { number }),
+          title: say("download_game", { number }),
+        }),
+      );
+    this.earlier.hidden = earlier.length === 0;
+    redraw(this.earlier, earlier, () => [
+      html("h2", {}, say("earlier")),
+      html("ol", {}, earlier.map(game).reverse()),
     ]);
   }
 
