@@ -35,13 +35,36 @@ parameters:
     cite: Discover Clues
     ambiguous: The text says both the next section and the section that you stand on.
     try: [current]
+  shake_after_wrong_call:
+    about: Whether all balls must be shaken anew after a wrong call.
+    type: bool
+    default: true
+    cite: Discover Clues
+    ambiguous: The balls are put down and picked up again, which may leave their tiles showing.
+    try: [false]
+  clearings_to_archway:
+    about: How many finds win.
+    type: 7..9
+    default: 8
+    cite: End of the Game
+    assumed: >
+      The text gives no number. We count one find for each of the eight pieces, though the archway
+      could lie just before the last clearing, or one step beyond it.
+    try: [7, 9]
   magic_mile:
     about: Whether the Magic Mile is in play.
     type: bool
     default: true
     cite: The Magic Mile
+  mile_follows_next_seat:
+    about: Whether the Magic Mile leads to the player on your left, and not to the nearest ahead.
+    type: bool
+    default: false
+    cite: The Magic Mile
+    ambiguous: The "next player" may be the nearest one ahead on the path, or the next seat.
+    try: [true]
   mile_lands:
-    about: Where the Magic Mile takes a player, from the nearest player ahead.
+    about: Where the Magic Mile takes a player, from the player whom it leads to.
     type: [behind, level]
     default: behind
     cite: The Magic Mile
@@ -135,7 +158,7 @@ state:
     cite: Before the First Game
   ball_on: {type: Ball per Tray, start: Ball, cite: Preparation}
   showing: {type: optional Picture per Player, seen_by: owner, cite: Discover Clues}
-  position: {type: 0..8 per Player, cite: Preparation}
+  position: {type: 0..clearings_to_archway per Player, cite: Preparation}
   found: {type: bool, cite: Discover Clues}
 
 define:
@@ -158,7 +181,7 @@ define:
   mile_target(p):
     about: The clearing to which the Magic Mile leads.
     value: >
-      min(position[q] for q in Player if q != p)
+      min(position[q] for q in Player if (q == next(p) if mile_follows_next_seat else q != p))
       - (0 if mile_lands == level and players > 2 else 1)
     cite: The Magic Mile
   mile_open(p):
@@ -227,12 +250,13 @@ actions:
         because: Shake first; your ball shows nothing yet.
     do: |
       let picture = showing[player]
-      clear showing
+      if shake_after_wrong_call or is_clue(picture, player) or is_milestone(picture, player):
+        clear showing
       if is_clue(picture, player):
         position[player] += 1
         tell advanced(player, picture, position[player])
         found = true
-        if position[player] == 8:
+        if position[player] == clearings_to_archway:
           win player
       elif is_milestone(picture, player):
         position[player] = mile_target(player)
@@ -262,7 +286,7 @@ steps:
 flow:
   about: >
     Each round the balls are passed on. Then everyone shakes at once, until somebody calls a right
-    picture. Eight clearings lead to the archway.
+    picture. The path leads round the forest to the archway.
   cite: End of the Game
   do: |
     repeat:
@@ -273,10 +297,10 @@ flow:
 events:
   passed: The balls move on, and a new round begins.
   advanced:
-    with: {player: Player, picture: Picture, clearing: 0..8}
+    with: {player: Player, picture: Picture, clearing: 0..clearings_to_archway}
     text: "The {picture} is right: {player} steps on to clearing {clearing}."
   caught_up:
-    with: {player: Player, picture: Picture, clearing: 0..8}
+    with: {player: Player, picture: Picture, clearing: 0..clearings_to_archway}
     text: "The {picture} milestone! {player} takes the Magic Mile to clearing {clearing}."
   false_call:
     with: {player: Player, picture: Picture}
@@ -338,7 +362,10 @@ words:
       sought_section: gesuchter Abschnitt
       next: nächster
       current: eigener
+      shake_after_wrong_call: nach falschem Ruf neu schütteln
+      clearings_to_archway: Lichtungen bis zum Torbogen
       magic_mile: Zaubermeile
+      mile_follows_next_seat: Meile zum linken Nachbarn
       mile_lands: Ende der Meile
       behind: dahinter
       level: gleichauf
@@ -451,8 +478,19 @@ words:
         about: Wessen Umrisse man sucht.
         ambiguous: Der Text nennt einmal den nächsten Abschnitt und einmal den, auf dem man steht.
       magic_mile: Ob mit der Zaubermeile gespielt wird.
+      shake_after_wrong_call:
+        about: Ob nach einem falschen Ruf alle Kugeln neu geschüttelt werden müssen.
+        ambiguous: Die Kugeln werden abgelegt und wieder aufgenommen; ihr Bild kann dabei bleiben.
+      clearings_to_archway:
+        about: So viele Funde gewinnen.
+        assumed: >
+          Der Text nennt keine Zahl. Wir zählen einen Fund je Teil, also acht; der Torbogen könnte
+          aber auch kurz vor der letzten Lichtung liegen oder einen Schritt dahinter.
+      mile_follows_next_seat:
+        about: Ob die Zaubermeile zum linken Nachbarn führt statt zum nächsten Spieler voraus.
+        ambiguous: Der „nächste Spieler“ kann der nächste auf dem Weg sein oder der nächste am Tisch.
       mile_lands:
-        about: Wohin die Zaubermeile führt, gemessen am nächsten Spieler voraus.
+        about: Wohin die Zaubermeile führt, gemessen an dem Spieler, zu dem sie führt.
         ambiguous: >
           Der Hinweis für zwei Spieler wiederholt die allgemeine Regel, also ist vielleicht eines falsch
           übersetzt: Zu dritt oder viert soll man womöglich gleichziehen.
@@ -488,7 +526,7 @@ words:
       pass_balls: Jede Kugel wandert eine Schale nach links, auch durch die freien Schalen.
       flow: >
         In jeder Runde wandern die Kugeln weiter. Dann schütteln alle zugleich, bis jemand ein
-        richtiges Bild ruft. Acht Lichtungen führen zum Torbogen.
+        richtiges Bild ruft. Der Weg führt rund um den Wald zum Torbogen.
 
 table:
   colour: "#12352f"

@@ -191,6 +191,26 @@ flow:
       if merlin < track_length or guess_on_target:
         tell wanted(sought)
         ask player to lift
+  ambiguous: >
+    The Game Idea turns the cogwheels on a "magic hat", and this section on the "magic symbol". We
+    take them for one face of the die. The hat could be a further face, which is then rolled again.
+  try:
+    - |
+      turns from first_player until merlin == track_length or sum(won) == stars:
+        while (chance 0..count(die)) == 0:  # the magic hat
+          turn_wheels(tile)
+          turn_wheels(hat)
+          tell turned
+        let face = chance die
+        tell rolled(player, face)
+        if face == symbol:
+          turn_wheels(tile)
+          turn_wheels(hat)
+          tell turned
+        merlin = min(merlin + face.advance, track_length)
+        if merlin < track_length or guess_on_target:
+          tell wanted(sought)
+          ask player to lift
 
 result:
   about: The most stars win, and equal piles share the win.
@@ -235,9 +255,19 @@ variants:
           rule: all(same(s.wheel for s in Square if hat[s] == c) for c in Colour)
           because: Hats of one colour stand together on one cogwheel.
           cite: "Variation: Master Magician, German edition"
+          assumed: >
+            We know the German rule only through the English translation's note, and not from the
+            German page. We take the note to speak of every colour, and not of just one.
+          try:
+            - any(same(s.wheel for s in Square if hat[s] == c) for c in Colour)
     words:
       de:
         because: {hat_colours: Hüte derselben Farbe gehören auf dasselbe Zahnrad.}
+        notes:
+          hat_colours:
+            assumed: >
+              Wir kennen die deutsche Regel nur aus der Anmerkung zur englischen Übersetzung, nicht
+              von der deutschen Seite. Wir beziehen sie auf jede Farbe, nicht bloß auf eine.
   master-magician-en:
     about: At least one cogwheel has a single colour.
     cite: "Variation: Master Magician"
@@ -247,14 +277,16 @@ variants:
           rule: any(same(hat[s] for s in squares(w)) for w in Wheel)
           because: One cogwheel needs three hats of one colour.
           cite: "Variation: Master Magician, English edition"
-          ambiguous: The English may mean at least one cogwheel, or exactly one.
+          ambiguous: The English "one cogwheel" may mean some cogwheel, exactly one, or each.
           try:
             - count(w for w in Wheel if same(hat[s] for s in squares(w))) == 1
+            - all(same(hat[s] for s in squares(w)) for w in Wheel)
     words:
       de:
         because: {hat_colours: Ein Zahnrad braucht drei Hüte derselben Farbe.}
         notes:
-          hat_colours: {ambiguous: Das Englische kann mindestens ein Zahnrad meinen oder genau eines.}
+          hat_colours:
+            ambiguous: Das Englische kann irgendein Zahnrad meinen, genau eines oder jedes.
   master-magician-en-strict:
     about: Exactly one cogwheel has a single colour.
     cite: "Variation: Master Magician"
@@ -440,9 +472,14 @@ words:
       hide: Nenne ein Tier, lege sein Plättchen auf ein Feld und setze einen Hut darauf.
       lift: Hebe einen Hut so, dass es alle sehen, und setze ihn zurück. Ein Treffer bringt einen Stern.
       turn_wheels: Was auf einem Zahnrad steht, fährt mit.
-      flow: >
-        Würfle und ziehe Merlin weiter. Beim Zaubersymbol drehen sich zuerst die Zahnräder. Hebe dann
-        den Hut, unter dem du das Tier von Merlins Feld vermutest.
+      flow:
+        about: >
+          Würfle und ziehe Merlin weiter. Beim Zaubersymbol drehen sich zuerst die Zahnräder. Hebe
+          dann den Hut, unter dem du das Tier von Merlins Feld vermutest.
+        ambiguous: >
+          Die Spielidee dreht die Zahnräder beim „Zauberhut“, dieser Abschnitt beim „Zaubersymbol“.
+          Wir halten beide für dieselbe Würfelseite. Der Hut könnte auch eine weitere sein, nach der
+          neu gewürfelt wird.
       result: Wer die meisten Sterne hat, gewinnt; bei Gleichstand gewinnen mehrere.
       master-magician-de: Die drei Hüte jeder Farbe stehen auf demselben Zahnrad.
       master-magician-en: Mindestens ein Zahnrad ist einfarbig.

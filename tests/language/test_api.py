@@ -120,6 +120,23 @@ def test_the_german_rule_offers_no_dead_end():
         state.play("hide cat right.1 yellow")
 
 
+@pytest.mark.parametrize(
+    ("variant", "moves", "first"),
+    [
+        ("de", "left.1 red, left.2 yellow", "Hats of one colour stand together"),
+        ("de", "left.1 red, left.2 red, left.3 red, right.1 red", "There are three hats"),
+        ("en", "left.1 red, left.2 yellow, middle.1 red, middle.2 yellow, right.1 red", "One cog"),
+    ],
+)
+def test_a_refusal_leads_with_the_constraint_that_looks_broken(variant, moves, first):
+    state = interpreter.load("kleinemagier.yaml", variants=[f"master-magician-{variant}"]).start()
+    animals = ["raven", "owl", "cat", "bat", "frog"]
+    with pytest.raises(interpreter.IllegalMove) as refusal:
+        for animal, move in zip(animals, moves.split(", "), strict=False):
+            state.play(f"hide {animal} {move}")
+    assert str(refusal.value).startswith(first) and state.length == moves.count(",")
+
+
 def test_wording_follows_the_language():
     state = interpreter.load("kleinemagier", language="de-DE").start()
     state.play("hide raven, left.1, red")

@@ -1,13 +1,17 @@
 """The scenarios of the two HABA games cite their rulebooks, and catch a slip in any clause."""
 
+from pathlib import Path
+
 import pytest
 
+from interpreter.analysis.setups import setups
 from interpreter.diagnostics import Source
-from interpreter.game import Options
-from interpreter.read import data_folder, read_rules, rules_from_sources
+from interpreter.game import Game, Options
+from interpreter.read import Trial, data_folder, read_rules, rules_from_sources
 from interpreter.testing import checking, checks, suite
 from interpreter.testing.scenarios import by_setting, scenarios
 
+READINGS = {"hexherbei": Path(__file__).with_name("hexherbei_readings.yaml")}
 SLIPS = {
     "kleinemagier": [
         ("default: 26", "default: 25"),
@@ -59,7 +63,11 @@ SLIPS = {
         ("picture.piece == sought_piece(p)", "picture.piece == next_piece(p)"),
         ("        found = true\n", ""),
         ("false_call(player, picture)\n", "false_call(player, picture)\n        found = true\n"),
-        ("if position[player] == 8", "if position[player] >= 7"),
+        ("default: 8", "default: 7"),
+        ("== clearings_to_archway", "== 8"),
+        ("if shake_after_wrong_call or ", "if true or "),
+        ("if shake_after_wrong_call or ", "if "),
+        ("q == next(p) if", "q == previous(p) if"),
         ("position[q] > position[p]", "position[q] >= position[p]"),
         ("all(position[q] > position[p]", "any(position[q] > position[p]"),
         ("min(position[q] for", "max(position[q] for"),
@@ -76,7 +84,7 @@ SLIPS = {
 
 @pytest.mark.parametrize("name", SLIPS)
 def test_scenarios_pass_and_each_cites_the_rulebook(name):
-    rules = read_rules(f"{name}.yaml")
+    rules = read_rules(READINGS.get(name, f"{name}.yaml"))
     report = suite.run(rules, Options(), games=0)
     assert (report.passed, report.findings) == (len(scenarios(rules)), [])
     assert all(scenario.body.string("cite") for scenario in scenarios(rules))
@@ -97,5 +105,13 @@ def a_scenario_fails(rules, variants_first):
 def test_a_slip_in_the_rules_fails_a_scenario(name, right, wrong):
     text = (data_folder("rules") / f"{name}.yaml").read_text("utf-8")
     assert right in text
-    rules = rules_from_sources([Source(name, text.replace(right, wrong, 1))])
+    more = [Source("more", READINGS[name].read_text("utf-8"))] if name in READINGS else []
+    rules = rules_from_sources([*more, Source(name, text.replace(right, wrong, 1))])
     assert a_scenario_fails(rules, variants_first="same(" in right or "Exactly" in right)
+
+
+@pytest.mark.parametrize(("variant", "entry", "layouts"), [("en", 1, 6), ("de", 0, 168)])
+def test_each_edition_can_be_read_as_the_other(variant, entry, layouts):
+    trial = Trial(("setup", "constraints", "hat_colours"), entry)
+    options = Options(variants=(f"master-magician-{variant}",), trial=trial)
+    assert setups(Game(read_rules("kleinemagier.yaml"), options), 0, 1)["count"] == layouts

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,10 +13,12 @@ from interpreter.engine.runner import Move, Runner
 from interpreter.lower.diagrams import build_groups
 from interpreter.program import machine as ir
 from interpreter.program import types as t
+from interpreter.program.layouts import layout
 from interpreter.program.meaning import Meaning, Memory
 from interpreter.wording import Words
 
 LISTED = 12
+SHUFFLES = 40
 
 
 def find(
@@ -93,17 +96,41 @@ def _broken(
 
 
 def _constraints(runner: Runner, words: Words, m: Memory, rule: ir.Requirement) -> str:
-    """The reasons of the constraints that forbid the move alone, or else of all together."""
+    """The reasons of the constraints that forbid the move alone, or else of the fewest together."""
     program, layouts = runner.program, runner.program.layouts
-    suspects = [each for each in layouts.constraints if each.value.reads & rule.test.reads]
-    guilty = []
-    for constraint in suspects:
+
+    def forbid(constraints: list[ir.Query]) -> bool:
         with suppress(RulesError):
-            groups = build_groups([constraint], layouts.variables, program.limits)
-            if not Meaning(replace(layouts, groups=groups)).value(rule.test)(m):
-                guilty.append(constraint)
+            groups = build_groups(constraints, layouts.variables, program.limits)
+            return not Meaning(replace(layouts, groups=groups)).value(rule.test)(m)
+        return False
+
+    suspects = [each for each in layouts.constraints if each.value.reads & rule.test.reads]
+    guilty = [each for each in suspects if forbid([each])]
+    if not guilty:
+        # A supply that has not run out looks unbroken, so what says where things go comes first.
+        guilty = sorted(suspects, key=lambda each: _only_counts(runner, m, each))
+        for each in guilty[::-1]:
+            if len(guilty) > 2 and forbid(rest := [other for other in guilty if other is not each]):
+                guilty = rest
     return " ".join(
         words.because(each.name, ("setup", "constraints"))
         or words.phrase("breaks_rule", rule=each.name)
-        for each in guilty or suspects
+        for each in guilty
     )
+
+
+def _only_counts(runner: Runner, m: Memory, constraint: ir.Query) -> bool:
+    """Whether it still holds when a legal layout's pieces are shuffled among their places."""
+    m, picker, holds = m.copy(), random.Random(0), runner.meaning.value(constraint.value)
+    for (var, index), value in layout(runner.program.layouts.groups, 0).items():
+        m[var.offset + index] = value
+    for _ in range(SHUFFLES):
+        for var in (each.var for each in runner.program.layouts.variables):
+            cells = slice(var.offset, var.offset + var.size)
+            m[cells] = picker.sample(m[cells], var.size)
+        with suppress(Fault):
+            if holds(m):
+                continue
+        return False
+    return True
