@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
 EXCERPT_WIDTH = 160
@@ -100,6 +101,21 @@ class OptionError(RulesError, ValueError):
 
     def __str__(self) -> str:
         return printable(self.args[0])
+
+
+class MissingExtra(OptionError, ImportError):
+    pass
+
+
+def require(module: str, extra: str) -> Any:
+    """Imports a library that comes with an optional extra, or says how to get it."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise MissingExtra(
+            f"this needs `{module}`, which is not installed; in a clone of rulesrun, run:"
+            f' pip install ".[{extra}]"'
+        ) from None
 
 
 class IllegalMove(ValueError):

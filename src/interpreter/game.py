@@ -16,8 +16,8 @@ from interpreter.engine import Runner, State
 from interpreter.limits import PLAYERS, Limits
 from interpreter.lower import lower
 from interpreter.lower.diagrams import build_groups
-from interpreter.nodes import Map, Text
 from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
+from interpreter.read.nodes import Map, Text
 from interpreter.wording import Words, wording_mistakes
 
 BotChoice = tuple[str, Mapping[str, str]]  # a bot of the rule file, and its parameters

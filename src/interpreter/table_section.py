@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Diagnostic, suggest
 from interpreter.game import Game
-from interpreter.nodes import Map, Seq, Text
 from interpreter.program import types as t
 from interpreter.program.build import free
 from interpreter.program.machine import Program
+from interpreter.read.nodes import Map, Seq, Text
 
 DRAWABLE = "variable, view or event"
 

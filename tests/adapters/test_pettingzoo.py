@@ -4,7 +4,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import interpreter
-from interpreter.extras import require
+from interpreter.diagnostics import require
 
 # PettingZoo's advice on style: it expects dictionary observations only from its own games.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

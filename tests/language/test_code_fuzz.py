@@ -11,8 +11,8 @@ from interpreter.bots import Lineup
 from interpreter.diagnostics import Source, Span
 from interpreter.engine.autoplay import Autoplay
 from interpreter.game import Game, Options
-from interpreter.nodes import Text
 from interpreter.read import rules_from_sources
+from interpreter.read.nodes import Text
 from interpreter.syntax import parse
 
 HERE = Path(__file__).parent

@@ -10,11 +10,11 @@ import pytest
 
 import interpreter
 from interpreter.bots import Lineup
-from interpreter.cli.terminal.choosing import Chooser
-from interpreter.cli.terminal.drawing import draw, draw_view
-from interpreter.cli.terminal.looks import Looks
 from interpreter.play.match import Match
 from interpreter.read import bundled
+from interpreter.terminal.choosing import Chooser
+from interpreter.terminal.drawing import draw, draw_view
+from interpreter.terminal.looks import Looks
 
 GAMES = Path(__file__).parent / "games"
 

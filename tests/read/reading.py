@@ -2,8 +2,8 @@
 
 from interpreter.diagnostics import RulesError, Source
 from interpreter.limits import Limits
-from interpreter.nodes import plain
 from interpreter.read import rules_from_sources
+from interpreter.read.nodes import plain
 
 GAME = """\
 format: 1

@@ -4,8 +4,8 @@ import pytest
 from reading import GAME, meaning, read
 
 from interpreter.diagnostics import OptionError
-from interpreter.nodes import plain
 from interpreter.read import Trial, declarations, main_key
+from interpreter.read.nodes import plain
 
 
 def with_variants(**variants):

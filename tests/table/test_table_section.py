@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from table_helpers import loaded
 
-from interpreter import survey
 from interpreter.game import Options
 from interpreter.read import read_rules
 from interpreter.table.scene import scene
+from interpreter.testing import survey
 
 RULES = """\
 format: 1
@@ -76,7 +76,9 @@ def test_the_manuals_example_has_no_mistake(tmp_path):
 
 
 def test_checking_loads_no_web_library():
-    code = "import sys, interpreter.survey; print({'starlette', 'uvicorn'} & set(sys.modules))"
+    code = (
+        "import sys, interpreter.testing.survey; print({'starlette', 'uvicorn'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -11,9 +11,9 @@ from itertools import islice, product
 from interpreter.bots import Lineup
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine.autoplay import Autoplay
-from interpreter.nodes import Text
 from interpreter.program import machine as ir
 from interpreter.program import types as t
+from interpreter.read.nodes import Text
 
 TRIES = 4  # at varying one stretch of play, before the twin just follows
 MOVES_TYPED = 12

@@ -10,9 +10,8 @@ from interpreter.adapters.actions import Actions
 from interpreter.adapters.history import History
 from interpreter.adapters.observations import Observations
 from interpreter.adapters.rewards import Rewards
-from interpreter.diagnostics import IllegalMove, OptionError
+from interpreter.diagnostics import IllegalMove, OptionError, require
 from interpreter.engine import CHANCE, Move, State, views
-from interpreter.extras import require
 from interpreter.game import Game
 from interpreter.program.machine import Draw
 from interpreter.program.secrets import first_secret

@@ -8,10 +8,9 @@ from typing import Any
 from interpreter.adapters.actions import Actions
 from interpreter.adapters.observations import Observations
 from interpreter.adapters.rewards import Rewards
-from interpreter.diagnostics import OptionError
+from interpreter.diagnostics import OptionError, require
 from interpreter.engine import CHANCE
 from interpreter.engine.autoplay import Autoplay
-from interpreter.extras import require
 from interpreter.game import Game
 
 __all__ = ["env"]

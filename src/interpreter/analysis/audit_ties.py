@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from interpreter.analysis.estimates import Figures
 from interpreter.diagnostics import Span
 from interpreter.game import Game, as_text
-from interpreter.nodes import Map, Node, plain
 from interpreter.read import Trial, declarations, main_key
 from interpreter.read.document import Address, bare
+from interpreter.read.nodes import Map, Node, plain
 
 DOUBTS = ("assumed", "ambiguous")
 NOT_RULES = ("view", "events", "measures", "invariants", "bots")  # a rulebook has none of these

@@ -7,8 +7,7 @@ import time
 from concurrent.futures import Executor, Future
 
 from interpreter.analysis.jobs import Job, play_parcel
-from interpreter.diagnostics import OptionError, RulesError
-from interpreter.extras import require
+from interpreter.diagnostics import OptionError, RulesError, require
 from interpreter.program.totals import Totals
 
 PATIENCE = 10  # seconds to wait for the scheduler

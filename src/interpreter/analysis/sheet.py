@@ -12,10 +12,10 @@ from interpreter.analysis.retelling import Reteller, capital, tidy, unmarked
 from interpreter.analysis.retelling_steps import TESTS, Step, StepReteller
 from interpreter.diagnostics import RulesError
 from interpreter.game import Game
-from interpreter.nodes import Map, Node, Text, plain
 from interpreter.program import types as t
 from interpreter.read import main_key, rules_from_sources
 from interpreter.read.document import Address, bare
+from interpreter.read.nodes import Map, Node, Text, plain
 from interpreter.syntax import parse, parse_value
 
 LISTED = 60  # items of one component

@@ -10,10 +10,10 @@ from interpreter.check import names, statements, tree, variables
 from interpreter.check.scope import Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import OptionError, RulesError, error, suggest
-from interpreter.nodes import Map, Text
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.machine import Bot, Event
+from interpreter.read.nodes import Map, Text
 from interpreter.syntax import parse_value
 
 RANDOM = "random"

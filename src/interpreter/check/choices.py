@@ -10,11 +10,11 @@ from interpreter.check.functions import function
 from interpreter.check.scope import Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Named, Thing, Value
 from interpreter.diagnostics import RulesError, Span, error, suggest
-from interpreter.nodes import Map
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr
 from interpreter.program.machine import Argument, Choice, Event, Field, Requirement
+from interpreter.read.nodes import Map
 from interpreter.syntax import Syntax, parse_value
 
 WAIT = "wait"

@@ -12,10 +12,10 @@ from interpreter.check.scope import Scope, TooLarge
 from interpreter.check.values import Many, Thing, Value
 from interpreter.diagnostics import Diagnostic, Span, error
 from interpreter.limits import raise_hint
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Board, Const, Expr
+from interpreter.read.nodes import Map, Node, Seq, Text
 from interpreter.syntax import Syntax, parse, parse_value
 
 

@@ -12,11 +12,11 @@ from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Value
 from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.limits import raise_hint
-from interpreter.nodes import Map
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr, Site, Var
 from interpreter.program.machine import Ask, Choice, Draw, Event, Mark, Store, Tell
+from interpreter.read.nodes import Map
 from interpreter.syntax import Syntax
 
 RunBody = Callable[[Scope, Map], None]

@@ -13,10 +13,10 @@ from interpreter.check.expressions import evaluate
 from interpreter.check.scope import Scope, Unit
 from interpreter.check.values import BROKEN, NONE, Named, Routine, Value
 from interpreter.diagnostics import Diagnostic, RulesError, error
-from interpreter.nodes import Map, Text
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.machine import Event
+from interpreter.read.nodes import Map, Text
 from interpreter.syntax import Syntax, parse_value
 
 

@@ -16,12 +16,12 @@ from interpreter.check.scope import Endings, Scope, Sight, TooLarge, Unit
 from interpreter.check.values import Nothing, Place, Value
 from interpreter.diagnostics import Diagnostic, RulesError, error, has_errors
 from interpreter.limits import Limits
-from interpreter.nodes import Map, Node, Text
 from interpreter.program import build as b
 from interpreter.program import machine
 from interpreter.program import types as t
 from interpreter.program.expressions import Site
 from interpreter.program.machine import Each, Group, Layouts, Mark, Program, Query, Store, Variable
+from interpreter.read.nodes import Map, Node, Text
 from interpreter.syntax import Syntax, parse_value
 
 _PROSE = ("about", "ambiguous", "assumed", "because", "cite", "reveals", "text", "words")

@@ -8,9 +8,9 @@ from contextlib import suppress
 from interpreter.check.scope import Scope, Unit
 from interpreter.check.values import Routine, Thing, Value
 from interpreter.diagnostics import RulesError
-from interpreter.nodes import Text
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Lookup
+from interpreter.read.nodes import Text
 from interpreter.syntax import Syntax, parse_value
 
 MOVING = ("add", "remove", "move", "deal")  # these pick their piles before they draw

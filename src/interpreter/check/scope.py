@@ -10,11 +10,11 @@ from interpreter.check import tree
 from interpreter.check.values import BROKEN, Named, Place, Routine, Thing, Value
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, error
 from interpreter.limits import CODE_NESTING, MOST_MISTAKES, Limits, raise_hint
-from interpreter.nodes import Map, Text
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Expr, Load, Role, Var
 from interpreter.program.machine import Event, Group, Store, Wipe
+from interpreter.read.nodes import Map, Text
 from interpreter.syntax import Syntax
 
 Function = Callable[["Scope", Syntax, tuple[Syntax, ...]], Thing]

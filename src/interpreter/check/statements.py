@@ -21,11 +21,11 @@ from interpreter.check.scope import Scope
 from interpreter.check.uses import Uses
 from interpreter.check.values import BROKEN, Named, Nothing, Place, Value
 from interpreter.diagnostics import RulesError, error, suggest
-from interpreter.nodes import Map, Text
 from interpreter.program import build as b
 from interpreter.program import machine
 from interpreter.program.expressions import Const, Expr
 from interpreter.program.machine import Each, Mark, Store
+from interpreter.read.nodes import Map, Text
 from interpreter.syntax import Syntax, parse
 
 _WORDS = ("again", "break", "draw", "finish", "stop")

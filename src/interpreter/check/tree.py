@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from interpreter.diagnostics import Diagnostic, Span
-from interpreter.nodes import Text
 from interpreter.program import machine
 from interpreter.program.expressions import Expr, Var
+from interpreter.read.nodes import Text
 
 
 @dataclass(eq=False, slots=True)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from interpreter.nodes import Map, Text
 from interpreter.program import types as t
 from interpreter.program.expressions import Clause, Expr, Var
+from interpreter.read.nodes import Map, Text
 
 
 class Value(NamedTuple):

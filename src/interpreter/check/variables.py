@@ -10,11 +10,11 @@ from interpreter.check import expressions as e
 from interpreter.check.scope import Scope
 from interpreter.check.values import Place, Secrecy, Thing, Value
 from interpreter.diagnostics import OptionError, RulesError, Source, Span, error, suggest
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr, Role
 from interpreter.program.machine import Variable
+from interpreter.read.nodes import Map, Node, Seq, Text
 from interpreter.syntax import Syntax, parse_value
 
 

@@ -25,12 +25,12 @@ from interpreter.cli.reports import (
     show,
     write_page,
 )
-from interpreter.cli.terminal.drawing import draw
 from interpreter.diagnostics import OptionError, suggest
 from interpreter.game import Game, as_text
 from interpreter.play import record_files, records
 from interpreter.read.files import SUFFIXES, find
 from interpreter.report.differences import Differences
+from interpreter.terminal.drawing import draw
 
 BASE = "base"
 

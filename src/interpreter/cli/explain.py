@@ -11,8 +11,8 @@ from rich.text import Text
 from interpreter.analysis.retelling import NAMED, unmarked
 from interpreter.analysis.sheet import Entry, Sheet, sheet
 from interpreter.cli.options import Shared, say, say_json, shared_options
-from interpreter.cli.terminal import screen
-from interpreter.cli.terminal.looks import joined, text, wrapped
+from interpreter.terminal import screen
+from interpreter.terminal.looks import joined, text, wrapped
 
 MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 

@@ -12,16 +12,16 @@ from rich.text import Text
 
 from interpreter.bots import HUMAN, Lineup
 from interpreter.cli.options import Shared, say, say_json, shared_options
-from interpreter.cli.terminal import screen, typed
-from interpreter.cli.terminal.drawing import draw_view
-from interpreter.cli.terminal.looks import Looks, text, wrapped
-from interpreter.cli.terminal.sitting import Sitting, roles
-from interpreter.cli.terminal.story import Story, written
 from interpreter.diagnostics import Fault, OptionError
 from interpreter.engine import State
 from interpreter.game import Game
 from interpreter.play import output, record_files, records
 from interpreter.play.match import Match
+from interpreter.terminal import screen, typed
+from interpreter.terminal.drawing import draw_view
+from interpreter.terminal.looks import Looks, text, wrapped
+from interpreter.terminal.sitting import Sitting, roles
+from interpreter.terminal.story import Story, written
 
 watch_option = click.option("--watch", is_flag=True, help="Take no seat, and print the story.")
 record_option = click.option(

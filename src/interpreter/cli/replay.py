@@ -9,11 +9,11 @@ import click
 from interpreter.bots import HUMAN
 from interpreter.cli.options import Shared, shared_options
 from interpreter.cli.play import play, record_option, report, tell, watch_option
-from interpreter.cli.terminal import screen
-from interpreter.cli.terminal.looks import Looks
-from interpreter.cli.terminal.story import Story
 from interpreter.diagnostics import Fault, OptionError
 from interpreter.play import record_files, records
+from interpreter.terminal import screen
+from interpreter.terminal.looks import Looks
+from interpreter.terminal.story import Story
 
 
 @click.command("replay")

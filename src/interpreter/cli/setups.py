@@ -10,9 +10,9 @@ from rich.text import Text
 from interpreter.analysis.setups import setups
 from interpreter.analysis.sheet import retold
 from interpreter.cli.options import Shared, say, say_json, shared_options
-from interpreter.cli.terminal import screen
-from interpreter.cli.terminal.drawing import draw
 from interpreter.report.numbers import listing
+from interpreter.terminal import screen
+from interpreter.terminal.drawing import draw
 
 MOST_EXAMPLES = 10_000
 

@@ -6,9 +6,9 @@ from interpreter.diagnostics import Fault, Source, Span
 from interpreter.engine.autoplay import Autoplay
 from interpreter.engine.runner import Runner
 from interpreter.engine.state import State
-from interpreter.nodes import Map
 from interpreter.program import machine as ir
 from interpreter.program.totals import Totals
+from interpreter.read.nodes import Map
 from interpreter.wording import Words
 
 

@@ -11,10 +11,10 @@ from typing import Any
 from interpreter.diagnostics import Source, Span
 from interpreter.game import Options
 from interpreter.limits import DEFAULT_LIMITS, Limits, raise_hint
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.play import output
 from interpreter.play.records import Record, RecordError, Result, Seating, unusual
 from interpreter.read import Trial, validate
+from interpreter.read.nodes import Map, Node, Seq, Text
 
 VERSION = 1
 DEEPEST = 6  # the format itself goes four deep

@@ -13,9 +13,9 @@ from typing import Literal
 
 from interpreter.diagnostics import Span
 from interpreter.limits import Limits
-from interpreter.nodes import Text
 from interpreter.program.expressions import Clause, Expr, Guard, Site, Var
 from interpreter.program.types import Items, Maybe, Scalar, Type
+from interpreter.read.nodes import Text
 
 WON, DRAWN, LOST = range(3)  # the values of `Program.ending`
 

@@ -9,8 +9,8 @@ from typing import Any
 from jsonschema import ValidationError
 
 from interpreter.diagnostics import Diagnostic, suggest
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read import slips
+from interpreter.read.nodes import Map, Node, Seq, Text
 from interpreter.read.schemas import as_typed
 
 KINDS = {

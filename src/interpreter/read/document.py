@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypeVar, cast
 
-from interpreter.nodes import Map, Node, Seq, Text
+from interpreter.read.nodes import Map, Node, Seq, Text
 
 Address = tuple[str, ...]
 AnyNode = TypeVar("AnyNode", bound=Node)

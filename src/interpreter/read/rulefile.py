@@ -21,7 +21,6 @@ from interpreter.diagnostics import (
     suggest,
 )
 from interpreter.limits import DEFAULT_LIMITS, EXTENDS_DEPTH, Limits
-from interpreter.nodes import Map, Seq, Text
 from interpreter.read import files
 from interpreter.read import variants as layers
 from interpreter.read.document import (
@@ -37,6 +36,7 @@ from interpreter.read.document import (
     put,
     write_out,
 )
+from interpreter.read.nodes import Map, Seq, Text
 from interpreter.read.shape import validate
 from interpreter.read.translations import keep_base_language
 from interpreter.read.tree import duplicate, read_tree

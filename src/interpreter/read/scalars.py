@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from interpreter.diagnostics import Source, Span
-from interpreter.nodes import Text
+from interpreter.read.nodes import Text
 
 Mark = tuple[int, int, int]
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 
-from interpreter.nodes import Map, Node, Seq
 from interpreter.read import slips
 from interpreter.read.files import data_folder
+from interpreter.read.nodes import Map, Node, Seq
 from interpreter.read.scalars import Scalar
 
 INTEGER = re.compile(r"[-+]?[0-9]{1,30}")

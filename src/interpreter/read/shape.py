@@ -10,9 +10,9 @@ from jsonschema import ValidationError
 
 from interpreter.diagnostics import Diagnostic, RulesError, in_order
 from interpreter.limits import MOST_MISTAKES
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read import complaints, schemas
 from interpreter.read.document import MAIN_KEYS, TIES, drop, place_of, swap
+from interpreter.read.nodes import Map, Node, Seq, Text
 
 Steps = tuple[str | int, ...]
 

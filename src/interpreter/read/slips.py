@@ -10,7 +10,7 @@ from typing import Any
 
 from interpreter.diagnostics import Diagnostic, RulesError, Source, Span, error
 from interpreter.limits import YAML_NESTING
-from interpreter.nodes import Node, Text
+from interpreter.read.nodes import Node, Text
 from interpreter.read.scalars import Scalar
 
 # The values of `contentMediaType` in the schemas. Any other marks an expression.

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from functools import reduce
 
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read.document import Address, bare, declarations, drop, inner, main_key, put
+from interpreter.read.nodes import Map, Node, Seq, Text
 
 NOTES = ("about", "assumed", "ambiguous")
 EARLIER_LANGUAGES = "earlier_languages"  # a key that only a merged edition has

@@ -12,9 +12,9 @@ import yaml
 
 from interpreter.diagnostics import Diagnostic, RulesError, Source, Span, error
 from interpreter.limits import YAML_NESTING, Limits, raise_hint
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read import slips
 from interpreter.read.document import copy
+from interpreter.read.nodes import Map, Node, Seq, Text
 from interpreter.read.scalars import Scalar, scalar
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

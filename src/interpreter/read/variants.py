@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from interpreter.diagnostics import Diagnostic, Span, suggest
-from interpreter.nodes import Map, Node, Seq, Text, plain
 from interpreter.read.document import (
     MAIN_KEYS,
     SECTIONS,
@@ -20,6 +19,7 @@ from interpreter.read.document import (
     put,
     swap,
 )
+from interpreter.read.nodes import Map, Node, Seq, Text, plain
 from interpreter.read.translations import drop_stale, overlay_words, own_wording
 
 MOST_HINTS = 20

@@ -11,7 +11,7 @@ import lark
 
 from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.limits import CODE_NESTING
-from interpreter.nodes import Map, Node, Text
+from interpreter.read.nodes import Map, Node, Text
 from interpreter.syntax.tables import load_parser
 from interpreter.syntax.tokens import Token, tokens, too_deep
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from interpreter.diagnostics import RulesError, error
 from interpreter.limits import CODE_NESTING
-from interpreter.nodes import Text
+from interpreter.read.nodes import Text
 
 _TOKEN = re.compile(
     r"""(?P<_NL>(?:\n[^\S\n]*(?:\#[^\n]*)?)+)

@@ -7,8 +7,8 @@ from typing import Any
 
 from interpreter.diagnostics import Span
 from interpreter.engine import views
-from interpreter.nodes import Map
 from interpreter.read import declarations
+from interpreter.read.nodes import Map
 from interpreter.table.timeline import Timeline
 
 CONTEXT_LINES = 3

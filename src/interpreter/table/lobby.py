@@ -12,9 +12,9 @@ from typing import NamedTuple
 from interpreter.bots import HUMAN, Lineup
 from interpreter.diagnostics import Fault, OptionError, RulesError
 from interpreter.game import Game, Options, as_text
-from interpreter.nodes import plain
 from interpreter.play import record_files, records
 from interpreter.read import RuleFile, read_rules
+from interpreter.read.nodes import plain
 from interpreter.table.live import HERE, LINK, Prepared, Seat, Setting, Table, aside
 from interpreter.table.scene import scene
 from interpreter.table.screens import Json, Screen

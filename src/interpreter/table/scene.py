@@ -6,8 +6,8 @@ from typing import Any
 
 from interpreter.engine import views
 from interpreter.game import Game
-from interpreter.nodes import Map, Text
 from interpreter.program import types as t
+from interpreter.read.nodes import Map, Text
 from interpreter.table_section import Thing, area_mistakes, homes, names, things
 
 Json = dict[str, Any]

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from interpreter import survey
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order, suggest
 from interpreter.game import Game, Options, as_text
-from interpreter.nodes import Map, plain
 from interpreter.read import RuleFile
-from interpreter.testing import spelling
+from interpreter.read.nodes import Map, plain
+from interpreter.testing import spelling, survey
 from interpreter.testing.scenarios import Scenario, by_setting, scenarios, texts, with_code
 
 

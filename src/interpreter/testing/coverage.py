@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from interpreter.diagnostics import Diagnostic, Span, in_order
-from interpreter.nodes import Map
 from interpreter.program.machine import Mark
+from interpreter.read.nodes import Map
 from interpreter.syntax import Syntax, parse
 
 _HINT = "if it can, show how with a scenario, or try more --games; if not, a rule is wrong or spare"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from interpreter.game import Options, as_text
-from interpreter.nodes import Map, Node, Text, plain
 from interpreter.read import RuleFile
+from interpreter.read.nodes import Map, Node, Text, plain
 
 _HEADING = ("about", "cite", "variants", "players", "set", "given", "play")
 

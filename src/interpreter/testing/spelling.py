@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span, error, suggest
 from interpreter.engine.views import HIDDEN
-from interpreter.nodes import Text
 from interpreter.program import machine as ir
 from interpreter.program import types as t
+from interpreter.read.nodes import Text
 from interpreter.testing.scenarios import Scenario, Step
 
 CHANCE, SEAT = "chance", "seat"  # the words that begin a draw

@@ -10,10 +10,10 @@ from interpreter.diagnostics import Diagnostic, IllegalMove, Span
 from interpreter.engine import CHANCE, Move, State
 from interpreter.engine.runner import Told, Tracer, Turn
 from interpreter.game import Game
-from interpreter.nodes import Text
 from interpreter.program import machine as ir
 from interpreter.program import streams
 from interpreter.program.meaning import Memory, fail
+from interpreter.read.nodes import Text
 from interpreter.testing import spelling
 from interpreter.testing.findings import Finding, mismatch
 from interpreter.testing.scenarios import Scenario

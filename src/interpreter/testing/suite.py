@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from interpreter import survey
 from interpreter.diagnostics import OptionError, RulesError
 from interpreter.game import Game, Options
 from interpreter.read import RuleFile
-from interpreter.testing import checking, checks
+from interpreter.testing import checking, checks, survey
 from interpreter.testing.coverage import Coverage
 from interpreter.testing.findings import Finding
 from interpreter.testing.playouts import Playouts

@@ -6,11 +6,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from interpreter.diagnostics import Diagnostic, Source, suggest
-from interpreter.nodes import Map, Text
 from interpreter.program.machine import Event, Program
 from interpreter.program.types import plain
 from interpreter.read import RuleFile, declarations
 from interpreter.read.document import Address
+from interpreter.read.nodes import Map, Text
 from interpreter.read.translations import earlier_languages, full_key, meant, namesakes
 from interpreter.wording.words import PLACEHOLDER, follow, phrases
 

@@ -9,10 +9,10 @@ from functools import cache, reduce
 from pathlib import Path
 
 from interpreter.diagnostics import OptionError, suggest
-from interpreter.nodes import Map, Node, Text
 from interpreter.program import types as t
 from interpreter.program.machine import Event, Program
 from interpreter.read.document import Address, bare
+from interpreter.read.nodes import Map, Node, Text
 from interpreter.read.translations import earlier_languages, full_key, meant, namesakes
 
 # Not `str.format`, which would let a text reach into objects.

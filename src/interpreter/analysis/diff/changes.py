@@ -11,9 +11,9 @@ from typing import Any
 
 from interpreter.diagnostics import RulesError
 from interpreter.game import Game
-from interpreter.nodes import Map, Node, Seq, Text
 from interpreter.read import declarations, main_key
 from interpreter.read.document import TIES, Address, bare, place_of
+from interpreter.read.nodes import Map, Node, Seq, Text
 from interpreter.read.translations import full_key
 from interpreter.read.variants import WORDING
 from interpreter.syntax.parser import Start, Syntax, parse

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from interpreter.cli.terminal.choosing import Chooser
-from interpreter.cli.terminal.looks import Looks
-from interpreter.cli.terminal.racing import Race
-from interpreter.cli.terminal.stage import Stage
 from interpreter.diagnostics import IllegalMove
 from interpreter.engine import CHANCE
 from interpreter.play import privacy
 from interpreter.play.match import Match
+from interpreter.terminal.choosing import Chooser
+from interpreter.terminal.looks import Looks
+from interpreter.terminal.racing import Race
+from interpreter.terminal.stage import Stage
 
 COMMANDS = ("undo", "quit")
 

@@ -11,15 +11,15 @@ from typing import Any
 
 from rich.text import Text
 
-from interpreter.cli.terminal.drawing import draw_view
-from interpreter.cli.terminal.keyboard import Keyboard
-from interpreter.cli.terminal.looks import Looks, joined, text, wrapped
-from interpreter.cli.terminal.places import Focus
-from interpreter.cli.terminal.screen import Screen
-from interpreter.cli.terminal.story import Paragraph, add_events, written
 from interpreter.engine import State
 from interpreter.engine.views import HIDDEN
 from interpreter.program import types as t
+from interpreter.terminal.drawing import draw_view
+from interpreter.terminal.keyboard import Keyboard
+from interpreter.terminal.looks import Looks, joined, text, wrapped
+from interpreter.terminal.places import Focus
+from interpreter.terminal.screen import Screen
+from interpreter.terminal.story import Paragraph, add_events, written
 
 Event = dict[str, Any]
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from rich.text import Text
 
-from interpreter.cli.terminal.drawing import draw_view
-from interpreter.cli.terminal.looks import Looks, wrapped
 from interpreter.engine import State, views
 from interpreter.program import types as t
+from interpreter.terminal.drawing import draw_view
+from interpreter.terminal.looks import Looks, wrapped
 
 PAGE, OPENING = 32, 10  # paragraphs in all, and of those before a cut
 PARAGRAPH = 105  # the characters after which the same seat starts a new one

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from interpreter.cli.terminal.keyboard import ARROWS
-from interpreter.cli.terminal.looks import Looks, flowed, joined, text, wrapped
-from interpreter.cli.terminal.places import Focus
 from interpreter.diagnostics import IllegalMove
 from interpreter.engine import Move, State, views
 from interpreter.program import machine as ir
 from interpreter.program import types as t
+from interpreter.terminal.keyboard import ARROWS
+from interpreter.terminal.looks import Looks, flowed, joined, text, wrapped
+from interpreter.terminal.places import Focus
 
 LISTED = 24
 STEADY_TAGS = 12  # up to this many items keep their own numbers, whichever of them are on offer

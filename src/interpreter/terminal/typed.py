@@ -6,14 +6,14 @@ import sys
 
 from rich.text import Text
 
-from interpreter.cli.terminal import screen
-from interpreter.cli.terminal.choosing import Chooser
-from interpreter.cli.terminal.drawing import draw_view
-from interpreter.cli.terminal.looks import Looks, text
-from interpreter.cli.terminal.sitting import obey, roles
 from interpreter.diagnostics import IllegalMove, OptionError
 from interpreter.play import privacy
 from interpreter.play.match import Match
+from interpreter.terminal import screen
+from interpreter.terminal.choosing import Chooser
+from interpreter.terminal.drawing import draw_view
+from interpreter.terminal.looks import Looks, text
+from interpreter.terminal.sitting import obey, roles
 
 LONGEST_LINE = 1000
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from interpreter.cli.terminal.looks import Looks, flowed, joined, text
-from interpreter.cli.terminal.places import Focus, Layer, Places, table
-from interpreter.cli.terminal.screen import has_unicode
 from interpreter.engine.views import HIDDEN
 from interpreter.game import Game
 from interpreter.program import types as t
+from interpreter.terminal.looks import Looks, flowed, joined, text
+from interpreter.terminal.places import Focus, Layer, Places, table
+from interpreter.terminal.screen import has_unicode
 
 ON_TOP = 3  # what is written out of a list that `table` shows as a pile
 

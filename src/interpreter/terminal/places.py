@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from interpreter.cli.terminal.looks import Looks, flowed, joined, padded, text
 from interpreter.engine.views import HIDDEN
 from interpreter.program import types as t
+from interpreter.terminal.looks import Looks, flowed, joined, padded, text
 
 BOX_WIDTH = 22  # so that a box need not grow when something is shown in it
 LOOP_FROM = 8

@@ -10,10 +10,6 @@ from typing import Any
 
 from rich.text import Text
 
-from interpreter.cli.terminal.choosing import Chooser
-from interpreter.cli.terminal.drawing import things_in
-from interpreter.cli.terminal.looks import Looks, flowed, joined, text
-from interpreter.cli.terminal.stage import GLANCE, Stage
 from interpreter.diagnostics import IllegalMove, OptionError
 from interpreter.engine import CHANCE, Move, State
 from interpreter.play import privacy
@@ -21,6 +17,10 @@ from interpreter.play.match import Match
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.program.build import free
+from interpreter.terminal.choosing import Chooser
+from interpreter.terminal.drawing import things_in
+from interpreter.terminal.looks import Looks, flowed, joined, text
+from interpreter.terminal.stage import GLANCE, Stage
 
 PACE_PER_ACT = 10  # the pace of one act a second
 # A held key must not win. The same act can be repeated only so often, and less often if it

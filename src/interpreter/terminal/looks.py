@@ -10,11 +10,11 @@ from typing import Any
 import webcolors  # type: ignore[import-untyped]
 from rich.text import Text
 
-from interpreter import nodes
 from interpreter.diagnostics import printable
 from interpreter.engine.views import HIDDEN
 from interpreter.game import Game
 from interpreter.program import types as t
+from interpreter.read import nodes
 
 SEAT_COLOURS = ("bright_red", "bright_cyan", "bright_yellow", "bright_green", "bright_magenta")
 ITEM_COLOURS = ("cyan", "magenta", "green", "yellow", "red", "bright_blue")
