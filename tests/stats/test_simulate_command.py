@@ -12,8 +12,8 @@ from small_games import DIE, PRIZE, TROUBLE, agrees, game_of, run
 from interpreter import native, simulate
 from interpreter.analysis.comparison import compare
 from interpreter.report import blocks, effects
-from interpreter.report.page import page
 from interpreter.report.sheet import sheet
+from interpreter.report.writers import html
 
 
 @pytest.fixture(autouse=True)
@@ -162,7 +162,7 @@ def test_pages_stand_alone_and_keep_text_as_text(capsys, arguments, charts):
 
 def test_a_comparison_is_drawn():
     result = compare(game_of(DIE), game_of(DIE, parameters={"edge": "60"}), games=400)
-    report = blocks.Report("Die", "", "", effects.comparison(result, "<b>", "_b"))
-    written = Page(page(report, ""))
+    report = blocks.Document("Die", effects.comparison(result, "<b>", "_b"))
+    written = Page(html.write(report, ""))
     assert written.tags.count("svg") == 3 and "b" not in written.tags
     assert written.text.count("differs") == 2

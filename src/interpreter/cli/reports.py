@@ -8,15 +8,12 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import click
-from rich import box, progress
-from rich import table as tables
+from rich import progress
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from interpreter.analysis.jobs import ENGINES, EngineNotice
@@ -24,13 +21,11 @@ from interpreter.analysis.workers import MOST_WORKERS, Progress
 from interpreter.cli.options import echo, say
 from interpreter.diagnostics import OptionError, printable
 from interpreter.play import output
-from interpreter.report import blocks
+from interpreter.report.blocks import Document
 from interpreter.report.numbers import counted
+from interpreter.report.writers import text
 
-STYLES = {"good": "green", "bad": "bold red", "unsure": "yellow", "quiet": "dim"}
 WIDEST = 100  # columns of running text
-BAR_ROWS = 4
-LEVELS, PLAIN_LEVELS = " ▁▂▃▄▅▆▇█", " ...::::#"
 
 
 class Output(click.Path):
@@ -106,79 +101,15 @@ def playing(label: str) -> Iterator[Progress]:
         say(f"Played {counted(played, 'game')} in {time.perf_counter() - began:.1f} s.", err=True)
 
 
-def write_page(report: blocks.Report, path: Path) -> None:
-    from interpreter.report.page import page
+def write_page(document: Document, path: Path) -> None:
+    from interpreter.report.writers import html
 
     arguments = click.get_current_context().meta["arguments"]
-    output.write(path, page(report, shlex.join(["rulesrun", *arguments])), "page")
+    output.write(path, html.write(document, shlex.join(["rulesrun", *arguments])), "page")
     say(f"Wrote {path}.", err=True)
 
 
-def show(report: blocks.Report) -> None:
-    """Of the charts, a terminal gets the histograms; the tables hold the figures of the rest."""
+def show(document: Document) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
-    with console.capture() as shown:
-        console.print(_text(report.answer, "bold"))
-        console.print(_text(f"{report.title} - {report.setting}", "dim"))
-        for before, block in zip([None, *report.blocks], report.blocks, strict=False):
-            if isinstance(before, blocks.Table) and isinstance(block, blocks.Table | blocks.Code):
-                console.print()
-            _show(console, block)
-    echo("\n".join(line.rstrip() for line in shown.get().splitlines()), color=True)
-
-
-def _text(text: str | blocks.Toned, style: str = "") -> Text:
-    if isinstance(text, blocks.Toned):
-        return _text(text.text, STYLES[text.tone])
-    return Text("\n".join(map(printable, text.split("\n"))), style)
-
-
-def _show(console: Console, block: blocks.Block) -> None:
-    match block:
-        case blocks.Heading(text, level, badge):
-            heading = _text(text, "bold underline" if level == 2 else "bold")
-            console.print(Text.assemble("\n", heading, *(("  ", _text(badge)) if badge else ())))
-        case blocks.Paragraph(text, quiet):
-            console.print(Padding.indent(_text(text, "dim" * quiet), 2))
-        case blocks.Code(text):
-            console.print(_text("    " + text.replace("\n", "\n    ")), soft_wrap=True)
-        case blocks.Table():
-            console.print(Padding.indent(_table(block), 2))
-        case blocks.Histogram(label, series) if len(series) == 1:
-            (each,) = series.values()
-            if sum(map(bool, each.counts)) > 1:
-                levels = PLAIN_LEVELS if console.options.ascii_only else LEVELS
-                *bars, axis = _histogram(each.first, each.width, each.counts, levels)
-                console.print(_text(f"\n  {label}"))
-                console.print(Padding.indent(Text("\n".join(bars), "cyan"), 2))
-                console.print(Padding.indent(Text(axis, "dim"), 2))
-
-
-def _table(block: blocks.Table) -> tables.Table:
-    table = tables.Table(
-        box=box.SIMPLE_HEAD if any(block.header) else None,
-        show_header=any(block.header),
-        show_edge=False,
-        pad_edge=False,
-        header_style="dim",
-        border_style="dim",
-    )
-    for name, side in zip_longest(block.header, block.align, fillvalue=""):
-        table.add_column(_text(name), justify="right" if side == "r" else "left", overflow="fold")
-    for row in block.rows:
-        table.add_row(*map(_text, row))
-    return table
-
-
-def _histogram(first: int, width: int, counts: list[int], levels: str) -> list[str]:
-    """Upright bars over an axis. Any game at all shows as at least a sliver."""
-    steps, thick = len(levels) - 1, min(4, 64 // len(counts))
-    heights = [count and max(1, round(count * steps * BAR_ROWS / max(counts))) for count in counts]
-    lines = [
-        "".join(levels[max(0, min(steps, height - row * steps))] * thick for height in heights)
-        for row in reversed(range(BAR_ROWS))
-    ]
-    labels = [f"{first + i * width:,}" for i in range(len(counts))]
-    every = -(-(max(map(len, labels)) + 1) // thick)
-    return [*lines, "".join(label.ljust(every * thick) for label in labels[::every])]
+    echo(text.write(document, console), color=True)

@@ -1,5 +1,5 @@
-"""Reports: an analysis's figures go in, and a `Report` comes out, with the answer first.
+"""Documents for people: an answer goes in, and a `Document` comes out, with the answer first.
 
-A report is plain data (`blocks`), which a terminal can show and `page` writes as one HTML file that
-needs nothing else. Only `charts` imports matplotlib, and only when a page is written.
+A document is plain data (`blocks`), made by one module for each question. The `writers` turn any
+document into text for a terminal, one HTML file that needs nothing else, or Markdown.
 """

@@ -10,11 +10,11 @@ from interpreter.report import effects, numbers
 from interpreter.report.blocks import (
     Block,
     Code,
+    Document,
     Effects,
     Heading,
     Paragraph,
-    Report,
-    Table,
+    Tabular,
     Tone,
     Toned,
 )
@@ -30,7 +30,7 @@ SHORT = 24  # a longer value is named by its place in the list
 MOST_UNCITED = 20
 
 
-def audit(game: Game, result: Figures) -> Report:
+def audit(game: Game, result: Figures) -> Document:
     findings = result.findings
     blocks: list[Block] = []
     if result.problem:
@@ -39,7 +39,7 @@ def audit(game: Game, result: Figures) -> Report:
         rows: list[list[str | Toned]] = [
             [each.name, _verdict(each), _gist(each)] for each in findings
         ]
-        blocks += [Heading("Ranked by effect"), Table(["", "verdict", "largest change"], rows)]
+        blocks += [Heading("Ranked by effect"), Tabular(["", "verdict", "largest change"], rows)]
         blocks += [*_chart(findings), *_method(game, result), Heading("One by one")]
         blocks += [block for finding in findings for block in _finding(finding)]
     if result.in_other_variants:
@@ -48,11 +48,11 @@ def audit(game: Game, result: Figures) -> Report:
             how = f"Audit it with --variant {each.variant}."
             blocks.append(Paragraph(f"{each.name}. {_doubt(each)} {how}"))
     played = f"Up to {setting(game, result, ' of each reading,')}"
-    return Report(
+    return Document(
         game.name,
-        played if result.games else "No games were needed.",
-        _trouble(result) + _answer(findings),
         [*blocks, *_gaps(result)],
+        _trouble(result) + _answer(findings),
+        played if result.games else "No games were needed.",
     )
 
 
@@ -180,9 +180,9 @@ def _hanging(value: str) -> str:
 def _gaps(result: Figures) -> Iterator[Block]:
     yield Heading("Cited sections with no scenario")
     sections = result.sections_without_scenario
-    yield Table([""], [[section] for section in sections]) if sections else Paragraph("None.")
+    yield Tabular([""], [[section] for section in sections]) if sections else Paragraph("None.")
     yield Heading("Rules with no citation")
     rows = [[each.path, f"{each.file}:{each.line}"] for each in result.uncited]
-    yield Table(["", ""], rows[:MOST_UNCITED]) if rows else Paragraph("None.")
+    yield Tabular(["", ""], rows[:MOST_UNCITED]) if rows else Paragraph("None.")
     if len(rows) > MOST_UNCITED:
         yield Paragraph(f"And {len(rows) - MOST_UNCITED} more, which --json lists.", quiet=True)

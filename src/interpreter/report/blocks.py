@@ -1,12 +1,13 @@
-"""The parts of a report. All text in them is plain: whoever shows it escapes it."""
+"""The parts of a document. All text in them is plain: whoever shows it escapes it."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from interpreter.analysis.estimates import Figures
+if TYPE_CHECKING:
+    from interpreter.analysis.estimates import Figures
 
 Tone = Literal["good", "bad", "unsure", "quiet"]
 
@@ -20,16 +21,56 @@ class Toned:
 
 
 @dataclass(frozen=True)
+class Emphasis:
+    """A name within a sentence."""
+
+    text: str
+
+
+Prose = str | Sequence[str | Emphasis]
+
+
+def runs(prose: Prose) -> Sequence[str | Emphasis]:
+    return [prose] if isinstance(prose, str) else prose
+
+
+@dataclass(frozen=True)
 class Heading:
+    """A terminal draws a line under one that is `ruled`, to find it by in a long document."""
+
     text: str
     level: Literal[2, 3] = 2
     badge: Toned | None = None
+    ruled: bool = False
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    text: str
+    text: Prose
     quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Opens an entry, as in a glossary: "Title: lead (cite)". Any of the three may be empty."""
+
+    title: str
+    lead: str = ""
+    cite: str = ""
+
+
+@dataclass(frozen=True)
+class Bullets:
+    """A nested list: each point with its depth, from 0."""
+
+    points: Sequence[tuple[int, Prose]]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A caution about what stands before it."""
+
+    text: Prose
 
 
 @dataclass(frozen=True)
@@ -40,7 +81,7 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Table:
+class Tabular:
     """`align` has an `l` or an `r` for each column; left is the default."""
 
     header: Sequence[str]
@@ -85,12 +126,15 @@ class Effects:
 
 
 Chart = Histogram | Rates | Sweep | Effects
-Block = Heading | Paragraph | Code | Table | Chart
+Block = Heading | Paragraph | Entry | Bullets | Note | Code | Tabular | Chart
 
 
 @dataclass(frozen=True)
-class Report:
+class Document:
+    """One that has an `answer` leads with it. One that has none leads with its title."""
+
     title: str
-    setting: str  # what was played, by whom and how often
-    answer: str
     blocks: Sequence[Block]
+    answer: str = ""
+    setting: str = ""  # what was played, by whom and how often
+    opening: Sequence[Prose] = ()  # paragraphs before the first block

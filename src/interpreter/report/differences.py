@@ -15,7 +15,7 @@ from interpreter.analysis.estimates import Figures
 from interpreter.analysis.sheet import retold
 from interpreter.game import Game, as_text
 from interpreter.report import effects
-from interpreter.report.blocks import Block, Code, Heading, Paragraph, Report, Table, Toned
+from interpreter.report.blocks import Block, Code, Document, Heading, Paragraph, Tabular, Toned
 from interpreter.report.numbers import counted, listing, seating
 from interpreter.report.solution import moves_table
 
@@ -31,7 +31,7 @@ class Differences:
     played: Figures | None  # a result of `compare`
     draw: Draw
 
-    def report(self) -> Report:
+    def report(self) -> Document:
         a, b = self.names
         blocks = [*self._rules(), *self._setups(), Heading("Where play first differs")]
         blocks += self._search(self.found.search)
@@ -49,7 +49,7 @@ class Differences:
         answer = " ".join(
             filter(None, [*self._faults(), self._verdict(), self._layouts(), self._effects()])
         )
-        return Report(title, setting, answer, blocks)
+        return Document(title, blocks, answer, setting)
 
     def _faults(self) -> Iterator[str]:
         sides = (self.played.a, self.played.b) if self.played else ()
@@ -120,7 +120,7 @@ class Differences:
                     yield Code(side.text)
         if found.wording:
             yield Heading("Changes of wording only")
-            yield Table(["", *self.names], [*map(_worded, found.wording[:LISTED])])
+            yield Tabular(["", *self.names], [*map(_worded, found.wording[:LISTED])])
             if len(found.wording) > LISTED:
                 yield Paragraph(f"And {len(found.wording) - LISTED:,} more, which --json lists.")
 
@@ -132,7 +132,7 @@ class Differences:
         if not setups.comparable:
             yield Paragraph("The two lay out different things, so no layout is legal in both.")
         labels = {"both": "legal in both", "only_a": f"only in {a}", "only_b": f"only in {b}"}
-        yield Table(["", ""], [(labels[k], f"{n:,}") for k, n in setups.counts.items()], "lr")
+        yield Tabular(["", ""], [(labels[k], f"{n:,}") for k, n in setups.counts.items()], "lr")
         for kind, example in setups.examples.items():
             if example and not (setups.equal and not self.found.equivalent_constraints):
                 yield Heading(f"One that is {labels[kind]}", 3)
@@ -170,7 +170,7 @@ class Differences:
         if found.kind == "fault":
             yield from (Code(f"{name}:\n{indent(text, '  ')}") for name, text in named)
         else:
-            yield Table(["", ""], list(named))
+            yield Tabular(["", ""], list(named))
         if found.because:
             refuser, move = (self.names[1], found.a[0]) if found.a else (self.names[0], found.b[0])
             yield Paragraph(f"{refuser} refuses `{move}`: {found.because}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from interpreter.analysis.estimates import Figures, estimate
 from interpreter.report import numbers
-from interpreter.report.blocks import Block, Effects, Histogram, Paragraph, Table, Tone, Toned
+from interpreter.report.blocks import Block, Effects, Histogram, Paragraph, Tabular, Tone, Toned
 
 
 def sentence(effect: Figures) -> str:
@@ -19,7 +19,7 @@ def sentence(effect: Figures) -> str:
 
 def table(
     effects: Sequence[Figures], names: Sequence[str], verdicts: Sequence[Toned], corner: str = ""
-) -> Table:
+) -> Tabular:
     rows: list[list[str | Toned]] = []
     for each, verdict in zip(effects, verdicts, strict=True):
         rows.append(
@@ -31,7 +31,7 @@ def table(
                 verdict,
             ]
         )
-    return Table([corner, *names, "change", "interval", ""], rows, "lrrrrl")
+    return Tabular([corner, *names, "change", "interval", ""], rows, "lrrrrl")
 
 
 def scaled(difference: Figures, unit: float) -> Figures:

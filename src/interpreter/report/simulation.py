@@ -12,13 +12,13 @@ from interpreter.report import numbers
 from interpreter.report.blocks import (
     Block,
     Code,
+    Document,
     Heading,
     Histogram,
     Paragraph,
     Rates,
-    Report,
     Sweep,
-    Table,
+    Tabular,
     Toned,
 )
 from interpreter.report.effects import length
@@ -41,7 +41,7 @@ class Line(NamedTuple):
         return one_value and estimate.low != estimate.high
 
 
-def simulation(game: Game, result: Figures) -> Report:
+def simulation(game: Game, result: Figures) -> Document:
     blocks: list[Block] = []
     if result.finished:
         outcomes, amounts = _outcomes(result), _amounts(game, result)
@@ -54,7 +54,7 @@ def simulation(game: Game, result: Figures) -> Report:
         blocks += _unvaried(amounts, result.finished)
         blocks += [Histogram(a.label, {"": a.histogram}) for a in amounts if a.histogram]
     answer = " ".join(filter(None, [_trouble(result), *_answer(result)]))
-    return Report(game.name, setting(game, result), answer, [*blocks, *_unfinished(game, result)])
+    return Document(game.name, [*blocks, *_unfinished(game, result)], answer, setting(game, result))
 
 
 def setting(game: Game, result: Figures, each: str = "", swept: str = "") -> str:
@@ -97,7 +97,7 @@ def _amounts(game: Game, result: Figures) -> list[Line]:
     return [*lines, *(Line(f"seat {i + 1} score", each, False) for i, each in enumerate(scores))]
 
 
-def _table(lines: Sequence[Line]) -> Table:
+def _table(lines: Sequence[Line]) -> Tabular:
     noted = any(line.note for line in lines)
     rows: list[list[str | Toned]] = []
     for line in lines:
@@ -107,7 +107,7 @@ def _table(lines: Sequence[Line]) -> Table:
         quiet = [Toned(each, "quiet") for each in (interval, line.note)[: 1 + noted]]
         rows.append([line.label, numbers.value(line.estimate, line.rate), *quiet])
     mean = "share of games" if all(line.rate for line in lines) else "mean"
-    return Table(["", mean, "95% interval"] + [""] * noted, rows, "lrr")
+    return Tabular(["", mean, "95% interval"] + [""] * noted, rows, "lrr")
 
 
 def _unvaried(lines: Sequence[Line], games: int) -> list[Block]:
@@ -192,7 +192,7 @@ def _unfinished(game: Game, *results: Figures) -> list[Block]:
     return [Heading("Games that did not finish"), Paragraph(note), *faults[:1]]
 
 
-def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Report:
+def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Document:
     values, (game, first) = list(runs), next(iter(runs.values()))
     results = [result for _, result in runs.values()]
     outcomes = _across([_outcomes(result) for result in results])
@@ -220,11 +220,11 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Report:
     answer = answer or f"No value of {parameter} makes a clear difference."
     if not changes and any(_apart(x, surely=False) for x in (outcomes | amounts).values()):
         answer += f" Some intervals lie apart, but among {len(values)} values chance could do that."
-    return Report(
+    return Document(
         game.name,
-        setting(game, first, f" for each value of {parameter},", parameter),
-        f"{_trouble(*results)} {answer}".strip(),
         [*blocks, *_unfinished(game, *results)],
+        f"{_trouble(*results)} {answer}".strip(),
+        setting(game, first, f" for each value of {parameter},", parameter),
     )
 
 
@@ -239,14 +239,14 @@ def _across(runs: Sequence[Sequence[Line]]) -> dict[str, list[Line]]:
     }
 
 
-def _grid(parameter: str, values: Sequence[str], lines: Mapping[str, Sequence[Line]]) -> Table:
+def _grid(parameter: str, values: Sequence[str], lines: Mapping[str, Sequence[Line]]) -> Tabular:
     rows = [
         [value, *(numbers.margined(each[i].estimate, each[i].rate) for each in lines.values())]
         for i, value in enumerate(values)
     ]
     grid: list[Sequence[str]] = [[parameter, *lines], *rows]
     header, *body = zip(*grid, strict=True) if len(values) < len(lines) else grid  # the narrower
-    return Table(header, body, "l" + "r" * (len(header) - 1))
+    return Tabular(header, body, "l" + "r" * (len(header) - 1))
 
 
 def _change(

@@ -10,12 +10,12 @@ from interpreter.engine import CHANCE
 from interpreter.game import Game
 from interpreter.program.machine import Draw
 from interpreter.report import numbers
-from interpreter.report.blocks import Block, Heading, Paragraph, Report, Table
+from interpreter.report.blocks import Block, Document, Heading, Paragraph, Tabular
 
 LONGEST_FRACTION = 48  # characters
 
 
-def solution(game: Game, found: Solution) -> Report:
+def solution(game: Game, found: Solution) -> Document:
     outcomes = [(f"seat {seat + 1} wins", wins) for seat, wins in enumerate(found.wins)]
     lost = "all lose" if game.players > 1 else "seat 1 loses"
     others = ("a draw", found.draws), (lost, found.lost), ("it never ends", found.endless)
@@ -27,7 +27,7 @@ def solution(game: Game, found: Solution) -> Report:
     means += [] if found.moves is None else [("moves" + ", chance included" * drawn, found.moves)]
     rows = [(label, _exact(share), _percent(share)) for label, share in outcomes]
     rows += [(f"average {label}", _exact(mean), _decimal(mean)) for label, mean in means]
-    blocks: list[Block] = [Heading("Exact values"), Table(["", "exactly", "about"], rows, "lrr")]
+    blocks: list[Block] = [Heading("Exact values"), Tabular(["", "exactly", "about"], rows, "lrr")]
     if sum(share for _, share in outcomes) > 1:
         blocks.append(Paragraph("A shared win counts for each winner.", quiet=True))
     if any(len(str(value)) > LONGEST_FRACTION for _, value in (*outcomes, *means)):
@@ -39,10 +39,10 @@ def solution(game: Game, found: Solution) -> Report:
             blocks.append(Paragraph("Each draw here is one of the likeliest.", quiet=True))
     how = "each legal move is equally likely" if found.line is None else _aim(game)
     setting = f"Worked out over all {numbers.counted(found.positions, 'position')}; {how}."
-    return Report(game.name, setting, _answer(game, found, outcomes), blocks)
+    return Document(game.name, blocks, _answer(game, found, outcomes), setting)
 
 
-def moves_table(line: Sequence[tuple[int | None, object]]) -> Table:
+def moves_table(line: Sequence[tuple[int | None, object]]) -> Tabular:
     """Moves with their actors. Draws that follow each other share a row."""
     rows: list[list[str]] = []
     for number, (actor, move) in enumerate(line, 1):
@@ -54,7 +54,7 @@ def moves_table(line: Sequence[tuple[int | None, object]]) -> Table:
             rows[-1][2] += f", {drawn}"
         else:
             rows.append([str(number), "chance", drawn])
-    return Table(["", "", ""], rows, "rll")
+    return Tabular(["", "", ""], rows, "rll")
 
 
 def _aim(game: Game) -> str:

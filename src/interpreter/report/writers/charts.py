@@ -1,4 +1,4 @@
-"""Draws a report's charts with matplotlib, as SVG that can stand inside a page."""
+"""Draws a document's charts with matplotlib, as SVG that can stand inside a page."""
 
 from __future__ import annotations
 

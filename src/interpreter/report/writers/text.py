@@ -1,0 +1,126 @@
+"""Writes a document for a terminal. It draws histograms; tables hold the other charts' figures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import assert_never
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from interpreter.diagnostics import printable
+from interpreter.report import blocks as b
+
+STYLES = {"good": "green", "bad": "bold red", "unsure": "yellow", "quiet": "dim"}
+BAR_ROWS = 4
+LEVELS, PLAIN_LEVELS = " ▁▂▃▄▅▆▇█", " ...::::#"
+
+
+def write(document: b.Document, console: Console) -> str:
+    """As wide as `console`, and in the colours and characters that it has."""
+    with console.capture() as shown:
+        console.print(_text(document.answer or document.title, "bold"))
+        if document.answer:
+            console.print(_text(f"{document.title} - {document.setting}", "dim"))
+        for paragraph in document.opening:
+            console.print(_hanging(_prose(paragraph), console.width), soft_wrap=True)
+        for before, block in zip([None, *document.blocks], document.blocks, strict=False):
+            if isinstance(before, b.Tabular) and isinstance(block, b.Tabular | b.Code):
+                console.print()
+            for part in _block(block, console):
+                console.print(part, soft_wrap=isinstance(block, b.Code | b.Bullets | b.Note))
+    return "\n".join(line.rstrip() for line in shown.get().splitlines())
+
+
+def _text(text: str | b.Toned | b.Emphasis, style: str = "") -> Text:
+    if isinstance(text, b.Toned):
+        return _text(text.text, STYLES[text.tone])
+    if isinstance(text, b.Emphasis):
+        return _text(text.text, "cyan")
+    return Text("\n".join(map(printable, text.split("\n"))), style)
+
+
+def _prose(prose: b.Prose, style: str = "") -> Text:
+    return Text.assemble(*map(_text, b.runs(prose)), style=style)
+
+
+def _hanging(text: Text, width: int, marker: str = "") -> Text:
+    """Filled with whole words. The lines after the first hang under the end of `marker`."""
+    lines, indent = [Text(marker)], min(len(marker), width // 3)
+    for number, word in enumerate(text.split(" ")):
+        gap = " " if number else ""
+        if lines[-1].cell_len > indent and lines[-1].cell_len + len(gap) + word.cell_len > width:
+            lines.append(Text.assemble(" " * indent, word))
+        else:
+            lines[-1].append(gap).append(word)
+    return Text("\n").join(lines)
+
+
+def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
+    match block:
+        case b.Heading(text, level, badge, ruled):
+            heading = _text(text, "bold underline" if level == 2 and not ruled else "bold")
+            yield Text.assemble("\n", heading, *(("  ", _text(badge)) if badge else ()))
+            if ruled:
+                yield Text("=" * heading.cell_len)
+        case b.Paragraph(prose, quiet):
+            yield Padding.indent(_prose(prose, "dim" if quiet else ""), 2)
+        case b.Entry(title, lead, cite):
+            name = _text(f"{title}:" if title and lead else title, "bold")
+            yield Text()
+            if head := Text(" ").join(filter(None, [name, _text(lead), _text(cite, "dim")])):
+                yield _hanging(head, console.width)
+        case b.Bullets(points):
+            for depth, prose in points:
+                yield _hanging(_prose(prose), console.width, "  " * depth + "  - ")
+        case b.Note(prose):
+            yield _hanging(_prose(prose, "yellow"), console.width, "  ! ")
+        case b.Code(text):
+            yield _text("    " + text.replace("\n", "\n    "))
+        case b.Tabular():
+            yield Padding.indent(_table(block), 2)
+        case b.Histogram(label, series):
+            each, *others = series.values()
+            if not others and sum(map(bool, each.counts)) > 1:
+                levels = PLAIN_LEVELS if console.options.ascii_only else LEVELS
+                *bars, axis = _histogram(each.first, each.width, each.counts, levels)
+                yield _text(f"\n  {label}")
+                yield Padding.indent(Text("\n".join(bars), "cyan"), 2)
+                yield Padding.indent(Text(axis, "dim"), 2)
+        case b.Rates() | b.Sweep() | b.Effects():
+            pass
+        case _:
+            assert_never(block)
+
+
+def _table(block: b.Tabular) -> Table:
+    table = Table(
+        box=box.SIMPLE_HEAD if any(block.header) else None,
+        show_header=any(block.header),
+        show_edge=False,
+        pad_edge=False,
+        header_style="dim",
+        border_style="dim",
+    )
+    for name, side in zip_longest(block.header, block.align, fillvalue=""):
+        table.add_column(_text(name), justify="right" if side == "r" else "left", overflow="fold")
+    for row in block.rows:
+        table.add_row(*map(_text, row))
+    return table
+
+
+def _histogram(first: int, width: int, counts: list[int], levels: str) -> list[str]:
+    """Upright bars over an axis. Any game at all shows as at least a sliver."""
+    steps, thick = len(levels) - 1, min(4, 64 // len(counts))
+    heights = [count and max(1, round(count * steps * BAR_ROWS / max(counts))) for count in counts]
+    lines = [
+        "".join(levels[max(0, min(steps, height - row * steps))] * thick for height in heights)
+        for row in reversed(range(BAR_ROWS))
+    ]
+    labels = [f"{first + i * width:,}" for i in range(len(counts))]
+    every = -(-(max(map(len, labels)) + 1) // thick)
+    return [*lines, "".join(label.ljust(every * thick) for label in labels[::every])]
