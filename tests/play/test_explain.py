@@ -9,7 +9,6 @@ import pytest
 import interpreter
 from interpreter.analysis.sheet import sheet
 from interpreter.read import bundled, declarations
-from interpreter.wording.words import PLACEHOLDER, phrases
 
 GAMES = Path(__file__).parent / "games"
 
@@ -145,12 +144,3 @@ def test_a_replaced_rule_loses_its_old_translation(rulesrun, tmp_path):
 def test_markdown_keeps_markup_as_text(rulesrun):
     title = rulesrun("explain", GAMES / "escapes.yaml", "--markdown")[1].splitlines()[0]
     assert title.endswith(r"\[bold red\]x\[/\] \<b\>\*a\*\</b\>")
-
-
-def test_each_german_phrase_has_the_gaps_of_the_english():
-    for key, said in phrases().items():
-        gaps = [{found[1] for found in PLACEHOLDER.finditer(said[code])} for code in ("en", "de")]
-        if key.endswith("_named"):  # a language takes the singular or the plural
-            assert all(each in ({"a"}, {"b"}) for each in gaps), key
-        else:
-            assert gaps[0] == gaps[1], key

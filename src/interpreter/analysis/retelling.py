@@ -14,7 +14,7 @@ from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.read.document import bare
 from interpreter.syntax import Syntax
-from interpreter.wording.words import PLACEHOLDER, phrases
+from interpreter.wording.messages import phrases
 
 OPEN, CLOSE = "\x01", "\x02"
 NAMED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
@@ -71,9 +71,7 @@ class Reteller:
 
         After ` | `, a phrase may give the word order of an `inner` clause, as after "if".
         """
-        form = self.words.phrase(f"sheet_{key}").split(" | ")[-inner]
-        gaps = dict(zip("abcd", parts, strict=False))
-        said = PLACEHOLDER.sub(lambda gap: gaps.get(gap[1], gap[0]), form)
+        said = self.words.clause(f"sheet_{key}", inner, **dict(zip("abcd", parts, strict=False)))
         return re.sub(r",(?=[,.:)])", "", said)  # a clause's closing comma yields to other marks
 
     def name(self, name: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from interpreter.analysis.retelling import Reteller, capital, tidy
 from interpreter.read.document import bare
 from interpreter.syntax import Syntax
-from interpreter.wording.words import PLACEHOLDER, phrases
+from interpreter.wording.messages import PLACEHOLDER, phrases
 
 ASSIGNMENTS = {"=": "assign", "+=": "raise", "-=": "lower"}
 TESTS = {"turns": 1, "until_loop": 0, "race": 2, "while_loop": 0, "for_loop": 2}  # which part

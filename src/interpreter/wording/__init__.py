@@ -1,6 +1,12 @@
-"""A game's wording in one language: a document and a program go in, plain text comes out."""
+"""Everything that is said to people: a key or a value goes in, and plain text comes out.
 
+`Phrases` speaks one language without a game: messages by key, lists and numbers. `Words` adds one
+game's names, values and sentences. `typed` spells a value as a person would type it.
+"""
+
+from interpreter.wording.messages import ENGLISH, Phrases
 from interpreter.wording.mistakes import wording_mistakes
+from interpreter.wording.values import typed
 from interpreter.wording.words import Words
 
-__all__ = ["Words", "wording_mistakes"]
+__all__ = ["ENGLISH", "Phrases", "Words", "typed", "wording_mistakes"]

@@ -12,7 +12,8 @@ from interpreter.read import RuleFile, declarations
 from interpreter.read.document import Address
 from interpreter.read.nodes import Map, Text
 from interpreter.read.translations import earlier_languages, full_key, meant, namesakes
-from interpreter.wording.words import PLACEHOLDER, follow, phrases
+from interpreter.wording.messages import PLACEHOLDER, phrases
+from interpreter.wording.words import follow
 
 
 def wording_mistakes(document: Map, program: Program, rules: RuleFile) -> list[Diagnostic]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, reduce
-from pathlib import Path
+from copy import copy
+from functools import partial, reduce
+from typing import Any
 
 from interpreter.diagnostics import OptionError, suggest
 from interpreter.program import types as t
@@ -14,17 +13,12 @@ from interpreter.program.machine import Event, Program
 from interpreter.read.document import Address, bare
 from interpreter.read.nodes import Map, Node, Text
 from interpreter.read.translations import earlier_languages, full_key, meant, namesakes
+from interpreter.wording.messages import Phrases, phrases
+from interpreter.wording.values import HIDDEN, entries, stored
 
-# Not `str.format`, which would let a text reach into objects.
-PLACEHOLDER = re.compile(r"\{([^{}.\s]+)(?:\.([^{}\s]+))?\}")
+__all__ = ["Words", "follow", "phrases"]
+
 DOUBTS = ("assumed", "ambiguous")
-
-
-@cache
-def phrases() -> dict[str, dict[str, str]]:
-    """The program's own phrases, by key and then by language."""
-    files = sorted(Path(__file__).with_name("phrases").glob("*.json"))
-    return {key: said for file in files for key, said in json.loads(file.read_bytes()).items()}
 
 
 def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, str]:
@@ -36,7 +30,9 @@ def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, 
     return tables, kind, ".".join(parts)
 
 
-class Words:
+class Words(Phrases):
+    """One game's names, values and sentences, besides the phrases, which it may replace."""
+
     def __init__(self, document: Map, program: Program, language: str | None = None) -> None:
         own = document.string("language", "en")
         self.language = language or own
@@ -50,6 +46,9 @@ class Words:
         self._document, self._program = document, program
         earlier = earlier_languages(document)
         self._layers = [document.map("words").map(code) for code in (self.language, own, *earlier)]
+        replaced = self._layers[0].map("phrases")
+        super().__init__(self.language, {key: replaced.string(key) for key in replaced.values})
+        self._seat_names: Mapping[int, str] = {}
         self._namesakes: dict[str, dict[str, dict[Address, str]]] = {}
         self.title = self._layers[0].string("name") or document.string("name")
         self.about = self._layers[0].string("about") or document.string("about")
@@ -63,17 +62,34 @@ class Words:
                 return found
         return name.replace("_", " ")
 
-    def phrase(self, key: str, /, **values: object) -> str:
-        built_in = phrases()[key]
-        template = self._layers[0].map("phrases").string(key)
-        template = template or built_in.get(self.language.split("-")[0]) or built_in["en"]
-        return PLACEHOLDER.sub(lambda m: str(values.get(m[1], m[0])), template)
+    def with_seat_names(self, names: Sequence[str] | Mapping[int, str]) -> Words:
+        """The same words, but calling seats by these names. An empty one renames nobody."""
+        named = copy(self)
+        given = names.items() if isinstance(names, Mapping) else enumerate(names)
+        named._seat_names = {**self._seat_names, **{seat: name for seat, name in given if name}}
+        return named
 
     def player(self, seat: int) -> str:
-        return self.phrase("player", number=seat + 1)
+        return self._seat_names.get(seat) or self.phrase("player", number=seat + 1)
 
-    def value(self, kind: t.Scalar, value: int, form: str = "word") -> str:
-        """A stored value, as it reads in a sentence."""
+    def value(self, kind: t.Type, value: Any, form: str = "word") -> str:
+        """A value as it reads in a sentence. It is given as for `typed`."""
+        if isinstance(kind, t.Per):
+            return "; ".join(
+                f"{self.value(kind.index, index)}: {self.value(kind.of, each, form)}"
+                for index, each in entries(kind, value)
+            )
+        if value == HIDDEN or isinstance(value, Mapping):
+            return self.phrase("hidden")
+        if isinstance(kind, t.Pile | t.List) or isinstance(value, list | tuple):
+            of = kind.of if isinstance(kind, t.Pile | t.List) else kind
+            said = [self.value(of, each, form) for each in value]
+            return self.listing(said) if said else self.phrase("none")
+        if value is None:
+            return self.phrase("none")
+        return self._single(kind, stored(kind, value), form)
+
+    def _single(self, kind: t.Scalar, value: int, form: str) -> str:
         name, plain = kind.show(value), t.plain(kind)
         if isinstance(plain, t.Bool) or (isinstance(kind, t.Maybe) and value == kind.none):
             return self.phrase(name)
@@ -85,15 +101,13 @@ class Words:
         if is_named or not plain.parts or plain.board:
             return self.name(name, form)
 
-        def part(name: str, form: str) -> str:
+        def part(name: str, own_form: str) -> str:
             of, table = plain.attributes[name]
-            return self.value(of, table[value], form)
+            return self._single(of, table[value], own_form or form)
 
         patterns = (layer.map("names").map(plain.name).string("each") for layer in self._layers)
         pattern = next(filter(None, patterns), " ".join(f"{{{each}}}" for each in plain.parts))
-        return PLACEHOLDER.sub(
-            lambda m: part(m[1], m[2] or form) if m[1] in plain.parts else m[0], pattern
-        )
+        return self.fill(pattern, {each: partial(part, each) for each in plain.parts})
 
     def _entries(self, section: str, path: Address) -> Iterator[Node]:
         """The translations of one declaration's sentences, the most fitting first."""
@@ -133,36 +147,28 @@ class Words:
         self, event: Event, values: Sequence[int | None], players: Mapping[int, str] | None = None
     ) -> str:
         """The sentence for an event; `None` is a hidden value. `players` renames seats."""
-        fields = {f.name: (f.type, value) for f, value in zip(event.fields, values, strict=True)}
-        if event.is_move:
-            fields.setdefault("player", (event.fields[0].type, values[0]))
-
-        def say(name: str, form: str | None = None) -> str:
-            return say_value(*fields[name], form)
-
-        def say_value(kind: t.Scalar, value: int | None, form: str | None = None) -> str:
-            if value is None:
-                return self.phrase("hidden")
-            attributes, kind, form = follow(kind, form or "")
-            for table in attributes:
-                if value < 0:
-                    return self.phrase("none")
-                value = table[value]
-            if players and t.plain(kind) is self._program.player and value in players:
-                return players[value]
-            return self.value(kind, value, form or "word")
-
-        template = self.template(event.name, "actions" if event.is_move else "events")
-        if template:
-            text = PLACEHOLDER.sub(lambda m: say(m[1], m[2]) if m[1] in fields else m[0], template)
+        if players:
+            return self.with_seat_names(players).event(event, values)
+        names = [field.name for field in event.fields]
+        pairs = zip(event.fields, values, strict=True)
+        fields = [partial(self._field, field.type, value) for field, value in pairs]
+        if template := self.template(event.name, "actions" if event.is_move else "events"):
+            mover = {"player": fields[0]} if event.is_move else {}
+            text = self.fill(template, mover | dict(zip(names, fields, strict=True)))
         else:
-            arguments = ", ".join(say(field.name) for field in event.fields[event.is_move :])
+            said = [field("") for field in fields]
+            arguments = ", ".join(said[1:] if event.is_move else said)
             text = f"{self.name(event.name)} {arguments}".strip()
-            mover = say_value(event.fields[0].type, values[0]) if event.is_move else None
-            text = self.phrase("moved", player=mover, move=text) if mover else f"{text}."
+            text = self.phrase("moved", player=said[0], move=text) if event.is_move else f"{text}."
         return text[:1].upper() + text[1:]
 
-    def listing(self, parts: Sequence[str]) -> str:
-        if len(parts) < 2:
-            return "".join(parts)
-        return self.phrase("and", first=", ".join(parts[:-1]), last=parts[-1])
+    def _field(self, kind: t.Scalar, value: int | None, path: str) -> str:
+        """What `{field.path}` stands for."""
+        if value is None:
+            return self.phrase("hidden")
+        attributes, kind, form = follow(kind, path)
+        for table in attributes:
+            if value < 0:
+                return self.phrase("none")
+            value = table[value]
+        return self._single(kind, value, form or "word")
