@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import interpreter
-from interpreter.analysis.sheet import sheet
+from interpreter.explain import rules_sheet
 from interpreter.read import bundled, declarations
 
 GAMES = Path(__file__).parent / "games"
@@ -21,7 +21,7 @@ def prose(rulesrun, *arguments):
 
 @pytest.mark.parametrize("path", bundled(), ids=lambda path: path.stem)
 def test_every_game_is_retold_without_code(path):
-    sections = sheet(interpreter.load(path)).sections
+    sections = rules_sheet(interpreter.load(path)).sections
     assert {"Components", "Course of play", "Moves", "End of the game"} <= sections.keys()
     steps = [step.text for entries in sections.values() for each in entries for step in each.steps]
     assert [text for text in steps if re.search(r"[=<>{}_]|\w\[|\w\(|\.\.\w", text)] == []

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import click
 from rich.text import Text
 
-from interpreter.analysis.retelling import NAMED, unmarked
-from interpreter.analysis.sheet import Entry, Sheet, sheet
 from interpreter.cli.options import Shared, say, say_json, shared_options
+from interpreter.explain import Entry, Sheet, rules_sheet
+from interpreter.explain.expressions import NAMED, unmarked
 from interpreter.terminal import screen
 from interpreter.terminal.looks import joined, text, wrapped
 
@@ -23,7 +23,7 @@ MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 @shared_options
 def command(shared: Shared, file: str, markdown: bool) -> None:
     """Print the rules in plain words, to hold beside the rulebook."""
-    written = sheet(shared.load(file))
+    written = rules_sheet(shared.load(file))
     if shared.json:
         sections = [
             {"heading": heading, "entries": [*map(_data, entries)]}

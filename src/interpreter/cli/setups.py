@@ -8,8 +8,8 @@ import click
 from rich.text import Text
 
 from interpreter.analysis.setups import setups
-from interpreter.analysis.sheet import retold
 from interpreter.cli.options import Shared, say, say_json, shared_options
+from interpreter.explain import retold
 from interpreter.report.numbers import listing
 from interpreter.terminal import screen
 from interpreter.terminal.drawing import draw

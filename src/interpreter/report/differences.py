@@ -12,7 +12,7 @@ from interpreter.analysis.diff.changes import Change
 from interpreter.analysis.diff.twins import Difference
 from interpreter.analysis.diff.witness import Search
 from interpreter.analysis.estimates import Figures
-from interpreter.analysis.sheet import retold
+from interpreter.explain import retold
 from interpreter.game import Game, as_text
 from interpreter.report import effects
 from interpreter.report.blocks import Block, Code, Document, Heading, Paragraph, Tabular, Toned

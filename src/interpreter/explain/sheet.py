@@ -8,9 +8,9 @@ from functools import partial, reduce
 from itertools import groupby, pairwise
 
 from interpreter.analysis.diff.changes import changes
-from interpreter.analysis.retelling import Reteller, capital, tidy, unmarked
-from interpreter.analysis.retelling_steps import TESTS, Step, StepReteller
 from interpreter.diagnostics import RulesError
+from interpreter.explain.expressions import Reteller, capital, tidy, unmarked
+from interpreter.explain.statements import TESTS, Step, StepReteller
 from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.read import main_key, rules_from_sources
@@ -39,7 +39,7 @@ class Sheet:
     sections: dict[str, list[Entry]]
 
 
-def sheet(game: Game) -> Sheet:
+def rules_sheet(game: Game) -> Sheet:
     writer, words, counts = _Writer(game), game.words, game.player_counts
     say, entries = writer.say, writer.entries
     players = say("span", str(counts[0]), str(counts[-1])) if len(counts) > 1 else str(counts[0])
