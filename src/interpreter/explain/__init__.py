@@ -3,6 +3,7 @@
 `report.rules_sheet` makes a document of it.
 """
 
+from interpreter.explain.prose import pieces
 from interpreter.explain.sheet import Entry, Sheet, retold, rules_sheet
 
-__all__ = ["Entry", "Sheet", "retold", "rules_sheet"]
+__all__ = ["Entry", "Sheet", "pieces", "retold", "rules_sheet"]

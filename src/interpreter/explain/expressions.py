@@ -9,15 +9,13 @@ import re
 from collections.abc import Sequence
 from functools import reduce
 
-from interpreter.diagnostics import printable
+from interpreter.explain.prose import CLOSE, OPEN, tidy
 from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.read.document import bare
 from interpreter.syntax import Syntax
 from interpreter.wording.messages import phrases
 
-OPEN, CLOSE = "\x01", "\x02"
-NAMED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 COMPARISONS = {
     "==": "is",
     "!=": "is_not",
@@ -31,19 +29,6 @@ OPERATORS = {"*": "×", "//": "÷", "%": "mod"}
 CLAUSES = ("comparison", "conjunction", "disjunction", "negated", "member", "not_member")
 QUESTIONS = ("all", "any", "empty", "distinct", "same", "can", "fits")
 ENGLISH_PLURALS = ((r"(?<=[^aeiou])y$", "ies"), (r"(s|x|z|ch|sh)$", r"\1es"), (r"$", "s"))
-
-
-def tidy(text: str) -> str:
-    return printable(" ".join(text.split()))
-
-
-def unmarked(text: str) -> str:
-    return NAMED.sub(r"\1", text)
-
-
-def capital(text: str) -> str:
-    """A name of one letter stays as it is, since `p` and `P` may be two names."""
-    return re.sub(f"^{OPEN}?\\w(?!{CLOSE})", lambda first: first[0].upper(), text)
 
 
 def _bare(node: Syntax) -> Syntax:

@@ -9,7 +9,8 @@ from itertools import groupby, pairwise
 
 from interpreter.analysis.diff.changes import changes
 from interpreter.diagnostics import RulesError
-from interpreter.explain.expressions import Reteller, capital, tidy, unmarked
+from interpreter.explain.expressions import Reteller
+from interpreter.explain.prose import capital, tidy, unmarked
 from interpreter.explain.statements import TESTS, Step, StepReteller
 from interpreter.game import Game
 from interpreter.program import types as t
@@ -31,12 +32,28 @@ class Entry:
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def to_json(self) -> dict[str, object]:
+        return {
+            "title": self.title,
+            "about": self.lead,
+            "cite": self.cite,
+            "steps": [{"depth": step.depth, "text": unmarked(step.text)} for step in self.steps],
+            "notes": [*map(unmarked, self.notes)],
+        }
+
 
 @dataclass
 class Sheet:
     title: str
     opening: list[str]
     sections: dict[str, list[Entry]]
+
+    def to_json(self) -> dict[str, object]:
+        sections = [
+            {"heading": heading, "entries": [entry.to_json() for entry in entries]}
+            for heading, entries in self.sections.items()
+        ]
+        return {"title": self.title, "opening": self.opening, "sections": sections}
 
 
 def rules_sheet(game: Game) -> Sheet:

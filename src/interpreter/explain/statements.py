@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interpreter.explain.expressions import Reteller, capital, tidy
+from interpreter.explain.expressions import Reteller
+from interpreter.explain.prose import capital, tidy
 from interpreter.read.document import bare
 from interpreter.syntax import Syntax
 from interpreter.wording.messages import PLACEHOLDER, phrases
