@@ -52,6 +52,25 @@ class Arrange:
     span: Span
 
 
+@dataclass(eq=False, slots=True)
+class Procedure:
+    """Statements that are checked once and used from many places, though never from within.
+
+    The body may leave itself, or one of the sections that end the game.
+    """
+
+    name: str
+    body: Section
+
+
+@dataclass(eq=False, slots=True)
+class Call:
+    """Ordinary stores have put the arguments in the procedure's locals."""
+
+    procedure: Procedure
+    span: Span
+
+
 Statement = (
     machine.Store
     | machine.Wipe
@@ -65,6 +84,7 @@ Statement = (
     | Leave
     | Decision
     | Arrange
+    | Call
 )
 Body = list[Statement]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from interpreter.program.meaning import Meaning, Memory, Value, fail
 from interpreter.program.types import Scalar
 
 CHANCE = -1
+PACKERS = 16_384
 
 
 class Move(NamedTuple):
@@ -70,7 +71,9 @@ class Runner:
             for index, jump in enumerate(self.exits)
             if isinstance(jump, ir.Ask | ir.Draw)
         }
-        self._packers: dict[int, Callable[[Memory], bytes]] = {}
+        self._calls = {(c.slot, c.number): c for c in self.exits if isinstance(c, ir.Call)}
+        self._slots = {slot for slot, _ in self._calls}
+        self._packer = lru_cache(PACKERS)(self._new_packer)
         # For `views`: what each entry reads, and its answers by the values read.
         self.answers: dict[str, tuple[tuple[Var, ...], dict[tuple[int, ...], object]]] = {}
 
@@ -100,6 +103,15 @@ class Runner:
             case ir.Branch(condition, then, otherwise):
                 test = self.meaning.value(condition)
                 return lambda m: then if test(m) else otherwise
+            case ir.Call(slot, number, target):
+
+                def call(m: Memory) -> int:
+                    m[slot.offset] = number
+                    return target
+
+                return call
+            case ir.Return(slot, backs):
+                return lambda m: backs[m[slot.offset]]
         return None
 
     def offer(self, m: Memory, at: int) -> tuple[list[Move], list[int]]:
@@ -219,12 +231,27 @@ class Runner:
 
     def key(self, m: Memory, at: int) -> bytes:
         """The position, packed: where the flow stands, the state, and the live locals."""
-        if at not in self._packers:
-            variables = [*self._state, *getattr(self.exits[at], "live", ())]
-            cells = _getter([v.offset + i for v in variables for i in range(v.size)])
-            layout = struct.Struct("<i" + "".join(f"{v.size}{_code(v)}" for v in variables))
-            self._packers[at] = lambda m: layout.pack(at, *cells(m))
-        return self._packers[at](m)
+        calls: list[ir.Call] = []  # those under way, innermost first
+        live = self._live(at).certain if self._slots else ()
+        while slot := next((var for var in live if var in self._slots), None):
+            calls.append(self._calls[slot, m[slot.offset]])
+            live = calls[-1].live.certain
+        return self._packer(at, *calls)(m)
+
+    def _live(self, at: int) -> ir.Live:
+        jump = self.exits[at]
+        return jump.live if isinstance(jump, ir.Ask | ir.Draw) else ir.Live()
+
+    def _new_packer(self, at: int, *calls: ir.Call) -> Callable[[Memory], bytes]:
+        live: list[Var] = []
+        for certain, possible in reversed([self._live(at), *(call.live for call in calls)]):
+            wanted = {*certain, *live}
+            live = [var for var in possible if var in wanted]
+        # The return slots come first, since they settle what the other cells are.
+        variables = [*(call.slot for call in calls), *self._state, *live]
+        cells = _getter([v.offset + i for v in variables for i in range(v.size)])
+        layout = struct.Struct("<i" + "".join(f"{v.size}{_code(v)}" for v in variables))
+        return lambda m: layout.pack(at, *cells(m))
 
     @cached_property
     def _state(self) -> list[Var]:

@@ -9,27 +9,20 @@ from interpreter.check import tree
 from interpreter.diagnostics import error
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import LARGEST, Expr, Role, Site, Var
+from interpreter.program.expressions import LARGEST, Expr, Site, Var
 from interpreter.program.machine import Draw, Group, Program, Store, Wipe
-
-
-def _allocate(program: Program, role: Role, size: int, low: int, high: int) -> Var:
-    var = Var("", role, len(program.memory), size, low, high)
-    program.vars.append(var)
-    program.memory += [0] * size
-    return var
 
 
 def add_placed_flags(program: Program) -> None:
     for variable in program.layouts.variables:
-        program.layouts.placed[variable.var] = _allocate(program, "state", variable.var.size, 0, 1)
+        program.layouts.placed[variable.var] = program.allocate("state", variable.var.size, 0, 1)
 
 
 def with_flags(program: Program, store: Store) -> list[Store]:
     """The store, and what it takes to note that its cell is set."""
     if (placed := program.layouts.placed.get(store.var)) is None:
         return [store]
-    index = _allocate(program, "local", 1, store.index.low, store.index.high)
+    index = program.allocate("local", 1, store.index.low, store.index.high)
     return [
         Store(index, b.ZERO, store.index),
         Store(store.var, b.load(index), store.value),
@@ -58,7 +51,7 @@ def _outcome(program: Program, kind: t.Type, site: Site) -> tuple[Var, t.Scalar,
     if kind.high - low >= program.limits.choices:
         message = f"this draws from more than {program.limits.choices:,} values"
         raise error(site.span, message, "narrow the variable's type")
-    var = _allocate(program, "local", 1, low, kind.high)
+    var = program.allocate("local", 1, low, kind.high)
     if t.values(kind)[0] == low:
         return var, kind, b.load(var)
     # An optional number: draw its `none` as the number below the range.
@@ -68,7 +61,7 @@ def _outcome(program: Program, kind: t.Type, site: Site) -> tuple[Var, t.Scalar,
 def _shuffle(
     program: Program, group: Group, kinds: dict[Var, t.Scalar | t.Pile | t.List], site: Site
 ) -> Iterator[tree.Statement]:
-    used = _allocate(program, "local", len(group.values[0]), 0, 1)
+    used = program.allocate("local", len(group.values[0]), 0, 1)
     yield Wipe(used)
     for var, index in group.cells:
         drawn, kind, value = _outcome(program, kinds[var], site)
@@ -100,7 +93,7 @@ def _walk(
             yield Store(var, b.const(index), drawn_value)
         node = b.lookup([rank.get(child, 0) for row in rows for child in row], edge)
         if len(level) > 1:
-            kept = _allocate(program, "local", 1, 0, len(level) - 1)
+            kept = program.allocate("local", 1, 0, len(level) - 1)
             yield Store(kept, b.ZERO, node)
             node = b.load(kept)
 

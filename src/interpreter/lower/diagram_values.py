@@ -64,6 +64,8 @@ class Values:
                 return nodes.map(lambda v: v if least <= v <= most else None, self.of(expr.value))
             case ir.Let():
                 return nodes.choose(self.bind(expr.var, expr.value), self.of(expr.body), FAULT)
+            case ir.Apply(function):
+                return nodes.choose(self.enter(expr), self.of(function.body), FAULT)
             case ir.Fold():
                 return self.fold(expr.op, self.entries(expr), expr.empty)
             case ir.Line():
@@ -77,6 +79,15 @@ class Values:
         """Names a value. Gives TRUE, or FAULT where working it out fails."""
         self.bound[var] = value = self.of(expr)
         return self.nodes.map(lambda _: 1, value) if expr.may_fault else TRUE
+
+    def enter(self, call: ir.Apply) -> int:
+        """Sets the parameters. Gives TRUE, or FAULT where an argument fails."""
+        values = [self.of(argument) for argument in call.arguments]
+        self.bound.update(zip(call.function.parameters, values, strict=True))
+        risky = [
+            v for v, argument in zip(values, call.arguments, strict=True) if argument.may_fault
+        ]
+        return self.nodes.map(lambda *_: 1, *risky) if risky else TRUE
 
     def entries(self, fold: ir.Fold) -> list[int]:
         """The value of each possible row: SKIP on the layouts that lack it."""

@@ -145,6 +145,8 @@ class _Compiler:
                 yield from self._demands(operand, wanted == (op == "!="))
             case ir.Let():
                 yield from self._where(values.bind(expr.var, expr.value), expr.body, wanted)
+            case ir.Apply(function):
+                yield from self._where(values.enter(expr), function.body, wanted)
             case ir.Fold("any", (*clauses, ir.Guard(test)), _, 0) if not wanted:
                 for present in values.rows(clauses):
                     yield from self._where(present, test, False)

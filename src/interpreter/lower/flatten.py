@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from interpreter.check import tree
 from interpreter.diagnostics import Span
 from interpreter.limits import raise_hint
 from interpreter.lower import arranging
+from interpreter.lower.procedures import Procedures, chain
 from interpreter.program import build as b
 from interpreter.program.expressions import Const, Site
 from interpreter.program.machine import (
     Ask,
     Block,
     Branch,
+    Call,
     Draw,
     Each,
     End,
     Exit,
     Goto,
     Program,
+    Return,
     Spend,
     Statement,
     Store,
@@ -48,9 +52,22 @@ class Flattener:
         self.after: dict[tree.Section, int] = {}
 
     def routine(self, section: tree.Section) -> int:
+        """Each routine has its own return slots, since it may run while another is in a call."""
+        self.procedures = Procedures(section)
+        self.calls: dict[tree.Procedure, list[Call]] = {}
+        self.unwritten: list[tree.Procedure] = []
         spot = _Spot(section.span, False)
         entry = self._new(spot)
         self._body([section], entry, spot)
+        returns = {}
+        while self.unwritten:
+            procedure = self.unwritten.pop()
+            first, spot = self.calls[procedure][0], _Spot(procedure.body.span, True)
+            returns[procedure] = self.blocks[self._body([procedure.body], first.target, spot)]
+        for procedure, block in returns.items():
+            calls = self.calls[procedure]
+            calls[0].slot.high = len(calls) - 1
+            block.exit = Return(calls[0].slot, {call.number: call.back for call in calls})
         return entry
 
     def _new(self, spot: _Spot) -> int:
@@ -78,15 +95,14 @@ class Flattener:
                 flagged = (s for store in stores for s in arranging.with_flags(self.program, store))
                 block.statements.append(Each(clauses, tuple(flagged)))
             case tree.Say(tell, span):
-                block.statements.append(tell)
+                block.statements.append(tell := replace(tell))
                 self.tells[tell] = span
             case tree.Arrange():
                 return self._body(arranging.arrange(self.program, statement), at, spot)
-            case tree.When(Const(value), then, otherwise):
-                return self._body(then if value else otherwise, at, spot)
-            case tree.When(test, then, otherwise):
-                at = self._new(spot)
-                block.exit = Branch(test, self._arm(then, spot, at), self._arm(otherwise, spot, at))
+            case tree.When():
+                return self._when(statement, at, spot)
+            case tree.Call():
+                return self._call(statement, at, spot)
             case tree.Section():
                 return self._section(statement, block, spot)
             case tree.Leave(section):
@@ -94,20 +110,60 @@ class Flattener:
             case End():
                 at = self._new(spot)
             case Draw():
-                block.exit = statement
-                statement.target = at = self._new(spot)
+                at = self._new(spot)
+                block.exit = replace(statement, target=at)
             case tree.Decision(ask, bodies, otherwise):
-                block.exit, at = ask, self._new(spot)
-                for choice, body in zip(ask.choices, bodies, strict=True):
-                    choice.target = self._arm(body, spot, at)
-                ask.otherwise = None if otherwise is None else self._arm(otherwise, spot, at)
+                at = self._new(spot)
+                choices = tuple(
+                    replace(choice, target=self._arm(body, spot, at))
+                    for choice, body in zip(ask.choices, bodies, strict=True)
+                )
+                fallback = None if otherwise is None else self._arm(otherwise, spot, at)
+                block.exit = replace(ask, choices=choices, otherwise=fallback)
             case _:
                 block.statements.append(statement)
         return at
 
+    def _when(self, first: tree.When, at: int, spot: _Spot) -> int:
+        after, (arms, last) = self._new(spot), chain(first)
+        for before, when in arms:
+            block = self.blocks[self._body(before, at, spot)]
+            if not isinstance(when.test, Const):
+                then, at = self._arm(when.then, spot, after), self._new(spot)
+                block.exit = Branch(when.test, then, at)
+                continue
+            block.exit = Goto(at := self._new(spot))
+            if when.test.value:
+                last = when.then
+                break
+        self.blocks[self._body(last, at, spot)].exit = Goto(after)
+        return after
+
+    def _call(self, call: tree.Call, at: int, spot: _Spot) -> int:
+        procedure, block = call.procedure, self.blocks[at]
+        if steps := self.procedures.charge(procedure):
+            block.statements.append(self._spend(steps, call.span))
+        if self.procedures.is_inlined(procedure):
+            return self._section(procedure.body, block, spot)
+        if calls := self.calls.setdefault(procedure, []):
+            slot, start = calls[0].slot, calls[0].target
+        else:
+            slot = self.program.allocate("local", 1, 0, 0)
+            start = self._new(_Spot(procedure.body.span, True))
+            self.unwritten.append(procedure)
+        block.exit = Call(slot, len(calls), start, back := self._new(spot))
+        calls.append(block.exit)
+        return back
+
+    def _spend(self, steps: int, span: Span) -> Spend:
+        limit = self.program.limits.loop_steps
+        message = f"more than {limit:,} loop steps pass without a move or draw"
+        hint = f"see that this loop ends; or else {raise_hint('loop_steps')}"
+        return Spend("loop_steps", steps, Site(span, message, hint))
+
     def _section(self, section: tree.Section, block: Block, spot: _Spot) -> int:
         self.after[section] = after = self._new(spot)
-        spins = section.repeats and not _always_decides(section.body)
+        spins = self.procedures.spins(section)
         if spins or not spot.spins:
             spot = _Spot(section.span, spins)
         start = self._new(spot)
@@ -132,9 +188,7 @@ class Flattener:
             charged: list[Statement] = []
             cost, spot = _cost(block) + (block in self.heads), self.spots[block]
             if cost > (0 if spot.spins else FREE_STEPS):
-                message = f"more than {limits.loop_steps:,} loop steps pass without a move or draw"
-                hint = f"see that this loop ends; or else {raise_hint('loop_steps')}"
-                charged.append(Spend("loop_steps", cost, Site(spot.span, message, hint)))
+                charged.append(self._spend(cost, spot.span))
             for statement in block.statements:
                 if may_flood and isinstance(statement, Tell):
                     message = f"more than {limits.events:,} events pass without a move or draw"
@@ -177,7 +231,10 @@ class Flattener:
                 block.exit = blocks[jump.target].exit
         numbers = {old: new for new, old in enumerate(sorted(entries))}
         blocks[:] = [blocks[old] for old in numbers]
+        made = {(b.exit.slot, b.exit.number) for b in blocks if isinstance(b.exit, Call)}
         for block in blocks:
+            if isinstance(end := block.exit, Return):
+                end.backs = {n: back for n, back in end.backs.items() if (end.slot, n) in made}
             _retarget(block.exit, numbers.__getitem__)
         program.routines = {text: numbers[old] for text, old in program.routines.items()}
         for bot in program.bots:
@@ -189,7 +246,10 @@ def _entries(blocks: list[Block], roots: list[int]) -> dict[int, int]:
     entries = dict.fromkeys(roots, 1)
     reached = list(roots)
     for index in reached:
-        for target in targets(blocks[index].exit):
+        jump = blocks[index].exit
+        if isinstance(jump, Return):
+            continue  # its ways on are counted at the calls, of which some may not be reached
+        for target in [jump.target, jump.back] if isinstance(jump, Call) else targets(jump):
             if target not in entries:
                 reached.append(target)
             entries[target] = entries.get(target, 0) + 1
@@ -200,25 +260,16 @@ def _retarget(jump: Exit, new: Callable[[int], int]) -> None:
     match jump:
         case Goto() | Draw():
             jump.target = new(jump.target)
+        case Call():
+            jump.target, jump.back = new(jump.target), new(jump.back)
+        case Return():
+            jump.backs = {number: new(back) for number, back in jump.backs.items()}
         case Branch():
             jump.then, jump.otherwise = new(jump.then), new(jump.otherwise)
         case Ask():
             for choice in jump.choices:
                 choice.target = new(choice.target)
             jump.otherwise = None if jump.otherwise is None else new(jump.otherwise)
-
-
-def _always_decides(body: tree.Body) -> bool:
-    """Whether every way to the end of the statements passes a move or a draw."""
-    for statement in body:
-        match statement:
-            case Draw() | tree.Decision(otherwise=None):
-                return True
-            case tree.Decision(otherwise=list(otherwise)) if _always_decides(otherwise):
-                return True
-            case tree.When(_, then, otherwise) if all(map(_always_decides, (then, otherwise))):
-                return True
-    return False
 
 
 def _cost(block: Block) -> int:

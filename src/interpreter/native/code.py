@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 Value = int | str
 ALL = -1
@@ -49,6 +50,8 @@ class Code:
     def __init__(self) -> None:
         self.prologue: list[str] = []  # runs once, so it holds the stack's variables
         self.lines: list[str] = []
+        self.lasting = self.prologue  # the outermost function's, even while another is written
+        self.elsewhere = 0  # the lines of the other functions
         self.names = 0
         self.blocks = 0
         self._recent: dict[str, Value] = {}  # what this block has already worked out
@@ -59,6 +62,20 @@ class Code:
     def function(self, header: str, first: Sequence[str]) -> str:
         body = [*first, *self.prologue, *self.lines, "unreachable"]
         return "\n".join([f"define {header} {{", *body, "}"])
+
+    @property
+    def length(self) -> int:
+        return self.elsewhere + len(self.lines)
+
+    @contextmanager
+    def inner_function(self) -> Iterator[None]:
+        """Puts this function by while another is written. No name is used in both."""
+        prologue, lines, recent, targets = self.prologue, self.lines, self._recent, self._targets
+        self.elsewhere += len(lines)
+        self.prologue, self.lines, self._recent, self._targets = [], [], {}, set()
+        yield
+        self.elsewhere += len(self.lines) - len(lines)
+        self.prologue, self.lines, self._recent, self._targets = prologue, lines, recent, targets
 
     def name(self) -> str:
         self.names += 1
@@ -280,9 +297,10 @@ class Code:
         self._open(stay)
         self._recent = recent
 
-    def switch(self, value: Value, labels: Sequence[str]) -> None:
-        cases = " ".join(f"i64 {i}, label {label}" for i, label in enumerate(labels[:-1]))
-        self.end(f"switch i64 {value}, label {labels[-1]} [{cases}]")
+    def switch(self, value: Value, labels: Mapping[int, str]) -> None:
+        *others, (_, last) = labels.items()
+        cases = " ".join(f"i64 {key}, label {label}" for key, label in others)
+        self.end(f"switch i64 {value}, label {last} [{cases}]")
 
     def when(self, test: Value) -> Iterator[None]:
         if isinstance(test, str):

@@ -31,6 +31,7 @@ T = TypeVar("T")
 EFFORT = 150_000
 LAVISH_LINES = 20_000
 BRANCHLESS_SIZE, BRANCHLESS_LINES = 40, 60
+INLINE_SIZE = 400  # operations; a larger function is written once, and called
 FRAMES = 10_000
 _WRITING = threading.Lock()  # the recursion limit is a setting of the whole process
 
@@ -59,13 +60,14 @@ class Emitter:
         self.speculating = False
         self.copies = 1  # how often unrolled loops repeat what is being written
         self._seats = {bot.stream: bot.seat for bot in program.bots}
+        self._functions: dict[x.Function, Callable[..., Value]] = {}
         self._effort = 0
         self._plain: dict[Expr, bool] = {}
 
     @property
     def lavish(self) -> bool:
         """Whether there is still time to spend on making the code quick."""
-        return self._effort < EFFORT and len(self.code.lines) < LAVISH_LINES
+        return self._effort < EFFORT and self.code.length < LAVISH_LINES
 
     def exert(self, effort: int = 1) -> None:
         self._effort += effort
@@ -115,7 +117,8 @@ class Emitter:
             narrowed = isinstance(node, x.Load) and (
                 node.low > node.var.low or node.high < node.var.high
             )
-            self._plain[node] = not narrowed and all(map(self.plain, x.children(node)))
+            body = [node.function.body] if isinstance(node, x.Apply) else []
+            self._plain[node] = not narrowed and all(map(self.plain, [*x.children(node), *body]))
         return self._plain[node]
 
     def test(self, node: Expr) -> Value:
@@ -158,7 +161,36 @@ class Emitter:
                     raise Unsuitable
                 bound = self.value(node.bound)
                 return self.streams.below(code.add(self.read(self._seats[node.stream]), 1), bound)
+            case x.Apply():
+                return self._apply(node)
         raise AssertionError(node)
+
+    def inlines(self, function: x.Function) -> bool:
+        return function.size <= INLINE_SIZE and self.lavish
+
+    def _apply(self, node: x.Apply) -> Value:
+        function, pairs = node.function, zip(node.function.parameters, node.arguments, strict=True)
+        arguments = [self.inside(argument, var.low, var.high) for var, argument in pairs]
+        if self.inlines(function):
+            self.bound.update(zip(function.parameters, arguments, strict=True))
+            return self.value(function.body)
+        if self.speculating:
+            raise Unsuitable
+        # A single cell may be bound here and stored nowhere, so it goes along as an argument.
+        cells = [var for var in function.reads if var.size == 1 and var.role != "stream"]
+        cells.sort(key=lambda var: var.offset)
+
+        def body(values: list[str]) -> Value:
+            self.bound, self.copies = dict(zip(variables, values, strict=True)), 1
+            if function.charge:
+                self.module.poll()
+            return self.value(function.body)
+
+        if function not in self._functions:
+            variables, outer = [*function.parameters, *cells], (self.bound, self.copies)
+            self._functions[function] = self.module.function(len(variables), body)
+            self.bound, self.copies = outer
+        return self._functions[function](*arguments, *map(self.read, cells))
 
     def _if(self, node: x.If) -> Value:
         test = self.test(node.test)

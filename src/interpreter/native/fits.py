@@ -21,7 +21,7 @@ class Fitting:
     def __init__(self, module: Module, storage: Storage, layouts: Layouts) -> None:
         self.module, self.storage, self.layouts = module, storage, layouts
         self.watched = {*layouts.placed, *layouts.placed.values()}
-        self._state = module.code.slot()  # STALE, FRESH_FOR_ALL, or the cell that was left out
+        self._state = module.slot()  # STALE, FRESH_FOR_ALL, or the cell that was left out
         self._cells: dict[Var, list[int]] = {var: [0] * var.size for var in layouts.placed}
         self._values: dict[Var, tuple[int, ...]] = {}
         self._starts: list[int] = []

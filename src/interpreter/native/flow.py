@@ -98,7 +98,7 @@ class Flow:
             self._exit(block.exit, resume)
         if self._callers:
             code.place(self._return)
-            code.switch(code.get(self._caller), self._callers)
+            code.switch(code.get(self._caller), dict(enumerate(self._callers)))
 
     def _rebind(self) -> None:
         self.e.bound = dict(self._known)
@@ -207,12 +207,19 @@ class Flow:
                 self._draw(exit)
             case m.Ask():
                 self._ask(exit)
+            case m.Call(slot, number, target):
+                self.assign(slot, number)
+                code.jump(self.label(target, resume))
+            case m.Return(slot, backs):
+                labels = {number: self.label(back, resume) for number, back in backs.items()}
+                code.switch(self.e.read(slot), labels)
             case m.End():
                 code.jump(self._return if resume == SHARED else resume or ENDED)
 
-    def _stand(self, live: tuple[Var, ...]) -> None:
+    def _stand(self, live: m.Live) -> None:
         """At a decision that has something to decide."""
-        self._known = {v: n for v, n in self._known.items() if v.role == "state" or v in live}
+        known = self._known.items()
+        self._known = {v: n for v, n in known if v.role == "state" or v in live.possible}
         limit = min(self.program.limits.game_moves, x.LARGEST)
         used_up = self.code.compare("sle", limit, self.code.get(self.moves))
         self.code.leave(used_up, TRUNCATED, rarely=True)

@@ -51,7 +51,7 @@ def _optimise(parsed: llvm.ModuleRef, machine: llvm.TargetMachine, fully: bool) 
 
 class Executable:
     def __init__(self, module: Module) -> None:
-        lines = len(module.code.lines)
+        lines = module.code.length
         level = 2 if lines <= OPTIMISED_LINES else 1 if lines <= TIDIED_LINES else 0
         with _COMPILING:
             name, features = _host()

@@ -117,9 +117,23 @@ class Lanes(Algebra):
             case x.Let():
                 self.bind(node.var, node.value, active)
                 return self.value(node.body, active)
+            case x.Apply(function) if self.e.inlines(function):
+                self._enter(node, active)
+                return self.value(function.body, active)
             case x.Fold() if node.op != "distinct" and not node.site:
                 return self._look_along(node) or self._fold(node, active)
         raise Unsuitable
+
+    def _enter(self, node: x.Apply, active: int) -> None:
+        """Sets the parameters, once all the arguments are known."""
+        varying, shared = {}, {}
+        for var, argument in zip(node.function.parameters, node.arguments, strict=True):
+            if self.varies(argument):
+                varying[var] = self.value(argument, active)
+            else:
+                shared[var] = self.e.inside(argument, var.low, var.high)
+        self.varying = {v: lane for v, lane in self.varying.items() if v not in shared} | varying
+        self.e.bound.update(shared)
 
     def _load(self, var: Var, index: Expr, active: int) -> Lane:
         """The terms of the index that all lanes share stay apart, however wide their range."""

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import array
 import operator
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -71,24 +72,81 @@ class Array(NamedTuple):
         return heap[self.offset : self.offset + self.size * self.width].cast(FORMATS[self.width])
 
 
+def _names(code: Code) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"%n\w+", "\n".join(code.lines))))
+
+
 class Module:
     def __init__(self) -> None:
         self.code = Code()
         self.parts = [_COMMON]
         self.heap_bytes = 64
         self.sites: list[Site] = []
-        self.site, self.culprit = self.code.slot(), self.code.slot()  # of the latest fault
         self._stack_bytes = 0
         self._tables: dict[tuple[int, ...], Array] = {}
-        self._pointers: list[str] = []
+        self._pointers: dict[str, str] = {}  # how each array in the heap is found
+        self._slots: set[str] = set()
+        self._stack_arrays: set[str] = set()
+        self.site, self.culprit = self.slot(), self.slot()  # of the latest fault
 
     def text(self) -> str:
-        run = self.code.function("void @run(ptr noalias %heap, ptr %stop)", self._pointers)
-        return "\n".join([*self.parts, run])
+        header = "void @run(ptr noalias %heap, ptr %stop)"
+        return "\n".join([*self.parts, self.code.function(header, [*self._pointers.values()])])
 
     def add_function(self, header: str, code: Code) -> None:
         """Adds a function whose first parameter is `%heap`."""
-        self.parts.append(code.function(header, self._pointers))
+        pointers = [self._pointers[name] for name in _names(code) if name in self._pointers]
+        self.parts.append(code.function(header, pointers))
+
+    def function(self, count: int, body: Callable[[list[str]], Value]) -> Callable[..., Value]:
+        """Writes a function of `count` numbers, and gives the means to write calls of it.
+
+        The body may use the game's slots and arrays. Giving a slot's address away would keep it out
+        of the registers everywhere, so the function gets copies of the slots that it names, and
+        hands back through the heap those that it stores to. It returns how it ended.
+        """
+        code, name = self.code, f"@f{self.code.name()[1:]}"
+        with code.inner_function():
+            parameters, ending, last = [code.name() for _ in range(count)], code.slot(), code.name()
+            result = code.slot(body(parameters))
+            for number, label in enumerate((code.name(), FAULT, STOPPED)):
+                code.place(label)
+                code.set(ending, number)
+                code.jump(last)
+            code.place(last)
+            slots = [each for each in _names(code) if each in self._slots]
+            arrays = [f"ptr {each}" for each in _names(code) if each in self._stack_arrays]
+            stored = {line.split()[-1] for line in code.lines if line.startswith("store")}
+            changed = [slot for slot in slots if slot in stored]
+            results = self.heap(1 + len(changed))
+            for i, slot in enumerate([result, *changed]):
+                results.store(code, i, code.get(slot))
+            code.end(f"ret i64 {code.get(ending)}")
+            for slot in slots:
+                code.prologue += [f"{slot} = alloca i64", f"store i64 {slot}.given, ptr {slot}"]
+
+            def signature(numbers: Iterable[Value]) -> str:
+                typed = ["ptr %heap", "ptr %stop", *arrays, *(f"i64 {each}" for each in numbers)]
+                return f"i64 {name}({', '.join(typed)})"
+
+            given = [f"{slot}.given" for slot in slots]
+            self.add_function(f"internal {signature(parameters + given)}", code)
+
+        def call(*arguments: Value) -> Value:
+            ended = code.fresh(f"call {signature([*arguments, *map(code.get, slots)])}")
+            for i, slot in enumerate(changed, 1):
+                code.set(slot, results.load(code, i))
+            for number, label in enumerate((FAULT, STOPPED), 1):
+                code.leave(code.compare("eq", ended, number), label, rarely=True)
+            return results.load(code, 0)
+
+        return call
+
+    def slot(self, first: int = 0) -> str:
+        """A slot that every function may use. Its first value makes it safe to read early."""
+        self._slots.add(slot := self.code.name())
+        self.code.lasting += [f"{slot} = alloca i64", f"store i64 {first}, ptr {slot}"]
+        return slot
 
     def include(self, text: str) -> None:
         if text not in self.parts:
@@ -96,7 +154,8 @@ class Module:
 
     def heap(self, size: int, width: int = 8) -> Array:
         found = Array(self.code.name() + "h", max(size, 1), width, self.heap_bytes)
-        self._pointers.append(f"{found.pointer} = getelementptr i8, ptr %heap, i64 {found.offset}")
+        address = f"getelementptr i8, ptr %heap, i64 {found.offset}"
+        self._pointers[found.pointer] = f"{found.pointer} = {address}"
         self.heap_bytes += -(-(found.size + VECTOR) * width // 32) * 32
         return found
 
@@ -108,8 +167,9 @@ class Module:
         found, start = Array(self.code.name(), max(size, 1), width), Code()
         whole = found._replace(size=size + VECTOR)
         whole.clear(start)
-        self.code.prologue += [f"{found.pointer} = alloca [{whole.size} x {found.cell}], align 8"]
-        self.code.prologue += start.lines
+        self.code.lasting += [f"{found.pointer} = alloca [{whole.size} x {found.cell}], align 8"]
+        self.code.lasting += start.lines
+        self._stack_arrays.add(found.pointer)
         return found
 
     def constant(self, data: bytes) -> str:

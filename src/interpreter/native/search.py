@@ -89,7 +89,7 @@ class Search:
                 blocks.append(m.Block([], block.exit))
                 self._roots.append(block.exit)
         self.program = program = dataclasses.replace(program, blocks=blocks, bots=[])
-        live = {var for ask in self._roots for var in (ask.seat, *ask.live)}
+        live = {var for ask in self._roots for var in (ask.seat, *ask.live.possible)}
         self._kept = [var for var in program.vars if var.role == "state" or var in live]
         self.module = module = Module()
         self.code, self.e = module.code, Emitter(module, program)
@@ -116,7 +116,7 @@ class Search:
             code.set(self._node, 0)
             code.set(self._depth, 0)
             roots = range(len(program.blocks) - len(self._roots), len(program.blocks))
-            code.switch(arguments.load(code, ROOT), [flow.label(root) for root in roots])
+            code.switch(arguments.load(code, ROOT), dict(enumerate(map(flow.label, roots))))
             flow.write()
             code.place(ENDED)
             drawn = code.compare("eq", e.storage.load(program.ending), m.DRAWN)

@@ -39,16 +39,11 @@ class Storage:
         if var in self._shared:
             return self.module.heap(var.size, width)
         if var.size == 1:
-            return self._slot(var.low)
+            return self.module.slot(var.low)
         if var.size in MASKED_CELLS and var.high - var.low < MASKED_VALUES:
-            return Masks({value: self._slot(0) for value in range(var.low + 1, var.high + 1)})
+            values = range(var.low + 1, var.high + 1)
+            return Masks({value: self.module.slot() for value in values})
         return self.module.array(var.size, width)
-
-    def _slot(self, first: int) -> str:
-        # A value in range from the outset makes it safe to read ahead of a test.
-        slot = self.code.slot()
-        self.code.prologue.append(f"store i64 {first}, ptr {slot}")
-        return slot
 
     def masks(self, var: Var) -> dict[int, Value] | None:
         """For each value, which cells hold it, if the variable is kept that way."""

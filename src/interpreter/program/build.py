@@ -120,9 +120,9 @@ def _same_cell(left: Expr, right: Expr) -> bool:
 
 
 def _bounds(op: x.Op, a: Expr, b: Expr) -> tuple[int, int]:
-    apply = OPERATORS[op]
+    operate = OPERATORS[op]
     if a.low == a.high and b.low == b.high and (b.low or op not in ("//", "%")):
-        return int(apply(a.low, b.low)), int(apply(a.low, b.low))
+        return int(operate(a.low, b.low)), int(operate(a.low, b.low))
     if op in ("==", "!="):
         apart = a.high < b.low or b.high < a.low
         return (int(op == "!="), int(op == "!=")) if apart else (0, 1)
@@ -130,7 +130,7 @@ def _bounds(op: x.Op, a: Expr, b: Expr) -> tuple[int, int]:
         return min(0, b.low + 1), max(0, b.high - 1)
     if op == "//" and b.low <= 0 <= b.high:
         return -max(-a.low, a.high), max(-a.low, a.high)
-    corners = [int(apply(p, q)) for p in (a.low, a.high) for q in (b.low, b.high)]
+    corners = [int(operate(p, q)) for p in (a.low, a.high) for q in (b.low, b.high)]
     return min(corners), max(corners)
 
 
@@ -193,6 +193,15 @@ def require(test: Expr, site: Site, then: Expr) -> Expr:
 def let(var: Var, value: Expr, body: Expr) -> Expr:
     node = _known(x.Let(var, value, body), body.low, body.high)
     node.reads -= {var}
+    return node
+
+
+def apply(function: x.Function, arguments: Sequence[Expr]) -> Expr:
+    """Each argument must lie in its parameter's range."""
+    body = function.body
+    node = _known(x.Apply(function, tuple(arguments)), body.low, body.high, faults=body.may_fault)
+    node.reads |= function.reads
+    node.cost += body.cost + function.charge
     return node
 
 

@@ -6,11 +6,13 @@ Nodes may be shared. An index is always in range: where that was not provable, i
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
+from interpreter.limits import call_charge
 
 LARGEST = 2**63 - 1  # a result beyond ±LARGEST is an overflow
 NO_NUMBER = -(2**63)
@@ -194,6 +196,65 @@ class Random(Expr):
     bound: Expr
 
 
+@dataclass(eq=False, slots=True)
+class Function:
+    """An expression that is compiled once. It may read any variable, but never applies itself.
+
+    The other fields sum the body up, with the functions that it applies written out.
+    """
+
+    name: str
+    parameters: tuple[Var, ...]
+    body: Expr
+    reads: frozenset[Var] = field(init=False, repr=False)  # not its parameters
+    size: int = field(init=False, repr=False)
+    depth: int = field(init=False, repr=False)
+    charge: int = field(init=False, repr=False)  # loop steps for its calls: see `call_charge`
+    unpaid: int = field(init=False, repr=False)
+    callees: tuple[Function, ...] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        callees: dict[Function, None] = {}
+
+        @cache
+        def measure(node: Expr) -> tuple[int, int, int]:
+            """The size, the depth, and the most unpaid calls on one way through."""
+            parts = [measure(child) for child in children(node)]
+            if isinstance(node, Apply):
+                callees[callee := node.function] = None
+                parts.append((callee.size, callee.depth, callee.unpaid))
+            sizes, depths, calls = zip((0, 0, 0), *parts, strict=True)
+            skipped = min(calls[-2:]) if isinstance(node, If) else 0
+            levels = 1 + len(node.clauses) if isinstance(node, Fold) else 1
+            return 1 + sum(sizes), levels + max(depths), sum(calls) - skipped
+
+        self.size, self.depth, calls = measure(self.body)
+        self.charge, self.unpaid = call_charge(1 + calls)
+        self.reads, self.callees = self.body.reads - set(self.parameters), tuple(callees)
+
+    def callees_first(self, done: Container[Function]) -> Iterator[Function]:
+        """This and what it applies, without recursion. The caller adds each to `done` in turn."""
+        waiting = [self]
+        while waiting:
+            if waiting[-1] in done:
+                waiting.pop()
+            elif missing := [each for each in waiting[-1].callees if each not in done]:
+                waiting += missing
+            else:
+                yield waiting.pop()
+
+
+@dataclass(eq=False, slots=True)
+class Apply(Expr):
+    """Evaluates all the arguments, then sets the parameters, and gives the body's value.
+
+    Its `size`, `depth` and `children` leave the body out.
+    """
+
+    function: Function
+    arguments: tuple[Expr, ...]
+
+
 # Clauses nest from first to last, like those of a comprehension. Each pass through the last is a
 # row. A clause evaluates its operands once, on entry.
 
@@ -294,4 +355,6 @@ def children(node: Expr) -> tuple[Expr, ...]:
             return node.index, node.value
         case Random():
             return (node.bound,)
+        case Apply():
+            return node.arguments
     return ()

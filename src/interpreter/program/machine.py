@@ -9,11 +9,11 @@ stands at a decision with that count used up is truncated.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
 from interpreter.limits import Limits
-from interpreter.program.expressions import Clause, Expr, Guard, Site, Var
+from interpreter.program.expressions import Clause, Expr, Guard, Role, Site, Var
 from interpreter.program.types import Items, Maybe, Scalar, Type
 from interpreter.read.nodes import Text
 
@@ -140,6 +140,17 @@ class Choice:
         return tuple(clauses)
 
 
+class Live(NamedTuple):
+    """The locals that belong to the position at some point, because play may yet read them.
+
+    In a procedure that depends on the caller: one of `possible` that is not `certain` belongs only
+    if it does where the call comes back. The procedure's return slot is among the `certain`.
+    """
+
+    certain: tuple[Var, ...] = ()
+    possible: tuple[Var, ...] = ()
+
+
 @dataclass(eq=False, slots=True)
 class Goto:
     target: int
@@ -168,7 +179,7 @@ class Draw:
     race: bool = False
     during_race: bool = False  # an ordinary draw, made by a racer's move
     target: int = -1
-    live: tuple[Var, ...] = ()  # the locals that belong to the position here
+    live: Live = field(default_factory=Live)
 
 
 @dataclass(eq=False, slots=True)
@@ -184,7 +195,7 @@ class Ask:
     crowded: Site
     manner: Literal["open", "sealed", "race"] = "open"
     otherwise: int | None = None
-    live: tuple[Var, ...] = ()
+    live: Live = field(default_factory=Live)
 
 
 @dataclass(eq=False, slots=True)
@@ -192,14 +203,38 @@ class End:
     """Ends the game, whose outcome is already stored, or else the routine that is running."""
 
 
-Exit = Goto | Branch | Draw | Ask | End
+@dataclass(eq=False, slots=True)
+class Call:
+    """Stores `number` in a procedure's return slot, and goes to its first block, `target`.
+
+    No procedure is entered again before it has returned, so one slot and one set of locals do.
+    """
+
+    slot: Var
+    number: int
+    target: int
+    back: int
+    live: Live = field(default_factory=Live)  # at `back`
+
+
+@dataclass(eq=False, slots=True)
+class Return:
+    """Goes to the `back` of the call whose number is in `slot`."""
+
+    slot: Var
+    backs: dict[int, int]
+
+
+Exit = Goto | Branch | Draw | Ask | Call | Return | End
 
 
 def targets(jump: Exit) -> list[int]:
     """The blocks that can come next."""
     match jump:
-        case Goto() | Draw():
+        case Goto() | Draw() | Call():
             return [jump.target]
+        case Return():
+            return list(jump.backs.values())
         case Branch():
             return [jump.then, jump.otherwise]
         case Ask():
@@ -326,6 +361,12 @@ class Program:
     # Code that a caller had compiled along with the game, such as a scenario's.
     queries: dict[Text, Query] = field(default_factory=dict)
     routines: dict[Text, int] = field(default_factory=dict)
+
+    def allocate(self, role: Role, size: int, low: int, high: int, first: int = 0) -> Var:
+        var = Var("", role, len(self.memory), size, low, high)
+        self.vars.append(var)
+        self.memory += [first] * size
+        return var
 
     @property
     def players(self) -> int:

@@ -53,6 +53,7 @@ class Meaning:
     def __init__(self, layouts: Layouts | None = None) -> None:
         self.layouts = layouts or Layouts()
         self._known: dict[x.Expr, Value] = {}
+        self._bodies: dict[x.Function, Value] = {}
 
     def value(self, node: x.Expr) -> Value:
         if node not in self._known:
@@ -89,7 +90,22 @@ class Meaning:
                 return self._fits(node)
             case x.Random():
                 return partial(_random, node.stream.offset, self.value(node.bound))
+            case x.Apply():
+                return self._apply(node)
         raise AssertionError(node)
+
+    def _apply(self, node: x.Apply) -> Value:
+        for function in node.function.callees_first(self._bodies):
+            self._bodies[function] = self.value(function.body)
+        body, arguments = self._bodies[node.function], [*map(self.value, node.arguments)]
+        offsets = [var.offset for var in node.function.parameters]
+
+        def apply(m: Memory) -> int:
+            for offset, value in zip(offsets, [each(m) for each in arguments], strict=True):
+                m[offset] = value
+            return body(m)
+
+        return apply
 
     def _binary(self, node: x.Binary) -> Value:
         apply, site = OPERATORS[node.op], node.site

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from interpreter.program import expressions as x
 from interpreter.program import machine as ir
@@ -51,7 +51,7 @@ def _withheld(program: ir.Program, draw: ir.Draw) -> bool:
         block = program.blocks[at]
         for statement in block.statements:
             unseen = _after(statement, unseen)
-        if isinstance(block.exit, ir.Ask) and any(var in block.exit.live for var, _ in unseen):
+        if isinstance(block.exit, ir.Ask) and _depends(block.exit.live.possible, unseen):
             return True
         if isinstance(block.exit, ir.Branch) and _depends(block.exit.test.reads, unseen):
             one, other = (_silent(program, arm) for arm in ir.targets(block.exit))
@@ -59,8 +59,10 @@ def _withheld(program: ir.Program, draw: ir.Draw) -> bool:
                 return True  # the seat cannot tell which of two asks it stands at
             stored = {s.var for b in one ^ other for s in b.statements if isinstance(s, ir.Store)}
             lets = {var for var in stored if var.role == "local" and var.name}
-            if any(isinstance(b.exit, ir.Ask) and lets & {*b.exit.live} for b in one | other):
-                return True  # or a `let` remembers which way it went
+            lets |= {b.exit.slot for b in one ^ other if isinstance(b.exit, ir.Call)}
+            asks = (b.exit for b in one | other if isinstance(b.exit, ir.Ask))
+            if any(lets.intersection(ask.live.possible) for ask in asks):
+                return True  # or a `let` or a return slot remembers which way it went
         waiting += [(target, unseen) for target in ir.targets(block.exit)]
     return False
 
@@ -68,11 +70,21 @@ def _withheld(program: ir.Program, draw: ir.Draw) -> bool:
 def _silent(program: ir.Program, start: int) -> set[ir.Block]:
     """The blocks that can be reached with nothing told, up to the first asks."""
     found, waiting = set(), [start]
+    backs: dict[x.Var, list[int]] = {}  # of the calls made on the way, by their return slots
+    returned: set[x.Var] = set()
     while waiting:
         block = program.blocks[waiting.pop()]
         if block not in found and not any(isinstance(s, ir.Tell) for s in block.statements):
             found.add(block)
-            waiting += [] if isinstance(block.exit, ir.Ask) else ir.targets(block.exit)
+            match block.exit:
+                case ir.Call(slot, _, target, back):
+                    backs.setdefault(slot, []).append(back)
+                    waiting.append(back if slot in returned else target)
+                case ir.Return(slot) as jump:
+                    returned.add(slot)
+                    waiting += backs.get(slot) or ir.targets(jump)
+                case ir.Goto() | ir.Branch() | ir.Draw() as jump:
+                    waiting += ir.targets(jump)
     return found
 
 
@@ -81,7 +93,7 @@ def _offers(blocks: set[ir.Block]) -> set[tuple[ir.Event, ...]]:
     return {tuple(choice.action for choice in ask.choices) for ask in asks}
 
 
-def _depends(reads: frozenset[x.Var], unseen: Unseen) -> bool:
+def _depends(reads: Container[x.Var], unseen: Unseen) -> bool:
     return any(var in reads for var, _ in unseen)
 
 
