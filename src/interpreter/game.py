@@ -6,16 +6,18 @@ import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from interpreter.check import Request, check
+from interpreter.check import Checked, Request, check
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, error, has_errors, in_order
 from interpreter.engine import Runner, State
 from interpreter.limits import PLAYERS, Limits
 from interpreter.lower import lower
 from interpreter.lower.diagrams import build_groups
+from interpreter.model import model_of
 from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
 from interpreter.read.nodes import Map, Text
 from interpreter.wording import Words, wording_mistakes
@@ -71,16 +73,18 @@ class Game:
 
     def _load(self, options: Options) -> None:
         rules = self.rules
-        self.document, mistakes = rules.resolve(options.variants, options.trial, options.inherit)
-        mistakes = [*rules.diagnostics, *mistakes]
+        self.document = rules.resolve(options.variants, options.trial, options.inherit)[0]
+        self.model = model_of(
+            rules, options.variants, options.trial, options.inherit, options.limits
+        )
+        self.player_counts, mistakes = self.model.players, [*self.model.mistakes]
         try:
-            if self.document.broken:
+            if self.model.broken:
                 raise RulesError
-            self.player_counts = player_counts(self.document)
             self.players = _players(options.players, self.player_counts)
             o = self.options = replace(options, players=self.players)
             request = Request(self.players, o.parameters, o.bots, o.queries, o.routines, o.limits)
-            checked = check(self.document, request, build_groups)
+            checked, self.parameters = check(self.model, request, build_groups)
             mistakes += checked.diagnostics
             mistakes += wording_mistakes(self.document, checked.program, rules)
             self.program = lower(checked)
@@ -114,8 +118,19 @@ class Game:
 
     @property
     def default_bot(self) -> str:
-        bots = self.document.map("bots").declarations()
-        return next((name.value for name, bot in bots if bot.flag("default")), "random")
+        return next((name for name, bot in self.model.bots.items() if bot.default), "random")
+
+    def outline(self) -> Checked:
+        """Play as it is checked, before `arrange` and `fits` are worked out from the constraints.
+
+        Bots, measures and invariants are left out, and so is the test of the finished layout.
+        """
+        model, options = copy(self.model), self.options
+        model.bots, model.measures, model.invariants = {}, {}, {}
+        request = Request(
+            self.players, options.parameters, limits=options.limits, tests_layout=False
+        )
+        return check(model, request, build_groups)[0]
 
 
 def _from_sources(sources: Any, options: Options) -> Game:

@@ -13,7 +13,8 @@ from interpreter.engine.autoplay import Autoplay
 from interpreter.game import Game, Options
 from interpreter.read import rules_from_sources
 from interpreter.read.nodes import Text
-from interpreter.syntax import parse
+from interpreter.syntax import tree
+from interpreter.syntax.parser import parse
 
 HERE = Path(__file__).parent
 FILES = [*sorted(HERE.glob("*.yaml")), *sorted((HERE.parents[1] / "rules").rglob("*.yaml"))]
@@ -70,8 +71,9 @@ def test_the_parser_takes_any_characters():
             at, odd = rng.randint(0, len(text)), rng.choice("()[]:.,-=#\n\t 09é\x1b\u0301²“")
             text = text[:at] + odd * rng.randrange(3) + text[at + rng.randrange(3) :]
         code = Text(text, Span(Source("fuzz", text), 1, 1))
-        try:
-            parsed += bool(parse(code, rng.choice(["statements", "expression", "type_only"])))
-        except RulesError as problem:
-            assert str(problem).startswith("fuzz:")
+        found = parse(code, rng.choice(["statements", "expression", "type_only"]))
+        invalid = [each for each in found.walk() if isinstance(each, tree.Invalid)]
+        mistakes = [str(each.mistake) for each in invalid if each.mistake]
+        assert bool(mistakes) == bool(invalid) and all(m.startswith("fuzz:") for m in mistakes)
+        parsed += not invalid
     assert 0 < parsed < rounds

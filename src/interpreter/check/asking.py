@@ -47,7 +47,7 @@ def warn_of_telling_asks(
 class _Walk:
     def __init__(self, unit: Unit, program: ir.Program, ends: Endings) -> None:
         self.unit, self.origins = unit, Origins(program)
-        self.actions = unit.document.map("actions")
+        self.actions = unit.model.actions
         self.endings = ends.by_result, ends.decided
         self.first_stores: dict[Var, object] = {}
         self.started: dict[Var, int] = {}  # where in `stored` each got its first value
@@ -58,7 +58,8 @@ class _Walk:
 
     def warn(self, ask: ir.Ask, question: str, secrets: Terms) -> None:
         names = [choice.action.name for choice in ask.choices]
-        if secrets and names and not any("reveals" in self.actions.map(name) for name in names):
+        meant = any(self.actions[name].reveals for name in names if name in self.actions)
+        if secrets and names and not meant:
             secret = self.origins.names[min(secrets)]
             message = f"{question} depends on {secret}, and everyone sees who is asked"
             self.unit.warn(ask.site.span, message, HINT.format(names[0]))
@@ -203,7 +204,7 @@ class _Walk:
         private, public = list[tree.Body](), list[tree.Body]()
         for choice, body in _choices(decision):
             name = choice.action.name
-            whispered = self.actions.map(name).string("seen_by") == "owner"
+            whispered = name in self.actions and self.actions[name].private
             (private if whispered else public).append(body)
             for argument, field in zip(choice.arguments, choice.action.fields[1:], strict=False):
                 if whispered or field.private:

@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from interpreter.check import collections, convert
 from interpreter.check import expressions as e
-from interpreter.check.functions import function, item
+from interpreter.check.functions import item
 from interpreter.check.names import DIRECTION
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Rows, Thing, Value
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Board, Expr, Flood, Guard, Tally, Walk
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 _HINT = "a board is a component with `grid` or `hex`"
 
 
-def _cell(scope: Scope, node: Syntax) -> tuple[t.Items, Board, Expr]:
+def _cell(scope: Scope, node: s.Expression) -> tuple[t.Items, Board, Expr]:
     kind, cell = item(scope, node)
     if kind.board is None:
         raise convert.mismatch(node, Value(kind, cell), "a cell of a board", _HINT)
     return kind, kind.board, cell
 
 
-def _contents(scope: Scope, node: Syntax) -> tuple[Place, t.Items, Board]:
+def _contents(scope: Scope, node: s.Expression) -> tuple[Place, t.Items, Board]:
     place = e.place(scope, node)
     match place.type:
         case t.Per(of, t.Items(board=Board() as board) as kind) if isinstance(of, t.Scalar):
@@ -36,8 +36,7 @@ def directions(scope: Scope, which: tuple[int, ...]) -> Many:
     return collections.unique(scope, collections.listed(scope, DIRECTION, [*map(b.const, which)]))
 
 
-@function("ray cell direction")
-def ray(scope: Scope, call: Syntax, node: Syntax, way: Syntax) -> Many:
+def ray(scope: Scope, call: s.Call, node: s.Expression, way: s.Expression) -> Many:
     kind, board, cell = _cell(scope, node)
     direction, most = e.typed(scope, way, DIRECTION), max(board.columns, board.rows) - 1
 
@@ -48,8 +47,13 @@ def ray(scope: Scope, call: Syntax, node: Syntax, way: Syntax) -> Many:
     return Many(kind, most, rows)
 
 
-@function("step cell direction steps", optional=1)
-def step(scope: Scope, call: Syntax, node: Syntax, way: Syntax, by: Syntax | None = None) -> Thing:
+def step(
+    scope: Scope,
+    call: s.Call,
+    node: s.Expression,
+    way: s.Expression,
+    by: s.Expression | None = None,
+) -> Thing:
     kind, board, cell = _cell(scope, node)
     direction = e.typed(scope, way, DIRECTION)
     if by is None:
@@ -65,8 +69,9 @@ def step(scope: Scope, call: Syntax, node: Syntax, way: Syntax, by: Syntax | Non
     return Value(t.Maybe(kind), scope.share(e.typed(scope, by, t.Number(0, t.NUMBER.high)), reach))
 
 
-@function("neighbours cell directions", optional=1)
-def neighbours(scope: Scope, call: Syntax, node: Syntax, ways: Syntax | None = None) -> Thing:
+def neighbours(
+    scope: Scope, call: s.Call, node: s.Expression, ways: s.Expression | None = None
+) -> Thing:
     kind, board, cell = _cell(scope, node)
     if ways is None:
         chosen = directions(scope, board.touching)
@@ -82,19 +87,16 @@ def neighbours(scope: Scope, call: Syntax, node: Syntax, ways: Syntax | None = N
     return Many(kind, chosen.most, rows, ascending=True)
 
 
-@function("opposite direction")
-def opposite(scope: Scope, call: Syntax, way: Syntax) -> Thing:
+def opposite(scope: Scope, call: s.Call, way: s.Expression) -> Thing:
     return Value(DIRECTION, b.binary("-", b.const(7), e.typed(scope, way, DIRECTION)))
 
 
-@function("line board cell")
-def line(scope: Scope, call: Syntax, node: Syntax, cell: Syntax) -> Thing:
+def line(scope: Scope, call: s.Call, node: s.Expression, cell: s.Expression) -> Thing:
     place, kind, board = _contents(scope, node)
     return convert.number(b.line(board, place.var, place.base, e.typed(scope, cell, kind)))
 
 
-@function("connected board cell")
-def connected(scope: Scope, call: Syntax, node: Syntax, cell: Syntax) -> Thing:
+def connected(scope: Scope, call: s.Call, node: s.Expression, cell: s.Expression) -> Thing:
     place, kind, board = _contents(scope, node)
     start = e.typed(scope, cell, kind)
 

@@ -11,19 +11,19 @@ from interpreter.diagnostics import error
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.machine import Store
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 
-def _target(scope: Scope, node: Syntax) -> Place:
+def _target(scope: Scope, node: s.Expression) -> Place:
     return piles.writable(scope, e.place(scope, node), node)
 
 
-def draws(node: Syntax) -> bool:
-    return any(part.kind in ("chance", "take") for part in node.walk())
+def draws(node: s.Expression) -> bool:
+    return any(isinstance(part, s.Draw) for part in node.walk())
 
 
-def assign(scope: Scope, node: Syntax) -> None:
-    target, operator, source = node.parts
+def assign(scope: Scope, node: s.Assign) -> None:
+    target, operator, source = node.target, node.operator, node.value
     place = _target(scope, target)
     if operator.text == "=":
         thing = e.evaluate(scope, source, e.element_type(place))
@@ -44,9 +44,9 @@ def assign(scope: Scope, node: Syntax) -> None:
     piles.assign(scope, place, convert.number(result), node)
 
 
-def let(scope: Scope, node: Syntax, changes: bool) -> Named:
-    """`changes` says whether a later statement may change the name's value."""
-    name, operator, source = node.parts
+def let(scope: Scope, node: s.Let) -> Named:
+    name, operator, source = node.name, node.operator, node.value
+    changes = scope.unit.model.local(name).changes
     if operator.text != "=":
         raise error(operator.span, "`let` takes a plain `=`", "drop the `let` to change a value")
     thing = e.evaluate(scope, source)
@@ -67,7 +67,7 @@ def let(scope: Scope, node: Syntax, changes: bool) -> Named:
     assert isinstance(thing, Many | Place)
     copy = thing.type
     if isinstance(thing, Many):
-        if source.kind == "list" and not source.parts:
+        if isinstance(source, s.Listing) and not source.items:
             hint = "declare a pile or list under `state`, which says what it holds and how many"
             raise error(source.span, f"nothing could ever be put in `{name.text}`", hint)
         copy = t.Per(thing.type, thing.keys) if thing.keys else t.List(thing.type, thing.most)
@@ -76,17 +76,21 @@ def let(scope: Scope, node: Syntax, changes: bool) -> Named:
     return place
 
 
-def clear(scope: Scope, node: Syntax) -> None:
-    for part in node.parts[0].parts:
+def clear(scope: Scope, node: s.Clear) -> None:
+    for part in node.places:
         piles.clear(scope, _target(scope, part))
 
 
-def arrange(scope: Scope, node: Syntax) -> None:
+def arrange(scope: Scope, node: s.Arrange) -> None:
     constrained = []
-    for part in node.parts[0].parts:
+    for part in node.places:
         place = e.place(scope, part)
         leaf = t.innermost(place.type)
-        if part.kind != "name" or place.var.role != "state" or not isinstance(leaf, t.Scalar):
+        if (
+            not isinstance(part, s.Name)
+            or place.var.role != "state"
+            or not isinstance(leaf, t.Scalar)
+        ):
             hint = "a list is put in random order by `shuffle`"
             raise error(
                 part.span, "`arrange` takes whole state variables, and no piles or lists", hint
@@ -98,11 +102,11 @@ def arrange(scope: Scope, node: Syntax) -> None:
     scope.emit(tree.Arrange(constrained, node.span))
 
 
-def rotate(scope: Scope, node: Syntax) -> None:
-    targets, over, by = node.parts
-    places = [_target(scope, part) for part in targets.parts]
+def rotate(scope: Scope, node: s.Rotate) -> None:
+    over, by = node.over, node.by
+    places = [_target(scope, part) for part in node.places]
     index = places[0].type.index if isinstance(places[0].type, t.Per) else t.BOOL
-    for place, part in zip(places, targets.parts, strict=True):
+    for place, part in zip(places, node.places, strict=True):
         if not isinstance(place.type, t.Per) or place.type.index != index:
             hint = "variables that rotate together are all `per` the same component"
             raise convert.mismatch(part, place, "a `per` variable", hint)
@@ -114,19 +118,17 @@ def rotate(scope: Scope, node: Syntax) -> None:
         piles.rotate(scope, place, ring, steps, node)
 
 
-def _container(scope: Scope, node: Syntax) -> tuple[Place, t.Scalar]:
+def _container(scope: Scope, node: s.Expression) -> tuple[Place, t.Scalar]:
     place, kind = piles.container(scope, e.place(scope, node), node)
     return place, kind.of
 
 
-def transfer(scope: Scope, node: Syntax) -> None:
+def transfer(scope: Scope, node: s.Transfer) -> None:
     """`add`, `remove` and `move`."""
-    what, *ends = node.parts
-    origin = ends[0] if node.kind != "add" else None
-    target = ends[-1] if node.kind != "remove" else None
-    empties = node.kind == "move" and not origin
-    source = _container(scope, what if empties else origin) if empties or origin else None  # type: ignore[arg-type]
-    sink = _container(scope, target) if target else None
+    what, empties = node.what or node.origin, node.what is None
+    assert what
+    source = _container(scope, node.origin) if node.origin else None
+    sink = _container(scope, node.target) if node.target else None
     kind = (source or sink or (None, t.BOOL))[1]
     thing = source[0] if source and empties else e.evaluate(scope, what, kind)
 
@@ -147,8 +149,8 @@ def transfer(scope: Scope, node: Syntax) -> None:
     piles.for_each(scope, values, node, one)
 
 
-def deal(scope: Scope, node: Syntax) -> None:
-    number, origin, target = node.parts
+def deal(scope: Scope, node: s.Deal) -> None:
+    number, origin, target = node.number, node.origin, node.target
     (source, _), (sink, kind) = _container(scope, origin), _container(scope, target)
 
     def one(inner: Scope) -> None:
@@ -158,5 +160,5 @@ def deal(scope: Scope, node: Syntax) -> None:
     piles.repeat(scope, e.integer(scope, number), node, one)
 
 
-def shuffle(scope: Scope, node: Syntax) -> None:
-    piles.shuffle(scope, e.place(scope, node.parts[0]), node)
+def shuffle(scope: Scope, node: s.Shuffle) -> None:
+    piles.shuffle(scope, e.place(scope, node.place), node)

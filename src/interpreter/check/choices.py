@@ -6,90 +6,87 @@ from dataclasses import replace
 
 from interpreter.check import collections, pitfalls
 from interpreter.check import expressions as e
-from interpreter.check.functions import function
 from interpreter.check.scope import Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Named, Thing, Value
 from interpreter.diagnostics import RulesError, Span, error, suggest
+from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr
 from interpreter.program.machine import Argument, Choice, Event, Field, Requirement
-from interpreter.read.nodes import Map
-from interpreter.syntax import Syntax, parse_value
+from interpreter.syntax import tree as s
 
 WAIT = "wait"
 
 
-def declaration(unit: Unit, name: str, span: Span) -> Map:
-    actions = unit.document.map("actions")
-    if name not in actions:
-        hint = suggest(name, actions.values, "" if actions.values else "declare it under `actions`")
-        if name == WAIT:
+def declaration(unit: Unit, name: s.Expression) -> d.Action:
+    actions, action = unit.model.actions, isinstance(name, s.Name) and unit.model.binding(name)
+    if not isinstance(action, d.Action):
+        hint = suggest(name.text, actions, "" if actions else "declare it under `actions`")
+        if name.text == WAIT:
             hint = "`wait` is built in only for a `race`"
-        raise error(span, f"no action is called `{name}`", hint)
-    if actions.map(name).broken:
+        raise error(name.span, f"no action is called `{name.text}`", hint)
+    if action.broken:
         raise RulesError
-    return actions.map(name)
+    return action
 
 
 def field(unit: Unit, name: str, kind: t.Scalar, private: bool = False) -> Field:
     return Field(name, kind, unit.local(*t.stored_range(kind), name), private)
 
 
-def offer(scope: Scope, name: str, action: Map, seat: Expr, span: Span) -> tuple[Choice, Scope]:
-    """The choice, and the scope in which the action's `do` runs."""
-    unit = scope.unit
-    scope = replace(scope.entering(name, span, {}), player=Value(unit.player, seat))
-    scope = scope.but(sortings=scope.sortings.copy())
+def offer(scope: Scope, action: d.Action | None, seat: Expr, span: Span) -> tuple[Choice, Scope]:
+    """The choice, and the scope in which the action's `do` runs. None is a race's `wait`."""
+    unit, name = scope.unit, action.name if action else WAIT
+    scope = scope.entering(name, span, {})
+    scope = scope.but(player=Value(unit.player, seat), sortings=scope.sortings.copy())
+    choose, require = (action.choose, action.require) if action else ({}, {})
     arguments: list[Argument] = []
     fields = []
-    for key, choose in action.map("choose").declarations():
+    for local, each in zip(unit.model.locals(action), choose.values(), strict=True):
         meaning: Named = BROKEN
-        pitfalls.hidden_seat(unit, key)
+        pitfalls.hidden_seat(unit, each)
         with unit.attempt():
-            argument, kind = _argument(scope, choose, seat)
+            argument, kind = _argument(scope, each, seat)
             meaning = Value(kind, b.load(argument.var))
             arguments.append(argument)
-            fields.append((key.value, kind, choose.string("seen_by") == "owner"))
-        scope = scope.naming({key.value: meaning})
-    if len(arguments) < len(action.map("choose").values):
+            fields.append((each.name, kind, each.private))
+        scope = scope.naming({local: meaning})
+    if len(arguments) < len(choose):
         unit.broken_moves.add(name)
     if name not in unit.moves:
         mover = field(unit, "mover", unit.player)
         others = [field(unit, *each) for each in fields]
-        unit.moves[name] = Event(name, (mover, *others), True, action.flag("fleeting"))
+        unit.moves[name] = Event(name, (mover, *others), True, bool(action and action.fleeting))
     choice = Choice(unit.moves[name], tuple(arguments), [])
-    for key, rule in action.map("require").declarations():
+    for rule in require.values():
         with unit.attempt():
-            watched, sight = _watching(scope, rule, seat)
-            test = e.truth(watched, node := parse_value(rule.values["rule"]))
+            watched, sight = _watching(scope, seat)
+            test = e.truth(watched, rule.rule)
             stage = next((a for a in arguments[::-1] if a.var in test.reads), choice)
             secret = _reveals(scope, sight, rule)
-            stage.requirements.append(Requirement(key.value, test, secret, sight.fits))
-            e.within_limits(scope, node, b.extent(choice.clauses)[1])
+            stage.requirements.append(Requirement(rule.name, test, secret, sight.fits))
+            e.within_limits(scope, rule.rule, b.extent(choice.clauses)[1])
     return choice, scope
 
 
-def _argument(scope: Scope, choose: Map, seat: Expr) -> tuple[Argument, t.Plain]:
-    watched, sight = _watching(scope, choose, seat)
-    node = parse_value(choose.values["from"])
+def _argument(scope: Scope, choose: d.Argument, seat: Expr) -> tuple[Argument, t.Plain]:
+    (watched, sight), node = _watching(scope, seat), choose.source
     domain = collections.unique(watched, e.many(watched, node))
     rows, var = collections.named(watched, domain.open(False))
     e.within_limits(scope, node, b.extent(rows.clauses)[1])
     return Argument(var, rows.clauses, _reveals(scope, sight, choose)), t.plain(domain.type)
 
 
-def _watching(scope: Scope, rule: Map, seat: Expr) -> tuple[Scope, Sight]:
-    if rule.broken:
-        raise RulesError
+def _watching(scope: Scope, seat: Expr) -> tuple[Scope, Sight]:
     if scope.sight:  # `can`, asked on another's behalf: what it reads counts against them
         return scope.pure(), scope.sight
     sight = Sight(seat)
     return replace(scope, sight=sight, out=None), sight
 
 
-def _reveals(scope: Scope, sight: Sight, rule: Map) -> bool:
-    if sight.secrets and not scope.sight and "reveals" not in rule:
+def _reveals(scope: Scope, sight: Sight, rule: d.Rule | d.Argument) -> bool:
+    if sight.secrets and not scope.sight and not rule.reveals:
         span, name = sight.secrets[0]
         scope.unit.warn(
             span,
@@ -99,14 +96,13 @@ def _reveals(scope: Scope, sight: Sight, rule: Map) -> bool:
     return bool(sight.secrets)
 
 
-@function("can seat action")
-def can(scope: Scope, call: Syntax, who: Syntax, name: Syntax) -> Thing:
-    action = declaration(scope.unit, name.text, name.span)
+def can(scope: Scope, call: s.Expression, who: s.Expression, name: s.Expression) -> Thing:
+    action = declaration(scope.unit, name)
     # Testing for an action from within its own `do` is no recursion: only its choice is needed.
     asking = replace(scope, callers=tuple(c for c in scope.callers if c not in scope.running))
 
     def has_move(seat: Expr) -> Expr:
-        return b.fold("any", offer(asking, name.text, action, seat, name.span)[0].clauses)
+        return b.fold("any", offer(asking, action, seat, name.span)[0].clauses)
 
     seat, last = e.typed(scope, who, scope.unit.player), scope.unit.player.high
     if (seat.low, seat.high) == (0, last):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import product
 from math import prod
 
@@ -12,44 +12,46 @@ from interpreter.check.scope import Scope, TooLarge
 from interpreter.check.values import Many, Thing, Value
 from interpreter.diagnostics import Diagnostic, Span, error
 from interpreter.limits import raise_hint
+from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Board, Const, Expr
-from interpreter.read.nodes import Map, Node, Seq, Text
-from interpreter.syntax import Syntax, parse, parse_value
+from interpreter.read.nodes import Text
+from interpreter.syntax import tree as s
 
 
-def fixed(expr: Expr, node: Syntax) -> int:
+def fixed(expr: Expr, node: s.Expression) -> int:
     if not isinstance(expr, Const):
         raise _not_fixed(node)
     return expr.value
 
 
-def fixed_values(source: Many, node: Syntax) -> list[int]:
+def fixed_values(source: Many, node: s.Expression) -> list[int]:
     if (known := b.constants(*source.open(True))) is None:
         raise _not_fixed(node)
     return known
 
 
-def _not_fixed(node: Syntax) -> Exception:
+def _not_fixed(node: s.Expression) -> Exception:
     message = f"{convert.quoted(node)} must have a value that is known, and fits, before play"
     return error(node.span, message, "use numbers, items, parameters and `players`")
 
 
-def domain(scope: Scope, node: Syntax) -> t.Plain:
+def domain(scope: Scope, node: s.Expression) -> t.Plain:
     """A type with no `optional`, `per`, pile or list."""
-    if node.kind == "span":
-        low, high = (fixed(e.integer(scope, part), part) for part in node.parts)
+    if isinstance(node, s.Range):
+        low, high = (fixed(e.integer(scope, end), end) for end in (node.first, node.last))
         if low > high:
             raise error(node.span, f"the range {low}..{high} is empty", "put the lesser end first")
         return t.Number(low, high)
     hint = "a type is `bool`, a range such as `0..9`, or a component"
-    if node.text in ("int", "integer", "number") and node.text not in scope.unit.declared:
+    is_own = isinstance(node, s.Name) and scope.unit.model.binding(node) is not None
+    if node.text in ("int", "integer", "number") and not is_own:
         raise error(node.span, "a number needs a range", hint)
-    if node.kind == "arithmetic" and node.parts[1].text == "-":
-        hint = f"write `{node.parts[0].text}..{node.parts[2].text}`"
+    if isinstance(node, s.Arithmetic) and node.operator.text == "-":
+        hint = f"write `{node.left.text}..{node.right.text}`"
         raise error(node.span, "a range is written with two dots", hint)
-    if node.text == "player" and node.text not in scope.unit.declared:
+    if node.text == "player" and not is_own:
         raise error(node.span, "`player` is one seat, and no type", "write `Player`")
     thing = e.evaluate(scope, node)
     if not isinstance(thing, Many) or thing.domain is None:
@@ -57,40 +59,23 @@ def domain(scope: Scope, node: Syntax) -> t.Plain:
     return thing.domain
 
 
-def type_of(scope: Scope, node: Syntax) -> t.Type:
-    if node.kind == "per":
-        return t.Per(type_of(scope, node.parts[0]), domain(scope, node.parts[1]))
-    if node.kind == "optional":
-        return t.Maybe(domain(scope, node.parts[0]))
-    if node.kind not in ("container", "container_of_numbers"):
+def type_of(scope: Scope, node: s.Type) -> t.Type:
+    if isinstance(node, s.Per):
+        return t.Per(type_of(scope, node.of), domain(scope, node.index))
+    if isinstance(node, s.Optional):
+        return t.Maybe(domain(scope, node.of))
+    if not isinstance(node, s.Container):
         return domain(scope, node)
-    word, first, *rest = node.parts
-    if not rest[0]:
-        of = domain(scope, first)
-        capacity = t.width(of)
-    else:
-        head = Syntax(rest[0].kind.lower(), (), node.code, rest[0].start, rest[0].end)
-        ends = Syntax("span", (head, rest[-1]), node.code, head.start, rest[-1].end)
-        of = domain(scope, ends if rest[1:] else head)
-        capacity = fixed(e.typed(scope, first, t.Number(1, 2**31)), first)
-    return t.Pile(of, capacity) if word.text == "pile" else t.List(of, capacity)
+    of = domain(scope, node.of)
+    capacity = _count(scope, node.capacity, 2**31) if node.capacity else t.width(of)
+    return t.Pile(of, capacity) if node.kind == "pile" else t.List(of, capacity)
 
 
-def declared_type(scope: Scope, code: Node) -> t.Type:
-    assert isinstance(code, Text)
-    return type_of(scope, parse(code, "type_only"))
+def _count(scope: Scope, node: s.Expression, most: int = t.NUMBER.high) -> int:
+    return fixed(e.typed(scope, node, t.Number(1, most)), node)
 
 
-def item_keys(declaration: Map) -> Iterator[Text]:
-    """The items that a component names outright."""
-    node = declaration.values.get("items") or declaration.values.get("ring")
-    if isinstance(node, Seq):
-        yield from (item for item in node.items if isinstance(item, Text))
-    elif isinstance(node, Map):
-        yield from node.keys.values()
-
-
-def named_items(name: str, keys: list[Text], span: Span) -> t.Items:
+def named_items(name: str, keys: Sequence[Text], span: Span) -> t.Items:
     seen: set[str] = set()
     for key in keys:
         if key.value in seen:
@@ -101,47 +86,43 @@ def named_items(name: str, keys: list[Text], span: Span) -> t.Items:
     return t.Items(name, tuple(key.value for key in keys))
 
 
-def component(scope: Scope, key: Text, declaration: Map) -> Thing:
-    name, values = key.value, declaration.values
-    node = values.get("items") or values.get("ring")
-    if "grid" in values or "hex" in values:
-        kind = _board(scope, key, declaration)
-    elif "parts" in values:
-        kind = _product(scope, key, declaration.map("parts"))
-    elif not isinstance(node, Text):
-        kind = named_items(name, list(item_keys(declaration)), key.span)
-    elif "ring" in values:
-        size = parse_value(node)
-        count = t.Number(1, t.NUMBER.high)
-        numbers = domain(scope, size) if size.kind == "span" else None
-        numbers = numbers or t.Number(1, fixed(e.typed(scope, size, count), size))
-        _room(scope, t.width(numbers), key)
+def component(scope: Scope, declared: d.Component) -> Thing:
+    name, size = declared.name, declared.numbers
+    if declared.size:
+        kind = _board(scope, declared)
+    elif declared.parts:
+        kind = _product(scope, declared)
+    elif size is None:
+        kind = named_items(name, [item.name for item in declared.items], declared.span)
+    elif declared.main == "ring":
+        numbers = (
+            domain(scope, size) if isinstance(size, s.Range) else t.Number(1, _count(scope, size))
+        )
+        _room(scope, t.width(numbers), declared)
         kind = t.Items(name, tuple(map(numbers.show, t.values(numbers))))
     else:
-        return collections.whole(scope, domain(scope, parse_value(node)))
-    kind.ring = "ring" in values
+        return collections.whole(scope, domain(scope, size))
+    kind.ring = declared.main == "ring"
     scope.unit.components[name] = kind
     # Attributes may name the component's own items, so it must be known before they are.
-    scope.unit.resolved[name] = whole = collections.whole(scope, kind)
-    if isinstance(node, Map):
-        _attributes(scope, kind, node)
+    scope.unit.resolved[declared] = whole = collections.whole(scope, kind)
+    _attributes(scope, kind, declared)
     return whole
 
 
-def _room(scope: Scope, items: int, key: Text) -> None:
+def _room(scope: Scope, items: int, declared: d.Component) -> None:
     if items > (limit := scope.unit.limits.cells):
-        message = f"`{key.value}` would have {items:,} items, and the most is {limit:,}"
-        raise TooLarge(Diagnostic(key.span, message, raise_hint("cells")))
-    scope.unit.spend(items // 8, key.span)
+        message = f"`{declared.name}` would have {items:,} items, and the most is {limit:,}"
+        raise TooLarge(Diagnostic(declared.span, message, raise_hint("cells")))
+    scope.unit.spend(items // 8, declared.span)
 
 
-def _board(scope: Scope, key: Text, declaration: Map) -> t.Items:
-    sizes = [parse_value(n) for n in declaration.seq("grid") or declaration.seq("hex")]
-    columns, rows = (fixed(e.typed(scope, n, t.Number(1, t.NUMBER.high)), n) for n in sizes)
-    _room(scope, columns * rows, key)
+def _board(scope: Scope, declared: d.Component) -> t.Items:
+    columns, rows = (_count(scope, each) for each in declared.size)
+    _room(scope, columns * rows, declared)
     cells = [(column, row) for row in range(1, rows + 1) for column in range(1, columns + 1)]
-    kind = t.Items(key.value, tuple(f"{_letters(column)}{row}" for column, row in cells))
-    kind.board = Board(columns, rows, "hex" in declaration)
+    kind = t.Items(declared.name, tuple(f"{_letters(column)}{row}" for column, row in cells))
+    kind.board = Board(columns, rows, declared.main == "hex")
     kind.parts = {"column": t.Number(1, columns), "row": t.Number(1, rows)}
     return _with_parts(kind, cells)
 
@@ -151,15 +132,15 @@ def _letters(column: int) -> str:
     return (_letters(before) if before else "") + chr(ord("a") + letter)
 
 
-def _product(scope: Scope, key: Text, declared: Map) -> t.Items:
-    parts = {name: domain(scope, parse_value(node)) for name, node in declared.values.items()}
-    _room(scope, prod(map(t.width, parts.values())), key)
+def _product(scope: Scope, declared: d.Component) -> t.Items:
+    parts = {name: domain(scope, node) for name, node in declared.parts.items()}
+    _room(scope, prod(map(t.width, parts.values())), declared)
     combinations = list(product(*map(t.values, parts.values())))
     names = (
         ".".join(part.show(value) for part, value in zip(parts.values(), values, strict=True))
         for values in combinations
     )
-    return _with_parts(t.Items(key.value, tuple(names), parts=parts), combinations)
+    return _with_parts(t.Items(declared.name, tuple(names), parts=parts), combinations)
 
 
 def _with_parts(kind: t.Items, rows: list[tuple[int, int]] | list[tuple[int, ...]]) -> t.Items:
@@ -168,17 +149,17 @@ def _with_parts(kind: t.Items, rows: list[tuple[int, int]] | list[tuple[int, ...
     return kind
 
 
-def _attributes(scope: Scope, kind: t.Items, items: Map) -> None:
-    columns: dict[str, dict[int, Node]] = {}
-    for i, (_, attributes) in enumerate(items.declarations()):
-        for name, node in attributes.values.items():
+def _attributes(scope: Scope, kind: t.Items, declared: d.Component) -> None:
+    columns: dict[str, dict[int, s.Expression]] = {}
+    for i, item in enumerate(declared.items):
+        for name, node in item.attributes.items():
             columns.setdefault(name, {})[i] = node
     for name, column in columns.items():
-        scope.unit.spend(len(kind.names) // 8, items.span)
+        scope.unit.spend(len(kind.names) // 8, declared.span)
         entries = [
-            (i, parse_value(each))
+            (i, each)
             for i, node in column.items()
-            for each in (node.items if isinstance(node, Seq) else [node])
+            for each in (node.items if isinstance(node, s.Listing) else [node])
         ]
         things = e.together(scope, [node for _, node in entries], None)
         singles = [
@@ -186,11 +167,11 @@ def _attributes(scope: Scope, kind: t.Items, items: Map) -> None:
             for (i, syntax), thing in zip(entries, things, strict=True)
             for single in _one_by_one(thing, syntax)
         ]
-        of, exprs = e.common(scope, [s[1] for s in singles], [s[2] for s in singles], None)
+        of, exprs = e.common(scope, [x[1] for x in singles], [x[2] for x in singles], None)
         rows: list[list[int]] = [[] for _ in kind.names]
         for (i, syntax, _), expr in zip(singles, exprs, strict=True):
             rows[i].append(fixed(expr, syntax))
-        if any(isinstance(each, Seq | Many) for each in (*column.values(), *things)):
+        if any(isinstance(each, s.Listing | Many) for each in (*column.values(), *things)):
             _link(scope, kind, name, of, rows)
             continue
         if len(column) < len(rows) and of != t.BOOL:
@@ -201,7 +182,7 @@ def _attributes(scope: Scope, kind: t.Items, items: Map) -> None:
             scope.unit.gaps[id(kind.attributes[name][1])] = kind, name, lacking
 
 
-def _one_by_one(thing: Thing, node: Syntax) -> list[Thing]:
+def _one_by_one(thing: Thing, node: s.Expression) -> list[Thing]:
     if not isinstance(thing, Many):
         return [thing]
     return [Value(thing.type, b.const(each)) for each in fixed_values(thing, node)]
@@ -210,7 +191,7 @@ def _one_by_one(thing: Thing, node: Syntax) -> list[Thing]:
 def _link(scope: Scope, kind: t.Items, name: str, of: t.Scalar, rows: list[list[int]]) -> None:
     """An attribute that is a list, such as the places that a place is joined to."""
     longest = max(1, *map(len, rows))
-    scope.unit.spend(longest * len(rows) // 8, scope.unit.declared[kind.name][0].span)
+    scope.unit.spend(longest * len(rows) // 8, scope.unit.model.components[kind.name].span)
     table = tuple(v for row in rows for v in row + [t.blank(of)] * (longest - len(row)))
     lengths = tuple(map(len, rows))
     scope.unit.links[kind, name] = lambda item: collections.indexed(

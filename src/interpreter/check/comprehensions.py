@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial, reduce
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import prod
 
 from interpreter.check import collections
 from interpreter.check.expressions import (
     Expect,
     common,
-    form,
     integer,
     many,
     together,
@@ -26,18 +24,16 @@ from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
 from interpreter.program.expressions import Const
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 
-@form("list")
-def _list(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    things = together(scope, node.parts, expect)
-    return collections.listed(scope, *common(scope, node.parts, things, expect))
+def listing(scope: Scope, node: s.Listing, expect: Expect) -> Thing:
+    things = together(scope, node.items, expect)
+    return collections.listed(scope, *common(scope, node.items, things, expect))
 
 
-@form("span")
-def _span(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    first, last = (integer(scope, part) for part in node.parts)
+def numbers(scope: Scope, node: s.Range) -> Thing:
+    first, last = integer(scope, node.first), integer(scope, node.last)
     kind = t.Number(first.low, max(first.low, last.high))
     if isinstance(first, Const) and isinstance(last, Const) and first.value <= last.value:
         return collections.whole(scope, kind)
@@ -45,67 +41,76 @@ def _span(scope: Scope, node: Syntax, expect: Expect) -> Thing:
 
 
 def clauses_of(
-    scope: Scope, parts: Sequence[Syntax], repeats: bool
+    scope: Scope, parts: Sequence[s.ForClause], repeats: bool
 ) -> tuple[Scope, tuple[x.Clause, ...], list[Many]]:
     """The `for`, `if` and `while` of a comprehension, with the scope inside and the sources."""
     scope = scope.pure()
-    clauses: list[x.Clause] = []
+    clauses: tuple[x.Clause, ...] = ()
     sources: list[Many] = []
-    for part in _nested(parts):
-        if part.kind == "for_clause":
-            source = many(scope, part.parts[1])
-            rows = source.open(repeats)
-            if sources and any(isinstance(clause, x.While) for clause in rows.clauses):
-                # A `While` would end the outer loops too, so this source is read by position.
-                entry = partial(collections.at, scope, source)
-                length = collections.count(source)
-                rows = collections.indexed(scope, source.type, length, entry).open(repeats)
-            rows, var = collections.named(scope, rows)
-            sources.append(source)
-            clauses += rows.clauses
-            scope = scope.naming({part.parts[0].text: Value(source.type, b.load(var))})
-        else:
-            test = truth(scope, part.parts[0])
-            clauses.append(x.Guard(test) if part.kind == "if_clause" else x.While(test))
+    for part in parts:
+        source, filters = many(scope, part.source), part.filters
+        if sources and any(each.word == "while" for each in filters):
+            source, filters = filtered(scope, source, part), ()
+        rows = source.open(repeats)
+        if sources and any(isinstance(clause, x.While) for clause in rows.clauses):
+            # A `While` would end the outer loops too, so this source is read by position.
+            entry = partial(collections.at, scope, source)
+            length = collections.count(source)
+            rows = collections.indexed(scope, source.type, length, entry).open(repeats)
+        scope, rows = _enter(scope, part.name, source.type, rows, filters)
+        sources.append(source)
+        clauses += rows.clauses
         within_limits(scope, part, b.extent(clauses)[1], len(clauses))
-    return scope, tuple(clauses), sources
+    return scope, clauses, sources
 
 
-def _nested(parts: Sequence[Syntax]) -> Iterator[Syntax]:
-    """Rewrites an inner `for x in C while test` as `for x in (x for x in C while test)`."""
-    starts = [i for i, part in enumerate(parts) if part.kind == "for_clause"]
-    for start, end in pairwise([*starts, len(parts)]):
-        loop, *tests = parts[start:end]
-        if start == 0 or all(test.kind == "if_clause" for test in tests):
-            yield from (loop, *tests)
-            continue
-        name = loop.parts[0]
-        inner = replace(name, kind="name"), loop, *tests, replace(loop, kind="absent")
-        yield replace(loop, parts=(name, replace(loop, kind="comprehension", parts=inner)))
+def _enter(
+    scope: Scope, name: s.Name, kind: t.Scalar, rows: Rows, filters: Sequence[s.Filter]
+) -> tuple[Scope, Rows]:
+    """Names the value of each row, and tests it."""
+    rows, var = collections.named(scope, rows)
+    scope = scope.naming({scope.unit.model.local(name): Value(kind, b.load(var))})
+    tests = (
+        x.Guard(truth(scope, each.test)) if each.word == "if" else x.While(truth(scope, each.test))
+        for each in filters
+    )
+    return scope, Rows((*rows.clauses, *tests), rows.value)
 
 
-@form("comprehension")
-def _comprehension(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    element, *parts, by = node.parts
-    if by:
-        raise error(
-            by.span, "`by` belongs inside `best(...)`", "write `best(x for x in C by score)`"
-        )
+def filtered(scope: Scope, source: Many, clause: s.ForClause) -> Many:
+    """Those of the source's values that pass the clause's tests."""
+
+    def rows(repeats: bool) -> Rows:
+        return _enter(scope.pure(), clause.name, source.type, source.open(repeats), clause.filters)[
+            1
+        ]
+
+    ascending = source.ascending and all(each.word == "if" for each in clause.filters)
+    checked = _reusing(rows(False), rows, source.unordered)
+    return Many(source.type, source.most, checked, ascending, unordered=source.unordered)
+
+
+def _reusing(first: Rows, make: Callable[[bool], Rows], unordered: bool) -> Callable[[bool], Rows]:
+    """The rows that were made to check a collection serve for its first use."""
+    unused = [first]
+    return lambda repeats: unused.pop() if unused and not (repeats and unordered) else make(repeats)
+
+
+def comprehension(scope: Scope, node: s.Comprehension, expect: Expect) -> Thing:
+    if node.by:
+        hint = "write `best(x for x in C by score)`"
+        raise error(node.by.span, "`by` belongs inside `best(...)`", hint)
 
     def make(repeats: bool) -> tuple[Rows, t.Scalar, list[Many]]:
-        inner, clauses, sources = clauses_of(scope, parts, repeats)
-        kind, expr = value(inner, element, expect)
+        inner, clauses, sources = clauses_of(scope, node.clauses, repeats)
+        kind, expr = value(inner, node.element, expect)
         return Rows(clauses, expr), kind, sources
 
     first, kind, sources = make(False)
-    unused = [first]
     unordered = any(source.unordered for source in sources)
-
-    def rows(repeats: bool) -> Rows:
-        return unused.pop() if unused and not (repeats and unordered) else make(repeats)[0]
-
-    filters = element.text == parts[0].parts[0].text and all(
-        p.kind == "if_clause" for p in parts[1:]
-    )
-    most = reduce(lambda product, source: product * source.most, sources, 1)
-    return Many(kind, most, rows, filters and sources[0].ascending, unordered=unordered)
+    rows = _reusing(first, lambda repeats: make(repeats)[0], unordered)
+    loop, *more = node.clauses
+    only_filters = node.element.text == loop.name.text and not more
+    only_filters = only_filters and all(each.word == "if" for each in loop.filters)
+    most = prod(source.most for source in sources)
+    return Many(kind, most, rows, only_filters and sources[0].ascending, unordered=unordered)

@@ -12,10 +12,10 @@ from interpreter.diagnostics import RulesError, error
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Expr, Guard, Range, Site
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 
-def quoted(node: Syntax) -> str:
+def quoted(node: s.Node) -> str:
     text = " ".join(node.text.split())
     return f"`{text}`" if 0 < len(text) <= 48 else "this"
 
@@ -26,7 +26,7 @@ def describe(thing: Thing) -> str:
     return "a collection" if isinstance(thing, Many) else str(thing.type)
 
 
-def mismatch(node: Syntax, thing: Thing, wanted: object, hint: str = "") -> RulesError:
+def mismatch(node: s.Node, thing: Thing, wanted: object, hint: str = "") -> RulesError:
     if not hint and isinstance(thing, Place) and isinstance(thing.type, t.Per):
         hint = f"pick one entry with `{node.text}[...]`"
     elif not hint and is_collection(thing):
@@ -45,7 +45,7 @@ def is_collection(thing: Thing) -> bool:
     )
 
 
-def as_value(scope: Scope, thing: Thing, node: Syntax) -> Value:
+def as_value(scope: Scope, thing: Thing, node: s.Node) -> Value:
     if isinstance(thing, Value):
         return thing
     if isinstance(thing, Place) and isinstance(thing.type, t.Scalar):
@@ -60,7 +60,7 @@ def as_value(scope: Scope, thing: Thing, node: Syntax) -> Value:
     raise mismatch(node, thing, "a single value")
 
 
-def present(scope: Scope, value: Value, node: Syntax) -> Value:
+def present(scope: Scope, value: Value, node: s.Node) -> Value:
     """The value, which faults if it is `none`."""
     if not isinstance(value.type, t.Maybe):
         return value
@@ -74,7 +74,7 @@ def alike(one: t.Scalar, other: t.Scalar) -> bool:
     return one == other or (isinstance(one, t.Number) and isinstance(other, t.Number))
 
 
-def retype(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Value:
+def retype(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Value:
     """A value of the same kind as `wanted`, though it may be `none` or out of its range."""
     kind = t.plain(wanted)
     if isinstance(thing, Nothing):
@@ -100,7 +100,7 @@ def retype(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Value:
     raise mismatch(node, thing, kind, hint)
 
 
-def as_type(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Expr:
+def as_type(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Expr:
     """An expression whose result is sure to be of the type."""
     if isinstance(thing, Nothing) and not isinstance(wanted, t.Maybe):
         raise mismatch(node, thing, wanted, "only an `optional` type can hold `none`")
@@ -111,7 +111,7 @@ def as_type(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Expr:
         return value.expr
     outside = f"outside {wanted.low}..{wanted.high}"
     hint = "widen the range, or keep within it by a requirement, `min` or `max`"
-    if node.kind == "number" and scope.reached:
+    if isinstance(node, s.Number) and scope.reached:
         raise error(node.span, f"{node.text} is {outside}", hint)
     site = Site(node.span, f"{quoted(node)} comes to $value, which is {outside}", hint)
     if not isinstance(value.type, t.Maybe):
@@ -144,7 +144,7 @@ def size_of(place: Place) -> Expr:
     return b.size(place.var, place.base, place.type.capacity)
 
 
-def as_many(scope: Scope, thing: Thing, node: Syntax) -> Many:
+def as_many(scope: Scope, thing: Thing, node: s.Node) -> Many:
     if isinstance(thing, Many):
         return thing
     if not isinstance(thing, Place) or isinstance(thing.type, t.Scalar):
@@ -165,7 +165,7 @@ def as_many(scope: Scope, thing: Thing, node: Syntax) -> Many:
     )
 
 
-def _entries(scope: Scope, place: Place, kind: t.Per, node: Syntax) -> Many:
+def _entries(scope: Scope, place: Place, kind: t.Per, node: s.Node) -> Many:
     if not isinstance(kind.of, t.Scalar):
         raise mismatch(node, place, "a collection of single values")
 
@@ -192,7 +192,7 @@ def _pile(scope: Scope, place: Place, kind: t.Pile) -> Many:
     return Many(kind.of, kind.capacity, rows, True, size_of(place), copies=copies, unordered=True)
 
 
-def one_or_many(scope: Scope, thing: Thing, wanted: t.Scalar, node: Syntax) -> Many:
+def one_or_many(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Many:
     """A collection whose values are sure to be of the type. One value is a collection of one."""
     if not is_collection(thing):
         return collections.listed(scope, wanted, [as_type(scope, thing, wanted, node)])

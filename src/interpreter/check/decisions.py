@@ -12,28 +12,28 @@ from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Value
 from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.limits import raise_hint
+from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr, Site, Var
 from interpreter.program.machine import Ask, Choice, Draw, Event, Mark, Store, Tell
-from interpreter.read.nodes import Map
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
-RunBody = Callable[[Scope, Map], None]
+RunBody = Callable[[Scope, d.Action], None]
 Audience = Callable[[Expr], Expr]
 
 
 class Offered(NamedTuple):
     choice: Choice
     scope: Scope
-    action: Map | None  # None for the built-in `wait`
+    action: d.Action | None  # None for the built-in `wait`
 
     @property
     def is_private(self) -> bool:
-        return self.action is None or self.action.string("seen_by") == "owner"
+        return self.action is None or self.action.private
 
 
-def seats(scope: Scope, node: Syntax) -> Many:
+def seats(scope: Scope, node: s.Expression) -> Many:
     player = scope.unit.player
     return convert.one_or_many(scope, e.evaluate(scope, node, player), player, node)
 
@@ -43,9 +43,13 @@ def _say(scope: Scope, event: Event, values: list[Expr], hears: Audience, span: 
     scope.emit(tree.Say(Tell(event, tuple(values), viewer, hears(b.load(viewer))), span))
 
 
-def tell(scope: Scope, node: Syntax) -> None:
-    call, audience = node.parts
-    name, *arguments = call.parts if call.kind == "call" else (call,)
+def tell(scope: Scope, node: s.Tell) -> None:
+    call, audience, name, arguments = (
+        node.event,
+        node.audience,
+        node.event.name,
+        node.event.arguments,
+    )
     events = scope.unit.events
     if name.text not in events:
         hint = suggest(name.text, events, "declare it under `events`")
@@ -65,26 +69,26 @@ def tell(scope: Scope, node: Syntax) -> None:
 
 def _decide(
     scope: Scope,
-    node: Syntax,
+    node: s.Ask | s.Race,
     seat: Var,
     manner: Literal["open", "sealed", "race"],
-    tiers: tuple[Syntax, ...],
+    tiers: tuple[s.Offer, ...],
     play: Callable[[Offered], None],
 ) -> None:
     """Offers the first tier of actions, falling back on the next if none is legal."""
     unit, span = scope.unit, node.span
-    order = list(unit.document.map("actions").values)
-    names = {name.text: name.span for name in tiers[0].parts}
+    order = list(unit.model.actions)
+    names = {name.text: name for name in tiers[0].actions}
     made, bodies = [], []
     for name in sorted(names, key=lambda name: order.index(name) if name in order else len(order)):
         with unit.attempt():
             waits = manner == "race" and name == choices.WAIT and name not in order
-            action = Map(span) if waits else choices.declaration(unit, name, names[name])
-            choice, inner = choices.offer(scope, name, action, b.load(seat), names[name])
+            action = None if waits else choices.declaration(unit, names[name])
+            choice, inner = choices.offer(scope, action, b.load(seat), names[name].span)
             e.within_limits(scope, node, b.extent(choice.clauses)[1])
             body: tree.Body = []
             inner = replace(inner.into(body, span), running=(*scope.running, name))
-            play(Offered(choice, inner, None if waits else action))
+            play(Offered(choice, inner, action))
             made.append(choice)
             bodies.append(body)
     otherwise: tree.Body | None = [] if tiers[1:] or manner == "race" else None
@@ -105,7 +109,7 @@ def _announce(offered: Offered, seat: Expr, hears: Audience, span: Span) -> None
 def _perform(offered: Offered, run: RunBody) -> None:
     if offered.action is not None:
         scope, name = offered.scope, offered.choice.action.name
-        scope.emit(Mark("action", name, scope.unit.document.map("actions").keys[name].span))
+        scope.emit(Mark("action", name, offered.action.span))
         piles.count_up(scope, name)
         run(scope, offered.action)
 
@@ -121,8 +125,8 @@ def _openly(seat: Var, span: Span, run: RunBody) -> Callable[[Offered], None]:
     return play
 
 
-def ask(scope: Scope, node: Syntax, run: RunBody) -> None:
-    who, offers = node.parts
+def ask(scope: Scope, node: s.Ask, run: RunBody) -> None:
+    who = node.who
     thing = e.evaluate(scope, who, scope.unit.player)
     if convert.is_collection(thing):
         hint = (
@@ -131,11 +135,11 @@ def ask(scope: Scope, node: Syntax, run: RunBody) -> None:
         raise convert.mismatch(who, thing, "one seat", hint)
     seat = scope.unit.local(0, scope.unit.player.high)
     scope.emit(Store(seat, b.ZERO, convert.as_type(scope, thing, scope.unit.player, who)))
-    _decide(scope, node, seat, "open", offers.parts, _openly(seat, node.span, run))
+    _decide(scope, node, seat, "open", node.offers, _openly(seat, node.span, run))
 
 
-def race(scope: Scope, node: Syntax, run: RunBody) -> None:
-    who, offers, until = node.parts
+def race(scope: Scope, node: s.Race, run: RunBody) -> None:
+    who, until = node.who, node.until
     loop = tree.Section(node.span, repeats=True)
     inner = scope.into(loop.body, node.span)
     with scope.unit.attempt():
@@ -144,16 +148,15 @@ def race(scope: Scope, node: Syntax, run: RunBody) -> None:
     takes_part = collections.contains(inner, seats(inner.pure(), who), b.load(seat))
     site = Site(who.span, "nobody takes part in this race", "end it with its `until`")
     inner.emit(Draw(seat, scope.unit.player, takes_part, site, race=True))
-    _decide(inner.but(racing=True), node, seat, "race", offers.parts, _openly(seat, node.span, run))
+    _decide(inner.but(racing=True), node, seat, "race", node.offers, _openly(seat, node.span, run))
     scope.emit(loop)
 
 
-def sealed(scope: Scope, node: Syntax, run: RunBody) -> None:
+def sealed(scope: Scope, node: s.Ask, run: RunBody) -> None:
     """Three rounds of the seats: all choose, then all are announced, then all take effect."""
-    who, offers = node.parts
-    player, span = scope.unit.player, node.span
+    who, player, span = node.who, scope.unit.player, node.span
     asked = collections.snapshot(scope, collections.unique(scope, seats(scope, who)), span)
-    most = sum(len(tier.parts) for tier in offers.parts)
+    most = sum(len(tier.actions) for tier in node.offers)
     picked = scope.scratch("", t.Per(t.Number(0, most), player), span)
     seat = scope.unit.local(0, player.high)
     mover = b.load(seat)
@@ -172,7 +175,7 @@ def sealed(scope: Scope, node: Syntax, run: RunBody) -> None:
 
     def choose(inner: Scope, each: Value) -> None:
         inner.emit(Store(seat, b.ZERO, each.expr))
-        _decide(inner, node, seat, "sealed", offers.parts, seal)
+        _decide(inner, node, seat, "sealed", node.offers, seal)
 
     def unsealing(then: Callable[[Offered], None]) -> Callable[[Scope, Value], None]:
         def unseal(inner: Scope, each: Value) -> None:

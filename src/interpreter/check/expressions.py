@@ -1,11 +1,11 @@
 """Checks an expression and builds its IR. `expect` settles bare item names and numbers.
 
-Each kind of syntax is handled by a `form`, in `operands`, `operators` or `comprehensions`.
+`forms` says which check each kind of expression gets.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from interpreter.check import convert, names
 from interpreter.check.convert import as_many, as_type, as_value, quoted
@@ -15,26 +15,14 @@ from interpreter.diagnostics import Diagnostic, error
 from interpreter.limits import CODE_NESTING, raise_hint
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr, Lookup, Site
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 Expect = t.Scalar | None
 
 
-Form = Callable[[Scope, Syntax, Expect], Thing]
-_FORMS: dict[str, Form] = {}
-
-
-def form(*kinds: str) -> Callable[[Form], Form]:
-    def register(check: Form) -> Form:
-        _FORMS.update(dict.fromkeys(kinds, check))
-        return check
-
-    return register
-
-
-def evaluate(scope: Scope, node: Syntax, expect: Expect = None) -> Thing:
+def evaluate(scope: Scope, node: s.Expression, expect: Expect = None) -> Thing:
     scope.unit.spend(1, node)
-    thing = _FORMS[node.kind](scope, node, expect)
+    thing = scope.unit.form(scope, node, expect)
     if isinstance(thing, Value):
         if isinstance(thing.expr, Lookup):
             scope.unit.spend(len(thing.expr.table) // 256, node)
@@ -42,7 +30,7 @@ def evaluate(scope: Scope, node: Syntax, expect: Expect = None) -> Thing:
     return thing
 
 
-def within_limits(scope: Scope, node: Syntax, cost: int, depth: int = 0) -> None:
+def within_limits(scope: Scope, node: s.Node, cost: int, depth: int = 0) -> None:
     if cost > (limit := scope.unit.limits.loop_steps):
         message = f"working this out could take more than {limit:,} loop steps"
         hint = raise_hint("loop_steps")
@@ -54,29 +42,29 @@ def within_limits(scope: Scope, node: Syntax, cost: int, depth: int = 0) -> None
         raise TooLarge(Diagnostic(node.span, message, "work out a part of it with `let`"))
 
 
-def value(scope: Scope, node: Syntax, expect: Expect = None) -> Value:
+def value(scope: Scope, node: s.Expression, expect: Expect = None) -> Value:
     return as_value(scope, evaluate(scope, node, expect), node)
 
 
-def typed(scope: Scope, node: Syntax, kind: t.Scalar) -> Expr:
+def typed(scope: Scope, node: s.Expression, kind: t.Scalar) -> Expr:
     return as_type(scope, evaluate(scope, node, kind), kind, node)
 
 
-def truth(scope: Scope, node: Syntax) -> Expr:
+def truth(scope: Scope, node: s.Expression) -> Expr:
     return typed(scope, node, t.BOOL)
 
 
-def integer(scope: Scope, node: Syntax) -> Expr:
+def integer(scope: Scope, node: s.Expression) -> Expr:
     return typed(scope, node, t.NUMBER)
 
 
-def many(scope: Scope, node: Syntax, expect: Expect = None) -> Many:
+def many(scope: Scope, node: s.Expression, expect: Expect = None) -> Many:
     found = as_many(scope, evaluate(scope, node, expect), node)
     within_limits(scope, node, found.most)
     return found
 
 
-def place(scope: Scope, node: Syntax) -> Place:
+def place(scope: Scope, node: s.Expression) -> Place:
     found = evaluate(scope, node)
     if not isinstance(found, Place):
         hint = "only state, a bot's memory and a `let` can change"
@@ -84,18 +72,21 @@ def place(scope: Scope, node: Syntax) -> Place:
     return found
 
 
-def overflow(node: Syntax) -> Site:
+def overflow(node: s.Node) -> Site:
     return Site(node.span, f"{quoted(node)} is too large for 64 bits", "keep the numbers smaller")
 
 
 def together(
-    scope: Scope, nodes: Sequence[Syntax], expect: Expect, own: Mapping[Syntax, Scope] = {}
+    scope: Scope,
+    nodes: Sequence[s.Expression],
+    expect: Expect,
+    own: Mapping[s.Expression, Scope] = {},
 ) -> list[Thing]:
     """Evaluates expressions that are of one type, so that each can settle the others' names.
 
     `own` holds the scopes of those that have their own.
     """
-    things: dict[Syntax, Thing] = {}
+    things: dict[s.Expression, Thing] = {}
     for node in nodes:
         try:
             things[node] = thing = evaluate(own.get(node, scope), node, expect)
@@ -115,10 +106,10 @@ def element_type(thing: Thing) -> t.Scalar | None:
 
 def common(
     scope: Scope,
-    nodes: Sequence[Syntax],
+    nodes: Sequence[s.Expression],
     things: Sequence[Thing],
     expect: Expect,
-    own: Mapping[Syntax, Scope] = {},
+    own: Mapping[s.Expression, Scope] = {},
 ) -> tuple[t.Scalar, list[Expr]]:
     """Single values, brought to one type."""
     kinds = [kind for thing in things if (kind := element_type(thing))]
@@ -132,9 +123,10 @@ def common(
 
 
 def count_arguments(
-    node: Syntax, name: str, wanted: Sequence[str], given: Sequence[Syntax], optional: int = 0
+    node: s.Node, name: str, wanted: Sequence[str], given: Sequence[s.Expression], optional: int = 0
 ) -> None:
     if not len(wanted) - optional <= len(given) <= len(wanted):
         needs = " or ".join(map(str, range(len(wanted) - optional, len(wanted) + 1)))
-        message = f"`{name}` takes {needs} argument{'s' * (needs != '1')}, but has {len(given)}"
+        noun = "argument" if needs == "1" else "arguments"
+        message = f"`{name}` takes {needs} {noun}, but has {len(given)}"
         raise error(node.span, message, f"write `{name}({', '.join(wanted)})`")

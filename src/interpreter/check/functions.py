@@ -2,65 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import reduce
 from itertools import product
+from typing import Literal
 
 from interpreter.check import collections, comprehensions, convert
 from interpreter.check import expressions as e
 from interpreter.check.convert import as_type, number
-from interpreter.check.scope import Function, Scope
+from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Rows, Thing, Value
 from interpreter.diagnostics import error, suggest
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Expr, FoldOp, Guard
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
-FUNCTIONS: dict[str, Function] = {}
 MOST_TIMES = 2**48  # more than any game can reach, so counting needs no check
 
 
-def function(signature: str, optional: int = 0) -> Callable[[Callable[..., Thing]], Function]:
-    """Registers a built-in. It gets the scope, the call, and each argument's syntax."""
-    name, *parameters = signature.split()
-
-    def register(build: Callable[..., Thing]) -> Function:
-        def call(scope: Scope, node: Syntax, arguments: tuple[Syntax, ...]) -> Thing:
-            e.count_arguments(node, name, parameters, arguments, optional)
-            return build(scope, node, *arguments)
-
-        FUNCTIONS[name] = call
-        return call
-
-    return register
-
-
-def _rows(scope: Scope, node: Syntax, kind: t.Scalar, repeats: bool) -> Rows:
+def _rows(scope: Scope, node: s.Expression, kind: t.Scalar, repeats: bool) -> Rows:
     source = e.many(scope, node)
     clauses, each = source.open(repeats)
-    element = node.parts[0] if node.kind == "comprehension" else node
+    element = node.element if isinstance(node, s.Comprehension) else node
     return Rows(clauses, as_type(scope, Value(source.type, each), kind, element))
 
 
-def _filters(node: Syntax) -> bool:
+def _filters(node: s.Comprehension) -> bool:
     """Whether a `for` expression keeps only those of its values for which they themselves hold."""
-    return any(p.kind == "if_clause" and p.parts[0].text == node.parts[0].text for p in node.parts)
+    filters = (each for clause in node.clauses for each in clause.filters)
+    return any(each.word == "if" and each.test.text == node.element.text for each in filters)
 
 
-def _count(scope: Scope, thing: Thing, node: Syntax) -> Expr:
+def _count(scope: Scope, thing: Thing, node: s.Expression) -> Expr:
     if isinstance(thing, Place) and isinstance(thing.type, t.Pile | t.List):
         return convert.size_of(thing)  # no secret, even if the contents are
     source = convert.as_many(scope, thing, node)
     e.within_limits(scope, node, source.most)
-    if node.kind == "comprehension" and source.type == t.BOOL and not _filters(node):
+    if isinstance(node, s.Comprehension) and source.type == t.BOOL and not _filters(node):
         hint = "to count where a test holds, write `count(x for x in C if test)`"
         raise error(node.span, "this would count the false values along with the true", hint)
     return collections.count(source)
 
 
-@function("count collection")
-def count(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def count(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     thing = e.evaluate(scope, node)
     match thing:
         case Place(type=t.Per(t.Bool() | t.Maybe() as of)):
@@ -70,8 +55,7 @@ def count(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     return number(_count(scope, thing, node))
 
 
-@function("empty collection")
-def empty(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def empty(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     thing = e.evaluate(scope, node)
     if isinstance(thing, Place) and isinstance(thing.type, t.Per):
         hint = f"test its entries, as in `all(x == none for x in {node.text})`"
@@ -83,52 +67,44 @@ def empty(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     return Value(t.BOOL, b.equal(_count(scope, thing, node), b.ZERO))
 
 
-@function("sum numbers")
-def total(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def total(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     return number(b.fold("sum", *_rows(scope, node, t.NUMBER, True), site=e.overflow(call)))
 
 
-@function("any tests")
-def some(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def some(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     clauses, test = _rows(scope, node, t.BOOL, False)
     return Value(t.BOOL, b.fold("any", (*clauses, Guard(test))))
 
 
-@function("all tests")
-def every(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def every(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     clauses, test = _rows(scope, node, t.BOOL, False)
     return Value(t.BOOL, b.negate(b.fold("any", (*clauses, Guard(b.negate(test))))))
 
 
-def _picker(op: FoldOp) -> Function:
-    def pick(scope: Scope, call: Syntax, nodes: tuple[Syntax, ...]) -> Thing:
-        if len(nodes) > 1 and (op == "min" or op == "max"):
-            numbers = [e.integer(scope, node) for node in nodes]
-            return number(reduce(lambda left, right: b.binary(op, left, right), numbers))
-        e.count_arguments(call, op, ["collection"], nodes)
-        source = e.many(scope, nodes[0])
-        clauses, each = source.open(False)
-        kind = source.type
-        if op in ("min", "max"):
-            kind, each = convert.present(scope, Value(kind, each), nodes[0])
-        if source.count is not None and source.count.low > 0:
-            return Value(kind, b.fold(op, clauses, each, each.low))
-        return Value(t.optional(kind), b.fold(op, clauses, each, kind.none))
-
-    return pick
+def pick(op: FoldOp, scope: Scope, call: s.Call, node: s.Expression) -> Thing:
+    source = e.many(scope, node)
+    clauses, each = source.open(False)
+    kind = source.type
+    if op in ("min", "max"):
+        kind, each = convert.present(scope, Value(kind, each), node)
+    if source.count is not None and source.count.low > 0:
+        return Value(kind, b.fold(op, clauses, each, each.low))
+    return Value(t.optional(kind), b.fold(op, clauses, each, kind.none))
 
 
-FUNCTIONS.update(min=_picker("min"), max=_picker("max"))
-FUNCTIONS.update(first=_picker("first"), last=_picker("last"))
+def extreme(op: Literal["min", "max"], scope: Scope, call: s.Call, *nodes: s.Expression) -> Thing:
+    if len(nodes) == 1:
+        return pick(op, scope, call, nodes[0])
+    numbers = [e.integer(scope, node) for node in nodes]
+    return number(reduce(lambda left, right: b.binary(op, left, right), numbers))
 
 
-@function("best collection")
-def best(scope: Scope, call: Syntax, node: Syntax) -> Thing:
-    if node.kind != "comprehension" or not node.parts[-1]:
+def best(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
+    if not isinstance(node, s.Comprehension) or node.by is None:
         hint = "write `best(x for x in C by score)`"
         raise error(node.span, "`best` needs to know what makes a value good", hint)
-    element, *parts, by = node.parts
-    inner, clauses, _ = comprehensions.clauses_of(scope, parts, False)
+    element, by = node.element, node.by
+    inner, clauses, _ = comprehensions.clauses_of(scope, node.clauses, False)
     (kind, each), score = e.value(inner, element), e.value(inner, by)
     rank = convert.present(scope, score, by).expr
     if scope.stream in b.free(clauses, rank):  # the search goes through the values twice
@@ -141,31 +117,27 @@ def best(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     return Value(t.optional(kind), found)
 
 
-@function("distinct collection")
-def distinct(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def distinct(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     return Value(t.BOOL, b.fold("distinct", *e.many(scope, node).open(True)))
 
 
-@function("same collection")
-def same(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def same(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     rows = e.many(scope, node).open(False)
     return Value(t.BOOL, b.equal(b.fold("min", *rows), b.fold("max", *rows)))
 
 
-@function("unique collection")
-def unique(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def unique(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     return collections.unique(scope, e.many(scope, node))
 
 
-@function("abs number")
-def absolute(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def absolute(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     def size(n: Expr) -> Expr:
         return b.binary("max", b.binary("max", n, b.binary("-", b.ZERO, n)), b.ZERO)
 
     return number(scope.share(e.integer(scope, node), size))
 
 
-def item(scope: Scope, node: Syntax) -> tuple[t.Items, Expr]:
+def item(scope: Scope, node: s.Expression) -> tuple[t.Items, Expr]:
     value = convert.present(scope, e.value(scope, node), node)
     if not isinstance(value.type, t.Items):
         raise convert.mismatch(node, value, "an item", "for the nth seat, write `Player(n)`")
@@ -188,19 +160,20 @@ def onward(scope: Scope, kind: t.Items, start: Expr, by: Expr) -> Value:
     return Value(t.Maybe(kind), scope.share(b.plus(start, by), within))
 
 
-@function("next item steps", optional=1)
-def following(scope: Scope, call: Syntax, node: Syntax, by: Syntax | None = None) -> Thing:
+def following(
+    scope: Scope, call: s.Call, node: s.Expression, by: s.Expression | None = None
+) -> Thing:
     return onward(scope, *item(scope, node), e.integer(scope, by) if by else b.ONE)
 
 
-@function("previous item steps", optional=1)
-def preceding(scope: Scope, call: Syntax, node: Syntax, by: Syntax | None = None) -> Thing:
+def preceding(
+    scope: Scope, call: s.Call, node: s.Expression, by: s.Expression | None = None
+) -> Thing:
     kind, start = item(scope, node)
     return onward(scope, kind, start, b.binary("-", b.ZERO, e.integer(scope, by) if by else b.ONE))
 
 
-@function("fits entry value")
-def fits(scope: Scope, call: Syntax, entry: Syntax, value: Syntax) -> Thing:
+def fits(scope: Scope, call: s.Call, entry: s.Expression, value: s.Expression) -> Thing:
     place = e.place(scope, entry)
     if not isinstance(place.type, t.Scalar):
         raise convert.mismatch(entry, place, "a single entry")
@@ -239,13 +212,12 @@ def _outermost(variable: Place, cell: int) -> tuple[t.Plain, int] | None:
     return (kind.index, cell // t.cells(kind.of)) if isinstance(kind, t.Per) else None
 
 
-@function("times name")
-def times(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def times(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     unit, name = scope.unit, node.text
     if not scope.measuring:
         hint = "count it in a state variable if the rules depend on it"
         raise error(call.span, "only a measure can use `times`", hint)
-    known = [*unit.document.map("actions").values, *unit.events, *unit.steps]
+    known = [*unit.model.actions, *unit.model.events, *unit.model.steps]
     if name not in known:
         message = f"no action, event or step is called `{name}`"
         raise error(node.span, message, suggest(name, known))
@@ -257,8 +229,7 @@ def times(scope: Scope, call: Syntax, node: Syntax) -> Thing:
     return number(b.load(unit.counters[name]))
 
 
-@function("sometimes percent")
-def sometimes(scope: Scope, call: Syntax, node: Syntax) -> Thing:
+def sometimes(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     if not scope.stream:
         hint = "in the rules, draw a number: `chance 1..100 <= 30`"
         raise error(call.span, "only a bot can use `sometimes`", hint)

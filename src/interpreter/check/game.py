@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,20 +10,22 @@ from functools import cache
 from interpreter.check import bots, collections, convert, declarations, statements, tree, variables
 from interpreter.check import expressions as e
 from interpreter.check.asking import warn_of_telling_asks
-from interpreter.check.functions import FUNCTIONS
+from interpreter.check.builtins import FUNCTIONS
+from interpreter.check.forms import form
 from interpreter.check.scope import Endings, Scope, Sight, TooLarge, Unit
-from interpreter.check.values import Nothing, Place, Value
+from interpreter.check.values import Nothing, Place, Setting, Value
 from interpreter.diagnostics import Diagnostic, RulesError, error, has_errors
 from interpreter.limits import Limits
+from interpreter.model import Model
+from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import machine
 from interpreter.program import types as t
 from interpreter.program.expressions import Site
 from interpreter.program.machine import Each, Group, Layouts, Mark, Program, Query, Store, Variable
-from interpreter.read.nodes import Map, Node, Text
-from interpreter.syntax import Syntax, parse_value
+from interpreter.read.nodes import Text
+from interpreter.syntax import tree as s
 
-_PROSE = ("about", "ambiguous", "assumed", "because", "cite", "reveals", "text", "words")
 Grouper = Callable[[Sequence[Query], Sequence[Variable], Limits], Sequence[Group]]
 
 
@@ -41,43 +42,34 @@ class Request:
     tests_layout: bool = True  # against the constraints, when the setup ends
 
 
-def check(document: Map, request: Request, grouper: Grouper) -> tree.Checked:
+def check(
+    model: Model, request: Request, grouper: Grouper
+) -> tuple[tree.Checked, dict[str, Setting]]:
     """Mistakes are listed in the result, unless they are so grave that there is none.
 
     `grouper` finds which cells the constraints tie together, and so which secrets a `fits` reads.
     """
-    variables.refuse_unknown(request.parameters, document.map("parameters"), "this game")
+    variables.refuse_unknown(request.parameters, model.parameters, "this game")
     seats = tuple(str(seat + 1) for seat in range(request.players))
-    unit = Unit(document, request.limits, t.Items("Player", seats, ring=True), FUNCTIONS)
+    unit = Unit(model, request.limits, t.Items("Player", seats, ring=True), form, FUNCTIONS)
     try:
-        _refuse_long_code(unit, document)
         with b.folding_budget():
             checked = _check(unit, request, grouper)
     except TooLarge as spent:
         raise RulesError(*unit.diagnostics, *spent.args) from None
     except RecursionError:
         message = "the rules nest too deeply, once definitions and steps are written out"
-        mistake = Diagnostic(document.map("flow").span, message, "merge some of them")
+        mistake = Diagnostic(model.flow.span, message, "merge some of them")
         raise RulesError(*unit.diagnostics, mistake) from None
     if unit.refusal:
         raise unit.refusal
     return checked
 
 
-def _refuse_long_code(unit: Unit, node: Node) -> None:
-    """Code that is sure to pass the limit is not worth the time that parsing it would take."""
-    if isinstance(node, Map):
-        for key, inner in node.values.items():
-            if key not in _PROSE:
-                _refuse_long_code(unit, inner)
-    elif isinstance(node, Text) and len(node.value) > unit.limits.operations:
-        words = len(re.findall(r"\w+", re.sub("#.*", "", node.value)))
-        if words > unit.limits.operations:
-            unit.spend(words, node.span)
-
-
-def _check(unit: Unit, request: Request, grouper: Grouper) -> tree.Checked:
-    scope, document = Scope(unit), unit.document
+def _check(
+    unit: Unit, request: Request, grouper: Grouper
+) -> tuple[tree.Checked, dict[str, Setting]]:
+    scope, model = Scope(unit), unit.model
     declarations.declare(unit, request.parameters)
     blank = [0] * request.players
     program = Program(
@@ -91,17 +83,17 @@ def _check(unit: Unit, request: Request, grouper: Grouper) -> tree.Checked:
         viewer=unit.local(0, unit.player.high),
         components=unit.components,
     )
-    for name in document.map("state").values:
-        if isinstance(place := unit.resolved.get(name), Place):
+    for name, variable in model.state.items():
+        if isinstance(place := unit.resolved[variable], Place):
             with unit.attempt():
                 program.variables[name] = variables.described(scope, place)
     program.layouts = _layouts(scope, program, grouper)
     measuring = replace(scope, measuring=True)
-    program.measures = _queries(measuring, document.map("measures"), "value", t.NUMBER)
-    program.invariants = _queries(scope, document.map("invariants"), "rule", t.BOOL)
+    program.measures = _queries(measuring, model.measures, t.NUMBER)
+    program.invariants = _queries(scope, model.invariants, t.BOOL)
     viewer = Value(unit.player, b.load(program.viewer))
     viewing = replace(scope, player=viewer, sight=Sight(viewer.expr, "a view"))
-    program.views = _queries(viewing, document.map("view"), "value", None)
+    program.views = _queries(viewing, model.view, None)
     _facts(measuring, program, request.queries)  # before the flow, which counts for `times`
     main, endings = _main(scope, program, request.tests_layout)
     program.shared_fate = endings.shared
@@ -111,11 +103,10 @@ def _check(unit: Unit, request: Request, grouper: Grouper) -> tree.Checked:
     turn = program.viewer, unit.local(0, unit.player.high)
     anywhere = replace(scope, out=[], player=viewer, endings=endings, turn=turn)
     declarations.check_unused_actions(anywhere)
-    actions = document.map("actions").values
-    moves = {name: unit.moves[name] for name in actions if name in unit.moves} | unit.moves
+    moves = {name: unit.moves[name] for name in model.actions if name in unit.moves} | unit.moves
     moves = {name: move for name, move in moves.items() if name not in unit.broken_moves}
     program.events = moves | {name: event for name, event in unit.events.items() if event}
-    for name in document.map("bots").values:
+    for name in model.bots:
         with unit.trial():
             bots.bot(unit, name, {})
     with unit.trial():
@@ -123,23 +114,25 @@ def _check(unit: Unit, request: Request, grouper: Grouper) -> tree.Checked:
     seated = [bots.bot(unit, *each) for each in request.bots]
     routines = {code: tree.Section(code.span) for code in request.routines}
     for code, section in routines.items():
-        statements.run_code(replace(scope, out=section.body), code)
-    return tree.Checked(program, main, seated, routines, unit.uses_fits, unit.diagnostics)
+        statements.run_code(replace(scope, out=section.body), model.read(code, "statements"))
+    checked = tree.Checked(program, main, seated, routines, unit.uses_fits, unit.diagnostics)
+    return checked, variables.settings(unit)
 
 
-def _queries(scope: Scope, section: Map, key: str, kind: t.Scalar | None) -> dict[str, Query]:
+def _queries(
+    scope: Scope, section: Mapping[str, d.Definition | d.Rule], kind: t.Scalar | None
+) -> dict[str, Query]:
     found = {}
-    for name, declaration in section.declarations():
-        if not declaration.broken:
-            with scope.unit.attempt():
-                node = parse_value(declaration.values[key])
-                found[name.value] = replace(
-                    _query(scope.but(sortings=[]), node, kind), name=name.value
-                )
+    for name, each in section.items():
+        with scope.unit.attempt():
+            node = each.rule if isinstance(each, d.Rule) else each.value
+            found[name] = replace(_query(scope.but(sortings=[]), node, kind), name=name)
     return found
 
 
-def _query(scope: Scope, node: Syntax, kind: t.Scalar | None, expect: e.Expect = None) -> Query:
+def _query(
+    scope: Scope, node: s.Expression, kind: t.Scalar | None, expect: e.Expect = None
+) -> Query:
     """With no `kind`, any value or collection will do. A number may be a truth value or `none`."""
     thing = e.evaluate(scope, node, expect)
     if kind is None and isinstance(thing, Nothing):
@@ -161,11 +154,11 @@ def _query(scope: Scope, node: Syntax, kind: t.Scalar | None, expect: e.Expect =
 def _layouts(scope: Scope, program: Program, grouper: Grouper) -> Layouts:
     unit = scope.unit
     unit.constraining = True
-    rules = _queries(scope, unit.document.map("setup").map("constraints"), "rule", t.BOOL)
+    rules = _queries(scope, unit.model.constraints, t.BOOL)
     unit.constraining = False
     for name, rule in list(rules.items()):
         for variable in program.variables.values():
-            place = unit.resolved[variable.name]
+            place = unit.resolved[unit.model.state[variable.name]]
             if variable.var not in rule.value.reads or not isinstance(place, Place):
                 continue
             if isinstance(t.innermost(variable.type), t.Scalar):
@@ -187,18 +180,18 @@ def _layouts(scope: Scope, program: Program, grouper: Grouper) -> Layouts:
 
 def _main(scope: Scope, program: Program, tests_layout: bool) -> tuple[tree.Section, Endings]:
     """The setup and the flow, inside the two sections that an ending leaves."""
-    document = scope.unit.document
-    span = document.map("flow").span
+    model = scope.unit.model
+    span = model.flow.span
     main, decided, by_result = tree.Section(span), tree.Section(span), tree.Section(span)
     endings = Endings(by_result, decided, program.winners, program.ending)
     playing = replace(scope, out=by_result.body, endings=endings)
-    statements.run_code(playing, document.map("setup").text("do"))
+    statements.run_code(playing, model.setup.do if model.setup else None)
     for rule in program.layouts.constraints if tests_layout else ():
         hint = "lay things out with `arrange`, or require `fits` where they are placed by hand"
         site = Site(rule.span, f"the setup has ended, and `{rule.name}` does not hold", hint)
         playing.keep(b.check(rule.value, 1, 1, site))
     playing.emit(Mark("flow", "", span))
-    statements.run_code(playing, document.map("flow").text("do"))
+    statements.run_code(playing, model.flow.do)
     decided.body.append(by_result)
     main.body.append(decided)
     with scope.unit.attempt():
@@ -207,21 +200,20 @@ def _main(scope: Scope, program: Program, tests_layout: bool) -> tuple[tree.Sect
 
 
 def _result(scope: Scope, program: Program, undecided: Scope, decided: Scope) -> None:
-    result, player = scope.unit.document.map("result"), scope.unit.player
+    result, player = scope.unit.model.result, scope.unit.player
     clauses, seat = collections.whole(scope, player).open(True)
     score = b.load(program.winners, seat)
-    if "score" in result and not result.broken:
-        node = parse_value(result.values["score"])
-        score = e.integer(replace(scope, player=Value(player, seat), sortings=[]), node)
+    if result:
+        score = e.integer(replace(scope, player=Value(player, seat), sortings=[]), result.score)
     program.scores.low, program.scores.high = min(0, score.low), max(0, score.high)
     scoring = Each(clauses, (Store(program.scores, seat, score),))
     decided.emit(scoring)
-    if "score" not in result:
+    if result is None:
         undecided.emit(Store(program.ending, b.ZERO, b.const(machine.DRAWN)))
         return
     undecided.emit(scoring)
     scored = b.load(program.scores, seat)
-    program.best = "lowest" if result.string("best") == "lowest" else "highest"
+    program.best = result.best
     best = b.fold("min" if program.best == "lowest" else "max", clauses, scored)
     wins = b.equal(scored, undecided.keep(best))
     undecided.emit(Each(clauses, (Store(program.winners, seat, wins),)), machine.End())
@@ -230,19 +222,19 @@ def _result(scope: Scope, program: Program, undecided: Scope, decided: Scope) ->
 def _facts(scope: Scope, program: Program, facts: Sequence[Text]) -> None:
     for code in facts:
         with scope.unit.attempt():
-            node = parse_value(code)
+            node = scope.unit.model.read(code, "expression")
             program.queries[code] = query = _query(scope, node, None)
             if query.type != t.BOOL or query.clauses is not None:
                 raise error(node.span, "a fact belongs here", f"write `{node.text} == ...`")
             query.sides = tuple(_sides(scope, node))
 
 
-def _sides(scope: Scope, fact: Syntax) -> Iterator[Query]:
+def _sides(scope: Scope, fact: s.Expression) -> Iterator[Query]:
     """What the fact compares, to be shown if it does not hold."""
-    if fact.kind in ("conjunction", "disjunction", "negated"):
-        for part in fact.parts:
+    if isinstance(fact, s.Logic | s.Not):
+        for part in fact.operands if isinstance(fact, s.Logic) else (fact.operand,):
             yield from _sides(scope, part)
-    elif fact.kind in ("comparison", "member", "not_member"):
-        sides = fact.parts[::2] if fact.kind == "comparison" else fact.parts
+    elif isinstance(fact, s.Comparison | s.Member):
+        sides = fact.sides if isinstance(fact, s.Comparison) else (fact.value, fact.collection)
         expect = next(filter(None, map(e.element_type, e.together(scope, sides, None))), None)
         yield from (_query(scope, side, None, expect) for side in sides)

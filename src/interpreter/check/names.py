@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from interpreter.check.scope import Scope
-from interpreter.check.values import Broken, Many, Named, Routine, Thing, Value
+from interpreter.check.values import BROKEN, Broken, Thing, Value
 from interpreter.diagnostics import RulesError, error, suggest
+from interpreter.model import declarations as d
+from interpreter.model.binding import Item
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import DIRECTIONS
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 _COMPASS = (
     "south_west",
@@ -50,24 +52,28 @@ def item(kind: t.Items, name: str) -> Value:
     return Value(kind, b.const(kind.index[name]))
 
 
-def own(scope: Scope, node: Syntax) -> Thing | Routine | None:
-    """What the author has given this name to, other than an item."""
-    found: Named | None = scope.names.get(node.text)
-    if found is None and node.text in scope.unit.declared:
-        found = scope.unit.resolved.get(node.text) or scope.unit.resolve(node.text, node.span)
+def own(scope: Scope, node: s.Name) -> Thing | None:
+    """What the author has given this name to, other than an item or a definition."""
+    binding = scope.unit.model.binding(node)
+    if binding is None or isinstance(binding, Item | d.Definition):
+        return None
+    found = scope.names.get(binding, BROKEN)
+    if binding not in scope.names and binding in scope.unit.declared:
+        assert isinstance(binding, d.Declaration)
+        found = scope.unit.resolve(binding, node.span)
     if isinstance(found, Broken):
         raise RulesError
     return found
 
 
-def find(scope: Scope, node: Syntax, expect: t.Scalar | None) -> Thing | Routine:
+def find(scope: Scope, node: s.Name, expect: t.Scalar | None) -> Thing:
     name, unit = node.text, scope.unit
     if (found := own(scope, node)) is not None:
         return found
     if expect and isinstance(kind := t.plain(expect), t.Items) and name in kind.index:
         return item(kind, name)
-    if homes := unit.item_homes.get(name):
-        return _only(node, [_component(scope, home, node) for home in homes])
+    if isinstance(binding := unit.model.binding(node), Item):
+        return _only(node, [_component(scope, home, node) for home in binding.homes])
     if name == "player":
         if scope.player is None:
             hint = "`player` has a value inside `turns` and in actions; or name a seat, such as 1"
@@ -75,28 +81,23 @@ def find(scope: Scope, node: Syntax, expect: t.Scalar | None) -> Thing | Routine
         return scope.player
     if name in unit.builtins:
         return unit.builtins[name]
-    if homes_by_now := [kind for kind in all_components(scope, node) if name in kind.index]:
-        return _only(node, homes_by_now)
+    for component in unit.model.components.values():  # a board's cells are known only now
+        if component not in unit.resolved:
+            unit.resolve(component, node.span)
+    if homes := [kind for kind in unit.components.values() if name in kind.index]:
+        return _only(node, homes)
     raise unknown(scope, node)
 
 
-def all_components(scope: Scope, node: Syntax) -> list[t.Items]:
-    unit = scope.unit
-    for name in unit.document.map("components").values:
-        if name in unit.declared and name not in unit.resolved:
-            unit.resolve(name, node.span)
-    return list(unit.components.values())
+def _component(scope: Scope, home: d.Declaration, node: s.Name) -> t.Items:
+    if home.name not in scope.unit.components:
+        scope.unit.resolve(home, node.span)
+    if home.name not in scope.unit.components:
+        raise RulesError
+    return scope.unit.components[home.name]
 
 
-def _component(scope: Scope, name: str, node: Syntax) -> t.Items:
-    if name not in scope.unit.components:
-        found = scope.unit.resolve(name, node.span)
-        if not isinstance(found, Many) and name not in scope.unit.components:
-            raise RulesError
-    return scope.unit.components[name]
-
-
-def _only(node: Syntax, kinds: list[t.Items]) -> Value:
+def _only(node: s.Expression, kinds: list[t.Items]) -> Value:
     if len(kinds) == 1:
         return item(kinds[0], node.text)
     hint = "write " + " or ".join(f"`{kind.name}.{node.text}`" for kind in kinds)
@@ -104,18 +105,25 @@ def _only(node: Syntax, kinds: list[t.Items]) -> Value:
     raise Ambiguous(*error(node.span, message, hint).diagnostics)
 
 
-def unknown(scope: Scope, node: Syntax) -> RulesError:
+def known_names(scope: Scope) -> list[str]:
+    return [
+        each.name
+        for each in (*scope.names, *scope.unit.declared, *scope.unit.model.define.values())
+    ]
+
+
+def unknown(scope: Scope, node: s.Expression) -> RulesError:
     name, unit = node.text, scope.unit
-    if any(c.broken for _, c in unit.document.map("components").declarations()):
+    if any(each.broken for each in unit.model.components.values()):
         return RulesError()  # it may be one of the items that could not be read
     if name in unit.functions:
         return error(node.span, f"`{name}` is a function", f"write `{name}(...)`")
-    if name in unit.steps:
+    if name in unit.model.steps:
         hint = "a step is a statement of its own; put what gives a value under `define`"
         return error(node.span, f"`{name}` is a step, and has no value", hint)
     if name in ("chance", "take"):
         return error(node.span, f"`{name}` is no function", f"put a space after `{name}`")
-    known = [*scope.names, *unit.declared, *unit.item_homes, *unit.builtins, *unit.functions]
+    known = [*known_names(scope), *unit.model.names.items, *unit.builtins, *unit.functions]
     hint = suggest(name, [*known, "player"], "declare it under `state`, `define` or `components`")
     if name.lower() in _FROM_ELSEWHERE:
         hint = f"write `{_FROM_ELSEWHERE[name.lower()]}`"

@@ -2,125 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import reduce
-
-from interpreter.check import collections, convert, names, pitfalls
+from interpreter.check import collections, convert, definitions, names, pitfalls
 from interpreter.check.convert import as_many, as_value, is_collection, number, quoted
 from interpreter.check.expressions import (
     Expect,
     count_arguments,
     evaluate,
-    form,
     integer,
     overflow,
     typed,
 )
-from interpreter.check.scope import Scope, is_cheap
-from interpreter.check.values import Many, Named, Nothing, Place, Routine, Rows, Thing, Value
-from interpreter.diagnostics import RulesError, error, suggest
+from interpreter.check.scope import Scope
+from interpreter.check.values import Many, Place, Thing, Value
+from interpreter.diagnostics import error, suggest
+from interpreter.model import declarations as d
+from interpreter.model.binding import Local
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr, Site
-from interpreter.syntax import Syntax, parse_value
+from interpreter.syntax import tree as s
 
 _AS_FUNCTION = {"top": "last", "bottom": "first", "size": "count", "length": "count"}
 
 
-@form("name")
-def _name(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+def name(scope: Scope, node: s.Name, expect: Expect) -> Thing:
+    if isinstance(define := scope.unit.model.binding(node), d.Definition):
+        return definitions.use(scope, define, node, (), expect)
     found = names.find(scope, node, expect)
-    if isinstance(found, Routine):
-        return _define(scope, found, node, (), expect)
     if isinstance(found, Value):
         scope.unit.spend(found.expr.size - 1, node)
     return found
 
 
-@form("number")
-def _number(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+def literal(node: s.Number) -> Thing:
     digits = node.text.lstrip("0") or "0"
     if len(digits) > 19 or int(digits) > x.LARGEST:
         raise error(*overflow(node))
     return number(b.const(int(digits)))
 
 
-@form("group")
-def _group(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    return evaluate(scope, node.parts[0], expect)
-
-
-def _define(
-    scope: Scope, define: Routine, node: Syntax, arguments: Sequence[Syntax], expect: Expect
-) -> Thing:
-    count_arguments(node, define.name, define.parameters, arguments)
-    if known := scope.unit.constants.get((define.name, expect)):
-        return known
-    given: dict[str, Named] = {}
-    shared: list[x.Bind] = []
-    for name, argument in zip(define.parameters, arguments, strict=True):
-        given[name] = thing = evaluate(scope, argument)
-        if isinstance(thing, Value) and not is_cheap(thing.expr):
-            shared.append(x.Bind(scope.unit.local(thing.expr.low, thing.expr.high), thing.expr))
-            given[name] = Value(thing.type, b.load(shared[-1].var))
-    scope.unit.used.add(define.declaration)
-    body = parse_value(define.declaration.values["value"])
-    within = scope.pure().entering(define.name, node.span, given)
-    try:
-        result = evaluate(within, body, expect)
-    except RulesError as problem:
-        note = ((node.span, f"`{define.name}` is used here"),)
-        if not arguments or isinstance(problem, names.Ambiguous):
-            raise
-        raise RulesError(
-            *(d._replace(notes=d.notes or note) for d in problem.diagnostics)
-        ) from None
-    if not arguments and not (scope.player and isinstance(scope.player.expr, x.Const)):
-        return _as_table(scope, define, expect, result)
-    if not shared or isinstance(result, Nothing):
-        return result
-
-    def bound(expr: Expr) -> Expr:
-        return reduce(lambda e, bind: b.let(bind.var, bind.value, e), shared[::-1], expr)
-
-    # A bot's draw must be made just once, and a place works its address out at each use.
-    if isinstance(result, Place) and not any(scope.stream in bind.value.reads for bind in shared):
-        return replace(result, base=bound(result.base), entry=result.entry and bound(result.entry))
-    if is_collection(result):
-        inner = as_many(scope, result, node)
-
-        def rows(repeats: bool) -> Rows:
-            clauses, each = inner.open(repeats)
-            return Rows((*shared, *clauses), each)
-
-        return replace(inner, open=rows, count=None, at=None, copies=None, domain=None)
-    kind, expr = as_value(scope, result, node)
-    return Value(kind, bound(expr))
-
-
-def _as_table(scope: Scope, define: Routine, expect: Expect, result: Thing) -> Thing:
-    """A computed list that never changes is worked out once, however often it is used."""
-    if not isinstance(result, Many) or result.at or result.ascending or result.unordered:
-        return result
-    if (values := b.constants(*result.open(True))) is None:
-        return result
-    table = collections.listed(scope, result.type, [b.const(value) for value in values])
-    scope.unit.constants[define.name, expect] = table
-    return table
-
-
-@form("call")
-def _call(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    callee, arguments = node.parts[0], node.parts[1:]
-    found = names.own(scope, callee) if callee.kind == "name" else None
-    if isinstance(found, Routine):
-        return _define(scope, found, node, arguments, expect)
+def call(scope: Scope, node: s.Call, expect: Expect) -> Thing:
+    callee, arguments = node.callee, node.arguments
+    if isinstance(define := scope.unit.model.callee(node), d.Definition):
+        return definitions.use(scope, define, node, arguments, expect)
     # A variable cannot be called, so one named `count` need not hide that function.
+    found = names.own(scope, callee) if isinstance(callee, s.Name) else None
     is_component = isinstance(found, Many) and found.domain
-    if callee.text in scope.unit.functions and not is_component:
-        return scope.unit.functions[callee.text](scope, node, arguments)
+    if (builtin := scope.unit.functions.get(callee.text)) and not is_component:
+        wanted = [each.strip("?*") for each in builtin.parameters.split()]
+        if not (builtin.parameters.endswith("*") and arguments):
+            count_arguments(node, callee.text, wanted, arguments, builtin.parameters.count("?"))
+        return builtin.check(scope, node, *arguments)
     thing = evaluate(scope, callee)
     if not isinstance(thing, Many) or not isinstance(kind := thing.domain, t.Items):
         hint = f"pick an entry with `{callee.text}[...]`" if is_collection(thing) else ""
@@ -138,9 +71,8 @@ def _call(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     return Value(kind, index)
 
 
-@form("index")
-def _index(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    subject, index = node.parts
+def entry(scope: Scope, node: s.Index, expect: Expect) -> Thing:
+    subject, index = node.subject, node.index
     thing = evaluate(scope, subject, expect)
     if isinstance(thing, Place) and isinstance(thing.type, t.Per):
         key = typed(scope, index, thing.type.index)
@@ -170,13 +102,11 @@ def _index(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     return Value(source.type, collections.at(scope, source, b.plus(n, -1)))
 
 
-@form("attribute")
-def _attribute(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    subject, key = node.parts
-    name = key.text
-    if node.text.replace(".", "_").isidentifier() and not scope.names.get(node.text.split(".")[0]):
+def attribute(scope: Scope, node: s.Attribute, expect: Expect) -> Thing:
+    subject, key, name = node.subject, node.key, node.key.text
+    if _may_name_an_item(scope, node):
         for kind in scope.unit.components.values():
-            if kind.parts and node.text in kind.index and subject.text not in scope.unit.declared:
+            if kind.parts and node.text in kind.index:
                 wanted = expect and t.plain(expect)
                 is_wanted = isinstance(wanted, t.Items) and node.text in wanted.index
                 return names.item(wanted if is_wanted else kind, node.text)  # type: ignore[arg-type]
@@ -209,3 +139,15 @@ def _attribute(scope: Scope, node: Syntax, expect: Expect) -> Thing:
         return number(b.plus(expr, 1))
     known = [*owner.attributes, *(n for k, n in scope.unit.links if k is owner), "number"]
     raise error(key.span, f"{owner} has no `{name}`", suggest(name, known, call))
+
+
+def _may_name_an_item(scope: Scope, node: s.Attribute) -> bool:
+    """`left.1` is one item of a product, unless the author has given `left` another meaning."""
+    first = node.subject
+    while isinstance(first, s.Attribute):
+        first = first.subject
+    if not isinstance(first, s.Name):
+        return False
+    binding = scope.unit.model.binding(first)
+    is_declared = first is node.subject and isinstance(binding, d.Declaration)
+    return not (is_declared or isinstance(binding, Local) or binding in scope.names)

@@ -12,7 +12,6 @@ from interpreter.check.expressions import (
     Expect,
     common,
     element_type,
-    form,
     integer,
     many,
     overflow,
@@ -26,10 +25,10 @@ from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Expr, Site
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 
-def arithmetic(node: Syntax, op: str, left: Expr, right: Expr, scope: Scope) -> Expr:
+def arithmetic(node: s.Node, op: str, left: Expr, right: Expr, scope: Scope) -> Expr:
     if op in ("//", "%") and right.low <= 0 <= right.high:
         site = Site(node.span, f"{quoted(node)} divides by zero", "test the divisor first")
         right = scope.share(
@@ -38,30 +37,26 @@ def arithmetic(node: Syntax, op: str, left: Expr, right: Expr, scope: Scope) -> 
     return b.binary(op, left, right, overflow(node))  # type: ignore[arg-type]
 
 
-@form("arithmetic", "negative")
-def _arithmetic(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    left = integer(scope, node.parts[0]) if node.kind == "arithmetic" else b.ZERO
-    op, right = node.parts[-2:]
-    return number(arithmetic(node, op.text, left, integer(scope, right), scope))
+def calculation(scope: Scope, node: s.Arithmetic | s.Negative) -> Thing:
+    if isinstance(node, s.Negative):
+        return number(arithmetic(node, "-", b.ZERO, integer(scope, node.operand), scope))
+    left, right = integer(scope, node.left), integer(scope, node.right)
+    return number(arithmetic(node, node.operator.text, left, right, scope))
 
 
-@form("conjunction", "disjunction", "negated")
-def _logic(scope: Scope, node: Syntax, expect: Expect) -> Thing:
+def logic(scope: Scope, node: s.Logic) -> Thing:
     tests = []
-    for part in node.parts:
-        tests.append(truth(scope, part))
-        scope = scope.pure().behind(tests[-1], passed=node.kind == "conjunction")
-    if node.kind == "negated":
-        return Value(t.BOOL, b.negate(tests[0]))
-    join = b.both if node.kind == "conjunction" else b.either
+    for operand in node.operands:
+        tests.append(truth(scope, operand))
+        scope = scope.pure().behind(tests[-1], passed=node.operator == "and")
+    join = b.both if node.operator == "and" else b.either
     while len(tests) > 1:  # in pairs, so that a long chain does not nest deeply
         tests = [reduce(join, tests[i : i + 2]) for i in range(0, len(tests), 2)]
     return Value(t.BOOL, tests[0])
 
 
-@form("conditional")
-def _conditional(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    test, sides = truth(scope, node.parts[1]), node.parts[::2]
+def conditional(scope: Scope, node: s.Conditional, expect: Expect) -> Thing:
+    test, sides = truth(scope, node.test), (node.then, node.otherwise)
     scopes = {side: scope.pure().behind(test, passed=side is sides[0]) for side in sides}
     things = together(scope, sides, expect, scopes)
     if not all(map(is_collection, things)):
@@ -90,17 +85,16 @@ def _conditional(scope: Scope, node: Syntax, expect: Expect) -> Thing:
     )
 
 
-@form("comparison")
-def _comparison(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    sides = node.parts[::2]
+def comparison(scope: Scope, node: s.Comparison) -> Thing:
+    sides = node.sides
     things = together(scope, sides, None)
     result: Expr = b.TRUE
-    for i, op in enumerate(node.parts[1::2]):
+    for i, op in enumerate(node.operators):
         result = b.both(result, _compare(scope, op.text, sides[i : i + 2], things[i : i + 2]))
     return Value(t.BOOL, result)
 
 
-def _compare(scope: Scope, op: str, sides: Sequence[Syntax], things: Sequence[Thing]) -> Expr:
+def _compare(scope: Scope, op: str, sides: Sequence[s.Expression], things: Sequence[Thing]) -> Expr:
     if op in ("==", "!=") and all(map(is_collection, things)):
         same = _same_contents(scope, sides, things)
         return same if op == "==" else b.negate(same)
@@ -116,7 +110,9 @@ def _compare(scope: Scope, op: str, sides: Sequence[Syntax], things: Sequence[Th
     return b.binary("<=" if op.endswith("=") else "<", left, right)
 
 
-def _warn_if_never_none(scope: Scope, sides: Sequence[Syntax], things: Sequence[Thing]) -> None:
+def _warn_if_never_none(
+    scope: Scope, sides: Sequence[s.Expression], things: Sequence[Thing]
+) -> None:
     """Not where a bot may read the variable as `none`, or where other callers may pass one."""
     one, other = things
     if (
@@ -132,7 +128,7 @@ def _warn_if_never_none(scope: Scope, sides: Sequence[Syntax], things: Sequence[
         scope.unit.warn(sides[0].span, f"{quoted(sides[0])} is never none", hint)
 
 
-def _same_contents(scope: Scope, sides: Sequence[Syntax], things: Sequence[Thing]) -> Expr:
+def _same_contents(scope: Scope, sides: Sequence[s.Expression], things: Sequence[Thing]) -> Expr:
     one, other = (as_many(scope, thing, side) for thing, side in zip(things, sides, strict=True))
     if not convert.alike(one.type, other.type):
         if isinstance(one.type, t.Number):  # `[1, 2]` may name items, and `[]` is of any type
@@ -152,31 +148,27 @@ def _same_contents(scope: Scope, sides: Sequence[Syntax], things: Sequence[Thing
     return b.both(equally_many, b.negate(b.fold("any", (*clauses, x.Guard(differs)))))
 
 
-@form("member", "not_member")
-def _member(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    needle, haystack = together(scope, node.parts, None)
-    source = as_many(scope, haystack, node.parts[1])
+def member(scope: Scope, node: s.Member) -> Thing:
+    needle, haystack = together(scope, (node.value, node.collection), None)
+    source = as_many(scope, haystack, node.collection)
     kind = element_type(needle)
     if kind and isinstance(t.plain(kind), t.Items) and isinstance(source.type, t.Number):
-        source = convert.one_or_many(scope, source, t.plain(kind), node.parts[1])
-    if kind and node.parts[1].kind == "list":
+        source = convert.one_or_many(scope, source, t.plain(kind), node.collection)
+    if kind and isinstance(node.collection, s.Listing):
         pitfalls.note_sorting(scope, needle, Value(t.plain(kind), b.ZERO))
-    wanted = convert.retype(scope, needle, source.type, node.parts[0])
+    wanted = convert.retype(scope, needle, source.type, node.value)
     test = collections.contains(scope, source, wanted.expr)
-    return Value(t.BOOL, test if node.kind == "member" else b.negate(test))
+    return Value(t.BOOL, b.negate(test) if node.negated else test)
 
 
-@form("chance", "take")
-def _draw(scope: Scope, node: Syntax, expect: Expect) -> Thing:
-    if node.kind == "take":
-        return piles.take(scope, place(scope, node.parts[0]), node)
-    if (span := node.parts[0]).kind == "span" and (end := span.parts[1]).kind == "arithmetic":
-        die, op, bonus = end.parts
-        if die.kind == "number" and op.text == "+":
-            first = span.parts[0].text
+def draw(scope: Scope, node: s.Draw, expect: Expect) -> Thing:
+    if node.verb == "take":
+        return piles.take(scope, place(scope, node.source), node)
+    match node.source:
+        case s.Range(first, s.Arithmetic(s.Number() as die, s.Word(text="+"), bonus) as end):
             scope.unit.warn(
                 end.span,
-                f"this draws from {first} up to {quoted(end)}, and adds nothing afterwards",
-                f"write `(chance {first}..{die.text}) + {bonus.text}`; or else `({end.text})`",
+                f"this draws from {first.text} up to {quoted(end)}, and adds nothing afterwards",
+                f"write `(chance {first.text}..{die.text}) + {bonus.text}`; or else `({end.text})`",
             )
-    return piles.chance(scope, many(scope, node.parts[0], expect), node)
+    return piles.chance(scope, many(scope, node.source, expect), node)

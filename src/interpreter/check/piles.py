@@ -15,10 +15,10 @@ from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Bind, Expr, Guard, Range, Site, Var
 from interpreter.program.machine import Draw, Each, Store
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
 
-def chance(scope: Scope, source: Many, node: Syntax) -> Value:
+def chance(scope: Scope, source: Many, node: s.Node) -> Value:
     site = Site(node.span, "there is nothing to draw from", "test it with `empty(...)` first")
     if scope.stream:
         bound = b.check(collections.count(source), 1, max(1, source.most), site)
@@ -39,20 +39,20 @@ def chance(scope: Scope, source: Many, node: Syntax) -> Value:
     return Value(kind, drawn)
 
 
-def _may_draw(scope: Scope, node: Syntax) -> None:
+def _may_draw(scope: Scope, node: s.Node) -> None:
     if scope.out is None:
         hint = "draw in a statement of the setup, flow, a step or an action: `let x = chance ...`"
         raise error(node.span, "nothing can be drawn here", hint)
 
 
-def writable(scope: Scope, place: Place, node: Syntax) -> Place:
+def writable(scope: Scope, place: Place, node: s.Node) -> Place:
     if scope.stream and place.var.role == "state":
         hint = "a bot changes only its `memory`"
         raise error(node.span, f"a bot cannot change `{place.name}`", hint)
     return place
 
 
-def container(scope: Scope, place: Place, node: Syntax) -> tuple[Place, t.Pile | t.List]:
+def container(scope: Scope, place: Place, node: s.Node) -> tuple[Place, t.Pile | t.List]:
     if not isinstance(place.type, t.Pile | t.List):
         raise convert.mismatch(node, place, "a pile or a list")
     return scope.fix(writable(scope, place, node)), place.type
@@ -65,7 +65,7 @@ def _change(place: Place, cell: Expr, by: int, site: Site) -> Store:
     return Store(place.var, index, b.check(changed, 0, capacity, site))
 
 
-def add(scope: Scope, place: Place, value: Expr, node: Syntax) -> None:
+def add(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
     kind = place.type
     assert isinstance(kind, t.Pile | t.List)
     hint = f"give it more room, as in `{str(kind)[2:]} of {kind.capacity + 1} ...`"
@@ -80,7 +80,7 @@ def add(scope: Scope, place: Place, value: Expr, node: Syntax) -> None:
         scope.emit(Store(place.var, b.plus(place.base, size_of(place)), value))
 
 
-def remove(scope: Scope, place: Place, value: Expr, node: Syntax) -> None:
+def remove(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
     kind = place.type
     assert isinstance(kind, t.Pile | t.List)
     site = Site(node.span, f"that is not in `{place.name}`", "test it with `in` first")
@@ -106,7 +106,7 @@ def _drop_top(scope: Scope, place: Place, kind: t.List, site: Site) -> None:
     scope.emit(Store(place.var, top, b.const(t.blank(kind.of))), _change(place, b.ZERO, -1, site))
 
 
-def take(scope: Scope, place: Place, node: Syntax) -> Value:
+def take(scope: Scope, place: Place, node: s.Node) -> Value:
     if scope.out is None:
         _may_draw(scope, node)
     place, kind = container(scope, place, node)
@@ -121,7 +121,7 @@ def take(scope: Scope, place: Place, node: Syntax) -> Value:
     return Value(kind.of, taken)
 
 
-def shuffle(scope: Scope, place: Place, node: Syntax) -> None:
+def shuffle(scope: Scope, place: Place, node: s.Node) -> None:
     place, kind = container(scope, place, node)
     if not isinstance(kind, t.List) or isinstance(kind.of, t.Maybe):
         hint = "a pile has no order: `take` and `deal` already draw from it at random"
@@ -137,7 +137,7 @@ def shuffle(scope: Scope, place: Place, node: Syntax) -> None:
 
 
 def for_each(
-    scope: Scope, source: Many, node: Syntax, body: Callable[[Scope, Value], object]
+    scope: Scope, source: Many, node: s.Node, body: Callable[[Scope, Value], object]
 ) -> None:
     """Runs `body` for each value that the collection has now."""
     loop = tree.Section(node.span, repeats=True)
@@ -179,7 +179,7 @@ def clear(scope: Scope, place: Place) -> None:
     _fill(scope, place, lambda i: b.lookup(blanks, b.binary("%", i, b.const(len(blanks)))), True)
 
 
-def assign(scope: Scope, place: Place, thing: Thing, node: Syntax) -> None:
+def assign(scope: Scope, place: Place, thing: Thing, node: s.Node) -> None:
     kind, leaf = place.type, t.innermost(place.type)
     if isinstance(kind, t.Scalar):
         scope.emit(Store(place.var, place.base, as_type(scope, thing, kind, node)))
@@ -210,7 +210,7 @@ def assign(scope: Scope, place: Place, thing: Thing, node: Syntax) -> None:
         _fill(scope, place, lambda i: same)
 
 
-def _assign_in_order(scope: Scope, place: Place, values: Many, node: Syntax) -> None:
+def _assign_in_order(scope: Scope, place: Place, values: Many, node: s.Node) -> None:
     values, wanted = collections.snapshot(scope, values, node.span), t.cells(place.type)
     message = f"`{place.name}` takes {wanted} values here, and {quoted(node)} has another number"
     site = Site(node.span, message, "give one value for each entry, or a single value for all")
@@ -222,7 +222,7 @@ def _assign_in_order(scope: Scope, place: Place, values: Many, node: Syntax) -> 
         _fill(scope, place, lambda i: collections.at(scope, values, i))
 
 
-def rotate(scope: Scope, place: Place, over: Many, by: Expr, node: Syntax) -> None:
+def rotate(scope: Scope, place: Place, over: Many, by: Expr, node: s.Node) -> None:
     """`over` is a snapshot of indices."""
     kind = place.type
     assert isinstance(kind, t.Per)
@@ -247,7 +247,7 @@ def count_up(scope: Scope, name: str) -> None:
         scope.emit(Store(counter, b.ZERO, b.plus(b.load(counter), 1)))
 
 
-def repeat(scope: Scope, rounds: Expr, node: Syntax, body: Callable[[Scope], object]) -> None:
+def repeat(scope: Scope, rounds: Expr, node: s.Node, body: Callable[[Scope], object]) -> None:
     left = scope.unit.local(min(0, rounds.low), rounds.high)
     loop = tree.Section(node.span, repeats=True)
     inner = replace(scope.into(loop.body, node.span), loop=loop)
@@ -257,7 +257,7 @@ def repeat(scope: Scope, rounds: Expr, node: Syntax, body: Callable[[Scope], obj
     scope.emit(Store(left, b.ZERO, rounds), loop)
 
 
-def draw_each(scope: Scope, place: Place, kind: t.Scalar, node: Syntax) -> None:
+def draw_each(scope: Scope, place: Place, kind: t.Scalar, node: s.Node) -> None:
     """Gives every cell any value of its type."""
     scope.unit.spend(t.width(t.plain(kind)), node)
     anything = collections.listed(scope, kind, [b.const(value) for value in t.values(kind)])

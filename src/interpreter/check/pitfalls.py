@@ -3,67 +3,92 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from interpreter.check.scope import Scope, Unit
-from interpreter.check.values import Routine, Thing, Value
-from interpreter.diagnostics import RulesError
+from interpreter.check.values import Thing, Value
+from interpreter.model import declarations as d
+from interpreter.model.binding import root
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Lookup
-from interpreter.read.nodes import Text
-from interpreter.syntax import Syntax, parse_value
+from interpreter.syntax import tree as s
 
-MOVING = ("add", "remove", "move", "deal")  # these pick their piles before they draw
 NAMED = 3  # of the items that lack an attribute
 
 
-def hidden_seat(unit: Unit, argument: Text) -> None:
+def hidden_seat(unit: Unit, argument: d.Argument) -> None:
     where = {"mover": "in this move's events", "player": "in this action and its text"}
-    if argument.value in where:
-        message = f"an argument called `{argument.value}` hides the seat that moves"
-        unit.warn(argument.span, f"{message}, {where[argument.value]}", "give it another name")
+    if argument.name in where:
+        message = f"an argument called `{argument.name}` hides the seat that moves"
+        unit.warn(argument.span, f"{message}, {where[argument.name]}", "give it another name")
 
 
-def read_beside_take(scope: Scope, statement: Syntax) -> None:
+def let_in_vain(unit: Unit, let: s.Let) -> None:
+    """A `let` that is written as if it changed the state, and is never read."""
+    local, source = unit.model.local(let.name), root(let.value)
+    if local.name == "player" or local.reads:  # other rules may read `player`
+        return
+    if local.name in unit.model.state:
+        message = f"this makes a new `{local.name}`, and leaves the game's as it is"
+        unit.warn(local.span, message, "drop the `let` to change the state")
+    elif local.changes and source and source.text in unit.model.state:
+        message = f"`{local.name}` is a copy, so changing it leaves `{source.text}` as it is"
+        unit.warn(local.span, message, f"change `{let.value.text}` itself")
+
+
+def read_beside_take(scope: Scope, statement: s.Statement) -> None:
     """A statement that takes from a pile and also looks at it, other than plainly afterwards."""
-    head = [part for part in statement.parts if part.kind not in ("block", "branch")]
-    nodes = (node for part in head if "take" in part.text for node in part.walk())
-    for take in (node for node in nodes if node.kind == "take"):
-        pile = take.parts[0].text
-        for read in _reads(statement, head):
-            plainly_after = read.start > take.start and statement.kind not in MOVING
-            within = take.start <= read.start < take.end
-            if not plainly_after and not within and _looks_at(scope, read, pile):
-                message = f"this reads `{pile}`, and the same statement takes from it"
-                hint = f"make the order plain, with `let card = {take.text}` on a line of its own"
-                scope.unit.warn(read.span, message, hint)
+    if "take" not in statement.text:
+        return
+    picks_piles_first = isinstance(statement, s.Transfer | s.Deal)
+    changed: tuple[s.Node | None, ...] = ()
+    match statement:
+        case s.Transfer(origin=origin, target=target) | s.Deal(origin=origin, target=target):
+            changed = origin, target
+        case s.Assign(target):
+            changed = (target,)
+    for owner in statement.arms if isinstance(statement, s.If) else (statement,):
+        head = [part for part in owner.children() if not isinstance(part, s.Block)]
+        for take in (node for part in head for node in part.walk() if _is_take(node)):
+            assert isinstance(take, s.Draw)
+            for read in _reads(head, changed):
+                plainly_after = read.start > take.start and not picks_piles_first
+                within = take.start <= read.start < take.end
+                if not plainly_after and not within and _looks_at(scope, read, take.source):
+                    message = (
+                        f"this reads `{take.source.text}`, and the same statement takes from it"
+                    )
+                    hint = (
+                        f"make the order plain, with `let card = {take.text}` on a line of its own"
+                    )
+                    scope.unit.warn(read.span, message, hint)
 
 
-def _reads(statement: Syntax, head: list[Syntax]) -> Iterator[Syntax]:
+def _is_take(node: s.Node) -> bool:
+    return isinstance(node, s.Draw) and node.verb == "take"
+
+
+def _reads(head: list[s.Node], changed: tuple[s.Node | None, ...]) -> Iterator[s.Node]:
     """The names and entries whose values it uses, and not the places that it only changes."""
-    changed = (
-        head[1:] if statement.kind in MOVING else head[:1] if statement.kind == "assign" else []
-    )
     waiting = [(part, part not in changed) for part in head]
     while waiting:
         node, is_read = waiting.pop()
-        if is_read and node.kind in ("name", "index"):
+        if is_read and isinstance(node, s.Name | s.Index):
             yield node
-        for place, part in enumerate(node.parts):
-            waiting.append((part, node.kind != "take" and (node.kind, place) != ("index", 0)))
+        place = node.subject if isinstance(node, s.Index) else None
+        waiting += [(part, not _is_take(node) and part is not place) for part in node.children()]
 
 
-def _looks_at(scope: Scope, read: Syntax, pile: str) -> bool:
-    if read.text == pile or read.text.startswith(f"{pile}[") or pile.startswith(f"{read.text}["):
+def _looks_at(scope: Scope, read: s.Node, pile: s.Node) -> bool:
+    one, other = sorted((read.text, pile.text), key=len)
+    if one == other or other.startswith(f"{one}["):
         return True
-    names = [read.text.partition("[")[0]]
-    for name in names:
-        if isinstance(define := scope.unit.resolved.get(name), Routine):
-            with suppress(RulesError):  # it is reported where it is used
-                body = parse_value(define.declaration.values["value"])
-                used = {each.text for each in body.walk() if each.kind == "name"}
-                names += used - {*names, *define.parameters}
-    return pile.partition("[")[0] in names[1:]
+    binding, variable = scope.unit.model.binding, root(pile)
+    reached = [binding(name) for name in filter(None, [root(read)])]
+    for define in reached:
+        if isinstance(define, d.Definition):
+            used = (binding(each) for each in define.value.walk() if isinstance(each, s.Name))
+            reached += [each for each in dict.fromkeys(used) if each not in reached]
+    return variable is not None and binding(variable) in reached[1:]
 
 
 def note_sorting(scope: Scope, *things: Thing) -> None:
@@ -75,7 +100,7 @@ def note_sorting(scope: Scope, *things: Thing) -> None:
             scope.sortings.append(kind)
 
 
-def missing_attribute(scope: Scope, value: Value, node: Syntax) -> None:
+def missing_attribute(scope: Scope, value: Value, node: s.Node) -> None:
     """`value` is needed to be present. Says so if an item lacks it, and no test keeps that out."""
     gap = scope.unit.gaps.get(id(value.expr.table)) if isinstance(value.expr, Lookup) else None
     if gap is None or not scope.reached:

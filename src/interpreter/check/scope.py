@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from interpreter.check import tree
-from interpreter.check.values import BROKEN, Named, Place, Routine, Thing, Value
+from interpreter.check.values import BROKEN, Named, Place, Thing, Value
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, error
 from interpreter.limits import CODE_NESTING, MOST_MISTAKES, Limits, raise_hint
+from interpreter.model import Model
+from interpreter.model import declarations as d
+from interpreter.model.binding import Local
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Expr, Load, Role, Var
 from interpreter.program.machine import Event, Group, Store, Wipe
-from interpreter.read.nodes import Map, Text
-from interpreter.syntax import Syntax
+from interpreter.syntax import tree as s
 
-Function = Callable[["Scope", Syntax, tuple[Syntax, ...]], Thing]
+Form = Callable[["Scope", s.Expression, t.Scalar | None], Thing]
+Names = dict[Local | d.Declaration, Named]  # the declarations are a bot's own
+
+
+class Builtin(NamedTuple):
+    """A function of the language. `check` gets the scope, the call, and each argument's syntax."""
+
+    check: Callable[..., Thing]
+    parameters: str  # their names, apart by spaces. `?` ends an optional one, `*` one that repeats
 
 
 class TooLarge(Exception):
@@ -26,10 +37,11 @@ class TooLarge(Exception):
 
 @dataclass(eq=False)
 class Unit:
-    document: Map
+    model: Model
     limits: Limits
     player: t.Items
-    functions: dict[str, Function]
+    form: Form  # checks any expression. The checks of its kinds call it back for their parts
+    functions: Mapping[str, Builtin]
     diagnostics: list[Diagnostic] = field(default_factory=list)
     vars: list[Var] = field(default_factory=list)
     memory: list[int] = field(default_factory=list)
@@ -37,26 +49,26 @@ class Unit:
     cells: int = 0
 
     builtins: dict[str, Thing] = field(default_factory=dict)
-    declared: dict[str, tuple[Text, Callable[[], Named]]] = field(default_factory=dict)
-    resolved: dict[str, Named | None] = field(default_factory=dict)  # None while under way
-    item_homes: dict[str, list[str]] = field(default_factory=dict)  # item name: components
+    declared: dict[d.Declaration, Callable[[], Named]] = field(default_factory=dict)
+    resolved: dict[d.Declaration, Named | None] = field(default_factory=dict)  # None: under way
     components: dict[str, t.Items] = field(default_factory=dict)
     links: dict[tuple[t.Items, str], Callable[[Expr], Thing]] = field(default_factory=dict)
     # The attributes that some items lack, by their table's `id`: the component, name and items.
     gaps: dict[int, tuple[t.Items, str, list[int]]] = field(default_factory=dict)
-    constants: dict[tuple[str, t.Scalar | None], Thing] = field(default_factory=dict)
-    steps: dict[str, Routine] = field(default_factory=dict)
+    constants: dict[tuple[d.Definition, t.Scalar | None], Thing] = field(default_factory=dict)
     events: dict[str, Event | None] = field(default_factory=dict)  # None if broken
     moves: dict[str, Event] = field(default_factory=dict)
     counters: dict[str, Var] = field(default_factory=dict)
     broken_moves: set[str] = field(default_factory=set)
-    words: dict[Map, t.Items] = field(default_factory=dict)  # parameters' own types
+    words: dict[d.Parameter, t.Items] = field(default_factory=dict)  # parameters' own types
     constrained: dict[Var, Place] = field(default_factory=dict)
     groups: Callable[[], Sequence[Group]] = tuple  # of the constraints, made when first needed
     constraining: bool = False
     refusal: OptionError | None = None
-    used: set[Map] = field(default_factory=set)  # declarations whose code has been checked
+    used: set[d.Declaration] = field(default_factory=set)  # those whose code has been checked
     uses_fits: bool = False
+    # While code is probed whose arguments are unknown: the parts that rest on them.
+    unknown: set[s.Node] | None = None
 
     def allocate(self, name: str, role: Role, low: int, high: int, cells: list[int]) -> Var:
         var = Var(name, role, len(self.memory), len(cells), low, max(low, high))
@@ -78,10 +90,10 @@ class Unit:
         var = self.allocate(name, role, *t.stored_range(kind), t.blank_cells(kind))
         return Place(name, kind, var, b.ZERO)
 
-    def spend(self, operations: int, where: Span | Syntax) -> None:
+    def spend(self, operations: int, where: Span | s.Node) -> None:
         self.operations += operations
         if self.operations > self.limits.operations:
-            span = where.span if isinstance(where, Syntax) else where
+            span = where.span if isinstance(where, s.Node) else where
             message = f"written out in full, the rules pass {self.limits.operations:,} operations"
             raise TooLarge(Diagnostic(span, message, raise_hint("operations")))
 
@@ -110,17 +122,17 @@ class Unit:
         if (warning := Diagnostic(span, message, hint, "warning")) not in self.diagnostics:
             self.diagnostics.append(warning)
 
-    def resolve(self, name: str, span: Span) -> Named:
-        """A declared name. Each is worked out on first use, so their order does not matter."""
-        if name not in self.resolved:
-            self.resolved[name] = None
+    def resolve(self, declaration: d.Declaration, span: Span) -> Named:
+        """Each declaration is worked out on first use, so their order does not matter."""
+        if declaration not in self.resolved:
+            self.resolved[declaration] = None
             result: Named = BROKEN
             with self.attempt():
-                result = self.declared[name][1]()
-            self.resolved[name] = result
-        known = self.resolved[name]
-        if known is None:
-            raise error(span, f"`{name}` is defined in terms of itself", "break the circle")
+                result = BROKEN if declaration.broken else self.declared[declaration]()
+            self.resolved[declaration] = result
+        if (known := self.resolved[declaration]) is None:
+            message = f"`{declaration.name}` is defined in terms of itself"
+            raise error(span, message, "break the circle")
         return known
 
 
@@ -148,7 +160,7 @@ class Endings:
 @dataclass(frozen=True)
 class Scope:
     unit: Unit
-    names: dict[str, Named] = field(default_factory=dict)
+    names: Names = field(default_factory=dict)
     player: Value | None = None
     sight: Sight | None = None
     stream: Var | None = None  # set in a bot
@@ -172,9 +184,9 @@ class Scope:
         twin.__dict__.update(self.__dict__, **changes)
         return twin
 
-    def naming(self, names: dict[str, Named]) -> Scope:
+    def naming(self, names: Names) -> Scope:
         """A seat that is named `player` is also the `player` of the rules used from here."""
-        seat = names.get("player")
+        seat = next((value for key, value in names.items() if key.name == "player"), None)
         if isinstance(seat, Place) and isinstance(seat.type, t.Scalar):
             seat = Value(seat.type, b.load(seat.var, seat.base))
         if not isinstance(seat, Value) or t.plain(seat.type) is not self.unit.player:
@@ -196,7 +208,7 @@ class Scope:
             )
         return self.but(out=body, depth=self.depth + 1)
 
-    def entering(self, name: str, span: Span, names: dict[str, Named]) -> Scope:
+    def entering(self, name: str, span: Span, names: Names) -> Scope:
         """The scope inside a definition, step or action, which sees none of the caller's names."""
         if name in self.callers:
             circle = " → ".join((*self.callers[self.callers.index(name) :], name))
@@ -245,7 +257,7 @@ class Scope:
         var = self.unit.local(value.low, value.high)
         return b.let(var, value, use(b.load(var)))
 
-    def looks_at(self, place: Place, node: Syntax, maskable: bool = False) -> Expr:
+    def looks_at(self, place: Place, node: s.Node, maskable: bool = False) -> Expr:
         """Notes or refuses the reading of a secret. Gives the test for whether it may be read."""
         if self.sight is None or place.secrecy is None:
             return b.TRUE

@@ -2,158 +2,197 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from typing import assert_never
 
 from interpreter.check import (
     changes,
     collections,
+    comprehensions,
     convert,
     decisions,
     functions,
     piles,
     pitfalls,
+    probing,
     tree,
 )
 from interpreter.check import expressions as e
-from interpreter.check.scope import Scope
-from interpreter.check.uses import Uses
+from interpreter.check.names import known_names
+from interpreter.check.scope import Names, Scope
 from interpreter.check.values import BROKEN, Named, Nothing, Place, Value
 from interpreter.diagnostics import RulesError, error, suggest
+from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import machine
 from interpreter.program.expressions import Const, Expr
 from interpreter.program.machine import Each, Mark, Store
-from interpreter.read.nodes import Map, Text
-from interpreter.syntax import Syntax, parse
+from interpreter.syntax import tree as s
 
 _WORDS = ("again", "break", "draw", "finish", "stop")
-_FLOW_ONLY = ("ask", "sealed", "race", "tell", "arrange", "win", "lose")
 
 
-def run_code(scope: Scope, code: Text | None) -> None:
+def run_code(scope: Scope, code: s.Block | None) -> None:
     """Emits a piece of code that `stop` can leave."""
     if code is None:
         return
-    section = tree.Section(code.span)
+    section = tree.Section(code.code.span)
     with scope.unit.attempt():
-        block(
-            replace(scope.into(section.body, code.span), routine=section), parse(code, "statements")
-        )
+        block(replace(scope.into(section.body, section.span), routine=section), code)
     scope.emit(section)
 
 
-def run_declaration(scope: Scope, declaration: Map) -> None:
+def run_declaration(scope: Scope, declaration: d.Routine | d.Action) -> None:
     scope.unit.used.add(declaration)
-    run_code(scope, declaration.text("do"))
+    run_code(scope, declaration.do)
 
 
-def block(scope: Scope, node: Syntax) -> None:
-    uses = Uses(node)
-    for statement in node.parts:
-        meaning: Named = BROKEN
-        if name := _assigned_but_unknown(scope, statement):
-            known = [*scope.names, *scope.unit.declared]
-            hint = f"write `let {name.text} = ...`, or declare it under `state`"
-            message = f"nothing is called `{name.text}`"
-            with scope.unit.attempt():
-                raise error(name.span, message, suggest(name.text, known, hint))
-            scope = scope.naming({name.text: BROKEN})
-            continue
-        with scope.unit.attempt():
-            scope.unit.spend(1, statement)
-            pitfalls.read_beside_take(scope, statement)
-            if statement.kind == "let":
-                meaning = changes.let(scope, statement, statement.parts[0].text in uses.changed)
-                uses.warn_if_in_vain(scope.unit, statement)
-            else:
-                if statement.kind in _FLOW_ONLY:
-                    _needs_flow(scope, statement)
-                _FORMS[statement.kind](scope, statement)
-        if statement.kind == "let":
-            scope = scope.naming({statement.parts[0].text: meaning})
-
-
-def _assigned_but_unknown(scope: Scope, node: Syntax) -> Syntax | None:
-    if node.kind != "assign" or (name := node.parts[0]).kind != "name":
-        return None
+def block(scope: Scope, node: s.Block) -> None:
     unit = scope.unit
-    known = scope.names, unit.declared, unit.builtins, unit.item_homes, ("player",)
-    return None if any(name.text in each for each in known) else name
+    for statement in node.statements:
+        meaning: Named = BROKEN
+        with unit.attempt():
+            unit.spend(1, statement)
+            pitfalls.read_beside_take(scope, statement)
+            try:
+                meaning = _statement(scope, statement)
+            except RulesError as problem:
+                if unit.unknown is not None and not problem.diagnostics:
+                    probing.check_parts(scope, statement)
+                raise
+        if isinstance(statement, s.Let):
+            scope = scope.naming({unit.model.local(statement.name): meaning})
 
 
-def _needs_flow(scope: Scope, node: Syntax) -> None:
+def _statement(scope: Scope, node: s.Statement) -> Named:
+    """Gives what a `let` names."""
+    if isinstance(node, s.Ask | s.Race | s.Tell | s.Arrange | s.Outcome):
+        _needs_flow(scope, node)
+    match node:
+        case s.Let():
+            meaning = changes.let(scope, node)
+            pitfalls.let_in_vain(scope.unit, node)
+            return meaning
+        case s.Assign():
+            _needs_declaring(scope, node.target)
+            changes.assign(scope, node)
+        case s.Clear():
+            changes.clear(scope, node)
+        case s.Arrange():
+            changes.arrange(scope, node)
+        case s.Shuffle():
+            changes.shuffle(scope, node)
+        case s.Rotate():
+            changes.rotate(scope, node)
+        case s.Transfer():
+            changes.transfer(scope, node)
+        case s.Deal():
+            changes.deal(scope, node)
+        case s.Tell():
+            decisions.tell(scope, node)
+        case s.Ask():
+            (decisions.sealed if node.at_once else decisions.ask)(scope, node, run_declaration)
+        case s.Race():
+            decisions.race(scope, node, run_declaration)
+        case s.If():
+            _branch(scope, node)
+        case s.While() | s.Repeat():
+            _loop(scope, node)
+        case s.For():
+            _for(scope, node)
+        case s.Turns():
+            _turns(scope, node)
+        case s.GiveTurn():
+            _give(scope, node, node.seat)
+        case s.Outcome():
+            _outcome(scope, node)
+        case s.Run():
+            _run(scope, node)
+        case s.Invalid():
+            raise RulesError(*filter(None, [node.mistake]))
+        case _:
+            assert_never(node)
+    return BROKEN
+
+
+def _needs_declaring(scope: Scope, target: s.Expression) -> None:
+    unit, name = scope.unit, target.text
+    is_unbound = isinstance(target, s.Name) and unit.model.binding(target) is None
+    if is_unbound and name not in (*unit.builtins, "player"):
+        hint = suggest(
+            name, known_names(scope), f"write `let {name} = ...`, or declare it under `state`"
+        )
+        raise error(target.span, f"nothing is called `{name}`", hint)
+
+
+def _needs_flow(scope: Scope, node: s.Statement) -> None:
     if scope.endings is None:
         who = "a bot" if scope.stream else "this code"
         message = f"{who} cannot use `{node.text.split()[0]}`"
         raise error(node.span, message, "that belongs in the setup, the flow, a step or an action")
 
 
-def _test(scope: Scope, node: Syntax) -> Expr:
+def _test(scope: Scope, node: s.Expression) -> Expr:
     """A condition. After a mistake it stands in for one, so that the block is still checked."""
     with scope.unit.attempt():
         return e.truth(scope, node)
     return b.FALSE
 
 
-def _branch(scope: Scope, node: Syntax) -> None:
-    test = _test(scope, node.parts[0])
-    bodies: list[tree.Body] = [[], []]
-    for body, part in zip(bodies, node.parts[1:], strict=True):
-        arm = scope.behind(test, passed=body is bodies[0])
-        if part and part.kind == "block":
-            body.append(Mark("branch", "", part.parts[0].span))
-            block(arm.into(body, node.span), part)
-        elif part:
-            pitfalls.read_beside_take(scope, part)
-            _branch(arm.into(body, node.span), part)
-    if isinstance(test, Const):
-        scope.emit(*bodies[0 if test.value else 1])
-    else:
-        scope.emit(tree.When(test, *bodies))
+def _branch(scope: Scope, node: s.If) -> None:
+    """Each `elif` lies in the `otherwise` of the arm before it, but counts as no deeper."""
+
+    def arm(scope: Scope, code: s.Block) -> tree.Body:
+        body: tree.Body = [Mark("branch", "", code.statements[0].span)]
+        block(scope.into(body, node.span), code)
+        return body
+
+    for each in node.arms:
+        test = _test(scope, each.test)
+        then, otherwise = arm(scope.behind(test), each.body), tree.Body()
+        if not isinstance(test, Const):
+            scope.emit(tree.When(test, then, otherwise))
+            scope = scope.but(out=otherwise)
+        elif test.value:
+            scope.emit(*then)
+            scope = scope.behind(test, passed=False).but(out=otherwise)
+    if node.otherwise:
+        scope.emit(*arm(scope, node.otherwise))
 
 
-def _loop(scope: Scope, node: Syntax) -> None:
-    head, body = node.parts
-    if node.kind == "repeat" and head:
+def _loop(scope: Scope, node: s.While | s.Repeat) -> None:
+    if isinstance(node, s.Repeat) and node.rounds:
         rounds: Expr = b.ZERO
         with scope.unit.attempt():
-            rounds = e.integer(scope, head)
-        piles.repeat(scope, rounds, node, lambda inner: block(inner, body))
+            rounds = e.integer(scope, node.rounds)
+        piles.repeat(scope, rounds, node, lambda inner: block(inner, node.body))
         return
     loop = tree.Section(node.span, repeats=True)
     inner = replace(scope.into(loop.body, node.span), loop=loop)
-    if head:
-        test = _test(inner, head)
-        over = test if node.kind == "until_loop" else b.negate(test)
-        inner.emit(tree.When(over, [tree.Leave(loop)]))
-    block(inner, body)
+    if isinstance(node, s.While):
+        test = _test(inner, node.test)
+        inner.emit(tree.When(test if node.until else b.negate(test), [tree.Leave(loop)]))
+    block(inner, node.body)
     scope.emit(loop)
 
 
-def _for(scope: Scope, node: Syntax) -> None:
-    name, source, test, body = node.parts
-    try:
-        values = e.many(scope, source)
-        if test:
-            inner = scope
-            if changes.draws(source):  # which must not be made a second time
-                inner, source = scope.naming({source.text: values}), replace(source, kind="name")
-            clause = replace(node, kind="for_clause", parts=(name, source))
-            only = replace(test, kind="if_clause", parts=(test,))
-            parts = replace(name, kind="name"), clause, only, replace(node, kind="absent")
-            values = e.many(inner, replace(node, kind="comprehension", parts=parts))
-    except RulesError as mistake:
-        scope.unit.diagnostics += mistake.diagnostics
-        broken = replace(scope.into([], node.span), loop=tree.Section(node.span))
-        block(broken.naming({name.text: BROKEN}), body)
+def _for(scope: Scope, node: s.For) -> None:
+    clause, body = node.clause, node.body
+    values = None
+    with scope.unit.attempt():
+        source = e.many(scope, clause.source)
+        values = comprehensions.filtered(scope, source, clause) if clause.filters else source
+    if values is None:
+        if scope.unit.unknown is not None:
+            probing.check_parts(scope, clause)
+        block(replace(scope.into([], node.span), loop=tree.Section(node.span)), body)
         return
-    piles.for_each(scope, values, node, lambda s, each: block(s.naming({name.text: each}), body))
+    name = scope.unit.model.local(clause.name)
+    piles.for_each(scope, values, node, lambda inner, each: block(inner.naming({name: each}), body))
 
 
-def _turns(scope: Scope, node: Syntax) -> None:
-    first, until, body = node.parts
+def _turns(scope: Scope, node: s.Turns) -> None:
+    first, until, body = node.first, node.until, node.body
     player = scope.unit.player
     now, coming = scope.unit.local(0, player.high), scope.unit.local(0, player.high)
     with scope.unit.attempt():
@@ -161,7 +200,7 @@ def _turns(scope: Scope, node: Syntax) -> None:
     loop = tree.Section(node.span, repeats=True)
     mover = Value(player, b.load(now))
     inner = replace(scope.into(loop.body, node.span), loop=loop, turn=(now, coming))
-    inner = inner.naming({"player": mover}) if "player" in scope.names else inner.but(player=mover)
+    inner = inner.naming(dict.fromkeys(scope.unit.model.locals(node), mover)).but(player=mover)
     inner.emit(Store(now, b.ZERO, b.load(coming)))
     if until:
         inner.emit(tree.When(_test(inner, until), [tree.Leave(loop)]))
@@ -170,27 +209,27 @@ def _turns(scope: Scope, node: Syntax) -> None:
     scope.emit(loop)
 
 
-def _give(scope: Scope, node: Syntax) -> None:
+def _give(scope: Scope, node: s.Statement, to: s.Expression | None) -> None:
     """`give turn to` and `again`."""
     if scope.turn is None:
         raise error(node.span, "nobody is taking turns here", "this belongs inside `turns`")
     now, coming = scope.turn
-    seat = e.typed(scope, node.parts[0], scope.unit.player) if node.kind == "give" else b.load(now)
+    seat = e.typed(scope, to, scope.unit.player) if to else b.load(now)
     scope.emit(Store(coming, b.ZERO, seat))
 
 
-def _outcome(scope: Scope, node: Syntax) -> None:
+def _outcome(scope: Scope, node: s.Outcome) -> None:
     """`win` and `lose`."""
     assert scope.endings
-    named, winners = decisions.seats(scope, node.parts[0]), scope.endings.winners
+    named, winners = decisions.seats(scope, node.seats), scope.endings.winners
     clauses, seat = collections.whole(scope, scope.unit.player).open(True)
     scope.endings.shared |= named.most > scope.unit.player.high
     is_named = collections.contains(scope, named, seat)
-    wins = is_named if node.kind == "win" else b.negate(is_named)
+    wins = is_named if node.verb == "win" else b.negate(is_named)
     scope.emit(Each(clauses, (Store(winners, seat, wins),)))
     clauses, seat = collections.whole(scope, scope.unit.player).open(True)
     anyone = b.fold("max", clauses, b.load(winners, seat))
-    nobody = machine.DRAWN if node.kind == "win" else machine.LOST
+    nobody = machine.DRAWN if node.verb == "win" else machine.LOST
     _end(scope, b.choose(anyone, b.const(machine.WON), b.const(nobody)))
 
 
@@ -199,13 +238,12 @@ def _end(scope: Scope, ending: Expr) -> None:
     scope.emit(Store(scope.endings.ending, b.ZERO, ending), tree.Leave(scope.endings.decided))
 
 
-def _run(scope: Scope, node: Syntax) -> None:
-    (call,) = node.parts
-    name, *arguments = call.parts if call.kind == "call" else (call,)
-    if name.text in scope.unit.steps:
-        _step(scope, call, name.text, arguments)
+def _run(scope: Scope, node: s.Run) -> None:
+    model, call, name, arguments = scope.unit.model, node.call, node.name, node.arguments
+    if isinstance(name, s.Name) and isinstance(step := model.binding(name), d.Routine):
+        _step(scope, node, step)
     elif call.text == "again":
-        _give(scope, node)
+        _give(scope, node, None)
     elif call.text in ("draw", "finish"):
         _needs_flow(scope, node)
         assert scope.endings
@@ -220,8 +258,8 @@ def _run(scope: Scope, node: Syntax) -> None:
             raise error(node.span, "there is no loop here to break out of", hint)
         scope.emit(tree.Leave(section))
     else:
-        hint = suggest(name.text, [*scope.unit.steps, *_WORDS], "declare it under `steps`")
-        if name.text in scope.unit.document.map("actions"):
+        hint = suggest(name.text, [*model.steps, *_WORDS], "declare it under `steps`")
+        if name.text in model.actions:
             hint = f"it is an action: write `ask player to {name.text}`"
         elif name.text in scope.unit.events:
             hint = f"it is an event: write `tell {call.text}`"
@@ -234,13 +272,12 @@ def _run(scope: Scope, node: Syntax) -> None:
         raise error(name.span, f"no step is called `{name.text}`", hint)
 
 
-def _step(scope: Scope, call: Syntax, name: str, arguments: list[Syntax]) -> None:
-    step = scope.unit.steps[name]
-    if step.declaration.broken:
+def _step(scope: Scope, call: s.Run, step: d.Routine) -> None:
+    if step.broken:
         return
-    e.count_arguments(call, name, step.parameters, arguments)
-    given: dict[str, Named] = {}
-    for parameter, argument in zip(step.parameters, arguments, strict=True):
+    e.count_arguments(call, step.name, step.parameters, call.arguments)
+    given: Names = {}
+    for parameter, argument in zip(scope.unit.model.locals(step), call.arguments, strict=True):
         thing = e.evaluate(scope, argument)
         if isinstance(thing, Nothing):
             given[parameter] = thing
@@ -252,33 +289,6 @@ def _step(scope: Scope, call: Syntax, name: str, arguments: list[Syntax]) -> Non
         else:
             many = convert.as_many(scope, thing, argument)
             given[parameter] = collections.snapshot(scope, many, call.span)
-    scope.emit(Mark("step", name, step.key.span))
-    piles.count_up(scope, name)
-    run_declaration(scope.entering(f"{name}()", call.span, given), step.declaration)
-
-
-_FORMS: dict[str, Callable[[Scope, Syntax], None]] = {
-    "assign": changes.assign,
-    "clear": changes.clear,
-    "arrange": changes.arrange,
-    "shuffle": changes.shuffle,
-    "rotate": changes.rotate,
-    "add": changes.transfer,
-    "remove": changes.transfer,
-    "move": changes.transfer,
-    "deal": changes.deal,
-    "tell": decisions.tell,
-    "ask": partial(decisions.ask, run=run_declaration),
-    "sealed": partial(decisions.sealed, run=run_declaration),
-    "race": partial(decisions.race, run=run_declaration),
-    "branch": _branch,
-    "while_loop": _loop,
-    "until_loop": _loop,
-    "repeat": _loop,
-    "for_loop": _for,
-    "turns": _turns,
-    "give": _give,
-    "win": _outcome,
-    "lose": _outcome,
-    "run": _run,
-}
+    scope.emit(Mark("step", step.name, step.span))
+    piles.count_up(scope, step.name)
+    run_declaration(scope.entering(f"{step.name}()", call.span, given), step)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from interpreter.program import types as t
 from interpreter.program.expressions import Clause, Expr, Var
-from interpreter.read.nodes import Map, Text
 
 
 class Value(NamedTuple):
@@ -66,15 +65,6 @@ class Many:
     keys: t.Plain | None = None  # set if these are a `per` variable's values, which `[]` picks by
 
 
-class Routine(NamedTuple):
-    """A definition or a step."""
-
-    name: str
-    key: Text
-    parameters: tuple[str, ...]
-    declaration: Map
-
-
 class Broken:
     """A name whose declaration has a mistake that is already reported."""
 
@@ -82,4 +72,11 @@ class Broken:
 NONE = Nothing()
 BROKEN = Broken()
 Thing = Value | Nothing | Place | Many
-Named = Thing | Routine | Broken
+Named = Thing | Broken
+
+
+class Setting(NamedTuple):
+    """A parameter's value in this game: a stored value of the type, or a list of them."""
+
+    type: t.Scalar
+    value: int | list[int]

@@ -4,42 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from interpreter.check import collections, components, convert
 from interpreter.check import expressions as e
-from interpreter.check.scope import Scope
-from interpreter.check.values import Place, Secrecy, Thing, Value
+from interpreter.check.scope import Scope, Unit
+from interpreter.check.values import Many, Place, Secrecy, Setting, Thing, Value
 from interpreter.diagnostics import OptionError, RulesError, Source, Span, error, suggest
+from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Expr, Role
+from interpreter.program.expressions import Const, Expr, Role
 from interpreter.program.machine import Variable
-from interpreter.read.nodes import Map, Node, Seq, Text
-from interpreter.syntax import Syntax, parse_value
+from interpreter.read.nodes import Text
+from interpreter.syntax import tree as s
 
 
-def refuse_unknown(settings: Mapping[str, str], declared: Map, owner: str) -> None:
+def refuse_unknown(settings: Mapping[str, str], declared: Mapping[str, object], owner: str) -> None:
     for name in settings:
         if name not in declared:
-            raise OptionError(
-                f"{owner} has no parameter `{name}`; {suggest(name, declared.values)}"
-            )
+            raise OptionError(f"{owner} has no parameter `{name}`; {suggest(name, declared)}")
 
 
-def words_of(key: Text, declaration: Map) -> t.Items | None:
+def words_of(declared: d.Parameter) -> t.Items | None:
     """The type of a parameter that is one of a few words."""
-    node = declaration.values.get("type")
-    if not isinstance(node, Seq):
+    if declared.words is None:
         return None
-    words = [word for word in node.items if isinstance(word, Text)]
-    return components.named_items(key.value, words, key.span)
+    return components.named_items(declared.name, declared.words, declared.span)
 
 
-def parameter(scope: Scope, key: Text, declaration: Map, setting: str | None) -> Thing:
-    default = parse_value(declaration.values["default"])
-    kind: t.Type | None = scope.unit.words.get(declaration)
-    if kind is None and "type" in declaration:
-        kind = components.declared_type(scope, declaration.values["type"])
+def parameter(scope: Scope, declared: d.Parameter, setting: str | None) -> Thing:
+    default = declared.default
+    kind: t.Type | None = scope.unit.words.get(declared)
+    if declared.words is not None and kind is None:
+        raise RulesError
+    if declared.type:
+        kind = components.type_of(scope, declared.type)
     if kind is None:
         thing = e.evaluate(scope, default)
         each = e.element_type(thing) or t.NUMBER
@@ -47,22 +47,35 @@ def parameter(scope: Scope, key: Text, declaration: Map, setting: str | None) ->
         kind = t.List(each, 0) if convert.is_collection(thing) else each
     if isinstance(kind, t.Per | t.Pile):
         hint = "a parameter is `bool`, a range, a component, or a `list of` one of those"
-        raise error(declaration.values["type"].span, f"a parameter cannot be {kind}", hint)
+        raise error(declared.written["type"].span, f"a parameter cannot be {kind}", hint)
     result = _constant(scope, default, kind)
-    for alternative in declaration.seq("try"):
+    for alternative in declared.alternatives:
         with scope.unit.attempt():
-            _constant(scope, parse_value(alternative), kind)
+            _constant(scope, alternative.default, kind)
     if setting is None:
         return result
     text = f"[{setting}]" if isinstance(kind, t.List) and setting[:1] != "[" else setting
     try:
-        return _constant(scope, parse_value(Text(text, Span(Source("", text), 1, 1))), kind)
+        own = {each.name: each for each in scope.names}  # a bot's, which come before the game's
+        typed = scope.unit.model.read(Text(text, Span(Source("", text), 1, 1)), "expression", own)
+        return _constant(scope, typed, kind)
     except RulesError:
         each = kind.of if isinstance(kind, t.List) else kind
         listing = "a list, of which each is " if isinstance(kind, t.List) else ""
-        message = f"`{key.value}` cannot be `{setting}`: it takes {listing}{_allowed(each)}"
+        message = f"`{declared.name}` cannot be `{setting}`: it takes {listing}{_allowed(each)}"
         scope.unit.refusal = OptionError(message)
         return result
+
+
+def settings(unit: Unit) -> dict[str, Setting]:
+    found = {}
+    for name, declared in unit.model.parameters.items():
+        match unit.resolved[declared]:
+            case Value(kind, Const(value)):
+                found[name] = Setting(kind, value)
+            case Many(type=kind, count=Const(length), at=at) if at:
+                found[name] = Setting(kind, [at(b.const(i)).low for i in range(length)])
+    return found
 
 
 def _allowed(kind: t.Scalar) -> str:
@@ -73,7 +86,7 @@ def _allowed(kind: t.Scalar) -> str:
     return str(kind)
 
 
-def _constant(scope: Scope, node: Syntax, kind: t.Scalar | t.List) -> Thing:
+def _constant(scope: Scope, node: s.Expression, kind: t.Scalar | t.List) -> Thing:
     if isinstance(kind, t.List):
         values = _constants(scope, node, kind.of)
         each = kind.of
@@ -84,24 +97,24 @@ def _constant(scope: Scope, node: Syntax, kind: t.Scalar | t.List) -> Thing:
     return convert.number(expr) if isinstance(kind, t.Number) else Value(kind, expr)
 
 
-def _constants(scope: Scope, node: Syntax, kind: t.Scalar) -> list[int]:
-    if node.kind == "list":
-        return [components.fixed(e.typed(scope, part, kind), part) for part in node.parts]
+def _constants(scope: Scope, node: s.Expression, kind: t.Scalar) -> list[int]:
+    if isinstance(node, s.Listing):
+        return [components.fixed(e.typed(scope, part, kind), part) for part in node.items]
     values = convert.one_or_many(scope, e.evaluate(scope, node, kind), kind, node)
     return components.fixed_values(values, node)
 
 
-def variable(scope: Scope, key: Text, declaration: Map, role: Role) -> Place:
-    kind = components.declared_type(scope, declaration.values["type"])
-    place = scope.unit.variable(key.value, role, kind, key.span)
-    if "start" in declaration:
+def variable(scope: Scope, declared: d.Variable, role: Role) -> Place:
+    kind = components.type_of(scope, declared.type)
+    place = scope.unit.variable(declared.name, role, kind, declared.span)
+    if declared.start:
         with scope.unit.attempt():
-            cells = _start(scope, parse_value(declaration.values["start"]), kind)
+            cells = _start(scope, declared.start, kind)
             scope.unit.memory[place.var.offset : place.var.offset + len(cells)] = cells
-    return replace(place, secrecy=_secrecy(scope, declaration.text("seen_by"), kind))
+    return replace(place, secrecy=_secrecy(scope, declared, kind))
 
 
-def _start(scope: Scope, node: Syntax, kind: t.Type) -> list[int]:
+def _start(scope: Scope, node: s.Expression, kind: t.Type) -> list[int]:
     """The first value of every cell."""
     if isinstance(kind, t.Scalar):
         return [components.fixed(e.typed(scope, node, kind), node)]
@@ -121,15 +134,17 @@ def _start(scope: Scope, node: Syntax, kind: t.Type) -> list[int]:
     return cells
 
 
-def _start_of_each(scope: Scope, node: Syntax, kind: t.Per) -> Iterator[int]:
+def _start_of_each(scope: Scope, node: s.Expression, kind: t.Per) -> Iterator[int]:
     entries = t.width(kind.index)
     if isinstance(kind.of, t.Scalar):
-        single = node.kind != "list" and not convert.is_collection(e.evaluate(scope, node, kind.of))
+        single = not isinstance(node, s.Listing) and not convert.is_collection(
+            e.evaluate(scope, node, kind.of)
+        )
         starts = [[value] for value in _constants(scope, node, kind.of)] * (
             entries if single else 1
         )
-    elif node.kind == "list" and node.parts and all(part.kind == "list" for part in node.parts):
-        starts = [_start(scope, part, kind.of) for part in node.parts]
+    elif isinstance(node, s.Listing) and {*map(type, node.items)} == {s.Listing}:
+        starts = [_start(scope, part, kind.of) for part in node.items]
     else:
         starts = [_start(scope, node, kind.of)] * entries
     if len(starts) != entries:
@@ -139,29 +154,29 @@ def _start_of_each(scope: Scope, node: Syntax, kind: t.Per) -> Iterator[int]:
         yield from cells
 
 
-def _secrecy(scope: Scope, rule: Text | None, kind: t.Type) -> Secrecy | None:
-    unit = scope.unit
-    if rule is None or rule.value == "everyone":
-        return None
-    if rule.value == "nobody":
-        return Secrecy(lambda viewer, entry: b.FALSE, False)
-    if rule.value == "owner":
-        if not isinstance(kind, t.Per) or kind.index is not unit.player:
-            hint = "its type must end in `per Player`; or give a condition on `viewer`"
-            raise error(rule.span, "this variable has no owner", hint)
-        return Secrecy(b.equal, False)
-    return Secrecy(lambda viewer, entry: _condition(scope, rule, kind, viewer, entry), True)
+def _secrecy(scope: Scope, declared: d.Variable, kind: t.Type) -> Secrecy | None:
+    match declared.seen_by:
+        case "everyone":
+            return None
+        case "nobody":
+            return Secrecy(lambda viewer, entry: b.FALSE, False)
+        case "owner":
+            if not isinstance(kind, t.Per) or kind.index is not scope.unit.player:
+                hint = "its type must end in `per Player`; or give a condition on `viewer`"
+                raise error(declared.written["seen_by"].span, "this variable has no owner", hint)
+            return Secrecy(b.equal, False)
+        case condition:
+            return Secrecy(partial(_condition, scope, condition, kind), True)
 
 
-def _condition(scope: Scope, rule: Node, kind: t.Type, viewer: Expr, entry: Expr) -> Expr:
-    words = {"viewer": Value(scope.unit.player, viewer)}
-    if isinstance(kind, t.Per):
-        words["entry"] = Value(kind.index, entry)
-    node = parse_value(rule)
-    if node.kind == "name" and node.text not in scope.unit.declared:
+def _condition(scope: Scope, node: s.Expression, kind: t.Type, viewer: Expr, entry: Expr) -> Expr:
+    model = scope.unit.model
+    if isinstance(node, s.Name) and not isinstance(model.binding(node), d.Declaration):
         hint = suggest(node.text, ["everyone", "owner", "nobody"])
         raise error(node.span, f"nobody is called `{node.text}`", f"{hint} Or give a condition")
-    return e.truth(scope.naming({**words}), node)
+    index = kind.index if isinstance(kind, t.Per) else t.BOOL
+    given = Value(scope.unit.player, viewer), Value(index, entry)
+    return e.truth(scope.naming(dict(zip(model.locals(node), given, strict=False))), node)
 
 
 def described(scope: Scope, place: Place) -> Variable:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TypeVar, cast
 
 from interpreter.read.nodes import Map, Node, Seq, Text
@@ -115,11 +116,11 @@ def inner(target: Map, key: Text) -> Map:
     return target.map(key.value)
 
 
-def copy(node: AnyNode) -> AnyNode:
-    """A tree that can be changed without harm to this one. Texts are shared."""
+def copy(node: AnyNode, share_texts: bool = True) -> AnyNode:
+    """A tree that can be changed without harm to this one."""
     if isinstance(node, Map):
-        values = {key: copy(value) for key, value in node.values.items()}
+        values = {key: copy(value, share_texts) for key, value in node.values.items()}
         return cast(AnyNode, Map(node.span, values, dict(node.keys), node.broken))
     if isinstance(node, Seq):
-        return cast(AnyNode, Seq([copy(item) for item in node.items], node.span))
-    return node
+        return cast(AnyNode, Seq([copy(item, share_texts) for item in node.items], node.span))
+    return node if share_texts else replace(node)

@@ -103,7 +103,7 @@ class _Builder:
         node, size, height = self.anchors[event.anchor]
         self.unused.pop(event.anchor, None)
         self.grow(event, size, depth + height)
-        return copy(node)
+        return copy(node, share_texts=False)  # one piece of code may mean other things elsewhere
 
     def distrust(self, diagnostic: Diagnostic) -> Map:
         self.diagnostics.append(diagnostic)

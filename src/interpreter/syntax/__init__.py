@@ -1,5 +1,9 @@
-"""Parses the action language: a `Text` of the rule file goes in, a tree of `Syntax` comes out."""
+"""Parses the action language: a `Text` of the rule file goes in, and a `tree` comes out.
 
-from interpreter.syntax.parser import Syntax, parse, parse_value
+`tokens` splits the text, `parser` feeds Lark, and `building` makes the nodes. A mistake becomes an
+`Invalid` node, and `recovery` lets the rest of its block be read. Only this package imports Lark.
+"""
+
+from interpreter.syntax.legacy import Syntax, parse, parse_value
 
 __all__ = ["Syntax", "parse", "parse_value"]

@@ -1,51 +1,25 @@
-"""Feeds tokens to Lark's LALR parser, and turns its tree into `Syntax`."""
+"""Feeds tokens to Lark's LALR parser, and gives a `tree` even if the code has mistakes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal
 
 import lark
 
-from interpreter.diagnostics import RulesError, Span, error, suggest
-from interpreter.limits import CODE_NESTING
-from interpreter.read.nodes import Map, Node, Text
+from interpreter.diagnostics import Diagnostic, RulesError, error, suggest
+from interpreter.read.nodes import Text
+from interpreter.syntax import recovery
+from interpreter.syntax import tree as s
+from interpreter.syntax.building import build
 from interpreter.syntax.tables import load_parser
-from interpreter.syntax.tokens import Token, tokens, too_deep
+from interpreter.syntax.tokens import Masks, Token, tokens
 
+RETRIES = 500_000  # characters that may be parsed again, to find a block's further mistakes
 Start = Literal["statements", "expression", "type_only"]
 RESERVED = frozenset(("and", "or", "not", "in", "if", "elif", "else", "for"))
 _JOINING = RESERVED - {"not"} | {"to", "from", "by", "over", "until", "while", "at", "per"}
 _COMMANDS = "let clear arrange shuffle rotate add remove move deal tell ask race give win lose"
-
-
-@dataclass(eq=False, slots=True)
-class Syntax:
-    """`kind` is a rule or token of the grammar. An optional part that is missing is `ABSENT`."""
-
-    kind: str
-    parts: tuple[Syntax, ...]
-    code: Text
-    start: int
-    end: int
-
-    def __bool__(self) -> bool:
-        return self.kind != "absent"
-
-    @property
-    def text(self) -> str:
-        return self.code.value[self.start : self.end]
-
-    @property
-    def span(self) -> Span:
-        return self.code.locate(self.start, len(self.text.partition("\n")[0]))
-
-    def walk(self) -> Iterator[Syntax]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
 
 
 @cache
@@ -54,26 +28,39 @@ def _parser() -> tuple[lark.Lark, dict[str, str]]:
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
 
-def parse_value(node: Node) -> Syntax:
-    """An expression, which may be written as a YAML list of expressions."""
-    if isinstance(node, Text):
-        return parse(node, "expression")
-    if isinstance(node, Map):
-        raise error(node.span, "a value belongs here, not keys", "write a value or a `[list]`")
-    return Syntax("list", tuple(map(parse_value, node.items)), Text("", node.span), 0, 0)
+@lru_cache(8192)  # a rule is parsed once, however many variants and player counts are loaded
+def parse(code: Text, start: Start) -> Any:
+    """A `Block`, an `Expression` or a `Type`. What cannot be read is an `Invalid` node in it."""
+    masks: dict[int, tuple[int, list[Token]]] = {}
+    mistakes: dict[int, Diagnostic] = {}
+    while True:
+        try:
+            return build(lark_tree(code, start, masks), code, mistakes)
+        except RulesError as problem:
+            mistake = problem.diagnostics[0]
+        if start != "statements":
+            return s.Invalid(mistake, code=code, start=0, end=len(code.value))
+        lines = recovery.lines(code)
+        number = recovery.line_of(code, lines, mistake.span)
+        at, end, _ = lines[number]
+        if at in masks or len(masks) * len(code.value) > RETRIES:  # as with bad indentation
+            known = {at: mistake, **mistakes}.values()
+            whole: dict[str, Any] = {"code": code, "start": 0, "end": len(code.value)}
+            return s.Block(tuple(s.Invalid(each, **whole) for each in known), **whole)
+        masks[at], mistakes[at] = (end, [*recovery.stand_ins(code, lines, number)]), mistake
 
 
-@lru_cache(8192)  # a rule is parsed once, however often it is written out
-def parse(code: Text, start: Start) -> Syntax:
+def lark_tree(code: Text, start: Start, masks: Masks) -> Any:
     """Raises `RulesError` at the first mistake."""
     parser, keywords = _parser()
     machine: Any = parser.parse_interactive("", start=start)
-    stream = list(tokens(code, statements=start == "statements"))
+    stream = list(tokens(code, start == "statements", masks))
     tree: Any = None
     for i, token in enumerate(stream):
         kind = token.kind
         if kind == "mark" or (
-            token.text in keywords
+            kind == "NAME"
+            and token.text in keywords
             and _is_keyword(stream, i, keywords[token.text], machine.choices(), start)
         ):
             kind = keywords[token.text]
@@ -85,7 +72,7 @@ def parse(code: Text, start: Start) -> Syntax:
             spelling = {name: word for word, name in keywords.items()}
             accepted = {spelling.get(name, name) for name in machine.accepts()}
             raise _unexpected(code, stream, i, accepted) from None
-    return _convert(tree if start == "statements" else tree.children[0], code, 0)
+    return tree if start == "statements" else tree.children[0]
 
 
 def _is_keyword(stream: list[Token], i: int, terminal: str, choices: Any, start: Start) -> bool:
@@ -106,18 +93,6 @@ def _is_keyword(stream: list[Token], i: int, terminal: str, choices: Any, start:
             return word.end < after.start and after.end == stream[i + 2].start
         return after.kind in ("NAME", "NUMBER") and after.text not in _JOINING | {"not"}
     return after.kind not in ("ASSIGN", "_NL") and after.text != "."
-
-
-def _convert(tree: Any, code: Text, depth: int) -> Syntax:
-    if tree is None:
-        return Syntax("absent", (), code, 0, 0)
-    if isinstance(tree, lark.Token):
-        return Syntax(tree.type, (), code, tree.start_pos or 0, tree.end_pos or 0)
-    start, end = (0, 0) if tree.meta.empty else (tree.meta.start_pos, tree.meta.end_pos)
-    if depth > CODE_NESTING:
-        raise too_deep(code, start)
-    parts = tuple(_convert(child, code, depth + 1) for child in tree.children)
-    return Syntax(str(tree.data), parts, code, start, end)
 
 
 def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> RulesError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from interpreter.diagnostics import RulesError, error
@@ -51,14 +51,21 @@ class Token(NamedTuple):
         return self.start + len(self.text)
 
 
-def tokens(code: Text, statements: bool) -> Iterator[Token]:
-    """Line ends and indentation count only between statements, and never inside brackets."""
+Masks = Mapping[int, tuple[int, Sequence[Token]]]
+
+
+def tokens(code: Text, statements: bool, masks: Masks) -> Iterator[Token]:
+    """Line ends and indentation count only between statements, and never inside brackets.
+
+    From each offset in `masks`, the text up to another is skipped, and other tokens stand for it.
+    """
     indents = [0]
     brackets: list[Token] = []
     started = False
-    for token in _scan(code):
+    for token in _scan(code, masks):
         if token.kind != "_NL":
-            _pair(code, token, brackets)
+            if token.kind == "mark":
+                _pair(code, token, brackets)
             started = True
             yield token
         elif statements and started and not brackets and token.end < len(code.value):
@@ -77,9 +84,13 @@ def tokens(code: Text, statements: bool) -> Iterator[Token]:
     yield Token("$END", "", end)
 
 
-def _scan(code: Text) -> Iterator[Token]:
+def _scan(code: Text, masks: Masks) -> Iterator[Token]:
     text, at = code.value, 0
     while match := _TOKEN.match(text, at):
+        if at in masks:
+            at, stand_ins = masks[at]
+            yield from stand_ins
+            continue
         kind, end = str(match.lastgroup), match.end()
         if kind == "other" and match[0].isidentifier():
             kind = "NAME"

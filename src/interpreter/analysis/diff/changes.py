@@ -16,7 +16,8 @@ from interpreter.read.document import TIES, Address, bare, place_of
 from interpreter.read.nodes import Map, Node, Seq, Text
 from interpreter.read.translations import full_key
 from interpreter.read.variants import WORDING
-from interpreter.syntax.parser import Start, Syntax, parse
+from interpreter.syntax import Syntax, parse
+from interpreter.syntax.parser import Start
 
 GRAMMARS: dict[str, Start] = {
     **dict.fromkeys(("do", "notices"), "statements"),

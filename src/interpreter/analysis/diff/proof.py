@@ -3,13 +3,8 @@
 from __future__ import annotations
 
 from interpreter.analysis.diff.overlap import Overlap
-from interpreter.check import Request, check
 from interpreter.game import Game
-from interpreter.lower.diagrams import build_groups
 from interpreter.program.shapes import essence, play_alike
-from interpreter.read.document import copy, drop
-
-BESIDE_PLAY = ("bots", "measures", "invariants")
 
 
 def same_rules(a: Game, b: Game, setups: Overlap) -> bool:
@@ -22,10 +17,5 @@ def same_rules(a: Game, b: Game, setups: Overlap) -> bool:
 
 
 def _outline(game: Game) -> object:
-    """Play as it is checked, where `arrange` and `fits` are not yet worked out from constraints."""
-    document, options = copy(game.document), game.options
-    for section in BESIDE_PLAY:
-        drop(document, section)
-    request = Request(game.players, options.parameters, limits=options.limits, tests_layout=False)
-    checked = check(document, request, build_groups)
+    checked = game.outline()
     return essence(checked.program, checked.main)

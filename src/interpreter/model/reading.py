@@ -1,0 +1,375 @@
+"""Reads the merged YAML document into a `Model`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
+from typing import Any
+
+from interpreter.diagnostics import Diagnostic, Span
+from interpreter.limits import DEFAULT_LIMITS, PLAYERS, Limits, raise_hint
+from interpreter.model import declarations as d
+from interpreter.model import sections as x
+from interpreter.model.whole import Model
+from interpreter.read import RuleFile, Trial, main_key
+from interpreter.read.document import MAIN_KEYS, SECTIONS, TIES, bare, place_of
+from interpreter.read.nodes import Map, Node, Seq, Text
+from interpreter.read.translations import earlier_languages
+from interpreter.read.variants import WORDING
+from interpreter.syntax import tree as s
+from interpreter.syntax.parser import Start, parse
+
+GRAMMARS: dict[str, Start] = {
+    **dict.fromkeys(("do", "notices"), "statements"),
+    **dict.fromkeys(("type", "with"), "type_only"),
+}
+HEADING = ("about", "cite", "variants", "players", "set", "given", "play")  # of a scenario
+Common = tuple[d.Address, Span, bool, str, str, str, str, str]  # what every declaration starts with
+
+
+def model_of(
+    rules: RuleFile,
+    variants: Sequence[str] = (),
+    trial: Trial | None = None,
+    inherit: bool = True,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Model:
+    """Raises only `OptionError`, if there is no such variant or trial."""
+    document, merging = rules.resolve(variants, trial, inherit)
+    reader = _Reader(limits)
+    found = list(reader.within(document, ()))
+    sections: dict[str, Any] = {name: {} for name in (*SECTIONS, "constraints")}
+    singles: dict[str, Any] = dict.fromkeys(("setup", "flow", "result"))
+    for each in found:
+        if len(each.path) == 1:
+            singles[each.name] = each
+        elif len(each.path) < 4:
+            sections[each.path[-2]][each.name] = each
+    singles["flow"] = singles["flow"] or reader.read(
+        ("flow",), Text("flow", document.span), Map(document.span, broken=True)
+    )
+    players, wrong = _players(document)
+    return Model(
+        source=rules.sources[0],
+        mistakes=[*rules.diagnostics, *merging, *wrong],
+        broken=document.broken or not players,
+        heading=_heading(document),
+        title=document.string("name"),
+        languages=(document.string("language", "en"), *earlier_languages(document)),
+        players=players,
+        **sections,
+        **singles,
+        declarations=tuple(found),
+        variants={name: _variant(name, layer, limits) for name, layer in rules.variants.items()},
+        words={code.value: _wording(words) for code, words in document.map("words").declarations()},
+        table=_layout(document.map("table")),
+        scenarios=tuple(
+            _scenario(*each)
+            for each in document.map("scenarios").declarations()
+            if not each[1].broken
+        ),
+        trimmings=lambda: dict(x for key in ("words", "table") for x in _leaves((key,), document)),
+        plain=cache(partial(model_of, rules, limits=limits)),
+    )
+
+
+def _players(document: Map) -> tuple[range, list[Diagnostic]]:
+    if (text := document.text("players")) is None:
+        return range(0), []
+    match = re.fullmatch(r"([0-9]{1,9})(?:\s*\.\.\s*([0-9]{1,9}))?", text.value.strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+        hint = "write `2`, or a range such as `2..4`"
+        return range(0), [Diagnostic(text.span, "this is no number of players", hint)]
+    if int(match[2] or match[1]) > PLAYERS:
+        return range(0), [
+            Diagnostic(text.span, f"the limit is {PLAYERS} players", "lower the number")
+        ]
+    return range(int(match[1]), int(match[2] or match[1]) + 1), []
+
+
+def code(node: Node, grammar: Start = "expression", limits: Limits = DEFAULT_LIMITS) -> Any:
+    """A tree. A YAML list of expressions is a `Listing`."""
+    nowhere: dict[str, Any] = {"code": Text("", node.span), "start": 0, "end": 0}
+    if isinstance(node, Seq):
+        return s.Listing(tuple(code(item, "expression", limits) for item in node.items), **nowhere)
+    if isinstance(node, Map):
+        mistake = Diagnostic(
+            node.span, "a value belongs here, not keys", "write a value or a `[list]`"
+        )
+        return s.Invalid(None if node.broken else mistake, **nowhere)
+    most = limits.operations
+    # Code that is sure to pass the limit is not worth the time that parsing it would take.
+    if len(node.value) > most and len(re.findall(r"\w+", re.sub("#.*", "", node.value))) > most:
+        message = f"the rules pass {most:,} operations"
+        invalid = s.Invalid(Diagnostic(node.span, message, raise_hint("operations")), **nowhere)
+        return s.Block((invalid,), **nowhere) if grammar == "statements" else invalid
+    return parse(node, grammar)
+
+
+class _Reader:
+    def __init__(self, limits: Limits) -> None:
+        self.code: Callable[..., Any] = partial(code, limits=limits)
+
+    def within(self, parent: Map, path: d.Address) -> Iterator[d.Declaration]:
+        for key, inner in parent.declarations():
+            if (place := place_of(here := (*path, key.value))) in MAIN_KEYS:
+                yield (declaration := self.read(here, key, inner))
+                yield from declaration.inner()
+            if place and (place not in MAIN_KEYS or here == ("setup",)):
+                yield from self.within(inner, here)
+
+    def read(self, path: d.Address, key: Text, body: Map) -> Any:
+        main = main_key(path, body)
+        declaration = self._stated(path, key, body, main)
+        declaration.alternatives = tuple(
+            self._stated(
+                path,
+                key,
+                Map(body.span, body.values | {main: each}, {main: key} | body.keys),
+                main,
+                declaration,
+            )
+            for each in body.seq("try")
+        )
+        return declaration
+
+    def _stated(self, path: d.Address, key: Text, body: Map, main: str, usual: Any = None) -> Any:
+        """An alternative shares the declarations inside it with the `usual` one."""
+        values, place = body.values, place_of(path) or ()
+        common = _common(tuple(map(bare, path)), key, body, main)
+        parameters = tuple(re.findall(r"[^\s(),]+", key.value)[1:])
+
+        def part(name: str) -> Any:
+            return (
+                self.code(values[name], GRAMMARS.get(name, "expression"))
+                if name in values
+                else None
+            )
+
+        def needed(name: str) -> Any:
+            return part(name) or self.code(Map(key.span, broken=True))
+
+        def inner(name: str) -> Any:
+            listed = body.map(name).declarations()
+            return getattr(usual, name, None) or {
+                k.value: self.read((*path, name, k.value), k, v) for k, v in listed
+            }
+
+        private, reveals = body.string("seen_by") == "owner", "reveals" in values
+        made: d.Declaration
+        match place[-2:]:
+            case "parameters", _:
+                words = _texts(body, "type") if isinstance(values.get("type"), Seq) else None
+                made = d.Parameter(
+                    *common, part("type") if words is None else None, words, needed("default")
+                )
+            case "components", _:
+                made = self._component(common, body, values.get(main))
+            case "state" | "memory", _:
+                seen_by: Any = (body.text("seen_by") or Text("everyone", key.span)).value
+                if seen_by not in ("everyone", "nobody", "owner"):
+                    seen_by = part("seen_by")
+                made = d.Variable(*common, needed("type"), part("start"), seen_by)
+            case "define" | "view" | "measures", _:
+                made = d.Definition(*common, parameters, needed("value"))
+            case "constraints" | "require" | "invariants", _:
+                made = d.Rule(*common, needed("rule"), body.string("because"), reveals)
+            case "choose", _:
+                made = d.Argument(*common, needed("from"), private, reveals)
+            case "actions", _:
+                told = (
+                    body.text("text"),
+                    private,
+                    body.flag("fleeting"),
+                    body.string("key"),
+                    reveals,
+                )
+                made = d.Action(*common, inner("choose"), inner("require"), part("do"), *told)
+            case "events", _:
+                fields = {k: self.code(v, "type_only") for k, v in body.map("with").values.items()}
+                made = d.Event(*common, fields, body.text("text"), body.flag("fleeting"))
+            case "bots", _:
+                notices, prefers = (
+                    tuple(
+                        (key, self.code(body.map(name).values[key.value], grammar))
+                        for key in body.map(name).keys.values()
+                    )
+                    for name, grammar in (("notices", "statements"), ("prefers", "expression"))
+                )
+                made = d.Bot(
+                    *common,
+                    inner("parameters"),
+                    inner("memory"),
+                    notices,
+                    prefers,
+                    part("pace"),
+                    body.flag("default"),
+                )
+            case ["result"]:
+                made = d.Result(
+                    *common,
+                    needed("score"),
+                    "lowest" if body.string("best") == "lowest" else "highest",
+                )
+            case _:
+                made = d.Routine(*common, parameters, part("do"))
+        made.alternatives, made.written = (), _Written(body, place, self.code)
+        return made
+
+    def _component(self, common: Common, body: Map, node: Node | None) -> d.Component:
+        if common[-1] in ("grid", "hex"):
+            return d.Component(*common, (), None, tuple(map(self.code, body.seq(common[-1]))), {})
+        if common[-1] == "parts":
+            return d.Component(*common, (), None, (), self._codes(body.map("parts")))
+        if isinstance(node, Text):
+            return d.Component(*common, (), self.code(node), (), {})
+        items = [d.Item(name, {}) for name in _texts(body, common[-1])]
+        items += [
+            d.Item(name, self._codes(each)) for name, each in body.map(common[-1]).declarations()
+        ]
+        return d.Component(*common, tuple(items), None, (), {})
+
+    def _codes(self, body: Map) -> dict[str, s.Expression]:
+        return {name: self.code(node) for name, node in body.values.items()}
+
+
+class _Written(Mapping[str, d.Written]):
+    """Worked out when it is asked for, since most commands never do."""
+
+    def __init__(self, body: Map, place: d.Address, code: Callable[..., Any] | None = None) -> None:
+        self._body, self._place, self._code = body, place, code
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for key in self._body.values if not place_of((*self._place, key)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __getitem__(self, key: str) -> d.Written:
+        node = self._body.values[key]
+        meaning = None if key in WORDING else self._meaning(node, GRAMMARS.get(key, "expression"))
+        return d.Written(self._body.keys[key].span, node.span, _text(node), meaning)
+
+    def _meaning(self, node: Node, grammar: Start) -> object:
+        if isinstance(node, Map):
+            return tuple((name, self._meaning(each, grammar)) for name, each in node.values.items())
+        return s.structure(self._code(node, grammar)) if self._code else _text(node)
+
+
+def _text(node: Node) -> str:
+    if isinstance(node, Text):
+        return node.value.strip()
+    if isinstance(node, Seq):
+        return f"[{', '.join(map(_text, node.items))}]"
+    return "{" + ", ".join(f"{key}: {_text(value)}" for key, value in node.values.items()) + "}"
+
+
+def _texts(parent: Map, key: str) -> tuple[Text, ...]:
+    return tuple(each for each in parent.seq(key) if isinstance(each, Text))
+
+
+def _common(path: d.Address, key: Text, body: Map, main: str) -> Common:
+    about, cite, assumed, ambiguous = map(body.string, TIES[:4])
+    return path, key.span, body.broken, about, cite, assumed, ambiguous, main
+
+
+def _only(body: Map, keys: Sequence[str]) -> _Written:
+    return _Written(
+        Map(body.span, {k: body.values[k] for k in keys if k in body}, body.keys), ("",)
+    )
+
+
+def _heading(document: Map) -> d.Declaration:
+    heading = d.Declaration(*_common((), Text("", document.span), document, ""))
+    heading.alternatives, heading.written = (
+        (),
+        _only(document, ("name", "language", "players", *TIES)),
+    )
+    return heading
+
+
+@lru_cache(256)
+def _variant(name: str, layer: Map, limits: Limits) -> d.Variant:
+    reader, table = _Reader(limits), layer.map("table")
+    variant = d.Variant(
+        *_common(("variants", name), Text(name, layer.span), layer, ""),
+        (*reader.within(layer, ()), *reader.within(layer.map("add"), ())),
+        tuple(each.value for each in _texts(layer, "remove")),
+        frozenset(f"{part}.{key}" for part in ("looks", "show") for key in table.map(part).values),
+    )
+    variant.alternatives, variant.written = (), _only(layer, TIES)
+    return variant
+
+
+def _leaves(path: d.Address, parent: Map) -> Iterator[tuple[d.Address, d.Written]]:
+    node = parent.values.get(path[-1])
+    if isinstance(node, Map):
+        for key in node.values:
+            yield from _leaves((*path, key), node)
+    elif node:
+        yield path, d.Written(parent.keys[path[-1]].span, node.span, _text(node), None)
+
+
+def _wording(words: Map) -> x.Wording:
+    def entries(section: str, main: str = "text") -> dict[str, x.Entry]:
+        found = {}
+        for name, node in words.map(section).values.items():
+            forms = node.values if isinstance(node, Map) else {main: node}
+            texts = {form: each for form, each in forms.items() if isinstance(each, Text)}
+            found[name] = x.Entry(words.map(section).keys[name], texts)
+        return found
+
+    names, notes = entries("names", "word"), entries("notes", "about")
+    said = words.string("name"), words.string("about")
+    return x.Wording(*said, names, entries("texts"), entries("because"), notes, entries("phrases"))
+
+
+def _layout(table: Map) -> x.Layout:
+    looks = {
+        key.value: x.Look(key, look.string("glyph"), look.string("colour"))
+        for key, look in table.map("looks").declarations()
+    }
+    show = {
+        key.value: x.Area(
+            key,
+            layout=area.text("as"),
+            layers=_texts(area, "with"),
+            pawns=_texts(area, "pawns"),
+            **{name: area.text(name) for name in ("piece", "covers", "scenery", "centre", "click")},
+            turns_when=area.map("turns").text("when"),
+            turns_by=area.map("turns").text("by"),
+            keys={name: each.span for name, each in area.keys.items()},
+        )
+        for key, area in table.map("show").declarations()
+    }
+    return x.Layout(table.string("colour"), looks, show)
+
+
+def _scenario(name: Text, body: Map) -> x.Scenario:
+    def step(kind: str, holder: Map) -> x.ScenarioStep:
+        table = holder.map(kind)
+        keyed = tuple(
+            (key, each) for key in table.keys.values() for each in _texts(table, key.value)
+        )
+        return x.ScenarioStep(kind, holder.keys[kind].span, _texts(holder, kind), keyed)
+
+    steps = []
+    for entry in body.seq("play"):
+        if isinstance(entry, Map):
+            steps += [step(kind, entry) for kind in entry.values]
+        elif isinstance(entry, Text):
+            steps.append(x.ScenarioStep("play", entry.span, (entry,), ()))
+    steps += [step(kind, body) for kind in body.values if kind not in HEADING]
+    settings = body.map("set")
+    return x.Scenario(
+        name,
+        body.string("about"),
+        body.string("cite"),
+        _texts(body, "variants"),
+        int(body.string("players")) if "players" in body else None,
+        tuple((settings.keys[key], _text(value)) for key, value in settings.values.items()),
+        body.text("given"),
+        tuple(steps),
+        {key: each.span for key, each in body.keys.items()},
+    )
