@@ -9,7 +9,7 @@ from solvable_games import game_of, run
 
 from interpreter import Limits, RulesError
 from interpreter.analysis.diff.overlap import overlap
-from interpreter.analysis.setups import setups
+from interpreter.analysis.setups import count_setups
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_random_constraints_and_their_overlap_agree_with_brute_force():
         games = game_of(text_a), game_of(text_b)
         if any(len(game.program.layouts.variables) < 2 for game in games):
             continue
-        assert setups(games[0])["count"] == len(a), seed
+        assert count_setups(games[0]).count == len(a), seed
         found = overlap(games[0].program, games[1].program)
         for kind, expected in {"both": a & b, "only_a": a - b, "only_b": b - a}.items():
             assert found.counts[kind] == len(expected), seed

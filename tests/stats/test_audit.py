@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 from small_games import DIE, PRIZE, game_of, run
 
-from interpreter.analysis.audit import Threshold, audit
+from interpreter.analysis.audit import BUDGET, Threshold, audit
+from interpreter.analysis.workers import Plan
 from interpreter.read import bundled
 
+USUAL = Plan(BUDGET)
 DOUBTS = """
 format: 1
 name: Doubts
@@ -51,12 +53,12 @@ scenarios:
 
 
 def by_name(result):
-    return {finding["name"]: finding for finding in result["findings"]}
+    return {finding.name: finding for finding in result.findings}
 
 
 @pytest.fixture(scope="module")
 def result():
-    return audit(game_of(DOUBTS), games=32_000)
+    return audit(game_of(DOUBTS), Plan(32_000))
 
 
 def test_verdicts_are_ranked(result):
@@ -95,7 +97,7 @@ ONE = DIE.replace("default: 30", "default: 30, assumed: A guess., try: [35]")
 
 def test_the_threshold_can_be_changed():
     verdicts = [
-        audit(game_of(ONE), threshold=Threshold(points)).findings[0].verdict for points in (1, 8)
+        audit(game_of(ONE), USUAL, Threshold(points)).findings[0].verdict for points in (1, 8)
     ]
     assert verdicts == ["matters", "negligible"]
 
@@ -108,20 +110,22 @@ def test_the_threshold_can_be_changed():
     ],
 )
 def test_a_value_that_is_already_chosen_is_tried_against_the_default(text, options):
-    (finding,) = audit(game_of(text, **options)).findings
+    (finding,) = audit(game_of(text, **options), USUAL).findings
     assert (finding.value, finding.verdict) == ("35", "matters")
     assert [each.value for each in finding.alternatives] == ["30"]
 
 
 def test_doubts_are_told_in_the_chosen_language():
     words = "words: {de: {notes: {edge: {assumed: Geraten.}}}}"
-    assert audit(game_of(ONE + words, language="de"), games=1).findings[0].assumed == "Geraten."
+    assert audit(game_of(ONE + words, language="de"), Plan(1)).findings[0].assumed == "Geraten."
 
 
 def test_an_absent_bot_is_untested():
     mood = "parameters: {mood: {default: 1, type: -1..1, assumed: A guess., try: [-1]}}"
     game = game_of(PRIZE + f"  moody: {{{mood}, prefers: {{grab: mood}}}}")
-    verdicts = [audit(game, bots=[bot]).findings[0].verdict for bot in ("keen", "moody")]
+    verdicts = [
+        audit(game, Plan(BUDGET, bots=[bot])).findings[0].verdict for bot in ("keen", "moody")
+    ]
     assert verdicts == ["untested", "matters"]
 
 
@@ -145,14 +149,15 @@ def test_where_the_magic_mile_lands(players, verdict, tmp_path, capsys):
     alone = re.sub(r" +try: (?!\[level\]).*\n", "", source.read_text("utf-8"))  # for speed
     (tmp_path / "hex.yaml").write_text(alone, "utf-8")
     _, shown, _ = run(capsys, "audit", tmp_path / "hex.yaml", "--players", players, "--json")
-    assert by_name(json.loads(shown))["mile_lands"]["verdict"] == verdict
+    verdicts = {each["name"]: each["verdict"] for each in json.loads(shown)["findings"]}
+    assert verdicts["mile_lands"] == verdict
 
 
 def test_the_examples_in_the_manual():
     docs = Path(__file__).parents[2] / "docs"
     exec(re.search("```python\n(.*?)```", (docs / "simulating.md").read_text("utf-8"), re.S)[1], {})  # noqa: S102
     rules = re.search("```yaml\n(.*?)```", (docs / "auditing.md").read_text("utf-8"), re.S)[1]
-    result = audit(game_of(rules))
+    result = audit(game_of(rules), USUAL)
     assert [(each.name, each.verdict) for each in result.findings] == [("most", "matters")]
 
 
@@ -165,7 +170,7 @@ def test_a_reading_that_seldom_faults_is_never_negligible(written, tried):
         state: {{n: 0..room}}
         flow: n = chance 1..400
     """
-    (finding,) = audit(game_of(text)).findings
+    (finding,) = audit(game_of(text), USUAL).findings
     assert finding.verdict == "inconclusive"
     assert "negligible" not in [each.verdict for each in finding.alternatives[0].effects]
 
@@ -179,9 +184,9 @@ def test_a_prize_too_rare_to_have_come_up_is_not_negligible():
         flow: "won = prize if (chance 1..9999) == 1 else 0"
         measures: {paid: won}
     """
-    assert audit(game_of(text), games=2000, seed=2).findings[0].verdict == "inconclusive"
+    assert audit(game_of(text), Plan(2000, seed=2)).findings[0].verdict == "inconclusive"
 
 
 def test_a_measure_that_never_happens_settles():
     text = ONE.replace("[35]", "[31]").replace("pips: face", "pips: 2 if face == 0 else 0")
-    assert audit(game_of(text), threshold=Threshold(5)).findings[0].verdict == "negligible"
+    assert audit(game_of(text), USUAL, Threshold(5)).findings[0].verdict == "negligible"

@@ -10,7 +10,7 @@ import pytest
 from small_games import DIE, run
 
 from interpreter import load, simulate
-from interpreter.analysis import cluster as clusters
+from interpreter.analysis.workers import cluster as clusters
 
 distributed = pytest.importorskip("distributed")
 

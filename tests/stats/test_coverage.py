@@ -2,15 +2,17 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 from small_games import agrees, game_of, run
 
 from interpreter import simulate
-from interpreter.analysis.comparison import compare
-from interpreter.analysis.estimates import rate
+from interpreter.analysis.diff.comparison import compare
 from interpreter.analysis.jobs import Job
 from interpreter.analysis.simulation import summary
+from interpreter.analysis.statistics.estimates import rate
+from interpreter.analysis.workers import Plan
 from interpreter.report.simulation import simulation
 
 RUNS = 400
@@ -25,7 +27,7 @@ def solo(flow, measure="score"):
 def intervals(text, games):
     job = Job(game_of(text), None, 1, "native")
     runs = (job.play(number * games, games)[0] for number in range(RUNS))
-    return [summary(job, totals).measures.it for totals in runs]
+    return [summary(job, totals).measures["it"] for totals in runs]
 
 
 PRIZE = "if (chance 1..{}) == 1: score += {}"
@@ -71,7 +73,7 @@ def test_only_the_rules_can_make_an_interval_of_no_width(tmp_path, capsys):
 def test_a_difference_allows_for_a_prize_that_neither_side_has_won():
     a, b = (game_of(solo(PRIZE.format(5000, prize))) for prize in (100, 900))
     for seed in range(5):
-        found = compare(a, b, games=400, seed=seed).measures.it.difference
+        found = compare(a, b, Plan(400, seed)).measures["it"].difference
         assert found.low <= 800 / 5000 <= found.high
 
 
@@ -102,7 +104,7 @@ def test_the_count_of_games_with_a_measure_is_shown(tmp_path, capsys):
 
 
 def test_a_comparison_sees_that_fewer_games_have_a_measure():
-    result = compare(game_of(SOME), game_of(SOME.replace("if score > 4", "if score > 5")))
+    result = compare(game_of(SOME), game_of(SOME.replace("if score > 4", "if score > 5")), Plan())
     moved = {each.label: each.difference.mean for each in result.effects if each.differs}
     assert moved["games with it"] == pytest.approx(-1 / 6, abs=0.02)
     assert moved["it"] == pytest.approx(5, abs=0.4)
@@ -120,6 +122,6 @@ def test_a_comparison_sees_that_fewer_games_have_a_measure():
 def test_the_headline_agrees_with_the_table(shares, answer):
     """Of 1,000 games, a share is known to within about 3 points."""
     game = game_of(f"format: 1\nplayers: {len(shares)}\nflow: win 1")
-    result = simulate(game, games=1000, engine="reference")
-    result["wins"] = [rate(10 * share, 1000) for share in shares]
+    job, wins = Job(game, None, 1, "reference"), [rate(10 * share, 1000) for share in shares]
+    result = replace(summary(job, job.play(0, 1000)[0]), wins=wins)
     assert simulation(game, result).answer.startswith(answer)

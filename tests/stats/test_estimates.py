@@ -1,12 +1,15 @@
 """Intervals and histograms, against printed tables and arithmetic."""
 
+from dataclasses import asdict, astuple
+
 import pytest
 from small_games import DIE, game_of
 
-from interpreter.analysis import estimates
-from interpreter.analysis.comparison import Side, compare, effect, extend, quantities
+from interpreter.analysis.diff.comparison import compare
 from interpreter.analysis.jobs import Job
-from interpreter.analysis.workers import Workers
+from interpreter.analysis.statistics import estimates
+from interpreter.analysis.statistics.effects import Side, effect, extend, quantities
+from interpreter.analysis.workers import Plan, Workers
 from interpreter.program.totals import Sample
 
 
@@ -34,8 +37,8 @@ def test_students_t(risk, freedom, width):
 
 
 def test_wilson_interval():
-    assert list(estimates.rate(5, 10).values()) == pytest.approx([0.5, 0.2366, 0.7634], abs=1e-4)
-    assert list(estimates.rate(0, 10).values()) == pytest.approx([0, 0, 0.2775], abs=1e-4)
+    assert astuple(estimates.rate(5, 10)) == pytest.approx([0.5, 0.2366, 0.7634], abs=1e-4)
+    assert astuple(estimates.rate(0, 10)) == pytest.approx([0, 0, 0.2775], abs=1e-4)
     assert estimates.rate(10, 10).high == 1
 
 
@@ -45,12 +48,12 @@ def test_a_mean_keeps_its_precision_far_from_zero():
 
 
 def test_one_game_has_no_interval_and_none_has_no_mean():
-    assert estimates.mean(sample_of([7]), 1) == {"mean": 7, "low": None, "high": None}
+    assert asdict(estimates.mean(sample_of([7]), 1)) == {"mean": 7, "low": None, "high": None}
     assert estimates.mean(Sample(), 0).mean is estimates.rate(0, 0).mean is None
 
 
 def test_histograms():
-    assert estimates.histogram(sample_of([-1, 2, 2])) == {
+    assert asdict(estimates.histogram(sample_of([-1, 2, 2]))) == {
         "first": -1,
         "width": 1,
         "counts": [1, 0, 0, 2],
@@ -72,7 +75,7 @@ def test_a_difference_is_covered_however_the_games_are_correlated(other):
             jobs[0].seed = jobs[1].seed = seed
             sides = [Side(job) for job in jobs]
             extend(sides, 4000, pool)
-            _, low, high = effect(quantities(*games)[0], *sides, risk=0.05).difference.values()
+            _, low, high = astuple(effect(quantities(*games)[0], *sides, risk=0.05).difference)
             covered += low <= 0.05 <= high
             widths.append((high - low) / 2)
     # The games differ in 5 of 100 or, when opposed, in 95 of 100.
@@ -82,11 +85,11 @@ def test_a_difference_is_covered_however_the_games_are_correlated(other):
 
 
 def test_compare():
-    result = compare(game_of(DIE), game_of(DIE, parameters={"edge": "40"}), games=4000)
+    result = compare(game_of(DIE), game_of(DIE, parameters={"edge": "40"}), Plan(4000))
     assert [each.differs for each in result.wins] == [True, True]
     assert result.wins[0].difference.mean == pytest.approx(0.1, abs=4 * (0.1 * 0.9 / 4000) ** 0.5)
     assert result.wins[0].a == result.a.wins[0]
-    pips = result.measures.pips
+    pips = result.measures["pips"]
     assert pips.difference.low < pips.difference.mean == 0 < pips.difference.high
     assert not pips.differs
     assert "shared losses" not in [each.label for each in result.effects]

@@ -10,9 +10,11 @@ import pytest
 from small_games import DIE, PRIZE, TROUBLE, agrees, game_of, run
 
 from interpreter import native, simulate
-from interpreter.analysis.comparison import compare
+from interpreter.analysis.diff.comparison import compare
+from interpreter.analysis.simulation import play_out
+from interpreter.analysis.workers import Plan, Workers
 from interpreter.report import blocks, effects
-from interpreter.report.sheet import sheet
+from interpreter.report.spreadsheet import spreadsheet
 from interpreter.report.writers import html
 
 
@@ -70,9 +72,10 @@ def test_a_sweep_over_lists(capsys):
 
 
 def test_no_cell_becomes_a_formula():
-    result = simulate(game_of(PRIZE), games=2)
+    with Workers() as pool:
+        (result,) = play_out([Plan().job(game_of(PRIZE))], 2, pool)
     values = ["=1+1", "+a", "-a", "@a", " =a", "a;=b", "\t=a", "-3"]
-    header, *rows = csv.reader(sheet(dict.fromkeys(values, result), "=name").splitlines())
+    header, *rows = csv.reader(spreadsheet(dict.fromkeys(values, result), "=name").splitlines())
     firsts = list(dict.fromkeys(row[0] for row in (header, *rows)))
     assert firsts == ["'=name", "'=1+1", "'+a", "'-a", "'@a", "' =a", "a;'=b", "\\t=a", "-3"]
 
@@ -161,8 +164,8 @@ def test_pages_stand_alone_and_keep_text_as_text(capsys, arguments, charts):
 
 
 def test_a_comparison_is_drawn():
-    result = compare(game_of(DIE), game_of(DIE, parameters={"edge": "60"}), games=400)
-    report = blocks.Document("Die", effects.comparison(result, "<b>", "_b"))
+    result = compare(game_of(DIE), game_of(DIE, parameters={"edge": "60"}), Plan(400))
+    report = blocks.Document("Die", [*effects.comparison(result, "<b>", "_b")])
     written = Page(html.write(report, ""))
     assert written.tags.count("svg") == 3 and "b" not in written.tags
     assert written.text.count("differs") == 2

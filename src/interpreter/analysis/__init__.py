@@ -1,4 +1,6 @@
-"""Analysis: checked games go in, and answers about them come out, as data that is ready for JSON.
+"""Analysis: checked games go in, and an answer about them comes out, as a frozen dataclass.
 
-Nothing here prints. The estimates come from playing many games, and the exact answers from search.
+Each question has a package: `simulation`, `diff`, `audit`, `solve` and `setups`. Estimates come
+from many games, which `workers` play as `jobs` and `statistics` sums up. Exact answers come from
+search, by `stepping`. Nothing here prints, and `answers` turns any answer into JSON.
 """

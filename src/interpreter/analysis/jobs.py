@@ -63,7 +63,7 @@ class Job:
         else:
             return False
         message = f"{why}, so the games run on the slower reference engine"
-        warnings.warn(message, EngineNotice, stacklevel=4)
+        warnings.warn(message, EngineNotice, stacklevel=5)
         return True
 
     @cached_property

@@ -13,24 +13,18 @@ from typing import Any
 
 import click
 
-from interpreter.analysis.comparison import compare
-from interpreter.analysis.diff import Findings, diff
-from interpreter.analysis.simulation import MOST_GAMES
-from interpreter.cli.options import Shared, pairs, say, say_json, shared_options
-from interpreter.cli.reports import (
-    Output,
-    check_outputs,
-    playing,
-    playing_options,
-    show,
-    write_page,
-)
+from interpreter.analysis.diff import Diff, diff
+from interpreter.analysis.diff.comparison import compare
+from interpreter.analysis.workers import Plan
+from interpreter.cli.options import Shared, pairs, say
+from interpreter.cli.reports import Output, check_outputs, deliver, plan_options, playing
 from interpreter.diagnostics import OptionError, suggest
-from interpreter.game import Game, as_text
+from interpreter.game import Game
 from interpreter.play import record_files, records
 from interpreter.read.files import SUFFIXES, find
 from interpreter.report.differences import Differences
 from interpreter.terminal.drawing import draw
+from interpreter.wording import typed
 
 BASE = "base"
 
@@ -40,14 +34,6 @@ BASE = "base"
 @click.argument("a")
 @click.argument("b", required=False)
 @click.option(
-    "--games",
-    type=click.IntRange(0, MOST_GAMES),
-    default=10_000,
-    metavar="N",
-    help="How many games bots play of each; 0 for none.  [default: 10000]",
-)
-@click.option("--rotate", is_flag=True, help="Move the bots on one seat after each game.")
-@click.option(
     "--effort",
     type=click.IntRange(1, 10_000),
     default=1,
@@ -55,20 +41,15 @@ BASE = "base"
     help="Search N times as long for the first difference.",
 )
 @click.option("--record", type=Output(), metavar="OUT", help="Save the moves that lead to it.")
-@playing_options
-@shared_options
+@plan_options("How many games bots play of each; 0 for none.", least=0)
 def command(
     shared: Shared,
+    plan: Plan,
     file: str,
     a: str,
     b: str | None,
-    games: int,
-    rotate: bool,
     effort: int,
     record: Path | None,
-    workers: int | None,
-    engine: str,
-    cluster: str | None,
     html: Path | None,
 ) -> int:
     """Compare two wordings: their rules, their setups, their play and its outcome.
@@ -81,29 +62,18 @@ def command(
     first, second = _seated(*(_side(shared, file, side) for side in sides))
     names = _names(file if b is None and _is_file(shared, file, a) else sides[0], sides[1])
     check_outputs(html, record)
-    seed, played = shared.fixed_seed, None
-    if games:
-        bots = shared.bots or (None if first.default_bot == second.default_bot else ["random"])
+    played = None
+    if plan.games:
+        if not plan.bots and first.default_bot != second.default_bot:
+            plan = replace(plan, bots=["random"])
         with playing("Playing") as progress:
-            played = compare(
-                *(first, second, games, seed, bots, workers, engine),
-                rotate=rotate,
-                cluster=cluster,
-                progress=progress,
-            )
+            played = compare(first, second, plan, progress)
     with playing("Searching") as progress:
-        found = diff(first, second, seed, effort, progress)
+        found = replace(diff(first, second, plan.seed, effort, progress), played=played)
         progress(0, 0)  # these were positions, not games played
-    found = replace(found, bots_faulted=bool(played and (played.a.fault or played.b.fault)))
-    report = Differences((first, second), names, found, played, _drawn).report()
-    if shared.json:
-        figures = {key: value for key, value in (played or {}).items() if key != "effects"}
-        head = {"names": names, "players": first.players, "answer": report.answer}
-        say_json({**head, **found.to_json(), "measures": {}, **figures})
-    else:
-        show(report)
-    if html:
-        write_page(report, html)
+    report = Differences((first, second), names, found, _drawn).report()
+    head = {"names": names, "players": first.players, "answer": report.answer}
+    deliver(shared, head | found.to_json(), report, html)
     if record:
         _save((first, second), names, found, record)
     return int(found.faulted)
@@ -127,9 +97,9 @@ def _side(shared: Shared, file: str, side: str) -> Game:
     options, variants = shared.options, shared.read(file).variants
     if _is_file(shared, file, side):
         file = side
-    elif as_text(side) in map(as_text, options.variants):
+    elif typed(side) in map(typed, options.variants):
         raise OptionError(f"--variant holds for both sides, so it cannot name the side `{side}`")
-    elif as_text(side) in variants:
+    elif typed(side) in variants:
         options = replace(options, variants=(*options.variants, side))
     elif "=" in side:
         options = replace(options, parameters={**options.parameters, **pairs((side,), "a side")})
@@ -152,7 +122,7 @@ def _drawn(game: Game, layout: Mapping[str, Any]) -> str:
     return "\n".join(line.plain for line in draw(game, layout))
 
 
-def _save(games: tuple[Game, Game], names: tuple[str, str], found: Findings, path: Path) -> None:
+def _save(games: tuple[Game, Game], names: tuple[str, str], found: Diff, path: Path) -> None:
     """A record holds one set of rules: A's, unless it is only B that goes wrong."""
     moves, difference = found.search.moves, found.search.difference
     if moves is None or difference is None:
@@ -160,5 +130,5 @@ def _save(games: tuple[Game, Game], names: tuple[str, str], found: Findings, pat
         return
     side = int(difference.kind == "fault" and difference.a is None)
     record_files.save(records.make(games[side], moves), path)
-    typed = shlex.quote(str(path))
-    say(f"Saved the moves under the rules of {names[side]}: rulesrun replay {typed}", err=True)
+    quoted = shlex.quote(str(path))
+    say(f"Saved the moves under the rules of {names[side]}: rulesrun replay {quoted}", err=True)

@@ -8,6 +8,8 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields
+from functools import reduce, wraps
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +18,29 @@ from rich import progress
 from rich.console import Console
 from rich.text import Text
 
+from interpreter.analysis.answers import as_json
 from interpreter.analysis.jobs import ENGINES, EngineNotice
-from interpreter.analysis.workers import MOST_WORKERS, Progress
-from interpreter.cli.options import echo, say
+from interpreter.analysis.workers import MOST_GAMES, MOST_WORKERS, Plan, Progress
+from interpreter.cli.options import Shared, echo, say, say_json, shared_options
 from interpreter.diagnostics import OptionError, printable
 from interpreter.play import output
 from interpreter.report.blocks import Document
-from interpreter.report.numbers import counted
 from interpreter.report.writers import text
+from interpreter.wording import ENGLISH
 
 WIDEST = 100  # columns of running text
+_ROTATE = click.option("--rotate", is_flag=True, help="Move the bots on one seat after each game.")
+_WHERE = (
+    click.option(
+        "--workers",
+        type=click.IntRange(1, MOST_WORKERS),
+        metavar="N",
+        help="How many games run at once.  [default: one for each core]",
+    ),
+    click.option("--engine", type=click.Choice(ENGINES), default="native", show_default=True),
+    click.option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler's workers."),
+)
+Command = Callable[..., Any]
 
 
 class Output(click.Path):
@@ -51,21 +66,32 @@ def check_outputs(html: Path | None, record: Path | None = None) -> None:
         output.check(record, "record")
 
 
-def playing_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds `workers`, `engine` and `cluster`, as `simulate` takes them, and `html`."""
-    for option in (
-        click.option("--html", type=Output(), metavar="OUT", help="Write a page with charts."),
-        click.option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler's workers."),
-        click.option("--engine", type=click.Choice(ENGINES), default="native", show_default=True),
+def plan_options(
+    games: str, usual: int = 10_000, least: int = 1, rotate: bool = True
+) -> Callable[[Command], Command]:
+    """Adds the shared options and those of a `plan`, and `html`. `games` is that option's help."""
+    count = click.IntRange(least, MOST_GAMES)
+    options = [
         click.option(
-            "--workers",
-            type=click.IntRange(1, MOST_WORKERS),
-            metavar="N",
-            help="How many games run at once.  [default: one for each core]",
+            "--games", type=count, default=usual, show_default=True, metavar="N", help=games
         ),
-    ):
-        command = option(command)
-    return command
+        *([_ROTATE] if rotate else []),
+        *_WHERE,
+        click.option("--html", type=Output(), metavar="OUT", help="Write a page with charts."),
+    ]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(shared: Shared, **given: Any) -> Any:
+            chosen = {
+                each.name: given.pop(each.name) for each in fields(Plan) if each.name in given
+            }
+            plan = Plan(seed=shared.fixed_seed, bots=shared.bots, **chosen)
+            return command(shared=shared, plan=plan, **given)
+
+        return reduce(lambda inner, option: option(inner), reversed(options), shared_options(run))
+
+    return decorate
 
 
 @contextmanager
@@ -98,7 +124,18 @@ def playing(label: str) -> Iterator[Progress]:
         warnings.showwarning = notice
         yield advance
     if played:
-        say(f"Played {counted(played, 'game')} in {time.perf_counter() - began:.1f} s.", err=True)
+        seconds = ENGLISH.number(time.perf_counter() - began, 1)
+        say(ENGLISH.phrase("report_played", games=played, seconds=seconds), err=True)
+
+
+def deliver(shared: Shared, answer: object, document: Document, html: Path | None = None) -> None:
+    """Prints the answer as JSON or else its document, and writes the page if one is wanted."""
+    if shared.json:
+        say_json(as_json(answer))
+    else:
+        show(document)
+    if html:
+        write_page(document, html)
 
 
 def write_page(document: Document, path: Path) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import shlex
 from dataclasses import replace
@@ -11,24 +10,23 @@ from pathlib import Path
 
 import click
 
-from interpreter.analysis.estimates import Figures
-from interpreter.analysis.jobs import Job
-from interpreter.analysis.simulation import MOST_GAMES, play_out
-from interpreter.analysis.workers import Workers
-from interpreter.cli.options import Shared, echo, pairs, say, say_json, shared_options
+from interpreter.analysis.simulation import play_out
+from interpreter.analysis.workers import Plan
+from interpreter.cli.options import Shared, echo, pairs, say
 from interpreter.cli.reports import (
     Output,
     check_outputs,
+    deliver,
+    plan_options,
     playing,
-    playing_options,
-    show,
     write_page,
 )
 from interpreter.diagnostics import OptionError
 from interpreter.game import Game
-from interpreter.play import output
+from interpreter.play import record_files
+from interpreter.play.records import Record
 from interpreter.report import simulation as reports
-from interpreter.report.sheet import sheet
+from interpreter.report.spreadsheet import spreadsheet
 
 MOST_VALUES = 100
 
@@ -36,27 +34,18 @@ MOST_VALUES = 100
 @click.command("simulate")
 @click.argument("file")
 @click.option(
-    "--games", type=click.IntRange(1, MOST_GAMES), default=10_000, metavar="N", help="[10000]"
-)
-@click.option("--rotate", is_flag=True, help="Move the bots on one seat after each game.")
-@click.option(
     "--sweep", multiple=True, metavar="NAME=A,B,C", help="Try values of a parameter, or `players`."
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
 @click.option("--record", type=Output(), metavar="OUT", help="Where to save a faulted game.")
-@playing_options
-@shared_options
+@plan_options("How many games to play.")
 def command(
     shared: Shared,
+    plan: Plan,
     file: str,
-    games: int,
-    rotate: bool,
     sweep: tuple[str, ...],
     as_csv: bool,
     record: Path | None,
-    workers: int | None,
-    engine: str,
-    cluster: str | None,
     html: Path | None,
 ) -> int:
     """Let bots play many games: who wins, how long it takes, and the file's measures."""
@@ -64,30 +53,28 @@ def command(
         raise OptionError("choose one of --csv and --json")
     parameter, ways = _sweep(shared, file, sweep) if sweep else (None, {"": shared.load(file)})
     check_outputs(html, record)
-    seed = shared.fixed_seed
     with playing("Playing") as progress:
-        jobs = [Job(game, shared.bots, seed, engine, rotate) for game in ways.values()]
-        with Workers(workers, cluster, progress) as pool:
-            results = dict(zip(ways, play_out(jobs, games, pool), strict=True))
+        jobs = [plan.job(game) for game in ways.values()]
+        with plan.pool(progress) as pool:
+            results = dict(zip(ways, play_out(jobs, plan.games, pool), strict=True))
+    answer: object
     if parameter is None:
         answer, report = results[""], reports.simulation(ways[""], results[""])
     else:
-        runs = [Figures(value=value, **result) for value, result in results.items()]
-        answer = Figures(parameter=parameter, sweep=runs)
+        runs = [{"value": value, **vars(result)} for value, result in results.items()]
+        answer = {"parameter": parameter, "sweep": runs}
         report = reports.sweep(parameter, {v: (ways[v], results[v]) for v in ways})
-    if shared.json:
-        say_json(answer)
-    elif as_csv:
-        echo(sheet(results, parameter), nl=False)
+    if not as_csv:
+        deliver(shared, answer, report, html)
     else:
-        show(report)
-    if html:
-        write_page(report, html)
+        echo(spreadsheet(results, parameter), nl=False)
+        if html:
+            write_page(report, html)
     fault = next((result.fault for result in results.values() if result.fault), None)
     if fault:
         if shared.json or as_csv:
             say(fault.text, err=True)
-        _save(fault, record, Path(file).stem)
+        _save(fault.record, record, Path(file).stem)
     return int(fault is not None)
 
 
@@ -117,9 +104,9 @@ def _sweep(shared: Shared, file: str, texts: tuple[str, ...]) -> tuple[str, dict
     return name, games
 
 
-def _save(fault: Figures, path: Path | None, stem: str) -> None:
+def _save(record: Record, path: Path | None, stem: str) -> None:
     """Unless told where, takes a name that is free, or that already holds this very record."""
-    text = json.dumps(fault.record, indent=1) + "\n"
+    text = record_files.to_json(record)
     names = (Path(f"{stem}-fault{f'-{n}' if n > 1 else ''}.json") for n in count(1))
     path = path or next(
         each
@@ -127,7 +114,7 @@ def _save(fault: Figures, path: Path | None, stem: str) -> None:
         if not each.exists() or (each.is_file() and each.read_bytes() == text.encode())
     )
     try:
-        output.write(path, text, "record")
+        record_files.save(record, path)
     except OSError as problem:
         say(f"error: {path}: {problem.strerror}; name another place with --record", err=True)
     else:

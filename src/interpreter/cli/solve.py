@@ -5,8 +5,8 @@ from __future__ import annotations
 import click
 
 from interpreter.analysis.solve import solve
-from interpreter.cli.options import Shared, say_json, shared_options
-from interpreter.cli.reports import playing, show
+from interpreter.cli.options import Shared, shared_options
+from interpreter.cli.reports import deliver, playing
 from interpreter.diagnostics import OptionError
 from interpreter.report.solution import solution
 
@@ -29,7 +29,4 @@ def command(shared: Shared, file: str, play: str) -> None:
     with playing("Solving") as progress:
         found = solve(game, play == "best", progress)
         progress(0, 0)  # there are no games played to report
-    if shared.json:
-        say_json({"play": play, **found.to_json()})
-    else:
-        show(solution(game, found))
+    deliver(shared, {"play": play, **found.to_json()}, solution(game, found))

@@ -4,185 +4,166 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from interpreter.analysis.estimates import Figures
-from interpreter.game import Game
-from interpreter.report import effects, numbers
-from interpreter.report.blocks import (
-    Block,
-    Code,
-    Document,
-    Effects,
-    Heading,
-    Paragraph,
-    Tabular,
-    Tone,
-    Toned,
+from interpreter.analysis.audit.answer import (
+    Alternative,
+    Assumption,
+    Audit,
+    Finding,
+    JudgedEffect,
+    Verdict,
 )
+from interpreter.game import Game
+from interpreter.report import blocks as b
+from interpreter.report import effects
+from interpreter.report.sentences import listing, paragraph, say
 from interpreter.report.simulation import setting
 
-TONES: dict[str, Tone] = {
+TONES: dict[Verdict, b.Tone] = {
     "matters": "bad",
     "inconclusive": "unsure",
     "negligible": "good",
     "untested": "quiet",
 }
 SHORT = 24  # a longer value is named by its place in the list
+MARGIN = 15  # columns before a value that is shown in full
 MOST_UNCITED = 20
 
 
-def audit(game: Game, result: Figures) -> Document:
-    findings = result.findings
-    blocks: list[Block] = []
+def audit(game: Game, result: Audit) -> b.Document:
+    how = setting("audited", game, result) if result.games else say("no_games_needed")
+    answer = paragraph([_trouble(result), *_answer(result.findings)])
+    return b.Document(game.name, [*_blocks(game, result), *_gaps(result)], answer, how)
+
+
+def _blocks(game: Game, result: Audit) -> Iterator[b.Block]:
     if result.problem:
-        blocks += [Heading("A fault in the rules as they stand"), Code(result.problem)]
-    if findings:
-        rows: list[list[str | Toned]] = [
-            [each.name, _verdict(each), _gist(each)] for each in findings
-        ]
-        blocks += [Heading("Ranked by effect"), Tabular(["", "verdict", "largest change"], rows)]
-        blocks += [*_chart(findings), *_method(game, result), Heading("One by one")]
-        blocks += [block for finding in findings for block in _finding(finding)]
+        yield from (b.Heading(say("fault_as_written")), b.Code(result.problem))
+    if findings := result.findings:
+        rows = [(each.name, _verdict(each), _gist(each)) for each in findings]
+        yield b.Heading(say("ranked"))
+        yield b.Tabular(["", say("verdict"), say("largest_change")], rows)
+        yield from _chart(findings)
+        if result.games:
+            yield b.Paragraph(paragraph(_method(game, result)), quiet=True)
+        yield b.Heading(say("one_by_one"))
+        yield from (block for finding in findings for block in _finding(finding))
     if result.in_other_variants:
-        blocks.append(Heading("In other variants"))
-        for each in result.in_other_variants:
-            how = f"Audit it with --variant {each.variant}."
-            blocks.append(Paragraph(f"{each.name}. {_doubt(each)} {how}"))
-    played = f"Up to {setting(game, result, ' of each reading,')}"
-    return Document(
-        game.name,
-        [*blocks, *_gaps(result)],
-        _trouble(result) + _answer(findings),
-        played if result.games else "No games were needed.",
-    )
+        yield b.Heading(say("other_variants"))
+    for each in result.in_other_variants:
+        yield b.Paragraph(say("in_variant", name=each.name, why=_why(each), variant=each.variant))
 
 
-def _trouble(result: Figures) -> str:
+def _trouble(result: Audit) -> str:
     if result.problem:
-        return "Some games ran into a fault in the rules; mend that first. "
+        return say("mend_fault_first")
     names = [x.name for x in result.findings if any(each.problem for each in x.alternatives)]
-    return f"Trying {numbers.listing(names)} ran into a mistake, shown below. " if names else ""
+    return say("tried_mistake", names=listing(names)) if names else ""
 
 
-def _answer(findings: Sequence[Figures]) -> str:
-    if not findings:
-        return "Nothing in these rules is marked `assumed` or `ambiguous`."
+def _answer(findings: Sequence[Finding]) -> Iterator[str]:
     names = {key: [each.name for each in findings if each.verdict == key] for key in TONES}
-    matter, total = names["matters"], numbers.counted(len(findings), "open question")
-    rest = numbers.listing([f"{len(names[key])} {key}" for key in list(TONES)[1:] if names[key]])
+    matter, total = names.pop("matters"), len(findings)
+    rest = listing([f"{len(each)} {say(key)}" for key, each in names.items() if each])
     if not matter:
-        return f"Of {total} in these rules, none was found to matter: {rest}."
-    verb = "matters" if len(matter) == 1 else "matter"
-    answer = f"Of {total} in these rules, {len(matter)} {verb}: {numbers.listing(matter)}."
-    return f"{answer} That leaves {rest}." if rest else answer
+        yield say("none_matters", total=total, rest=rest) if findings else say("nothing_assumed")
+        return
+    yield say("some_matter", total=total, n=len(matter), names=listing(matter))
+    if rest:
+        yield say("that_leaves", rest=rest)
 
 
-def _verdict(judged: Figures) -> Toned:
-    return Toned(judged.verdict, TONES[judged.verdict])
+def _verdict(judged: Finding | JudgedEffect) -> b.Toned:
+    return b.Toned(say(judged.verdict), TONES[judged.verdict])
 
 
-def _largest(alternative: Figures) -> Figures | None:
+def _largest(alternative: Alternative) -> JudgedEffect | None:
     deciding = (each for each in alternative.effects if each.verdict == alternative.verdict)
     return max(deciding, key=lambda each: each.size, default=None)
 
 
-def _name(finding: Figures, alternative: Figures) -> str:
+def _name(finding: Finding, alternative: Alternative) -> str:
     if len(alternative.value) <= SHORT and "\n" not in alternative.value:
-        return str(alternative.value)
-    several = len(finding.alternatives) > 1
-    return "alternative" + f" {finding.alternatives.index(alternative) + 1}" * several
+        return alternative.value
+    number = finding.alternatives.index(alternative) + 1
+    return say("alternative", n=number, among=len(finding.alternatives))
 
 
-def _gist(finding: Figures) -> str | Toned:
+def _gist(finding: Finding) -> str | b.Toned:
     if not finding.alternatives:
-        return Toned("no alternative to try", "quiet")
+        return b.Toned(say("no_alternative"), "quiet")
     gravest = finding.alternatives[0]
     if gravest.problem and gravest.games and gravest.verdict != "matters":
-        return Toned("some games run into a fault", "bad")
+        return b.Toned(say("some_games_fault"), "bad")
     if gravest.same_rules:
-        return "none: the rules come out the same"
-    if not (largest := _largest(gravest)):
-        return _unjudged(gravest)
-    if not largest.size:
-        return "none seen"
-    return effects.sentence(largest)
+        return say("none_same_rules")
+    if largest := _largest(gravest):
+        return effects.movement(largest) if largest.size else say("none_seen")
+    if gravest.problem:
+        return say("unplayable")
+    return say("cannot_tell" if gravest.games else "no_bot_affected")
 
 
-def _unjudged(alternative: Figures) -> str:
-    if alternative.problem:
-        return "it cannot be played"
-    return "cannot tell" if alternative.games else "no bot at the table is affected"
-
-
-def _chart(findings: Sequence[Figures]) -> Iterator[Block]:
-    rows: list[tuple[str, Figures, Tone]] = []
+def _chart(findings: Sequence[Finding]) -> Iterator[b.Block]:
+    bars = []
     for finding in findings:
-        for alternative in finding.alternatives:
-            if (largest := _largest(alternative)) and largest.threshold:
-                name = f"{finding.name}: {_name(finding, alternative)}"
-                difference = effects.scaled(largest.difference, largest.threshold)
-                rows.append((name, difference, TONES[alternative.verdict]))
-    if rows:
-        yield Effects("largest change, in multiples of the threshold (green band)", rows, 1)
+        for each in finding.alternatives:
+            if (largest := _largest(each)) and largest.threshold:
+                name = b.Toned(f"{finding.name}: {_name(finding, each)}", TONES[each.verdict])
+                bars.append((name, largest.difference.scaled(largest.threshold)))
+    if bars:
+        yield b.Effects(say("change_in_thresholds"), bars, 1)
 
 
-def _method(game: Game, result: Figures) -> Iterator[Block]:
-    if not result.games:
-        return
-    points, percent = result.threshold.values()
-    note = (
-        f"A change matters if it surely exceeds {points:g} point{'s' * (points != 1)} of a share of"
-        f" games or {percent:g}% of a mean, and is negligible if every change surely does not. With"
-        " 95% confidence, all intervals hold together. The verdicts are for these bots"
-    )
-    counts = len(game.player_counts) > 1
-    note += f" and {game.players} players; try others with --bots and --players." if counts else "."
-    tried = [each for finding in result.findings for each in finding.alternatives]
-    if not result.problem and any(x.verdict == "inconclusive" and not x.problem for x in tried):
-        note += f" More than --games {result.budget} may settle what is inconclusive."
-    yield Paragraph(note, quiet=True)
+def _method(game: Game, result: Audit) -> Iterator[str]:
+    points, percent = result.threshold.points, result.threshold.percent
+    yield say("method", n=points, points=f"{points:g}", percent=f"{percent:g}")
+    yield say("for_players" if len(game.player_counts) > 1 else "for_bots", players=game.players)
+    unsettled = (x.verdict == "inconclusive" and not x.problem for x in result.alternatives)
+    if not result.problem and any(unsettled):
+        yield say("more_games_may_settle", budget=result.budget)
 
 
-def _doubt(finding: Figures) -> str:
-    said = (f"{key.title()}: {finding[key]}" for key in ("assumed", "ambiguous") if finding[key])
-    return " ".join(said)
+def _why(assumption: Assumption) -> str:
+    notes = {"assumed": assumption.assumed, "ambiguous": assumption.ambiguous}
+    return paragraph(say(key, note=note) for key, note in notes.items() if note)
 
 
-def _finding(finding: Figures) -> Iterator[Block]:
-    yield Heading(finding.name, 3, _verdict(finding))
-    if doubt := _doubt(finding):
-        yield Paragraph(doubt)
-    cited = f'Cites "{finding.cite}", at ' if finding.cite else ""
-    yield Paragraph(f"{cited}{finding.file}:{finding.line}", quiet=True)
+def _finding(finding: Finding) -> Iterator[b.Block]:
+    yield b.Heading(finding.name, 3, _verdict(finding))
+    if why := _why(finding):
+        yield b.Paragraph(why)
+    place, now = f"{finding.file}:{finding.line}", finding.value or ""
+    cited = say("cites", cite=finding.cite, place=place) if finding.cite else place
+    yield b.Paragraph(cited, quiet=True)
     for each in finding.alternatives:
-        name, now = _name(finding, each), finding.value or ""
+        name = _name(finding, each)
         short = name == each.value and len(now) <= SHORT
         if not short:
-            yield Code(
-                f"{'as written:':<15}{_hanging(now)}\n{name + ':':<15}{_hanging(each.value)}"
-            )
+            yield b.Code(f"{_hanging(say('as_written'), now)}\n{_hanging(name, each.value)}")
         if each.problem:
-            yield Code(each.problem)
+            yield b.Code(each.problem)
         if each.same_rules:
-            yield Paragraph(f"With {name if short else 'this'}, the rules come out the same here.")
+            yield b.Paragraph(say("same_rules_with", name=name, named=short))
         elif each.effects and each.verdict == "negligible" and not each.size:
-            games = numbers.counted(each.games, "game")
-            yield Paragraph(f"With {name if short else 'this'}, no figure changed in {games}.")
+            yield b.Paragraph(say("unchanged_with", name=name, named=short, games=each.games))
         elif each.effects:
-            verdicts = list(map(_verdict, each.effects))
-            names = now if short else "as written", name
-            yield effects.table(each.effects, names, verdicts, f"{each.games:,} games each")
+            names, verdicts = (
+                (now if short else say("as_written"), name),
+                map(_verdict, each.effects),
+            )
+            yield effects.table(each.effects, names, [*verdicts], say("games_each", n=each.games))
 
 
-def _hanging(value: str) -> str:
-    return value.replace("\n", "\n" + " " * 15)
+def _hanging(label: str, value: str) -> str:
+    return f"{label}:".ljust(MARGIN) + value.replace("\n", "\n" + " " * MARGIN)
 
 
-def _gaps(result: Figures) -> Iterator[Block]:
-    yield Heading("Cited sections with no scenario")
-    sections = result.sections_without_scenario
-    yield Tabular([""], [[section] for section in sections]) if sections else Paragraph("None.")
-    yield Heading("Rules with no citation")
+def _gaps(result: Audit) -> Iterator[b.Block]:
+    yield b.Heading(say("sections_without_scenario"))
+    rows = [[section] for section in result.sections_without_scenario]
+    yield b.Tabular([""], rows) if rows else b.Paragraph(say("none"))
+    yield b.Heading(say("uncited"))
     rows = [[each.path, f"{each.file}:{each.line}"] for each in result.uncited]
-    yield Tabular(["", ""], rows[:MOST_UNCITED]) if rows else Paragraph("None.")
+    yield b.Tabular(["", ""], rows[:MOST_UNCITED]) if rows else b.Paragraph(say("none"))
     if len(rows) > MOST_UNCITED:
-        yield Paragraph(f"And {len(rows) - MOST_UNCITED} more, which --json lists.", quiet=True)
+        yield b.Paragraph(say("json_has_more", n=len(rows) - MOST_UNCITED), quiet=True)

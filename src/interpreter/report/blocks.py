@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from interpreter.analysis.estimates import Figures
+    from interpreter.analysis.statistics.estimates import Bins, Estimate
 
 Tone = Literal["good", "bad", "unsure", "quiet"]
 
 
 @dataclass(frozen=True)
 class Toned:
-    """A table's cell that stands out, such as a verdict."""
+    """Text that stands out, such as a verdict."""
 
     text: str
     tone: Tone
@@ -94,7 +94,7 @@ class Histogram:
     """One or more of a simulation's `histograms`, each under its name."""
 
     label: str
-    series: Mapping[str, Figures]
+    series: Mapping[str, Bins]
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Rates:
     """Shares of the games, as bars with intervals: for each series, one estimate for each label."""
 
     labels: Sequence[str]
-    series: Mapping[str, Sequence[Figures]]
+    series: Mapping[str, Sequence[Estimate]]
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Sweep:
     parameter: str
     values: Sequence[str]
     label: str
-    series: Mapping[str, Sequence[Figures]]
+    series: Mapping[str, Sequence[Estimate]]
     rate: bool
 
 
@@ -121,7 +121,7 @@ class Effects:
     """Differences with their intervals, each under its name, around a band that is `negligible`."""
 
     label: str
-    rows: Sequence[tuple[str, Figures, Tone]]
+    rows: Sequence[tuple[Toned, Estimate]]
     negligible: float = 0
 
 

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import indent
-from typing import Any
+from typing import Any, assert_never
 
-from interpreter.analysis.diff import Findings
+from interpreter.analysis.diff import Diff
 from interpreter.analysis.diff.changes import Change
 from interpreter.analysis.diff.twins import Difference
 from interpreter.analysis.diff.witness import Search
-from interpreter.analysis.estimates import Figures
+from interpreter.analysis.simulation import Simulation
 from interpreter.explain import retold
-from interpreter.game import Game, as_text
+from interpreter.game import Game
 from interpreter.report import effects
 from interpreter.report.blocks import Block, Code, Document, Heading, Paragraph, Tabular, Toned
-from interpreter.report.numbers import counted, listing, seating
+from interpreter.report.sentences import listing, paragraph, say, seating
 from interpreter.report.solution import moves_table
+from interpreter.wording import typed
 
 LISTED = 8  # of the moves, odds or changes of wording; --json has them all
 Draw = Callable[[Game, Mapping[str, Any]], str]
@@ -27,131 +28,119 @@ Draw = Callable[[Game, Mapping[str, Any]], str]
 class Differences:
     games: tuple[Game, Game]
     names: tuple[str, str]
-    found: Findings
-    played: Figures | None  # a result of `compare`
+    found: Diff
     draw: Draw
 
     def report(self) -> Document:
-        a, b = self.names
-        blocks = [*self._rules(), *self._setups(), Heading("Where play first differs")]
-        blocks += self._search(self.found.search)
-        if self.found.beyond:
-            blocks.append(Heading("Leaving aside what only one of them shows", 3))
-            blocks += self._search(self.found.beyond)
-        if self.played:
-            blocks += [Heading("What it does to the game"), *effects.comparison(self.played, a, b)]
-            for name, side in zip(self.names, (self.played.a, self.played.b), strict=True):
-                if side.fault:
-                    faulted = f"In {name}, {counted(side.faulted, 'game')} went wrong. The first:"
-                    blocks += [Paragraph(faulted), Code(side.fault.text)]
-        setting = f"{a} against {b}, for {counted(self.games[0].players, 'player')}."
         title = listing(list(dict.fromkeys(game.name for game in self.games)))
-        answer = " ".join(
-            filter(None, [*self._faults(), self._verdict(), self._layouts(), self._effects()])
-        )
-        return Document(title, blocks, answer, setting)
+        answer = [
+            say("went_wrong_of", name=name, faulted=side.faulted, games=side.games)
+            for name, side in self._simulations()
+            if side.fault
+        ]
+        answer += [self._verdict(), self._layouts(), self._effects()]
+        blocks = [*self._rules(), *self._setups(), *self._play()]
+        return Document(title, blocks, paragraph(answer), self._say("against"))
 
-    def _faults(self) -> Iterator[str]:
-        sides = (self.played.a, self.played.b) if self.played else ()
-        for name, side in zip(self.names, sides, strict=False):
-            if side.fault:
-                yield f"In {name}, {side.faulted:,} of {counted(side.games, 'game')} went wrong."
+    def _say(self, key: str, **values: object) -> str:
+        return say(key, a=self.names[0], b=self.names[1], players=self.games[0].players, **values)
+
+    def _simulations(self) -> list[tuple[str, Simulation]]:
+        played = self.found.played
+        return list(zip(self.names, (played.a, played.b), strict=True)) if played else []
 
     def _verdict(self) -> str:
-        found, search, both = self.found, self.found.search, listing(self.names)
-        if search.moves is not None and search.difference:
-            when = _when(search.moves)
-            if search.difference.both_fault:
-                return f"A rule goes wrong in both {both} {when}; mend that, and compare again."
-            if search.difference.kind == "fault":
-                wrong = self.names[search.difference.a is None]
-                return f"{both} are different games: a rule of {wrong} can go wrong {when}."
-            return f"{both} are different games: play can differ {when}."
+        found, search = self.found, self.found.search
+        if search.moves is not None and (difference := search.difference):
+            key = "one_faults" if difference.kind == "fault" else "play_differs"
+            key = "both_fault" if difference.both_fault else key
+            return self._say(key, moves=len(search.moves), wrong=self.names[difference.a is None])
         if found.bots_faulted:
-            return f"Mend that, and compare {both} again."
+            return self._say("mend_and_compare")
         if not search.proof:
-            return f"No difference in play was found between {both}, but that is not proved."
+            return self._say("not_proved")
         if found.rules:
-            players = counted(self.games[0].players, "player")
-            return f"{both} are equivalent with {players}: they read differently but play alike."
-        return f"{both} have the same rules" + (
-            "; only the wording differs." if found.wording else "."
-        )
+            return self._say("play_alike")
+        return self._say("only_wording" if found.wording else "same_rules")
 
     def _layouts(self) -> str:
-        (a, b), setups = self.names, self.found.setups
+        setups = self.found.setups
         if self.found.equivalent_constraints:
-            return "Their setup constraints are equivalent: they allow the same layouts."
+            return say("constraints_equivalent")
         if setups.equal or not setups.comparable:
             return ""
-        both, only_a, only_b = (f"{n:,}" if n else "none" for n in setups.counts.values())
-        shared = f"{both} {'is' if setups.counts['both'] < 2 else 'are'} legal in both"
-        return f"Of the setups, {shared}, {only_a} only in {a} and {only_b} only in {b}."
+        return self._say("setups_overlap", **setups.counts)
 
     def _effects(self) -> str:
-        if not self.played:
+        if not (played := self.found.played):
             return ""
-        bots, clear = seating(self.played.a.bots), [e for e in self.played.effects if e.differs]
+        bots, clear = seating(played.a.bots), [each for each in played.effects if each.differs]
         if not clear:
-            return "" if self.found.search.proof else f"With {bots}, no figure clearly changes."
+            return "" if self.found.search.proof else say("no_figure_changes", bots=bots)
         # The author's own measures say most about the game, so they come first.
-        measures = [each for each in self.played.measures.values() if each.differs]
-        repeated = [*measures, *[self.played.moves] * self.played.decisions.differs]
+        measures = [each for each in played.measures.values() if each.differs]
+        repeated = [*measures, played.moves] if played.decisions.differs else measures
         named = [*measures[:2], *(each for each in clear if each not in repeated)][:3]
-        moved = listing([effects.sentence(each) for each in named])
-        return f"With {bots}, going over to {self.names[1]} takes {moved}."
+        return self._say(
+            "figures_change", bots=bots, moved=listing([*map(effects.movement, named)])
+        )
 
     def _rules(self) -> Iterator[Block]:
         found = self.found
-        yield Heading("Changes of rule")
+        yield Heading(say("rule_changes"))
         if not found.rules:
-            yield Paragraph("None.")
+            yield Paragraph(say("none"))
         for change in found.rules:
             same = change.is_constraint and found.setups.equal
-            yield Heading(change.name, 3, Toned("equivalent", "good") if same else None)
+            yield Heading(change.name, 3, Toned(say("equivalent"), "good") if same else None)
             for game, name, side in zip(self.games, self.names, (change.a, change.b), strict=True):
                 if side is None:
-                    yield Paragraph(f"{name} does not have it.")
-                else:
-                    cite = f"“{side.cite}”, " if side.cite else ""
-                    yield Paragraph(f"{name} ({cite}{side.place}):")
-                    if said := retold(game, change.path):
-                        yield Paragraph(said)
-                    yield Code(side.text)
+                    yield Paragraph(say("lacks_rule", name=name))
+                    continue
+                key = "states_citing" if side.cite else "states"
+                yield Paragraph(say(key, name=name, cite=side.cite, place=side.place))
+                if said := retold(game, change.path):
+                    yield Paragraph(said)
+                yield Code(side.text)
         if found.wording:
-            yield Heading("Changes of wording only")
+            yield Heading(say("wording_changes"))
             yield Tabular(["", *self.names], [*map(_worded, found.wording[:LISTED])])
             if len(found.wording) > LISTED:
-                yield Paragraph(f"And {len(found.wording) - LISTED:,} more, which --json lists.")
+                yield Paragraph(say("json_has_more", n=len(found.wording) - LISTED))
 
     def _setups(self) -> Iterator[Block]:
-        (a, b), setups = self.names, self.found.setups
+        setups = self.found.setups
         if not any(setups.examples.values()):
             return
-        yield Heading("Setups")
+        yield Heading(say("setups"))
         if not setups.comparable:
-            yield Paragraph("The two lay out different things, so no layout is legal in both.")
-        labels = {"both": "legal in both", "only_a": f"only in {a}", "only_b": f"only in {b}"}
-        yield Tabular(["", ""], [(labels[k], f"{n:,}") for k, n in setups.counts.items()], "lr")
+            yield Paragraph(say("setups_incomparable"))
+        counts = [(self._say(key), say("count", n=n)) for key, n in setups.counts.items()]
+        yield Tabular(["", ""], counts, "lr")
         for kind, example in setups.examples.items():
-            if example and not (setups.equal and not self.found.equivalent_constraints):
-                yield Heading(f"One that is {labels[kind]}", 3)
+            if example and (self.found.equivalent_constraints or not setups.equal):
+                yield Heading(self._say(f"example_{kind}"), 3)
                 yield Code(self.draw(self.games[kind == "only_b"], example))
 
+    def _play(self) -> Iterator[Block]:
+        yield Heading(say("first_difference"))
+        yield from self._search(self.found.search)
+        if self.found.beyond:
+            yield Heading(say("beyond"), 3)
+            yield from self._search(self.found.beyond)
+        if self.found.played:
+            yield Heading(say("effect_on_game"))
+            yield from effects.comparison(self.found.played, *self.names)
+        for name, side in self._simulations():
+            if side.fault:
+                yield Paragraph(say("went_wrong", name=name, games=side.faulted))
+                yield Code(side.fault.text)
+
     def _search(self, search: Search) -> Iterator[Block]:
-        if search.proof == "rules":
-            yield Paragraph(
-                "Nowhere. This is proved: the rules that play uses come to the same thing."
-            )
-        elif search.proof:
-            visited = counted(search.positions, "position")
-            yield Paragraph(f"Nowhere. This is proved: all {visited} were compared.")
+        if search.proof:
+            yield Paragraph(say(f"proved_by_{search.proof}", positions=search.positions))
         elif search.moves is None or search.difference is None:
-            yield Paragraph(
-                f"Nowhere in the first {counted(search.depth or 0, 'move')}, counting draws. Beyond"
-                f" that nothing is proved, but {counted(search.games, 'random game')} showed no"
-                " difference either. --effort 10 looks ten times as hard."
-            )
+            yield Paragraph(say("none_found", depth=search.depth or 0, games=search.games))
         else:
             yield from self._witness(search, search.moves, search.difference)
 
@@ -162,97 +151,80 @@ class Differences:
                 line.append((state.actor, move))
                 if len(line) < len(moves):  # the last may be the one that faults
                     state.play(move)
-            yield Paragraph("Play this move:" if len(moves) == 1 else "Play these moves:")
+            yield Paragraph(say("play_moves", n=len(moves)))
             yield moves_table(line)
-        lead, sides = _described(found)
-        yield Paragraph(f"{'Then' if moves else 'From the very start,'} {lead}:")
-        named = zip(self.names, sides, strict=True)
+        who = say("onlooker") if found.seat is None else say("seat", seat=found.seat + 1)
+        facts = {"who": who, "name": found.name, "both": found.both_fault}
+        yield Paragraph(say(f"then_{found.kind}", moves=len(moves), **facts))
+        named = zip(self.names, _sides(found), strict=True)
         if found.kind == "fault":
             yield from (Code(f"{name}:\n{indent(text, '  ')}") for name, text in named)
         else:
             yield Tabular(["", ""], list(named))
         if found.because:
             refuser, move = (self.names[1], found.a[0]) if found.a else (self.names[0], found.b[0])
-            yield Paragraph(f"{refuser} refuses `{move}`: {found.because}")
-        if moves and search.shortest:
-            yield Paragraph(
-                f"No shorter sequence shows a {'fault' if found.both_fault else 'difference'}.",
-                quiet=True,
-            )
-        elif moves:
-            yield Paragraph(
-                "Random play found this, so there may be a shorter sequence; it would have more"
-                f" than {counted(search.depth or 0, 'move')}.",
-                quiet=True,
-            )
-
-
-def _when(moves: Sequence[str]) -> str:
-    return f"after {counted(len(moves), 'move')}" if moves else "from the very start"
+            yield Paragraph(say("refuses", name=refuser, move=move, because=found.because))
+        if moves:
+            key = "shortest" if search.shortest else "maybe_shorter"
+            yield Paragraph(say(key, fault=found.both_fault, depth=search.depth or 0), quiet=True)
 
 
 def _worded(change: Change) -> list[str | Toned]:
-    sides = (side.text if side else Toned("(none)", "quiet") for side in (change.a, change.b))
+    sides = (side.text if side else Toned(say("absent"), "quiet") for side in (change.a, change.b))
     return [change.name.removeprefix("setup.constraints."), *sides]
 
 
-def _described(found: Difference) -> tuple[str, list[str]]:
-    """What differs, and how each game has it."""
-    seat = "an onlooker" if found.seat is None else f"seat {found.seat + 1}"
+def _sides(found: Difference) -> Sequence[str]:
+    """How each game has it."""
     sides = found.a, found.b
     match found.kind:
         case "moves":
-            return f"{seat} has these moves in just one of the two", [*map(_some, sides)]
+            return [*map(_some, sides)]
         case "odds":
             unequal = [m for m in found.a | found.b if found.a.get(m) != found.b.get(m)]
-            return "the odds differ", [
-                _some([f"{m.removeprefix('chance ')}: {odds.get(m, 'never')}" for m in unequal])
+            never = say("never")
+            return [
+                _some([f"{m.removeprefix('chance ')}: {odds.get(m, never)}" for m in unequal])
                 for odds in sides
             ]
         case "turn":
-            return "what comes next differs", [*map(_turn, sides)]
+            return [*map(_turn, sides)]
         case "result":
-            return "the result differs", [*map(_result, sides)]
+            return [*map(_result, sides)]
         case "events":
-            return f"{seat} is told different things", [" ".join(s) or "nothing" for s in sides]
+            return [" ".join(told) or say("nothing") for told in sides]
         case "view":
-            return f"{seat} sees `{found.name}` differently", [*(found.holds or _seen(*sides))]
-    where = "both" if found.both_fault else "only one of them"
-    return f"a rule goes wrong in {where}", [side or "Play goes on." for side in sides]
+            return found.holds or _seen(*sides)
+        case "fault":
+            return [side or say("play_goes_on") for side in sides]
+        case _:
+            assert_never(found.kind)
 
 
 def _some(parts: Sequence[str]) -> str:
-    more = [f"{len(parts) - LISTED:,} more"] if len(parts) > LISTED else []
-    return listing([*parts[:LISTED], *more]) or "none"
+    more = [say("n_more", n=len(parts) - LISTED)] if len(parts) > LISTED else []
+    return listing([*parts[:LISTED], *more]) or say("no_moves")
 
 
 def _turn(turn: Mapping[str, Any]) -> str:
     if turn["actor"] is None:
-        return "the players race" if turn["racing"] else "a draw comes next"
-    return f"seat {turn['actor'] + 1} is to move{' in a race' * turn['racing']}"
+        return say("players_race" if turn["racing"] else "draw_next")
+    return say("to_move", seat=turn["actor"] + 1, racing=turn["racing"])
 
 
 def _result(result: Mapping[str, Any] | None) -> str:
     if result is None:
-        return "The game goes on."
-    best = f" The {result['best']} is best." if result["best"] else ""
-    return f"{result['text']} Scores: {', '.join(map(str, result['scores']))}.{best}"
+        return say("game_goes_on")
+    scores = ", ".join(map(str, result["scores"]))
+    return say("ending", text=result["text"], scores=scores, best=result["best"])
 
 
 def _seen(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[str]:
     """Of a board, only the entries that differ."""
     if not a or not b:
-        return ["shown" if side else "not there" for side in (a, b)]
+        return [say("shown" if side else "not_there") for side in (a, b)]
     (first,), (second,) = a.values(), b.values()
     if isinstance(first, dict) and isinstance(second, dict) and first.keys() == second.keys():
         keys = [key for key in first if first[key] != second[key]]
-        return [_some([f"{key}: {_value(side[key])}" for key in keys]) for side in (first, second)]
-    return [_value(first), _value(second)]
-
-
-def _value(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_value(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    return as_text(value)
+        return [_some([f"{key}: {typed(side[key])}" for key in keys]) for side in (first, second)]
+    return [typed(first), typed(second)]

@@ -3,62 +3,50 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
-from interpreter.analysis.estimates import Figures
+from interpreter.analysis.statistics.estimates import Estimate
+from interpreter.report.sentences import say
+from interpreter.wording import ENGLISH
 
 UNKNOWN = "?"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def listing(parts: Sequence[str]) -> str:
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
-
-
-def _write(value: float, estimate: Figures, rate: bool, sign: str) -> str:
+def _digits(value: float, estimate: Estimate, rate: bool, signed: bool = False) -> str:
     scale = 100 if rate else 1
-    half = 0 if estimate.low is None else (estimate.high - estimate.low) * scale / 2
-    places = min(4, max(0, math.ceil(-math.log10(half / 1.5)))) if half else 2 * bool(value % 1)
-    places = min(2, max(1, places)) if rate else places
-    return f"{value * scale:{sign if round(value * scale, places) else ''}z,.{places}f}"
+    places = 2 if value % 1 else 0
+    if half := sum(estimate.margins) * scale / 2:
+        places = min(4, max(0, math.ceil(-math.log10(half / 1.5))))
+    return ENGLISH.number(value * scale, min(2, max(1, places)) if rate else places, signed)
 
 
-def value(estimate: Figures, rate: bool = False, like: Figures | None = None) -> str:
+def value(estimate: Estimate, rate: bool = False, like: Estimate | None = None) -> str:
     """With as many decimals as the interval of `like` calls for, or else its own."""
     if estimate.mean is None:
         return UNKNOWN
     if not rate and not estimate.mean % 1:  # mostly because every game gave this
-        return f"{estimate.mean:z,.0f}"
-    return _write(estimate.mean, like or estimate, rate, "") + "%" * rate
+        return ENGLISH.number(estimate.mean, 0)
+    digits = _digits(estimate.mean, like or estimate, rate)
+    return say("percent", n=digits) if rate else digits
 
 
-def change(difference: Figures, rate: bool = False) -> str:
+def change(difference: Estimate, rate: bool = False) -> str:
     if not difference.mean:
         return UNKNOWN if difference.mean is None else "0"
-    return _write(difference.mean, difference, rate, "+") + " points" * rate
+    digits = _digits(difference.mean, difference, rate, signed=True)
+    return say("points", n=digits) if rate else digits
 
 
-def interval(estimate: Figures, rate: bool = False, signed: bool = False) -> str:
-    if estimate.low is None:
+def interval(estimate: Estimate, rate: bool = False, signed: bool = False) -> str:
+    if estimate.low is None or estimate.high is None:
         return UNKNOWN
     if estimate.low == estimate.high:  # the rules allow no other value
-        return "in every game"
-    low, high = (_write(end, estimate, rate, "+" * signed) for end in (estimate.low, estimate.high))
-    return f"{low} to {high}" + "%" * (rate and not signed)
+        return say("in_every_game")
+    low, high = (_digits(end, estimate, rate, signed) for end in (estimate.low, estimate.high))
+    return say("range", low=low, high=say("percent", n=high) if rate and not signed else high)
 
 
-def margined(estimate: Figures, rate: bool = False) -> str:
+def margined(estimate: Estimate, rate: bool = False) -> str:
     """The value, give or take the longer arm of its interval."""
-    if estimate.low is None or estimate.low == estimate.high:
+    if estimate.low == estimate.high:
         return "-" if estimate.mean is None else value(estimate, rate)
-    margin = max(estimate.high - estimate.mean, estimate.mean - estimate.low)
-    return f"{value(estimate, rate)} ±{_write(margin, estimate, rate, '')}"
-
-
-def seating(bots: Sequence[str]) -> str:
-    if len(set(bots)) > 1:
-        return f"the bots {listing(bots)}"
-    return counted(len(bots), f"{bots[0]} bot")
+    return f"{value(estimate, rate)} ±{_digits(max(estimate.margins), estimate, rate)}"

@@ -5,33 +5,33 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from interpreter.analysis.estimates import Figures, clearance
-from interpreter.analysis.simulation import is_rate
+from interpreter.analysis.audit import Audit
+from interpreter.analysis.simulation import Simulation
+from interpreter.analysis.statistics.estimates import Bins, Estimate, clearance
+from interpreter.analysis.statistics.reach import is_rate
 from interpreter.game import Game
+from interpreter.report import blocks as b
 from interpreter.report import numbers
-from interpreter.report.blocks import (
-    Block,
-    Code,
-    Document,
-    Heading,
-    Histogram,
-    Paragraph,
-    Rates,
-    Sweep,
-    Tabular,
-    Toned,
-)
-from interpreter.report.effects import length
+from interpreter.report.sentences import listing, paragraph, say, seating
 
-LENGTHS = {"decisions": "decisions", "moves": "moves, chance included"}
+ROUNDING = 1e-9  # what a sum of shares may be off by
 
 
-class Line(NamedTuple):
+class Row(NamedTuple):
     label: str
-    estimate: Figures
+    estimate: Estimate
     rate: bool = True
-    histogram: Figures | None = None
+    histogram: Bins | None = None
     note: str = ""
+    is_length: bool = False
+
+    @property
+    def mean(self) -> float:
+        return self.estimate.mean or 0
+
+    @property
+    def value(self) -> str:
+        return numbers.value(self.estimate, self.rate)
 
     @property
     def unvaried(self) -> bool:
@@ -41,220 +41,201 @@ class Line(NamedTuple):
         return one_value and estimate.low != estimate.high
 
 
-def simulation(game: Game, result: Figures) -> Document:
-    blocks: list[Block] = []
-    if result.finished:
-        outcomes, amounts = _outcomes(result), _amounts(game, result)
-        blocks += [Heading("Who wins"), _table(outcomes)]
-        blocks += [Rates([o.label for o in outcomes], {"": [o.estimate for o in outcomes]})]
-        if sum(each.mean for each in (*result.wins, result.draws, result.shared_losses)) > 1 + 1e-9:
-            note = "A shared win counts for each winner, so the shares add up to more than 100%."
-            blocks.append(Paragraph(note, quiet=True))
-        blocks += [Heading("In an average game"), _table(amounts)]
-        blocks += _unvaried(amounts, result.finished)
-        blocks += [Histogram(a.label, {"": a.histogram}) for a in amounts if a.histogram]
-    answer = " ".join(filter(None, [_trouble(result), *_answer(result)]))
-    return Document(game.name, [*blocks, *_unfinished(game, result)], answer, setting(game, result))
+def simulation(game: Game, result: Simulation) -> b.Document:
+    blocks = [*_figures(game, result)] if result.finished else []
+    answer = paragraph([_trouble(result), *(_answer(result) if result.finished else ())])
+    how = setting("simulated", game, result, rotate=result.rotate)
+    return b.Document(game.name, [*blocks, *_unfinished(game, result)], answer, how)
 
 
-def setting(game: Game, result: Figures, each: str = "", swept: str = "") -> str:
-    choices = [f"the variant {name}" for name in game.options.variants]
+def _figures(game: Game, result: Simulation) -> Iterator[b.Block]:
+    outcomes, amounts = _outcomes(result), _amounts(game, result)
+    yield from (b.Heading(say("who_wins")), _table(outcomes))
+    yield b.Rates([row.label for row in outcomes], {"": [row.estimate for row in outcomes]})
+    if _total(*result.wins, result.draws, result.shared_losses) > 1 + ROUNDING:
+        yield b.Paragraph(say("shares_exceed_all"), quiet=True)
+    yield from (b.Heading(say("average_game")), _table(amounts))
+    if names := [row.label for row in amounts if row.unvaried and not row.is_length]:
+        yield b.Paragraph(say("unvaried", names=listing(names), games=result.finished), quiet=True)
+    yield from (b.Histogram(row.label, {"": row.histogram}) for row in amounts if row.histogram)
+
+
+def _total(*shares: Estimate) -> float:
+    return sum(each.mean or 0 for each in shares)
+
+
+def setting(
+    key: str, game: Game, result: Simulation | Audit, swept: str = "", rotate: bool = False
+) -> str:
+    """What was played, by whom and how often."""
+    choices = [say("the_variant", name=name) for name in game.options.variants]
     choices += [f"{k} = {v}" for k, v in game.options.parameters.items() if k != swept]
-    bots = f"{result.bots[0]} bots" if swept == "players" else numbers.seating(result.bots)
-    return (
-        f"{numbers.counted(result.games, 'game')}{each}"
-        f"{f' with {numbers.listing(choices)},' if choices else ''} played by {bots}"
-        f"{', changing seats,' if result.get('rotate') else ''} from seed {result.seed}."
-    )
+    bots = say("bots_named", name=result.bots[0]) if swept == "players" else seating(result.bots)
+    given = {"chosen": len(choices), "choices": listing(choices), "swept": swept}
+    return say(key, games=result.games, bots=bots, rotate=rotate, seed=result.seed, **given)
 
 
-def _outcomes(result: Figures) -> list[Line]:
+def _outcomes(result: Simulation) -> list[Row]:
     names, mixed = result.bots, len(set(result.bots)) > 1
-    lines = []
+    rows = []
     if mixed and result.rotate:
-        for i, (name, wins) in enumerate(zip(names, result.bot_wins, strict=True)):
-            lines.append(Line(f"{name} (bot {i + 1})" if names.count(name) > 1 else name, wins))
-    for seat, wins in enumerate(result.wins):
-        who = f" ({names[seat]})" if mixed and not result.rotate else ""
-        lines.append(Line(f"seat {seat + 1}{who}", wins))
-    rest = Line("a draw", result.draws), Line("all lose", result.shared_losses)
-    return [*lines, *(line for line in rest if line.estimate.mean)]
+        for n, (name, wins) in enumerate(zip(names, result.bot_wins, strict=True), 1):
+            rows.append(Row(say("bot_n", bot=name, n=n) if names.count(name) > 1 else name, wins))
+    key = "seat_of_bot" if mixed and not result.rotate else "seat"
+    rows += [Row(say(key, seat=i + 1, bot=names[i]), wins) for i, wins in enumerate(result.wins)]
+    rest = Row(say("a_draw"), result.draws), Row(say("all_lose"), result.shared_losses)
+    return [*rows, *(row for row in rest if row.mean)]
 
 
-def _amounts(game: Game, result: Figures) -> list[Line]:
-    key, histograms = length(result), result.histograms
-    lines = [Line("decisions", result.decisions, False, histograms.decisions)] * (key != "moves")
-    if key == "moves" or result.moves != result.decisions:
-        shown = histograms.moves if key == "moves" else None
-        lines.append(Line(LENGTHS["moves"], result.moves, False, shown))
+def _amounts(game: Game, result: Simulation) -> list[Row]:
+    """A game's length is best told by its decisions, unless chance alone plays it."""
+    decided, bins, rows = result.decisions.mean, result.histograms, []
+    if decided:
+        rows.append(Row(say("label_decisions"), result.decisions, False, bins.decisions, "", True))
+    if not decided or result.moves != result.decisions:
+        shown = None if decided else bins.moves
+        rows.append(Row(say("label_moves"), result.moves, False, shown, is_length=True))
     for name, estimate in result.measures.items():
-        rate = is_rate(game.program.measures[name])
-        shown = None if rate else histograms.measures[name]
-        games = result.measured[name]
-        note = f"of the {games:,} games that have it" if games < result.finished else ""
-        lines.append(Line(game.words.name(name), estimate, rate, shown, note))
-    scores = result.scores if "result" in game.document else []
-    return [*lines, *(Line(f"seat {i + 1} score", each, False) for i, each in enumerate(scores))]
+        rate, games = is_rate(game.program.measures[name]), result.measured[name]
+        shown = None if rate else bins.measures[name]
+        note = say("of_games_that_have_it", games=games) if games < result.finished else ""
+        rows.append(Row(game.words.name(name), estimate, rate, shown, note))
+    scores = enumerate(result.scores if game.program.best else [], 1)
+    return [*rows, *(Row(say("label_scores", seat=seat), each, False) for seat, each in scores)]
 
 
-def _table(lines: Sequence[Line]) -> Tabular:
-    noted = any(line.note for line in lines)
-    rows: list[list[str | Toned]] = []
-    for line in lines:
-        interval = numbers.interval(line.estimate, line.rate)
-        if line.unvaried and line.label in LENGTHS.values():
-            interval = "in every game played"
-        quiet = [Toned(each, "quiet") for each in (interval, line.note)[: 1 + noted]]
-        rows.append([line.label, numbers.value(line.estimate, line.rate), *quiet])
-    mean = "share of games" if all(line.rate for line in lines) else "mean"
-    return Tabular(["", mean, "95% interval"] + [""] * noted, rows, "lrr")
+def _table(rows: Sequence[Row]) -> b.Tabular:
+    mean = say("share_of_games" if all(row.rate for row in rows) else "mean")
+    lines: list[list[str | b.Toned]] = []
+    for row in rows:
+        interval = numbers.interval(row.estimate, row.rate)
+        if row.unvaried and row.is_length:
+            interval = say("in_every_game_played")
+        lines.append([row.label, row.value, b.Toned(interval, "quiet"), b.Toned(row.note, "quiet")])
+    columns = 4 if any(row.note for row in rows) else 3
+    header = ["", mean, say("interval_95"), ""]
+    return b.Tabular(header[:columns], [line[:columns] for line in lines], "lrr")
 
 
-def _unvaried(lines: Sequence[Line], games: int) -> list[Block]:
-    names = [line.label for line in lines if line.unvaried and line.label not in LENGTHS.values()]
-    note = (
-        f"{numbers.listing(names)}: the same in every game played, but {games:,} games cannot tell"
-        " whether a rarer one differs. The interval allows for that."
-    )
-    return [Paragraph(note, quiet=True)] if names else []
+def _ranked(rows: Sequence[Row]) -> list[Row]:
+    return sorted((row for row in rows if row.estimate.low is not None), key=lambda row: row.mean)
 
 
-def _ranked(lines: Sequence[Line]) -> list[Line]:
-    return sorted((x for x in lines if x.estimate.low is not None), key=lambda x: x.estimate.mean)
-
-
-def _parted(low: Line, high: Line, among: int = 2) -> bool:
+def _parted(low: Row, high: Row, among: int = 2) -> bool:
     """Of two, whether their intervals lie apart. Picked from among more, they need a wider gap."""
-    one, other = low.estimate, high.estimate
-    margins = one.high - one.mean + other.mean - other.low
-    return bool(other.mean - one.mean > clearance(among) * margins)
+    margins = low.estimate.margins[1] + high.estimate.margins[0]
+    return high.mean - low.mean > clearance(among) * margins
 
 
-def _apart(lines: Sequence[Line], surely: bool = True) -> tuple[Line, Line] | None:
+def _apart(rows: Sequence[Row], surely: bool = True) -> tuple[Row, Row] | None:
     """The lowest and the highest, if chance cannot explain the gap."""
-    ranked = _ranked(lines)
+    ranked = _ranked(rows)
     if ranked and _parted(ranked[0], ranked[-1], len(ranked) if surely else 2):
         return ranked[0], ranked[-1]
     return None
 
 
-def _answer(result: Figures) -> Iterator[str]:
-    if not result.finished:
-        return
-    players = len(result.wins)
-    together = result.wins[0].mean + result.shared_losses.mean + result.draws.mean > 1 - 1e-9
-    if players == 1 or (together and all(each == result.wins[0] for each in result.wins)):
-        share = numbers.value(result.wins[0], True)
-        yield f"{'The player wins' if players == 1 else 'The players win'} {share} of games."
+def _answer(result: Simulation) -> Iterator[str]:
+    players, wins = len(result.wins), result.wins[0]
+    together = _total(wins, result.shared_losses, result.draws) > 1 - ROUNDING
+    if players == 1 or (together and all(each == wins for each in result.wins)):
+        yield say("win_together", players=players, share=numbers.value(wins, True))
     else:
-        outcomes, kind = _outcomes(result), "seat" if len(set(result.bots)) == 1 else "bot"
-        yield _lead(outcomes[:players], kind)
-    key = length(result)
-    yield f"An average game takes {numbers.value(result[key])} {key}."
+        yield _lead(result)
+    if result.decisions.mean:
+        yield say("takes_decisions", n=numbers.value(result.decisions))
+    else:
+        yield say("takes_moves", n=numbers.value(result.moves))
 
 
-def _lead(lines: Sequence[Line], kind: str) -> str:
+def _lead(result: Simulation) -> str:
     """Says that nobody is ahead only where all the table's intervals overlap."""
-    if not _apart(lines, surely=False):
-        return f"No {kind} is clearly ahead."
-    last, *_, first = ranked = _ranked(lines)
-    leader = "S" + first.label[1:] if first.label.startswith("seat ") else first.label
-    best, worst = (numbers.value(line.estimate, True) for line in (first, last))
-    if not _apart(lines):
-        doubt = f"but among {len(lines)} chance could do that; more games would tell"
-        return f"{leader} won {best} of games and {last.label} {worst}, {doubt}."
-    if _parted(ranked[-2], first):
-        return f"{leader} wins most: {best} of games, against {worst} for {last.label}."
-    return (
-        f"{leader} is ahead of {last.label}, with {best} of games against {worst}, but not clearly"
-        f" of {ranked[-2].label}."
-    )
+    rows, mixed = _outcomes(result)[: len(result.wins)], len(set(result.bots)) > 1
+    if not _apart(rows, surely=False):
+        return say("no_bot_ahead" if mixed else "no_seat_ahead")
+    last, *_, first = ranked = _ranked(rows)
+    key = "lead_by_chance"
+    if _apart(rows):
+        key = "lead_clear" if _parted(ranked[-2], first) else "lead_over_last"
+    # A bot's name keeps its case, even at the start of a sentence.
+    leader = first.label if mixed and result.rotate else first.label[0].upper() + first.label[1:]
+    others = {"last": last.label, "second": ranked[-2].label, "among": len(rows)}
+    return say(key, leader=leader, best=first.value, worst=last.value, **others)
 
 
-def _trouble(*results: Figures) -> str:
-    games = numbers.counted(sum(each.games for each in results), "game")
-    faulted, cut = (sum(each[key] for each in results) for key in ("faulted", "truncated"))
-    parts = [f"{faulted:,} ran into a fault in the rules"] * bool(faulted)
-    parts += [f"{cut:,} did not end"] * bool(cut)
-    return f"Of {games}, {numbers.listing(parts)}." if parts else ""
+def _trouble(*results: Simulation) -> str:
+    faulted, cut = sum(each.faulted for each in results), sum(each.truncated for each in results)
+    if not faulted and not cut:
+        return ""
+    key = "faulted_and_cut" if faulted and cut else "faulted" if faulted else "cut"
+    return say(key, games=sum(each.games for each in results), faulted=faulted, cut=cut)
 
 
-def _unfinished(game: Game, *results: Figures) -> list[Block]:
+def _unfinished(game: Game, *results: Simulation) -> list[b.Block]:
     if not (trouble := _trouble(*results)):
         return []
-    note = f"{trouble} These count in no share or mean."
+    notes = [trouble, say("in_no_figure")]
     if any(result.truncated for result in results):
-        note += (
-            f" A game is stopped after {game.options.limits.game_moves:,} moves; raise"
-            " that with --limit game_moves=N."
-        )
-    faults = [Code(result.fault.text) for result in results if result.fault]
-    return [Heading("Games that did not finish"), Paragraph(note), *faults[:1]]
+        notes.append(say("stopped_after", moves=game.options.limits.game_moves))
+    faults = [b.Code(result.fault.text) for result in results if result.fault]
+    return [b.Heading(say("unfinished_games")), b.Paragraph(paragraph(notes)), *faults[:1]]
 
 
-def sweep(parameter: str, runs: Mapping[str, tuple[Game, Figures]]) -> Document:
+def sweep(parameter: str, runs: Mapping[str, tuple[Game, Simulation]]) -> b.Document:
     values, (game, first) = list(runs), next(iter(runs.values()))
     results = [result for _, result in runs.values()]
     outcomes = _across([_outcomes(result) for result in results])
     amounts = _across([_amounts(*run) for run in runs.values()])
-    blocks: list[Block] = [Heading("Who wins"), _grid(parameter, values, outcomes)]
-    shares = {label: [line.estimate for line in lines] for label, lines in outcomes.items()}
-    blocks += [Sweep(parameter, values, "share of games", shares, True)]
-    blocks += [Heading("In an average game"), _grid(parameter, values, amounts)]
-    for label, lines in amounts.items():
-        series = {label: [line.estimate for line in lines]}
-        blocks.append(Sweep(parameter, values, label, series, lines[0].rate))
-    notes = ["Each ± and each bar is a 95% interval."]
-    for label, lines in amounts.items():
-        notes += [f"{label} is only of the games that have it."] * any(x.note for x in lines)
-    blocks += [Paragraph(" ".join(notes), quiet=True)]
-    changes = [
-        _change(parameter, values, label, lines)
-        for group in (outcomes, amounts)
-        for label, lines in [each for each in group.items() if _apart(each[1])][:1]
-    ]
-    answer = " ".join(
-        f"{'It also' if i and cause == changes[0][0] else cause} {result}."
-        for i, (cause, result) in enumerate(changes)
-    )
-    answer = answer or f"No value of {parameter} makes a clear difference."
-    if not changes and any(_apart(x, surely=False) for x in (outcomes | amounts).values()):
-        answer += f" Some intervals lie apart, but among {len(values)} values chance could do that."
-    return Document(
-        game.name,
-        [*blocks, *_unfinished(game, *results)],
-        f"{_trouble(*results)} {answer}".strip(),
-        setting(game, first, f" for each value of {parameter},", parameter),
+    blocks: list[b.Block] = [b.Heading(say("who_wins")), _grid(parameter, values, outcomes)]
+    shares = {label: [row.estimate for row in rows] for label, rows in outcomes.items()}
+    blocks += [b.Sweep(parameter, values, say("share_of_games"), shares, True)]
+    blocks += [b.Heading(say("average_game")), _grid(parameter, values, amounts)]
+    notes = [say("bars_are_intervals")]
+    for label, rows in amounts.items():
+        series = {label: [row.estimate for row in rows]}
+        blocks.append(b.Sweep(parameter, values, label, series, rows[0].rate))
+        if any(row.note for row in rows):
+            notes.append(say("only_games_that_have_it", label=label))
+    blocks += [b.Paragraph(paragraph(notes), quiet=True), *_unfinished(game, *results)]
+    answer = paragraph([_trouble(*results), *_changes(parameter, values, outcomes, amounts)])
+    return b.Document(
+        game.name, blocks, answer, setting("swept", game, first, parameter, first.rotate)
     )
 
 
-def _across(runs: Sequence[Sequence[Line]]) -> dict[str, list[Line]]:
-    """Each label's line in every run. Not all need have a third seat, or any draws."""
-    found = [{line.label: line for line in lines} for lines in runs]
-    unknown = Figures(mean=None, low=None, high=None)
+def _across(runs: Sequence[Sequence[Row]]) -> dict[str, list[Row]]:
+    """Each label's row in every run. Not all need have a third seat, or any draws."""
+    found = [{row.label: row for row in rows} for rows in runs]
     return {
-        label: [each.get(label, line._replace(estimate=unknown)) for each in found]
-        for lines in sorted(found, key=len, reverse=True)
-        for label, line in lines.items()
+        label: [each.get(label, row._replace(estimate=Estimate())) for each in found]
+        for rows in sorted(found, key=len, reverse=True)
+        for label, row in rows.items()
     }
 
 
-def _grid(parameter: str, values: Sequence[str], lines: Mapping[str, Sequence[Line]]) -> Tabular:
-    rows = [
-        [value, *(numbers.margined(each[i].estimate, each[i].rate) for each in lines.values())]
+def _grid(parameter: str, values: Sequence[str], rows: Mapping[str, Sequence[Row]]) -> b.Tabular:
+    lines = [
+        [value, *(numbers.margined(each[i].estimate, each[i].rate) for each in rows.values())]
         for i, value in enumerate(values)
     ]
-    grid: list[Sequence[str]] = [[parameter, *lines], *rows]
-    header, *body = zip(*grid, strict=True) if len(values) < len(lines) else grid  # the narrower
-    return Tabular(header, body, "l" + "r" * (len(header) - 1))
+    grid: list[Sequence[str]] = [[parameter, *rows], *lines]
+    header, *body = zip(*grid, strict=True) if len(values) < len(rows) else grid  # the narrower
+    return b.Tabular(header, body, "l" + "r" * (len(header) - 1))
 
 
-def _change(
-    parameter: str, values: Sequence[str], label: str, lines: Sequence[Line]
-) -> tuple[str, str]:
-    start, end = sorted(lines.index(line) for line in _apart(lines) or ())
-    before, after = (numbers.value(lines[i].estimate, lines[i].rate) for i in (start, end))
-    what = f"the share of games for {label}" if lines[0].rate else f"the average for {label}"
-    verb = "raises" if lines[end].estimate.mean > lines[start].estimate.mean else "lowers"
-    cause = f"Changing {parameter} from {values[start]} to {values[end]}"
-    return cause, f"{verb} {what} from {before} to {after}"
+def _changes(parameter: str, values: list[str], *groups: dict[str, list[Row]]) -> Iterator[str]:
+    """Of each group, the first figure that the parameter clearly moves."""
+    told: list[tuple[int, int]] = []
+    for group in groups:
+        for rows in [rows for rows in group.values() if _apart(rows)][:1]:
+            start, end = sorted(map(rows.index, _apart(rows) or ()))
+            before, after = rows[start], rows[end]
+            key = "also_moves" if (start, end) in told else "change_moves"
+            ends = {"start": values[start], "end": values[end], "parameter": parameter}
+            figure = {"label": before.label, "rate": rows[0].rate, "up": after.mean > before.mean}
+            yield say(key, before=before.value, after=after.value, **ends, **figure)
+            told.append((start, end))
+    if not told:
+        yield say("no_value_differs", parameter=parameter)
+        if any(_apart(rows, surely=False) for group in groups for rows in group.values()):
+            yield say("apart_by_chance", among=len(values))

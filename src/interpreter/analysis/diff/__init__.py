@@ -1,10 +1,9 @@
-"""How two games differ: both go in, and their changes, layouts and first difference come out.
+"""How two games differ: both go in, and a `Diff` comes out.
 
 `changes` compares the texts, `overlap` the layouts, and `proof` the compiled rules. `witness`
-searches the play of `twins`. The effect on wins and measures is an estimate, and comes from
-`analysis.comparison`.
+searches the play of `twins`. Only the effect on wins and measures, from `comparison`, is estimated.
 """
 
-from interpreter.analysis.diff.findings import Findings, diff
+from interpreter.analysis.diff.answer import Diff, diff
 
-__all__ = ["Findings", "diff"]
+__all__ = ["Diff", "diff"]

@@ -6,7 +6,7 @@ This is for people to read. No proof rests on it, since texts can mislead.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from interpreter.diagnostics import RulesError
@@ -53,7 +53,7 @@ class Change:
         return self.path[:2] == ("setup", "constraints")
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "a": self.a and asdict(self.a), "b": self.b and asdict(self.b)}
+        return {"name": self.name, "a": self.a, "b": self.b}
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ Entry = tuple[str, ...]  # a variable's name, then those of its indices
 Chosen = dict[Entry, str]
 # How far a group has got: its node, or the values that a shuffle has used; then its next cell; and
 # the values that came before their turn, as they do if the two games order their entries unalike.
-Stand = tuple[int | frozenset[str], int, frozenset[tuple[Entry, str]]]
-Place = tuple[Stand, ...] | None  # None once the game forbids the layout
+Cursor = tuple[int | frozenset[str], int, frozenset[tuple[Entry, str]]]
+Cursors = tuple[Cursor, ...] | None  # None once the game forbids the layout
 BOTH, ONLY_A, ONLY_B = (True, True), (True, False), (False, True)
 KINDS = {"both": BOTH, "only_a": ONLY_A, "only_b": ONLY_B}
 
@@ -47,16 +47,16 @@ class Overlap:
         return {**self.counts, "comparable": self.comparable, "examples": self.examples}
 
 
-class _Tie(NamedTuple):
+class _NamedGroup(NamedTuple):
     group: Group
     entries: tuple[Entry, ...]
 
     @property
-    def start(self) -> Stand:
+    def start(self) -> Cursor:
         return 0 if self.group.edges else frozenset(), 0, frozenset()
 
 
-class _Side:
+class _Layouts:
     """One game's entries, among the variables that either game constrains."""
 
     def __init__(self, program: Program, names: list[str]) -> None:
@@ -73,21 +73,26 @@ class _Side:
                 self.cells[entry] = variable.var, index
                 self.values[entry], self.ranks[entry] = values, ranks
         entries = {cell: entry for entry, cell in self.cells.items()}
-        self.ties = [
-            _Tie(group, tuple(entries[cell] for cell in group.cells))
+        self.named_groups = [
+            _NamedGroup(group, tuple(entries[cell] for cell in group.cells))
             for group in program.layouts.groups
             if len(group.cells) > 1 or group.count < len(group.values[0])
         ]
 
     def step(
-        self, ties: list[_Tie], place: Place, own: int | None, entry: Entry, value: str
-    ) -> Place:
-        """`own` is the number of the entry's tie, if it has one."""
+        self,
+        named_groups: list[_NamedGroup],
+        place: Cursors,
+        own: int | None,
+        entry: Entry,
+        value: str,
+    ) -> Cursors:
+        """`own` is the number of the entry's group, if it has one."""
         if place is None or value not in self.values[entry]:
             return None
         if own is None:
             return place
-        (group, entries), (at, cell, early) = ties[own], place[own]
+        (group, entries), (at, cell, early) = named_groups[own], place[own]
         if isinstance(at, frozenset):
             if value in at:
                 return None
@@ -118,7 +123,7 @@ def overlap(a: Program, b: Program) -> Overlap:
     names = list(dict.fromkeys(v.name for each in (a, b) for v in each.layouts.variables))
     if not all(_can_lay_out(each, name) for each in (a, b) for name in names):
         return _apart(a, b)
-    sides = _Side(a, names), _Side(b, names)
+    sides = _Layouts(a, names), _Layouts(b, names)
     if sides[0].cells.keys() != sides[1].cells.keys():
         return _apart(a, b)
     walk = _Walk(sides)
@@ -134,7 +139,7 @@ def overlap(a: Program, b: Program) -> Overlap:
         if counts[name] and names:
             chosen = [(part.get(kind) or part[BOTH])[1] for part in parts]
             examples[name] = sides[kind == ONLY_B].shown({e: c[e] for c in chosen for e in c})
-    first, second = ({frozenset(tie.entries) for tie in side.ties} for side in sides)
+    first, second = ({frozenset(named.entries) for named in side.named_groups} for side in sides)
     return Overlap(counts, examples, same_groups=first == second)
 
 
@@ -151,20 +156,20 @@ def _apart(a: Program, b: Program) -> Overlap:
     return Overlap(counts, examples, comparable=False)
 
 
-def _parts(sides: tuple[_Side, _Side]) -> Iterator[list[Entry]]:
+def _parts(sides: tuple[_Layouts, _Layouts]) -> Iterator[list[Entry]]:
     """Sets of entries that neither game ties to others, each in its widest group's order."""
-    ties: dict[Entry, list[_Tie]] = {entry: [] for entry in sides[0].cells}
-    for tie in (*sides[0].ties, *sides[1].ties):
-        for entry in tie.entries:
-            ties[entry].append(tie)
+    named_groups: dict[Entry, list[_NamedGroup]] = {entry: [] for entry in sides[0].cells}
+    for named in (*sides[0].named_groups, *sides[1].named_groups):
+        for entry in named.entries:
+            named_groups[entry].append(named)
     seen: set[Entry] = set()
-    for start in ties:
+    for start in named_groups:
         if start in seen:
             continue
         entries, groups = [start], dict[Group, tuple[Entry, ...]]()
         seen.add(start)
         for entry in entries:
-            for group, tied in ties[entry]:
+            for group, tied in named_groups[entry]:
                 if group not in groups:
                     groups[group] = tied
                     entries += [each for each in tied if each not in seen]
@@ -174,32 +179,38 @@ def _parts(sides: tuple[_Side, _Side]) -> Iterator[list[Entry]]:
 
 
 class _Walk:
-    def __init__(self, sides: tuple[_Side, _Side]) -> None:
+    def __init__(self, sides: tuple[_Layouts, _Layouts]) -> None:
         self.sides = sides
         self.steps = 0
-        self.homes = [{e: tie for tie in side.ties for e in tie.entries} for side in sides]
+        self.group_of = [
+            {e: named for named in side.named_groups for e in named.entries} for side in sides
+        ]
 
     def part(self, entries: list[Entry]) -> dict[tuple[bool, bool], tuple[int, Chosen]]:
         """For each of BOTH, ONLY_A and ONLY_B that occurs: how often, and an example."""
         a, b = self.sides
-        ties = [[*{h[e].group: h[e] for e in entries if e in h}.values()] for h in self.homes]
-        owners = [{e: n for n, tie in enumerate(each) for e in tie.entries} for each in ties]
-        start_a, start_b = (tuple(tie.start for tie in each) for each in ties)
-        shuffles_only = not any(tie.group.edges for each in ties for tie in each)
+        named_groups = [
+            [*{h[e].group: h[e] for e in entries if e in h}.values()] for h in self.group_of
+        ]
+        owners = [
+            {e: n for n, named in enumerate(each) for e in named.entries} for each in named_groups
+        ]
+        start_a, start_b = (tuple(named.start for named in each) for each in named_groups)
+        shuffles_only = not any(named.group.edges for each in named_groups for named in each)
         domains = [*{id(s.values[e]): s.values[e] for s in self.sides for e in entries}.values()]
         # An example is kept as a chain of (value, the values before it).
-        layer: dict[tuple[Place, Place], tuple[int, Any]] = {(start_a, start_b): (1, ())}
+        layer: dict[tuple[Cursors, Cursors], tuple[int, Any]] = {(start_a, start_b): (1, ())}
         for entry in entries:
             values = list(a.values[entry] | b.values[entry])
-            onward: dict[tuple[Place, Place], tuple[int, Any]] = {}
+            onward: dict[tuple[Cursors, Cursors], tuple[int, Any]] = {}
             for (in_a, in_b), (ways, example) in layer.items():
                 self._spend(len(values))
                 # Shuffles cannot tell apart two values that are allowed and used in the same ways.
                 sets = [*domains, *(each[0] for each in (*(in_a or ()), *(in_b or ())))]
                 for value, times in _alike(values, sets if shuffles_only else None):
                     pair = (
-                        a.step(ties[0], in_a, owners[0].get(entry), entry, value),
-                        b.step(ties[1], in_b, owners[1].get(entry), entry, value),
+                        a.step(named_groups[0], in_a, owners[0].get(entry), entry, value),
+                        b.step(named_groups[1], in_b, owners[1].get(entry), entry, value),
                     )
                     if pair != (None, None):
                         before, first = onward.get(pair, (0, (value, example)))

@@ -13,7 +13,7 @@ from interpreter.engine import Move, State
 class Position:
     state: State
     number: int  # its place among the open positions
-    reach: int  # the earliest open position that it can lead back to
+    lowlink: int  # the earliest open position that it can lead back to
     children: list[Hashable] = field(default_factory=list)  # one key for each move
 
 
@@ -42,13 +42,13 @@ def components(
             child = after(position.state, move)
             position.children.append(key := child.key())
             if key in opened:
-                position.reach = min(position.reach, opened[key].number)
+                position.lowlink = min(position.lowlink, opened[key].number)
             elif key not in done:
                 enter(key, child)
                 break
         else:
             path.pop()
-            if position.reach == position.number:
+            if position.lowlink == position.number:
                 yield dict(opened.popitem() for _ in range(len(opened) - position.number))
             else:
-                path[-1][0].reach = min(path[-1][0].reach, position.reach)
+                path[-1][0].lowlink = min(path[-1][0].lowlink, position.lowlink)

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from interpreter.analysis.solve import values
 from interpreter.analysis.solve.best import BestPlay
-from interpreter.analysis.solve.fitness import Fitness
 from interpreter.analysis.solve.graph import components
+from interpreter.analysis.solve.preconditions import Preconditions
 from interpreter.analysis.solve.size import too_large
 from interpreter.analysis.stepping import after
 from interpreter.diagnostics import error
@@ -42,16 +42,8 @@ class Solution:
     ending: str  # how the line ends, if it does
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "positions": self.positions,
-            "wins": [str(each) for each in self.wins],
-            "scores": [str(each) for each in self.scores],
-            "draws": str(self.draws),
-            "lost": str(self.lost),
-            "endless": str(self.endless),
-            "moves": None if self.moves is None else str(self.moves),
-            "line": None if self.line is None else [str(move) for _, move in self.line],
-        }
+        line = None if self.line is None else [str(move) for _, move in self.line]
+        return {key: value for key, value in vars(self).items() if key != "ending"} | {"line": line}
 
 
 def solve(
@@ -74,8 +66,8 @@ def solve(
             refuse(f"it has more than {limit:,} positions")
         if positions % 1000 == 0:
             progress(positions, limit)
-        if fitness:
-            fitness.check(state)
+        if preconditions:
+            preconditions.check(state)
 
     def spend(more: int) -> None:
         nonlocal steps
@@ -83,7 +75,7 @@ def solve(
         if steps > limit:
             refuse(f"its positions recur in so many ways that it takes more than {limit:,} steps")
 
-    fitness = Fitness(game) if best else None
+    preconditions = Preconditions(game) if best else None
     start = game.start()
     if reason := too_large(start, limit, REFINING if best else 1):
         refuse(reason)

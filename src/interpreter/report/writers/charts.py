@@ -8,17 +8,18 @@ import re
 import warnings
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
+from typing import Any, assert_never
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from interpreter.analysis.estimates import Figures
+from interpreter.analysis.statistics.estimates import Estimate
 from interpreter.diagnostics import printable
 from interpreter.report import numbers
 from interpreter.report.blocks import Chart, Effects, Histogram, Rates, Sweep
+from interpreter.report.sentences import say
 
 INK, QUIET, RULE = "#22262e", "#646b78", "#e3e0d8"
 COLOURS = ("#2c5f8a", "#e08a2e", "#3f9b6e", "#a4508b", "#6cb0d6", "#8a6d3b")
@@ -66,6 +67,8 @@ def draw(chart: Chart, small: bool) -> tuple[str, str]:
             case Effects():
                 description = _effects(axes, chart)
                 figure.set_size_inches(WIDE, 0.8 + 0.3 * len(chart.rows))
+            case _:
+                assert_never(chart)
         out = io.StringIO()
         unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(out, format="svg", transparent=True, metadata=unsigned)
@@ -79,14 +82,10 @@ def _label(text: str, longest: int = LONGEST_LABEL) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-def _points(estimates: Sequence[Figures]) -> tuple[list[float], list[list[float]]]:
+def _points(estimates: Sequence[Estimate]) -> tuple[list[float], list[list[float]]]:
     """The means, and how far their intervals reach down and up. What is unknown is not drawn."""
     means = [math.nan if each.mean is None else each.mean for each in estimates]
-    reach = [
-        [0 if each[end] is None else abs(each[end] - each.mean) for each in estimates]
-        for end in ("low", "high")
-    ]
-    return means, reach
+    return means, [[each.margins[side] for each in estimates] for side in (0, 1)]
 
 
 def _legend(axes: Axes, drawn: list[Any], names: Sequence[str]) -> None:
@@ -108,22 +107,22 @@ def _histogram(axes: Axes, chart: Histogram) -> str:
         drawn.append(axes.bar(middles, shares, each.width * 0.9, color=colour, alpha=alpha))
     left, right = axes.get_xlim()
     spare = max(0, 5 - (right - left)) / 2
-    axes.set(xlabel=_label(chart.label), ylabel="share of games")
+    axes.set(xlabel=_label(chart.label), ylabel=say("share_of_games"))
     axes.set_xlim(left - spare, right + spare)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y")
     _legend(axes, drawn, list(chart.series))
-    return f"Histogram of {chart.label}"
+    return say("chart_histogram", label=chart.label)
 
 
 def _rates(axes: Axes, chart: Rates) -> str:
     drawn, height = [], 0.7 / len(chart.series)
     for i, (estimates, colour) in enumerate(zip(chart.series.values(), cycle(COLOURS))):
-        means, reach = _points(estimates)
+        means, margins = _points(estimates)
         rows = [row - 0.35 + (i + 0.5) * height for row in range(len(means))]
-        drawn.append(axes.barh(rows, means, height, xerr=reach, color=colour, capsize=3))
+        drawn.append(axes.barh(rows, means, height, xerr=margins, color=colour, capsize=3))
         for row, each in zip(rows, estimates, strict=True):
             text, end = numbers.value(each, rate=True), (each.high or 0, row)
             axes.annotate(text, end, (7, 0), textcoords="offset points", va="center")
@@ -131,7 +130,7 @@ def _rates(axes: Axes, chart: Rates) -> str:
     axes.set_xlim(0, axes.get_xlim()[1] * 1.08)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _legend(axes, drawn, list(chart.series))
-    return f"Bar chart of the share of games won: {', '.join(chart.labels)}"
+    return say("chart_rates", labels=", ".join(chart.labels))
 
 
 def _sweep(axes: Axes, chart: Sweep) -> str:
@@ -140,10 +139,10 @@ def _sweep(axes: Axes, chart: Sweep) -> str:
     order = sorted(range(len(places)), key=places.__getitem__)
     drawn = []
     for estimates, colour, marker in zip(chart.series.values(), cycle(COLOURS), cycle("os^Dv")):
-        means, reach = _points([estimates[i] for i in order])
-        style = marker + "-" * numeric  # a line would suggest values between words
+        means, margins = _points([estimates[i] for i in order])
+        style = f"{marker}-" if numeric else marker  # a line would suggest values between words
         drawn.append(
-            axes.errorbar(sorted(places), means, reach, fmt=style, color=colour, capsize=3, ms=4)
+            axes.errorbar(sorted(places), means, margins, fmt=style, color=colour, capsize=3, ms=4)
         )
     if not numeric or len(places) <= 8:
         room = max(6, 48 // len(places))
@@ -154,16 +153,16 @@ def _sweep(axes: Axes, chart: Sweep) -> str:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
     _legend(axes, drawn, list(chart.series))
-    return f"Chart of {chart.label} for each value of {chart.parameter}"
+    return say("chart_sweep", label=chart.label, parameter=chart.parameter)
 
 
 def _effects(axes: Axes, chart: Effects) -> str:
     if band := chart.negligible:
         axes.axvspan(-band, band, color=TONES["good"], alpha=0.12, linewidth=0)
     axes.axvline(0, color=QUIET, linewidth=0.8)
-    for row, (_, difference, tone) in enumerate(chart.rows):
-        means, reach = _points([difference])
-        axes.errorbar(means, [row], xerr=reach, fmt="o", color=TONES[tone], capsize=3, ms=5)
+    for row, (name, difference) in enumerate(chart.rows):
+        means, margins = _points([difference])
+        axes.errorbar(means, [row], xerr=margins, fmt="o", color=TONES[name.tone], capsize=3, ms=5)
     if band and max(map(abs, axes.get_xlim())) > 8 * band:  # keeps the band in sight
         axes.set_xscale("symlog", linthresh=2 * band)
         steps = [lead * 10**power * band for power in range(6) for lead in (1, 2, 5)]
@@ -172,9 +171,9 @@ def _effects(axes: Axes, chart: Effects) -> str:
         axes.set_xticks(ticks)
         axes.minorticks_off()
     axes.xaxis.set_major_formatter(lambda x, _: f"{x:+.6g}" if abs(x) > 1e-12 else "0")
-    _rows(axes, [name for name, _, _ in chart.rows])
+    _rows(axes, [name.text for name, _ in chart.rows])
     axes.set_xlabel(_label(chart.label, 110))
-    return f"Chart of the {chart.label}, with intervals"
+    return say("chart_effects", label=chart.label)
 
 
 def _rows(axes: Axes, labels: Sequence[str]) -> None:

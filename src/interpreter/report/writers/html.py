@@ -9,6 +9,7 @@ from typing import assert_never
 
 from interpreter.diagnostics import printable
 from interpreter.report import blocks as b
+from interpreter.report.sentences import say
 from interpreter.report.writers import charts
 
 _PAGE = """<!doctype html>
@@ -30,7 +31,7 @@ _PAGE = """<!doctype html>
 {body}
 </main>
 <footer>
-<h2>To reproduce this</h2>
+<h2>{reproduce}</h2>
 <pre>{command}</pre>
 </footer>
 </body>
@@ -54,6 +55,7 @@ def write(document: b.Document, command: str) -> str:
         style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
         header="\n".join(header),
         body="\n".join(parts),
+        reproduce=_text(say("to_reproduce")),
         command=_text(command),
     )
 

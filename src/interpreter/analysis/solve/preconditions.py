@@ -20,7 +20,7 @@ def _refuse(reason: str) -> NoReturn:
     )
 
 
-class Fitness:
+class Preconditions:
     """Refuses what it can from the rules alone, and the rest as the search comes upon it."""
 
     def __init__(self, game: Game) -> None:
@@ -46,24 +46,24 @@ class Fitness:
         """
         outcomes = [after(drawing, move) for move in drawing.options]
         for seat in range(self.program.players):
-            doubts, seen = self._doubts(outcomes, seat), set()
-            for doubt in doubts:
-                if any(isinstance(state.decision, Ask) for state in doubt.values()):
+            lookalikes, seen = self._lookalikes(outcomes, seat), set()
+            for group in lookalikes:
+                if any(isinstance(state.decision, Ask) for state in group.values()):
                     assert drawing.decision
                     _refuse(
                         "the game has secrets: a draw is neither shown nor told before the next "
                         f"move ({drawing.decision.site.span})"
                     )
-                if frozenset(doubt) not in seen:
-                    seen.add(frozenset(doubt))
-                    onward = (after(s, move) for s in doubt.values() for move in s.options)
-                    doubts += self._doubts(onward, seat)
+                if frozenset(group) not in seen:
+                    seen.add(frozenset(group))
+                    onward = (after(s, move) for s in group.values() for move in s.options)
+                    lookalikes += self._lookalikes(onward, seat)
 
-    def _doubts(self, states: Iterable[State], seat: int) -> list[dict[Hashable, State]]:
+    def _lookalikes(self, states: Iterable[State], seat: int) -> list[dict[Hashable, State]]:
         alike: dict[Hashable, dict[Hashable, State]] = {}
         for state in states:
             if not state.over:
                 heard = [(event, *values) for event, values in views.heard(state.told, seat)]
                 shown = [tuple(state.cells(v.var)) for v in self.program.variables.values()]
                 alike.setdefault((state.actor, *heard, *shown), {})[state.key()] = state
-        return [doubt for doubt in alike.values() if len(doubt) > 1]
+        return [group for group in alike.values() if len(group) > 1]

@@ -3,44 +3,65 @@
 from __future__ import annotations
 
 import json
+from dataclasses import dataclass
+from typing import Any
 
-from interpreter.analysis import estimates
-from interpreter.analysis.estimates import Figures
-from interpreter.analysis.jobs import Bots, Job, whole_number
-from interpreter.analysis.reach import reach
-from interpreter.analysis.workers import Progress, Run, Workers
-from interpreter.game import Game
+from interpreter.analysis.jobs import Job
+from interpreter.analysis.statistics import estimates
+from interpreter.analysis.statistics.estimates import Bins, Estimate
+from interpreter.analysis.statistics.reach import is_rate, reach
+from interpreter.analysis.workers import Run, Workers
+from interpreter.diagnostics import Diagnostic
 from interpreter.play import record_files, records
-from interpreter.program.machine import Query
 from interpreter.program.totals import Totals
 
-MOST_GAMES = 10**15
+
+@dataclass(frozen=True)
+class FirstFault:
+    """The first faulted game: its number, what went wrong, and a record that replays it."""
+
+    game: int
+    text: str
+    diagnostic: Diagnostic
+    record: records.Record
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "record": json.loads(record_files.to_json(self.record))}
 
 
-def simulate(
-    game: Game,
-    games: int = 10_000,
-    seed: int = 1,
-    bots: Bots = None,
-    workers: int | None = 1,
-    engine: str = "native",
-    *,
-    rotate: bool = False,
-    cluster: str | None = None,
-    progress: Progress | None = None,
-) -> Figures:
-    """What `rulesrun simulate --json` prints, as a dict whose keys are attributes too.
-
-    One bot fills every seat, and none means the game's default. `workers=None` uses every core.
-    The figures depend on neither `workers`, `engine` nor `cluster`.
-    """
-    job = Job(game, bots, seed, engine, rotate)
-    with Workers(workers, cluster, progress) as pool:
-        return play_out([job], games, pool)[0]
+@dataclass(frozen=True)
+class Histograms:
+    moves: Bins
+    decisions: Bins
+    measures: dict[str, Bins]
 
 
-def play_out(jobs: list[Job], games: int, pool: Workers) -> list[Figures]:
-    games = whole_number("games", games, 1, MOST_GAMES)
+@dataclass(frozen=True)
+class Simulation:
+    """Every estimate is of the finished games: neither truncated nor faulted."""
+
+    game: str
+    seed: int
+    bots: list[str]
+    rotate: bool
+    games: int
+    finished: int
+    truncated: int
+    faulted: int
+    wins: list[Estimate]
+    bot_wins: list[Estimate]
+    draws: Estimate
+    shared_losses: Estimate
+    scores: list[Estimate]
+    moves: Estimate
+    decisions: Estimate
+    measures: dict[str, Estimate]
+    measured: dict[str, int]  # how many games have each measure
+    histograms: Histograms
+    fault: FirstFault | None
+
+
+def play_out(jobs: list[Job], games: int, pool: Workers) -> list[Simulation]:
     totals = {job: Totals.empty(job.lineup.game.program) for job in jobs}
     pool.planned = games * len(jobs)
     for run, piece in pool.play(Run(job, 0, games) for job in jobs):
@@ -50,13 +71,7 @@ def play_out(jobs: list[Job], games: int, pool: Workers) -> list[Figures]:
     return [summary(job, totals[job]) for job in jobs]
 
 
-def is_rate(measure: Query) -> bool:
-    """A measure that is true or false gives a share of the games."""
-    return measure.bounds == (0, 1)
-
-
-def summary(job: Job, totals: Totals) -> Figures:
-    """Every estimate is of the finished games: neither truncated nor faulted."""
+def summary(job: Job, totals: Totals) -> Simulation:
     finished, program = totals.finished, job.game.program
     measures = {
         name: estimates.rate(sample.total, sample.games)
@@ -65,7 +80,7 @@ def summary(job: Job, totals: Totals) -> Figures:
         for name, sample in totals.measures.items()
     }
     scores = reach(program, "scores")
-    return Figures(
+    return Simulation(
         game=job.game.name,
         seed=job.seed,
         bots=job.lineup.names,
@@ -81,27 +96,21 @@ def summary(job: Job, totals: Totals) -> Figures:
         scores=[estimates.mean(sample, finished, scores) for sample in totals.scores],
         moves=estimates.mean(totals.moves, finished, reach(program, "moves")),
         decisions=estimates.mean(totals.decisions, finished, reach(program, "decisions")),
-        measures=Figures(measures),
-        measured=Figures({name: sample.games for name, sample in totals.measures.items()}),
-        histograms=Figures(
+        measures=measures,
+        measured={name: sample.games for name, sample in totals.measures.items()},
+        histograms=Histograms(
             moves=estimates.histogram(totals.moves),
             decisions=estimates.histogram(totals.decisions),
-            measures=Figures({k: estimates.histogram(v) for k, v in totals.measures.items()}),
+            measures={k: estimates.histogram(v) for k, v in totals.measures.items()},
         ),
         fault=None if totals.first_fault is None else _fault(job, totals.first_fault),
     )
 
 
-def _fault(job: Job, number: int) -> Figures:
-    """The first faulted game: what went wrong, and a record that replays it."""
+def _fault(job: Job, number: int) -> FirstFault:
     match, fault = job.faulted(number)
     if match:
         record = records.of_match(match, faulted=True)
     else:
         record = records.of_seed(job.lineup, job.seed, number, job.rotate)
-    return Figures(
-        game=number,
-        text=str(fault),
-        diagnostic=fault.diagnostics[0].to_json(),
-        record=json.loads(record_files.to_json(record)),
-    )
+    return FirstFault(number, str(fault), fault.diagnostics[0], record)

@@ -45,6 +45,11 @@ def reach(program: ir.Program, key: str, measure: object = None) -> Reach:
     return Reach(low, high, min(high - low, max(_amounts(program, value), default=0) or 1))
 
 
+def is_rate(measure: ir.Query) -> bool:
+    """A measure that is true or false gives a share of the games."""
+    return measure.bounds == (0, 1)
+
+
 def _amounts(program: ir.Program, value: x.Expr) -> Iterator[int]:
     sources: dict[x.Var, list[x.Expr]] = defaultdict(list)
     for block in program.blocks:
@@ -100,5 +105,5 @@ def _bind(sources: dict[x.Var, list[x.Expr]], clauses: tuple[x.Clause, ...]) -> 
 
 
 def _size(node: x.Expr) -> int:
-    """Leaves aside `none`, and an end that nothing bounds."""
+    """Ignores `none`, and an end that nothing bounds."""
     return max((abs(end) for end in (node.low, node.high) if abs(end) < UNBOUNDED), default=0)

@@ -1,74 +1,74 @@
-"""Reads a game's ties to its rulebook: what is in doubt, and what is neither cited nor tested."""
+"""Reads a game's ties to its rulebook: what is assumed, and what is neither cited nor tested."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from interpreter.analysis.estimates import Figures
+from interpreter.analysis.audit.answer import Assumption, Declared, VariantAssumption
 from interpreter.diagnostics import Span
 from interpreter.game import Game, as_text
 from interpreter.read import Trial, declarations, main_key
 from interpreter.read.document import Address, bare
 from interpreter.read.nodes import Map, Node, plain
 
-DOUBTS = ("assumed", "ambiguous")
+MARKS = ("assumed", "ambiguous", "try")  # any of these makes a declaration an assumption
 NOT_RULES = ("view", "events", "measures", "invariants", "bots")  # a rulebook has none of these
 
 
-class Alternative(NamedTuple):
+class Reading(NamedTuple):
+    """Another value for an assumption."""
+
     value: str
     options: dict[str, Any]  # for `Game.changed`
 
 
-class Doubt(NamedTuple):
-    facts: Figures
-    alternatives: list[Alternative]
-
-
-def doubts(game: Game) -> list[Doubt]:
-    """All that is `assumed` or `ambiguous`, or has a `try`, in the rules as they are played."""
-    variants = [(("variants", name), game.rules.variants[name]) for name in game.options.variants]
-    found = [Doubt(_facts(game, *each), []) for each in variants if _doubted(each[1])]
-    if _doubted(game.document):
-        found.append(Doubt(_facts(game, (game.name,), game.document), []))
+def assumptions(game: Game) -> list[tuple[Assumption, list[Reading]]]:
+    """Those of the rules as they are played."""
+    wholes = [(("variants", name), game.rules.variants[name]) for name in game.options.variants]
+    found: list[tuple[Assumption, list[Reading]]] = [
+        (_assumption(game, path, whole), [])
+        for path, whole in (*wholes, ((game.name,), game.document))
+        if _is_assumed(whole)
+    ]
     for path, declaration in declarations(game.document):
-        if _doubted(declaration):
-            facts = _facts(game, path, declaration)
+        if _is_assumed(declaration):
             own = declaration.values.get(main_key(path, declaration))
             chosen = game.options.parameters.get(path[-1]) if path[0] == "parameters" else None
-            facts["value"] = chosen or (own and _written(own))
-            others = {each.value: each for each in _alternatives(game, path, declaration)}
-            found.append(
-                Doubt(facts, [each for text, each in others.items() if text != facts.value])
-            )
+            value = chosen or (_written(own) if own else None)
+            others = {each.value: each for each in _readings(game, path, declaration)}
+            readings = [each for text, each in others.items() if text != value]
+            found.append((_assumption(game, path, declaration, value), readings))
     return found
 
 
-def _doubted(declaration: Map) -> bool:
-    return any(key in declaration for key in (*DOUBTS, "try"))
+def _is_assumed(declaration: Map) -> bool:
+    return any(key in declaration for key in MARKS)
 
 
-def _facts(game: Game, path: Address, declaration: Map) -> Figures:
-    span = next(declaration.keys[key].span for key in (*DOUBTS, "try") if key in declaration)
-    return Figures(
-        _whereabouts(path, span),
-        **{key: game.words.note(path, key, declaration) or None for key in DOUBTS},
+def _assumption(
+    game: Game, path: Address, declaration: Map, value: str | None = None
+) -> Assumption:
+    span = next(declaration.keys[key].span for key in MARKS if key in declaration)
+    return Assumption(
+        **vars(_declared(path, span)),
+        assumed=game.words.note(path, "assumed", declaration) or None,
+        ambiguous=game.words.note(path, "ambiguous", declaration) or None,
         cite=declaration.string("cite") or None,
-        value=None,
+        value=value,
     )
 
 
-def _whereabouts(path: Address, span: Span) -> Figures:
+def _declared(path: Address, span: Span) -> Declared:
     names = [bare(step) for step in path]
-    return Figures(name=names[-1], path=".".join(names), file=span.source.name, line=span.line)
+    return Declared(names[-1], ".".join(names), span.source.name, span.line)
 
 
 def _written(node: Node) -> str:
     return as_text(plain(node)).strip()
 
 
-def _alternatives(game: Game, path: Address, declaration: Map) -> Iterator[Alternative]:
+def _readings(game: Game, path: Address, declaration: Map) -> Iterator[Reading]:
     parameters = dict(game.options.parameters)
     if path[0] == "parameters":
         parameters.pop(path[-1], None)  # a value that was set would hide every trial
@@ -76,27 +76,27 @@ def _alternatives(game: Game, path: Address, declaration: Map) -> Iterator[Alter
         usual = game.rules.resolve()[0].map("parameters").map(path[-1]).values.get("default")
         if usual:
             text = _written(usual)
-            yield Alternative(text, {"parameters": {**parameters, path[-1]: text}})
+            yield Reading(text, {"parameters": {**parameters, path[-1]: text}})
     for index, node in enumerate(declaration.seq("try")):
-        yield Alternative(_written(node), {"parameters": parameters, "trial": Trial(path, index)})
+        yield Reading(_written(node), {"parameters": parameters, "trial": Trial(path, index)})
 
 
 def _layer(variant: Map) -> list[tuple[Address, Map]]:
     return [*declarations(variant), *declarations(variant.map("add"))]
 
 
-def doubts_elsewhere(game: Game) -> list[Figures]:
-    """The doubts of the variants that are not in play."""
+def assumptions_elsewhere(game: Game) -> list[VariantAssumption]:
+    """Those of the variants that are not in play."""
     return [
-        Figures(_facts(game, path, declaration), variant=name)
+        VariantAssumption(**vars(_assumption(game, path, declaration)), variant=name)
         for name, variant in game.rules.variants.items()
         if name not in game.options.variants
         for path, declaration in ((("variants", name), variant), *_layer(variant))
-        if _doubted(declaration)
+        if _is_assumed(declaration)
     ]
 
 
-def uncited(game: Game) -> list[Figures]:
+def uncited(game: Game) -> list[Declared]:
     """A rule has the citation of the action, setup or variant that it stands in."""
     variants = [game.rules.variants[name] for name in game.options.variants]
     cited = {
@@ -109,7 +109,7 @@ def uncited(game: Game) -> list[Figures]:
         covered = any(path[:length] in cited for length in range(1, len(path) + 1))
         is_rule = path[0] not in NOT_RULES and path[2:3] != ("choose",)
         if is_rule and not covered and (path != ("setup",) or "do" in declaration):
-            found.append(_whereabouts(path, _key(game.document, path)))
+            found.append(_declared(path, _key(game.document, path)))
     return found
 
 

@@ -9,19 +9,36 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from interpreter.analysis import estimates
-from interpreter.analysis.estimates import RISK, Figures
-from interpreter.analysis.jobs import Bots, Job, whole_number
-from interpreter.analysis.reach import Reach, reach
-from interpreter.analysis.simulation import MOST_GAMES, is_rate, summary
-from interpreter.analysis.workers import Progress, Run, Workers
+from interpreter.analysis.jobs import Job
+from interpreter.analysis.statistics import estimates
+from interpreter.analysis.statistics.estimates import Estimate
+from interpreter.analysis.statistics.reach import Reach, is_rate, reach
+from interpreter.analysis.workers import Run, Workers
 from interpreter.game import Game
 from interpreter.program.totals import Sample, Totals
+from interpreter.wording import ENGLISH
 
 BATCHES = 40  # each time that more games are played
+RARE_OUTCOMES = ("draws", "shared_losses", "unfinished")
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One quantity under two sets of rules. It `differs` if the difference is surely not 0."""
+
+    label: str
+    rate: bool
+    a: Estimate
+    b: Estimate
+    difference: Estimate
+    differs: bool
+
+
+AnyEffect = TypeVar("AnyEffect", bound=Effect)
 
 
 class Quantity(NamedTuple):
@@ -50,23 +67,22 @@ class Quantity(NamedTuple):
 def quantities(*games: Game) -> list[Quantity]:
     """What can be compared between all of these games."""
     seats = range(min(game.players for game in games))
-    scored = seats if any("result" in game.document for game in games) else ()
-    found = [Quantity("wins", seat, f"seat {seat + 1} wins", True) for seat in seats]
-    found += [
-        Quantity("draws", None, "draws", True),
-        Quantity("shared_losses", None, "shared losses", True),
-        Quantity("unfinished", None, "unfinished games", True),
-        *(Quantity("scores", seat, f"seat {seat + 1} score", False) for seat in scored),
-        Quantity("decisions", None, "decisions", False),
-        Quantity("moves", None, "moves, chance included", False),
-    ]
+    scored = seats if any(game.program.best for game in games) else ()
+    found = [_quantity("wins", seat, True, seat=seat + 1) for seat in seats]
+    found += [_quantity(key, None, True) for key in RARE_OUTCOMES]
+    found += [_quantity("scores", seat, False, seat=seat + 1) for seat in scored]
+    found += [_quantity(key, None, False) for key in ("decisions", "moves")]
     for name in games[0].program.measures:
         if all(name in game.program.measures for game in games):
             rate = all(is_rate(game.program.measures[name]) for game in games)
             found.append(Quantity("measures", name, word := games[0].words.name(name), rate))
             if any(game.program.measures[name].none is not None for game in games):
-                found.append(Quantity("measured", name, f"games with {word}", True))
+                found.append(_quantity("measured", name, True, measure=word))
     return found
+
+
+def _quantity(key: str, which: int | str | None, rate: bool, **values: object) -> Quantity:
+    return Quantity(key, which, ENGLISH.phrase(f"report_label_{key}", **values), rate)
 
 
 class Side:
@@ -96,7 +112,7 @@ def extend(sides: Sequence[Side], games: int, pool: Workers) -> None:
         by_job[run.job].add(run.first, piece)
 
 
-def effect(quantity: Quantity, a: Side, b: Side, risk: float) -> Figures:
+def effect(quantity: Quantity, a: Side, b: Side, risk: float) -> Effect:
     """B less A, with an interval that misses with the chance `risk`."""
     before, after = (_estimate(quantity, side) for side in (a, b))
     change = low = high = None
@@ -105,17 +121,13 @@ def effect(quantity: Quantity, a: Side, b: Side, risk: float) -> Figures:
         if (half := _margin(quantity, a, b, risk)) is not None:
             most = 1.0 if quantity.rate else math.inf
             low, high = max(-most, change - half), min(most, change + half)
-    return Figures(
-        label=quantity.label,
-        rate=quantity.rate,
-        a=before,
-        b=after,
-        difference=estimates.estimate(change, low, high),
-        differs=low is not None and high is not None and not low <= 0 <= high,
+    differs = low is not None and high is not None and not low <= 0 <= high
+    return Effect(
+        quantity.label, quantity.rate, before, after, Estimate(change, low, high), differs
     )
 
 
-def _estimate(quantity: Quantity, side: Side) -> Figures:
+def _estimate(quantity: Quantity, side: Side) -> Estimate:
     found, games = quantity.sample(side.totals)
     if quantity.rate or isinstance(found, int):
         return estimates.rate(*quantity.sums(side.totals))
@@ -150,52 +162,18 @@ def _residuals(quantity: Quantity, side: Side) -> Iterator[float]:
         yield (part * games - total * count) / games**2
 
 
-def worth_showing(effects: Iterable[tuple[Quantity, Figures]]) -> list[Figures]:
+def worth_showing(effects: Iterable[tuple[Quantity, AnyEffect]]) -> list[AnyEffect]:
     """Without the outcomes that never came up, or moves that are all decisions."""
     found = {quantity[:2]: each for quantity, each in effects}
-    dull: list[tuple[str, int | str | None]] = [
+    omitted: list[tuple[str, int | str | None]] = [
         (key, None)
-        for key in ("draws", "shared_losses", "unfinished")
+        for key in RARE_OUTCOMES
         if not found[key, None].a.mean and not found[key, None].b.mean
     ]
-    dull += [key for key, e in found.items() if key[0] == "measured" and e.a.mean == e.b.mean == 1]
+    omitted += [
+        key for key, e in found.items() if key[0] == "measured" and e.a.mean == e.b.mean == 1
+    ]
     moves, decisions = found.get(("moves", None)), found.get(("decisions", None))
     if moves and decisions and (moves.a, moves.b) == (decisions.a, decisions.b):
-        dull.append(("moves", None))
-    return [each for key, each in found.items() if key not in dull]
-
-
-def compare(
-    a: Game,
-    b: Game,
-    games: int = 10_000,
-    seed: int = 1,
-    bots: Bots = None,
-    workers: int | None = 1,
-    engine: str = "native",
-    *,
-    rotate: bool = False,
-    cluster: str | None = None,
-    progress: Progress | None = None,
-) -> Figures:
-    """Both simulations as `a` and `b`, and an effect wherever a simulation has an estimate.
-
-    `effects` lists those worth showing. All the differences' intervals hold together, at 95%.
-    """
-    games = whole_number("games", games, 1, MOST_GAMES)
-    sides = [Side(Job(game, bots, seed, engine, rotate)) for game in (a, b)]
-    with Workers(workers, cluster, progress) as pool:
-        pool.planned = 2 * games
-        extend(sides, games, pool)
-    compared = quantities(a, b)
-    effects = [(q, effect(q, sides[0], sides[1], RISK / len(compared))) for q in compared]
-    first, second = (summary(side.job, side.totals) for side in sides)
-    return Figures(
-        a=first,
-        b=second,
-        wins=[each for q, each in effects if q.key == "wins"],
-        scores=[each for q, each in effects if q.key == "scores"],
-        **{q.key: each for q, each in effects if q.which is None},
-        measures=Figures({str(q.which): each for q, each in effects if q.key == "measures"}),
-        effects=worth_showing(effects),
-    )
+        omitted.append(("moves", None))
+    return [each for key, each in found.items() if key not in omitted]

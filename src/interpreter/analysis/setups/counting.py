@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from interpreter.diagnostics import RulesError
@@ -15,10 +15,27 @@ from interpreter.program import build, layouts
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Program, Query
 
-ASIDE_STEPS = 300_000  # for all the counts without one constraint, which are only an aside
+RECOUNT_STEPS = 300_000  # shared among all the counts that leave out one constraint
 
 
-def setups(game: Game, examples: int = 3, seed: int = 0) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Constraint:
+    name: str
+    rule: str
+    because: str
+    cite: str
+    without: int | None  # the count if it were left out, unless that takes too long
+
+
+@dataclass(frozen=True)
+class Setups:
+    count: int
+    variables: list[str]
+    constraints: list[Constraint]
+    examples: list[dict[str, Any]]
+
+
+def count_setups(game: Game, examples: int = 3, seed: int = 0) -> Setups:
     """The examples all differ, and are picked evenly. With no constraint, the count is 1."""
     program, declared = game.program, game.document.map("setup").map("constraints")
     groups, count = program.layouts.groups, layouts.count(program.layouts.groups)
@@ -26,27 +43,24 @@ def setups(game: Game, examples: int = 3, seed: int = 0) -> dict[str, Any]:
     picker = random.Random(seed)
     while len(numbers) < min(count, examples):
         numbers.add(picker.randrange(count))
-    return {
-        "count": count,
-        "variables": [variable.name for variable in program.layouts.variables],
-        "constraints": [
-            {
-                "name": rule.name,
-                "rule": declared.map(rule.name).string("rule"),
-                "because": game.words.because(rule.name, ("setup", "constraints")),
-                "cite": declared.map(rule.name).string("cite"),
-                "without": _without(program, rule),
-            }
-            for rule in program.layouts.constraints
-        ],
-        "examples": [shown(program, layouts.layout(groups, n)) for n in sorted(numbers) if groups],
-    }
+    constraints = [
+        Constraint(
+            rule.name,
+            declared.map(rule.name).string("rule"),
+            game.words.because(rule.name, ("setup", "constraints")),
+            declared.map(rule.name).string("cite"),
+            _without(program, rule),
+        )
+        for rule in program.layouts.constraints
+    ]
+    picked = [shown(program, layouts.layout(groups, n)) for n in sorted(numbers) if groups]
+    return Setups(count, [each.name for each in program.layouts.variables], constraints, picked)
 
 
 def _without(program: Program, rule: Query) -> int | None:
     rules = program.layouts.constraints
     rest = [replace(each, value=build.TRUE) if each is rule else each for each in rules]
-    limits = replace(program.limits, diagram_steps=ASIDE_STEPS // len(rules))
+    limits = replace(program.limits, diagram_steps=RECOUNT_STEPS // len(rules))
     try:
         return layouts.count(build_groups(rest, program.layouts.variables, limits))
     except RulesError:

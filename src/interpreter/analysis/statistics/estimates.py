@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 from itertools import count
 from statistics import NormalDist
-from typing import Any
 
-from interpreter.analysis.reach import Reach
+from interpreter.analysis.statistics.reach import Reach
 from interpreter.program.totals import EXACT_BITS, Sample
 
 RISK = 0.05  # the chance that an interval misses
@@ -17,24 +17,36 @@ Z = NormalDist().inv_cdf(1 - RISK / 2)
 # Wilson's bound is too bold for so few hits. These are Poisson's, at 5% on one side.
 FEW_HITS = (0, 0.0513, 0.3554, 0.8177)
 LEEWAY = 1.25  # Gaffke's bound errs on the safe side, so Student's stands unless it is far off
-BINS = 30
+MOST_BINS = 30
 NEARLY_NORMAL = 500  # degrees of freedom
 
 
-class Figures(dict[str, Any]):
-    """A JSON object whose keys are attributes too: `result.moves.mean`."""
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its interval. No game at all gives no mean, and too few give no interval."""
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in self:
-            raise AttributeError(f"there is no `{name}` among {', '.join(self)}")
-        return self[name]
+    mean: float | None = None
+    low: float | None = None
+    high: float | None = None
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self]
+    @property
+    def margins(self) -> tuple[float, float]:
+        """How far the interval goes down and up."""
+        if self.mean is None or self.low is None or self.high is None:
+            return 0, 0
+        return abs(self.mean - self.low), abs(self.high - self.mean)
+
+    def scaled(self, unit: float) -> Estimate:
+        return Estimate(*(None if each is None else each / unit for each in astuple(self)))
 
 
-def estimate(mean: float | None, low: float | None, high: float | None) -> Figures:
-    return Figures(mean=mean, low=low, high=high)
+@dataclass(frozen=True)
+class Bins:
+    """A histogram: `counts[i]` games gave one of the `width` values from `first + i * width`."""
+
+    first: int
+    width: int
+    counts: list[int]
 
 
 @lru_cache(maxsize=256)
@@ -59,11 +71,11 @@ def _within(angle: float, freedom: int) -> float:
     return part / whole
 
 
-def rate(hits: int, games: int) -> Figures:
+def rate(hits: int, games: int) -> Estimate:
     """With Wilson's interval, which also holds near never and always."""
     if not games:
-        return estimate(None, None, None)
-    return estimate(hits / games, _least(hits, games), 1 - _least(games - hits, games))
+        return Estimate()
+    return Estimate(hits / games, _least(hits, games), 1 - _least(games - hits, games))
 
 
 def _least(hits: int, games: int) -> float:
@@ -72,10 +84,10 @@ def _least(hits: int, games: int) -> float:
     return max(0.0, min(middle - half, FEW_HITS[hits] / games if hits < len(FEW_HITS) else 1))
 
 
-def mean(sample: Sample, games: int, reach: Reach | None = None) -> Figures:
+def mean(sample: Sample, games: int, reach: Reach | None = None) -> Estimate:
     """With Student's interval, unless skew or the `reach` calls for a wider one."""
     if games < 2:
-        return estimate(float(sample.total) if games else None, None, None)
+        return Estimate(float(sample.total) if games else None)
     # The subtraction is done in whole numbers, so large values lose no precision.
     variance = (games * sample.squares - sample.total**2) / (games * (games - 1))
     middle, half = sample.total / games, student(RISK, games - 1) * math.sqrt(variance / games)
@@ -89,8 +101,8 @@ def mean(sample: Sample, games: int, reach: Reach | None = None) -> Figures:
         down = _arm(games, squares, -cubes, middle - least)
         up = _arm(games, squares, cubes, most - middle)
         if max(down, up) > LEEWAY * half:
-            return estimate(middle, max(least, middle - down), min(most, middle + up))
-    return estimate(middle, middle - half, middle + half)
+            return Estimate(middle, max(least, middle - down), min(most, middle + up))
+    return Estimate(middle, middle - half, middle + half)
 
 
 def _cubes(sample: Sample) -> float:
@@ -121,17 +133,16 @@ def clearance(count: int) -> float:
     return NormalDist().inv_cdf(1 - RISK / max(2, count * (count - 1))) / Z
 
 
-def histogram(sample: Sample) -> Figures:
-    """`counts[i]` games gave one of the `width` values from `first + i * width`."""
+def histogram(sample: Sample) -> Bins:
     least, most = min(sample.histogram, default=0), max(sample.histogram, default=0)
     # Large values arrive rounded. A width that splits their steps would draw a false comb.
     grain = 1 << max(0, max(-least, most).bit_length() - EXACT_BITS)
     widths = (math.ceil(width / grain) * grain for width in _round_numbers())
-    width = next(w for w in widths if most // w - least // w < BINS)
+    width = next(w for w in widths if most // w - least // w < MOST_BINS)
     counts = [0] * (most // width - least // width + 1) if sample.histogram else []
     for value, games in sample.histogram.items():
         counts[value // width - least // width] += games
-    return Figures(first=least // width * width, width=width, counts=counts)
+    return Bins(least // width * width, width, counts)
 
 
 def _round_numbers() -> Iterator[int]:

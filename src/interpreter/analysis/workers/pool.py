@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Self
 
-from interpreter.analysis.cluster import Cluster
 from interpreter.analysis.jobs import Job, whole_number
-from interpreter.analysis.processes import Process
+from interpreter.analysis.workers.cluster import Cluster
+from interpreter.analysis.workers.processes import Process
 from interpreter.program.totals import Totals
 
 MOST_WORKERS = 1024
