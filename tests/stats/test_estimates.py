@@ -9,7 +9,10 @@ from interpreter.analysis.diff.comparison import compare
 from interpreter.analysis.jobs import Job
 from interpreter.analysis.statistics import estimates
 from interpreter.analysis.statistics.effects import Side, effect, extend, quantities
+from interpreter.analysis.statistics.reach import reach
 from interpreter.analysis.workers import Plan, Workers
+from interpreter.program import build as b
+from interpreter.program.expressions import Function
 from interpreter.program.totals import Sample
 
 
@@ -61,6 +64,16 @@ def test_histograms():
     even = estimates.histogram(sample_of(range(20_000, 22_400)))
     assert len(even.counts) <= 30
     assert set(even.counts[1:-1]) == {even.width}, "rounded values must not make a comb"
+
+
+@pytest.mark.parametrize("amounts", [(2, 50), (50, 2)])
+def test_reach_follows_every_call_of_a_function(amounts):
+    program = game_of(DIE).program
+    amount = program.allocate("local", 1, 0, 9999)
+    doubled = Function("doubled", (amount,), b.times(b.load(amount), 2))
+    calls = (b.apply(doubled, [b.const(each)]) for each in amounts)
+    program.measures["pips"].value = b.plus(*calls)
+    assert reach(program, "measures", "pips").step == 2 * 50
 
 
 MIRRORED = DIE.replace("face <= edge", "100 - face <= edge")

@@ -60,6 +60,7 @@ def _amounts(program: ir.Program, value: x.Expr) -> Iterator[int]:
                 if isinstance(store, ir.Store):
                     sources[store.var].append(store.value)
     factors: dict[int, int] = {}  # the greatest by which each expression has been multiplied
+    loaded: dict[x.Var, int] = {}  # and each variable
     waiting = [(value, 1)]
     while waiting:
         node, factor = waiting.pop()
@@ -69,6 +70,7 @@ def _amounts(program: ir.Program, value: x.Expr) -> Iterator[int]:
         inputs: list[x.Expr] = []
         match node:
             case x.Load(var) if sources[var]:
+                loaded[var] = max(loaded.get(var, 0), factor)
                 inputs = sources[var]
             case x.Binary("*", left, x.Const(times)):
                 waiting.append((left, factor * abs(times)))
@@ -90,6 +92,12 @@ def _amounts(program: ir.Program, value: x.Expr) -> Iterator[int]:
             case x.Let(var, bound, body):
                 sources[var].append(bound)
                 inputs = [body]
+            case x.Apply(function, arguments):
+                for parameter, argument in zip(function.parameters, arguments, strict=True):
+                    sources[parameter].append(argument)
+                    if parameter in loaded:  # the body was traced for another call
+                        waiting.append((argument, loaded[parameter]))
+                inputs = [function.body]
             case x.Fold("sum" | "min" | "max" | "first" | "last", clauses, each):
                 _bind(sources, clauses)
                 inputs = [each]
