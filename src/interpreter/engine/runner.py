@@ -43,17 +43,16 @@ Tracer = Callable[[ir.Mark, Memory], None]
 
 
 class Turn:
-    """What one run between decisions has spent and told."""
+    """What one run between decisions has told."""
 
-    __slots__ = ("spent", "told", "tracer")
+    __slots__ = ("told", "tracer")
 
     def __init__(self, tracer: Tracer | None) -> None:
-        self.spent = {"loop_steps": 0, "events": 0}
         self.told: list[Told] = []
         self.tracer = tracer
 
 
-Step = Callable[[Memory, Turn], None]
+Step = Callable[[Memory, Turn], object]
 Options = Callable[[Memory], tuple[list[Move], list[int]]]  # with the weights, for a draw
 
 
@@ -63,6 +62,7 @@ class Runner:
         self.game = game  # closures cannot be pickled, but the game that has them can
         self.meaning = Meaning(program.layouts)
         self.exits = [block.exit for block in program.blocks]
+        self._budgets = program.budgets
         self._known = cache(_Moves)
         self._steps = [[*map(self._statement, block.statements)] for block in program.blocks]
         self._jumps = [*map(self._jump, self.exits)]
@@ -79,6 +79,11 @@ class Runner:
 
     def run(self, m: Memory, at: int, turn: Turn) -> tuple[int, list[Move], list[int]]:
         """Runs from block `at` to a decision or an end: its block, its options, their weights."""
+        for budget in self._budgets:
+            m[budget.offset] = budget.high
+        return self._run(m, at, turn)
+
+    def _run(self, m: Memory, at: int, turn: Turn) -> tuple[int, list[Move], list[int]]:
         while True:
             for step in self._steps[at]:
                 step(m, turn)
@@ -146,7 +151,8 @@ class Runner:
             case ir.Tell():
                 return self._tell(statement)
             case ir.Spend():
-                return self._spend(statement)
+                charge = self.meaning.value(statement.charge)
+                return lambda m, turn: charge(m)
         mark = statement
         return lambda m, turn: turn.tracer(mark, m) if turn.tracer else None
 
@@ -157,17 +163,6 @@ class Runner:
             for _ in rows(m):
                 for store in stores:
                     store(m, turn)
-
-        return run
-
-    def _spend(self, spend: ir.Spend) -> Step:
-        budget, amount = spend.budget, spend.amount
-        limit = getattr(self.program.limits, budget)
-
-        def run(m: Memory, turn: Turn) -> None:
-            turn.spent[budget] += amount
-            if turn.spent[budget] > limit:
-                fail(spend.site)
 
         return run
 
@@ -189,7 +184,7 @@ class Runner:
             for bot, routine in listeners:
                 if told.hears[m[bot.seat.offset]]:
                     set_fields(m, event, said)
-                    self.run(m, routine, turn)
+                    self._run(m, routine, turn)
 
         return run
 

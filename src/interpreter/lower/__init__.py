@@ -1,14 +1,18 @@
 """Lowers a `Checked` tree to a `Program`: a state machine that stops at each decision.
 
 `diagrams` compiles the setup constraints, `arranging` serves `arrange` and `fits` from them,
-`flatten` makes the blocks, and `liveness` finds which locals belong to a position.
+`procedures` decides which to write out, `flatten` makes the blocks, `budgets` has their work
+counted, `tidying` drops the idle ones, and `liveness` finds which locals belong to a position.
 """
 
 from interpreter.check import Checked
+from interpreter.diagnostics import Span
 from interpreter.lower.arranging import add_placed_flags
+from interpreter.lower.budgets import Budgets
 from interpreter.lower.diagrams import build_groups
 from interpreter.lower.flatten import Flattener
 from interpreter.lower.liveness import mark_live
+from interpreter.lower.tidying import tidy
 from interpreter.program.machine import Program
 
 __all__ = ["lower"]
@@ -21,12 +25,27 @@ def lower(checked: Checked) -> Program:
         layouts.groups = build_groups(layouts.constraints, layouts.variables, program.limits)
     if checked.uses_fits:
         add_placed_flags(program)
-    flattener = Flattener(program)
+    flattener = Flattener(program, budgets := Budgets(program))
     flattener.routine(checked.main)
     for each in checked.bots:
         each.bot.notices = {event: flattener.routine(code) for event, code in each.notices.items()}
         program.bots.append(each.bot)
     program.routines = {text: flattener.routine(code) for text, code in checked.routines.items()}
     flattener.finish()
+    tidy(program)
+    _give_own_budgets(program, budgets, checked.main.span)
     mark_live(program)
     return program
+
+
+def _give_own_budgets(program: Program, budgets: Budgets, game: Span) -> None:
+    for queries in (program.views, program.measures, program.invariants, program.queries):
+        for query in queries.values():
+            budgets.query(query)
+    for name, each in program.variables.items():
+        each.visible = budgets.value(each.visible, each.span or game, f"finding who sees `{name}`")
+    for bot in program.bots:
+        bot.pace = budgets.value(bot.pace, bot.span or game, f"the `pace` of `{bot.name}`")
+        for action, liking in bot.prefers.items():
+            what = f"what `{bot.name}` prefers of `{action.name}`"
+            bot.prefers[action] = budgets.value(liking, bot.span or game, what)

@@ -178,7 +178,7 @@ class Values:
 
         return enter(0, TRUE)
 
-    def _candidates(self, clause: ir.Range | ir.Walk | ir.Flood) -> Iterator[tuple[int, int]]:
+    def _candidates(self, clause: ir.Loop) -> Iterator[tuple[int, int]]:
         """Each value that the clause's variable may take, and where it does."""
         nodes = self.nodes
         one, other = map(self.of, ir.operands(clause))
@@ -198,6 +198,7 @@ class Values:
                 one = nodes.map(step, one, other)
                 yield one, nodes.map(lambda cell: cell >= 0, one)
         else:
+            assert isinstance(clause, ir.Flood)
             for cell, joined in enumerate(self._flood(clause, one, other)):
                 yield nodes.leaf(cell), joined
 

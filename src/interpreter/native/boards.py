@@ -141,9 +141,7 @@ def flood(e: Emitter, clause: x.Flood) -> Iterator[Value]:
     queue, length = e.module.array(cells + 1, width_for(0, cells)), code.slot(0)
 
     def visit(cell: Value, joins: Value) -> None:
-        word = marks.load(code, code.shift(cell, -6))
-        joins = code.both(joins, code.negate(code.bit(word, cell)))
-        marks.store(code, code.shift(cell, -6), code.either(word, code.up(joins, cell)))
+        joins = code.both(joins, code.negate(marks.mark(code, cell, joins)))
         queue.store(code, code.bump(length, joins), cell)
 
     marks.clear(code)
@@ -157,6 +155,4 @@ def flood(e: Emitter, clause: x.Flood) -> Iterator[Value]:
             held = e.storage.load(clause.array, code.add(base, near))
             visit(near, code.compare("eq", held, wanted))
         code.leave(code.compare("eq", code.get(done), code.get(length)), after)
-    for word in code.count(0, marks.size - 1):
-        for place in code.places(marks.load(code, word)):
-            yield code.add(code.mul(word, 64), place)
+    yield from marks.marked(code)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from interpreter.limits import Limits
 from interpreter.native import boards, folds
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.fits import Fitting
@@ -52,7 +53,7 @@ def deep_recursion() -> Iterator[None]:
 
 class Emitter:
     def __init__(self, module: Module, program: Program) -> None:
-        self.module, self.code = module, module.code
+        self.module, self.code, self.limits = module, module.code, program.limits
         self.storage = Storage(module, program)
         self.fitting = Fitting(module, self.storage, program.layouts)
         self.streams = Streams(module, program.players + 1)
@@ -103,6 +104,8 @@ class Emitter:
 
     def bind(self, var: Var, node: Expr) -> None:
         self.bound[var] = self.inside(node, var.low, var.high)
+        if var.role == "budget":
+            self.storage.store(var, 0, self.bound[var])
 
     def inside(self, node: Expr, low: int, high: int) -> Value:
         """The value, which is sure to lie in the range even while speculating."""
@@ -163,7 +166,23 @@ class Emitter:
                 return self.streams.below(code.add(self.read(self._seats[node.stream]), 1), bound)
             case x.Apply():
                 return self._apply(node)
+            case x.Charge():
+                return self._charge(node)
         raise AssertionError(node)
+
+    def _charge(self, node: x.Charge) -> Value:
+        if self.speculating:
+            raise Unsuitable
+        code, before = self.code, self.storage.load(node.budget)
+        left, short = code.sub(before, node.amount), code.compare("slt", before, node.amount)
+        if node.site is None:
+            self.storage.store(node.budget, 0, code.select(short, before, left))
+            return code.negate(short)
+        self.fault(short, node.site)
+        self.storage.store(node.budget, 0, left)
+        if node.budget.high > Limits.loop_steps:
+            self.module.poll()
+        return 1
 
     def inlines(self, function: x.Function) -> bool:
         return function.size <= INLINE_SIZE and self.lavish

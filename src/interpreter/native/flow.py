@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Protocol
 
-from interpreter.limits import Limits
 from interpreter.native import loops, moves
 from interpreter.native.code import Value
 from interpreter.native.emitter import Emitter
@@ -44,7 +43,7 @@ class Flow:
     def __init__(self, e: Emitter, program: m.Program, driver: Driver) -> None:
         self.e, self.code, self.program, self.driver = e, e.code, program, driver
         self.moves = e.code.slot()
-        self._budgets = {"loop_steps": e.code.slot(), "events": e.code.slot()}
+        self._budgets = program.budgets
         self._followed = _turn_keepers(program)
         self._known: dict[Var, int] = {}
         self._copies: dict[tuple[int, str], dict[Known, str]] = defaultdict(dict)
@@ -52,8 +51,8 @@ class Flow:
         self._caller, self._callers, self._return = e.code.slot(), list[str](), e.code.name()
 
     def refill(self) -> None:
-        for budget, slot in self._budgets.items():
-            self.code.set(slot, min(getattr(self.program.limits, budget), x.LARGEST))
+        for budget in self._budgets:
+            self.e.storage.store(budget, 0, budget.high)
 
     def label(self, block: int, resume: str = "") -> str:
         """Where the block starts, given what is known here.
@@ -104,7 +103,7 @@ class Flow:
         self.e.bound = dict(self._known)
 
     def _statement(self, statement: m.Statement) -> None:
-        e, code = self.e, self.code
+        e = self.e
         match statement:
             case m.Store():
                 self._store(statement)
@@ -115,12 +114,8 @@ class Flow:
                 self._each(statement)
             case m.Tell():
                 self._tell(statement)
-            case m.Spend(budget, amount, site):
-                slot = self._budgets[budget]
-                code.set(slot, left := code.sub(code.get(slot), min(amount, x.LARGEST)))
-                e.fault(code.compare("slt", left, 0), site)
-                if budget == "loop_steps" and self.program.limits.loop_steps > Limits.loop_steps:
-                    e.module.poll()
+            case m.Spend():
+                e.value(statement.charge)
 
     def _store(self, store: m.Store) -> None:
         index = self.e.value(store.index)
@@ -251,6 +246,8 @@ class Flow:
             wanted = [argument.var for argument in choice.arguments]
             if crowds:
                 offers.append(moves.listed(e, choice.clauses, wanted, (total, limit, ask.crowded)))
+            elif choice.metered:  # each pass must be made, to be charged
+                offers.append(moves.listed(e, choice.clauses, wanted))
             else:
                 offers.append(moves.survey(e, choice.clauses, wanted))
             total = code.add(total, offers[-1].number)

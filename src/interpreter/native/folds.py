@@ -126,7 +126,9 @@ def _repeats(e: Emitter, node: x.Fold) -> Callable[[Value], Value]:
 
         return in_mask
     # A hash table, at most half full. An entry counts only if it bears this evaluation's stamp.
-    bits = (min(build.extent(node.clauses)[0], high - low) + 1).bit_length() + 1
+    bits = (
+        min(build.extent(node.clauses)[0], high - low, e.limits.loop_steps) + 1
+    ).bit_length() + 1
     stamps, values, clock = e.module.heap(1 << bits), e.module.heap(1 << bits), e.module.heap(1)
     clock.bump(code, 0)
     stamp = clock.load(code)

@@ -202,6 +202,9 @@ class Loops:
         if isinstance(loop, x.Flood):
             yield from self._each(loop.var, boards.flood(e, loop), clauses)
             return
+        if isinstance(loop, x.Among):
+            yield from self._each(loop.var, self._among(loop), clauses)
+            return
         assert isinstance(loop, x.Range | x.Walk)
         a, b = bounds(e, loop)
         sieved = sieve(e, clauses, (a, b)) if rest else None
@@ -241,6 +244,18 @@ class Loops:
     def _poll(self, clauses: Sequence[Clause], times: int = 1) -> None:
         if times * build.extent(clauses, self.cost)[1] > UNPOLLED_STEPS:
             self.e.module.poll()
+
+    def _among(self, loop: x.Among) -> Iterator[Value]:
+        e, code, origin, source = self.e, self.code, loop.first.low, loop.source
+        first, last = e.value(loop.first), e.value(loop.last)
+        marks = e.module.array(-(-build.passes(loop) // 64))
+        marks.clear(code)
+        for _ in Loops(e, source.value.size + 9, source.value.cost).rows(source.clauses):
+            value = e.value(source.value)
+            inside = code.both(code.compare("sle", first, value), code.compare("sle", value, last))
+            marks.mark(code, code.select(inside, code.sub(value, origin), 0), inside)
+        for place in marks.marked(code):
+            yield code.add(place, origin)
 
     def _walk(self, loop: x.Walk, start: Value, direction: Value) -> Iterator[Value]:
         code = self.code

@@ -9,7 +9,7 @@ from __future__ import annotations
 import array
 import operator
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -63,6 +63,18 @@ class Array(NamedTuple):
 
     def bump(self, code: Code, index: Value, by: Value = 1) -> None:
         self.store(code, index, code.add(self.load(code, index), by))
+
+    def mark(self, code: Code, place: Value, bit: Value) -> Value:
+        """Takes the words for a row of bits, and adds one. Gives whether it was there before."""
+        word = self.load(code, at := code.shift(place, -6))
+        self.store(code, at, code.either(word, code.up(bit, place)))
+        return code.bit(word, place)
+
+    def marked(self, code: Code) -> Iterator[Value]:
+        """A loop over the places of the 1s."""
+        for word in code.count(0, self.size - 1):
+            for place in code.places(self.load(code, word)):
+                yield code.add(code.mul(word, 64), place)
 
     def clear(self, code: Code) -> None:
         size = self.size * self.width

@@ -117,7 +117,8 @@ class _Playouts:
         """Sets a game up, and gives how many seats the bots are turned by."""
         e, code, program, players = self.e, self.code, self.program, self.program.players
         seats = {bot.seat for bot in program.bots}
-        kept = [v for v in program.vars if v.role not in ("local", "stream") and v not in seats]
+        roles = "state", "counter", "memory"
+        kept = [var for var in program.vars if var.role in roles and var not in seats]
         e.storage.restore(kept, self.module.constant(e.storage.image(kept, program.memory)))
         e.fitting.forget()
         for number in range(not self._draws, players + 1):

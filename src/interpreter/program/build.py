@@ -39,7 +39,7 @@ def _worth_folding(steps: int) -> bool:
 
 
 def _known(node: E, low: int, high: int, *, reads: Var | None = None, faults: bool = False) -> E:
-    node.low, node.high = low, high
+    node.low, node.high = low, min(high, LARGEST)
     node.reads = frozenset((reads,)) if reads else _NOTHING
     node.size, node.depth, node.cost, node.may_fault = 1, 1, 0, faults
     for child in x.children(node):
@@ -75,12 +75,12 @@ def lookup(table: Sequence[int], index: Expr) -> Expr:
         return const(table[index.value])
     reachable = table[max(0, index.low) : index.high + 1] or table
     low, high = min(reachable), max(reachable)
-    if low == high and _idle(index):
+    if low == high and is_idle(index):
         return const(low)
     return _known(x.Lookup(tuple(table), index), low, high)
 
 
-def _idle(node: Expr) -> bool:
+def is_idle(node: Expr) -> bool:
     """Whether leaving the expression out could go unnoticed."""
     return not node.may_fault and all(var.role != "stream" for var in node.reads)
 
@@ -106,7 +106,7 @@ def binary(op: x.Op, left: Expr, right: Expr, site: Site | None = None) -> Expr:
     overflows = op in ("+", "-", "*") and (low < -LARGEST or high > LARGEST)
     if overflows:
         low, high = (min(max(end, -LARGEST), LARGEST) for end in (low, high))
-    elif low == high and _idle(left) and _idle(right):
+    elif low == high and is_idle(left) and is_idle(right):
         return const(low)
     site = site if overflows else None
     return _known(x.Binary(op, left, right, site), low, high, faults=site is not None)
@@ -171,12 +171,13 @@ def negate(test: Expr) -> Expr:
             return inner
         case x.Binary("==" | "!=" as op, left, right):
             return binary("!=" if op == "==" else "==", left, right)
-        case x.Binary("<" | "<=" as op, left, right) if _idle(test):
+        case x.Binary("<" | "<=" as op, left, right) if is_idle(test):
             return binary("<=" if op == "<" else "<", right, left)
     return equal(test, FALSE)
 
 
 def check(value: Expr, least: int, most: int, site: Site) -> Expr:
+    least, most = x.within_64_bits(least, most)
     if least <= value.low and value.high <= most:
         return value
     low, high = max(least, value.low), min(most, value.high)
@@ -221,10 +222,14 @@ def random(stream: Var, bound: Expr) -> Expr:
     return _known(x.Random(stream, bound), 0, bound.high - 1, reads=stream)
 
 
+def charge(budget: Var, amount: int, site: Site | None) -> Expr:
+    return _known(x.Charge(budget, min(amount, LARGEST), site), 0, 1, faults=True)
+
+
 def passes(clause: Clause) -> int:
     """At most how many values a clause gives each time it is entered."""
     match clause:
-        case x.Range():
+        case x.Range() | x.Among():
             return max(0, clause.last.high - clause.first.low + 1)
         case x.Walk():
             return clause.most
@@ -238,7 +243,7 @@ def extent(clauses: Iterable[Clause], each: int = 0) -> tuple[int, int]:
     rows, steps = 1, 0
     for clause in clauses:
         steps += rows * sum(operand.cost for operand in x.operands(clause))
-        if isinstance(clause, x.Range | x.Walk | x.Flood):
+        if isinstance(clause, x.Loop):
             rows *= passes(clause)
             steps += rows
     return rows, steps + rows * each

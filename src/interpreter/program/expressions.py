@@ -1,4 +1,4 @@
-"""IR expressions. Each gives one 64-bit integer, and only `Random` has an effect.
+"""IR expressions. Each gives one 64-bit integer, and only `Random` and `Charge` have effects.
 
 Operands are evaluated left to right. Make nodes with `build`, which fills in `Expr`'s facts.
 Nodes may be shared. An index is always in range: where that was not provable, it holds a `Check`.
@@ -22,6 +22,11 @@ NO_NUMBER = -(2**63)
 DIRECTIONS = ((-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1))
 
 
+def within_64_bits(low: int, high: int) -> tuple[int, int]:
+    """Cuts down a range that came from a worst case, such as the rows of a huge loop."""
+    return max(low, NO_NUMBER), min(high, LARGEST)
+
+
 class Site(NamedTuple):
     """A place where play can go wrong. `$value` in the message stands for the value at fault."""
 
@@ -30,7 +35,7 @@ class Site(NamedTuple):
     hint: str = ""
 
 
-Role = Literal["state", "local", "counter", "memory", "stream"]
+Role = Literal["state", "local", "counter", "memory", "stream", "budget"]
 
 
 @dataclass(eq=False, slots=True)
@@ -38,7 +43,8 @@ class Var:
     """`size` cells of memory from `offset`. Whatever is read from them lies in `low..high`.
 
     `state` is the position, with the `local`s that are live at a decision. A local is always
-    written before it is read. `counter`, `memory` and `stream` lie beside the position.
+    written before it is read. The other roles lie beside the position. A `budget` is filled up to
+    `high` at each move and draw, and also by a `Let` or `Bind` of it.
     """
 
     name: str
@@ -47,6 +53,9 @@ class Var:
     size: int
     low: int
     high: int
+
+    def __post_init__(self) -> None:
+        self.low, self.high = within_64_bits(self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -197,6 +206,18 @@ class Random(Expr):
 
 
 @dataclass(eq=False, slots=True)
+class Charge(Expr):
+    """Takes `amount` from the budget and gives 1. If too little is left it faults, or else gives 0.
+
+    Only `lower` makes these. Each counts as a possible fault, so that none is moved or left out.
+    """
+
+    budget: Var
+    amount: int
+    site: Site | None
+
+
+@dataclass(eq=False, slots=True)
 class Function:
     """An expression that is compiled once. It may read any variable, but never applies itself.
 
@@ -291,6 +312,19 @@ class Flood:
 
 
 @dataclass(eq=False, slots=True)
+class Among:
+    """`var` takes, ascending, those of `first` to `last` that are the value of a row of `source`.
+
+    Only `lower` makes these.
+    """
+
+    var: Var
+    first: Expr
+    last: Expr
+    source: Fold
+
+
+@dataclass(eq=False, slots=True)
 class Bind:
     var: Var
     value: Expr
@@ -317,7 +351,8 @@ class While:
     test: Expr
 
 
-Clause = Range | Walk | Flood | Bind | Guard | Tally | While
+Loop = Range | Walk | Flood | Among
+Clause = Loop | Bind | Guard | Tally | While
 
 
 def operands(clause: Clause) -> tuple[Expr, ...]:
@@ -328,6 +363,8 @@ def operands(clause: Clause) -> tuple[Expr, ...]:
             return clause.start, clause.direction
         case Flood():
             return clause.base, clause.start
+        case Among():
+            return clause.first, clause.last, clause.source
         case Bind():
             return (clause.value,)
         case Guard() | While():

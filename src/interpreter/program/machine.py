@@ -2,7 +2,7 @@
 
 A game starts at block 0 on a copy of `Program.memory`. Reaching a `Draw` or an `Ask` finds its
 outcomes or moves at once, so a fault there belongs to the move before. Every move and every draw
-counts towards `Limits.game_moves`, and refills both budgets before anything else runs. A game that
+counts towards `Limits.game_moves`, and refills the budgets before anything else runs. A game that
 stands at a decision with that count used up is truncated.
 """
 
@@ -80,11 +80,9 @@ class Tell:
 
 @dataclass(eq=False, slots=True)
 class Spend:
-    """Takes `amount` from a budget named in `Limits`, and faults if that leaves it below 0."""
+    """Evaluates a `Charge`."""
 
-    budget: Literal["loop_steps", "events"]
-    amount: int
-    site: Site
+    charge: Expr
 
 
 @dataclass(eq=False, slots=True)
@@ -131,9 +129,12 @@ class Choice:
     arguments: tuple[Argument, ...]
     requirements: list[Requirement]
     target: int = -1
+    metered: tuple[Clause, ...] = ()  # the clauses with their charges, if they may pass the limit
 
     @property
     def clauses(self) -> tuple[Clause, ...]:
+        if self.metered:
+            return self.metered
         clauses: list[Clause] = [Guard(r.test) for r in self.requirements]
         for argument in self.arguments:
             clauses += [*argument.clauses, *(Guard(r.test) for r in argument.requirements)]
@@ -262,6 +263,7 @@ class Variable:
     viewer: Var
     entry: Var
     visible: Expr
+    span: Span | None = None  # where to report that `visible` ran out of loop steps
 
 
 @dataclass(eq=False, slots=True)
@@ -335,6 +337,7 @@ class Bot:
     pace: Expr  # from 1 to 1,000,000
     notices: dict[Event, int] = field(default_factory=dict)
     prefers: dict[Event, Expr] = field(default_factory=dict)
+    span: Span | None = None  # where to report that `pace` or `prefers` ran out of loop steps
 
 
 @dataclass(eq=False, slots=True)
@@ -367,6 +370,10 @@ class Program:
         self.vars.append(var)
         self.memory += [first] * size
         return var
+
+    @property
+    def budgets(self) -> list[Var]:
+        return [var for var in self.vars if var.role == "budget"]
 
     @property
     def players(self) -> int:

@@ -92,6 +92,8 @@ class Meaning:
                 return partial(_random, node.stream.offset, self.value(node.bound))
             case x.Apply():
                 return self._apply(node)
+            case x.Charge():
+                return _charge(node)
         raise AssertionError(node)
 
     def _apply(self, node: x.Apply) -> Value:
@@ -173,7 +175,7 @@ class Meaning:
 
         return alone if first else nested
 
-    def _values(self, clause: x.Range | x.Walk | x.Flood | x.Bind | x.Tally) -> Rows:
+    def _values(self, clause: x.Loop | x.Bind | x.Tally) -> Rows:
         operands = [self.value(operand) for operand in x.operands(clause)]
         match clause:
             case x.Range():
@@ -184,6 +186,9 @@ class Meaning:
                 return lambda m: walk(clause.board, start(m), direction(m), clause.most)
             case x.Flood():
                 return partial(_flood, clause, operands[0], operands[1])
+            case x.Among(source=source):
+                rows, value = self.rows(source.clauses), self.value(source.value)
+                return partial(_among, operands[0], operands[1], rows, value)
             case x.Bind():
                 return lambda m: (operands[0](m),)
         return lambda m: (m[clause.var.offset] + 1,)
@@ -206,6 +211,18 @@ def _random(offset: int, bound: Value, m: Memory) -> int:
     limit = bound(m)
     m[offset], number = below(m[offset], limit)
     return number
+
+
+def _charge(node: x.Charge) -> Value:
+    offset, amount, site = node.budget.offset, node.amount, node.site
+
+    def charge(m: Memory) -> int:
+        if m[offset] < amount:
+            return fail(site) if site else 0
+        m[offset] -= amount
+        return 1
+
+    return charge
 
 
 def _fold(node: x.Fold, rows: Rows, value: Value) -> Value:
@@ -257,6 +274,11 @@ def _line(node: x.Line, base: Value, cell: Value, m: Memory) -> int:
                 at = steps[at * 8 + direction]
         longest = max(longest, length)
     return longest
+
+
+def _among(first: Value, last: Value, rows: Rows, value: Value, m: Memory) -> list[int]:
+    low, high = first(m), last(m)
+    return sorted({each for _ in rows(m) if low <= (each := value(m)) <= high})
 
 
 def _flood(clause: x.Flood, base: Value, start: Value, m: Memory) -> list[int]:

@@ -1,0 +1,220 @@
+"""Writes the counting of loop steps into the IR, so that both engines fault at the same moment.
+
+A *metered* copy of an expression has a `Charge` in each loop, and so pays for the passes that it
+really makes. That is slow, because it rules out working on whole masks. So it runs only where the
+expression's worst case does not settle the matter:
+
+- A listing of moves, a view, a measure and the like each have a budget of their own. One whose
+  worst case fits the budget is left as it is.
+- Statements share one budget from one decision to the next. They run as they are for as long as
+  their worst cases fit an allowance, which is free. After that their metered copies run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import fields, replace
+from functools import cached_property
+from typing import TypeVar
+
+from interpreter.diagnostics import Span
+from interpreter.limits import raise_hint
+from interpreter.program import build as b
+from interpreter.program import expressions as x
+from interpreter.program import machine as ir
+from interpreter.program.expressions import LARGEST, Clause, Expr, Site, Var
+
+ALLOWANCE_SHARE = 10  # the allowance is the limit divided by this
+FIRST_PASSES = 4  # are paid for as a range starts, since starting takes about as long
+GATHERED_VALUES = 65_536
+Part = TypeVar("Part", bound=Expr | Clause)
+
+
+class Meter:
+    """Makes the metered copies that charge one budget, and fault at one site."""
+
+    def __init__(self, program: ir.Program, budget: Var, site: Site) -> None:
+        self.program, self.budget, self.site = program, budget, site
+        self._values: dict[Expr, Expr] = {}
+        self._functions: dict[x.Function, x.Function] = {}
+
+    def charge(self, steps: int) -> Expr:
+        return b.charge(self.budget, steps, self.site)
+
+    def value(self, node: Expr) -> Expr:
+        if node.cost and node not in self._values:
+            self._values[node] = self._value(node)
+        return self._values.get(node, node)
+
+    def _value(self, node: Expr) -> Expr:
+        metered = self._with_operands(node)
+        metered.may_fault = True
+        match metered:
+            case x.Fold(op, clauses):
+                metered.clauses = self.rows(clauses, stops=op in ("any", "first", "distinct"))
+            case x.Apply(function, arguments):
+                metered.function = self._function(function)
+                metered.arguments = tuple(map(self.value, arguments))
+            case x.Line() | x.Fits():
+                return self._after(node.cost - sum(c.cost for c in x.children(node)), metered)
+        return metered
+
+    def _with_operands(self, part: Part) -> Part:
+        """A copy, with those of its fields metered that are expressions."""
+        twin = copy(part)
+        for name in (field.name for field in fields(part)):
+            if isinstance(operand := getattr(part, name), Expr):
+                setattr(twin, name, self.value(operand))
+        return twin
+
+    def _after(self, steps: int, node: Expr) -> Expr:
+        return b.choose(self.charge(steps), node, b.const(node.low)) if steps else node
+
+    def _function(self, function: x.Function) -> x.Function:
+        for each in function.callees_first(self._functions):
+            body = self._after(each.charge, self.value(each.body))
+            self._functions[each] = each if body is each.body else replace(each, body=body)
+        return self._functions[function]
+
+    def rows(self, clauses: Sequence[Clause], stops: bool = False) -> tuple[Clause, ...]:
+        """`stops` says that whoever takes the rows may not take them all."""
+        stops = stops or any(isinstance(clause, x.While) for clause in clauses)
+        found: list[Clause] = []
+        for clause in map(self._with_operands, _gathered(clauses)):
+            match clause:
+                case x.Range(_, x.Const(), x.Const()) if not stops:  # every pass is sure to come
+                    found += [x.Guard(self.charge(b.passes(clause))), clause]
+                case x.Range(var, x.Const(first)) if b.passes(clause) > FIRST_PASSES:
+                    paid = b.binary("<", b.load(var), b.const(first + FIRST_PASSES))
+                    later = x.Guard(b.either(paid, self.charge(1)))
+                    found += [x.Guard(self.charge(FIRST_PASSES)), clause, later]
+                case x.Flood() if stops:
+                    found += self._whole_flood(clause)
+                case x.Range() | x.Walk() | x.Flood() | x.Among():
+                    found += [clause, x.Guard(self.charge(1))]
+                case _:
+                    found.append(clause)
+        return tuple(found)
+
+    def _whole_flood(self, flood: x.Flood) -> list[Clause]:
+        """All of a flood's cells are found before its first pass, so all are paid for."""
+        base, start = (self.program.allocate("local", 1, e.low, e.high) for e in x.operands(flood))
+        again = replace(flood, base=b.load(base), start=b.load(start))
+        paid = x.Guard(b.fold("max", [again], self.charge(1)))
+        return [x.Bind(base, flood.base), x.Bind(start, flood.start), paid, again]
+
+
+def _gathered(clauses: Sequence[Clause]) -> list[Clause]:
+    """Where each value of a range is looked for in a collection, goes through that just once."""
+    found: list[Clause] = []
+    for clause in clauses:
+        loop = found[-1] if found else None
+        if isinstance(loop, x.Range) and (source := _searched(loop, clause)):
+            found[-1] = x.Among(loop.var, loop.first, loop.last, source)
+        else:
+            found.append(clause)
+    return found
+
+
+def _searched(loop: x.Range, clause: Clause) -> x.Fold | None:
+    """The collection in which the clause looks for the loop's value, if that has no effect."""
+    match clause:
+        case x.Guard(x.Fold("any", (*rows, x.Guard(x.Binary("==", each, x.Load(var))))) as search):
+            steady = var is loop.var and var not in b.free(rows, each) and b.is_idle(search)
+            if steady and search.cost > 1 and 1 < b.passes(loop) <= GATHERED_VALUES:
+                source = b.fold("last", rows, each)
+                return source if isinstance(source, x.Fold) else None
+    return None
+
+
+class Budgets:
+    """A program's budgets. Each takes a cell of its memory when it is first needed."""
+
+    def __init__(self, program: ir.Program) -> None:
+        self.program, self.limit = program, program.limits.loop_steps
+        self._meters: dict[tuple[Var, Site], Meter] = {}
+
+    def _budget(self, amount: int) -> Var:
+        amount = min(amount, LARGEST)
+        return self.program.allocate("budget", 1, 0, amount, first=amount)
+
+    @cached_property
+    def _shared(self) -> Var:
+        return self._budget(self.limit)
+
+    @cached_property
+    def _own(self) -> Var:
+        return self._budget(self.limit)
+
+    @cached_property
+    def _allowance(self) -> Var:
+        return self._budget(self.limit // ALLOWANCE_SHARE)
+
+    @cached_property
+    def _events(self) -> Var:
+        return self._budget(self.program.limits.events)
+
+    def _meter(self, budget: Var, site: Site) -> Meter:
+        return self._meters.setdefault((budget, site), Meter(self.program, budget, site))
+
+    def event(self, span: Span) -> ir.Spend:
+        message = f"more than {self.program.limits.events:,} events pass without a move or draw"
+        return ir.Spend(b.charge(self._events, 1, Site(span, message, raise_hint("events"))))
+
+    def shared(self, span: Span) -> Meter:
+        """For statements."""
+        message = f"more than {self.limit:,} loop steps pass without a move or draw"
+        hint = f"see that this loop ends; or else {raise_hint('loop_steps')}"
+        return self._meter(self._shared, Site(span, message, hint))
+
+    def allows(self, steps: int) -> Expr:
+        """Takes so many steps from the allowance, and tells whether they were there."""
+        if steps > self.limit // ALLOWANCE_SHARE:
+            return b.FALSE
+        return b.charge(self._allowance, steps, None)
+
+    def _alone(self, span: Span, what: str) -> Meter:
+        message = f"{what} takes more than {self.limit:,} loop steps"
+        hint = f"loop over fewer values; or else {raise_hint('loop_steps')}"
+        return self._meter(self._own, Site(span, message, hint))
+
+    def value(self, node: Expr, span: Span, what: str = "working this out") -> Expr:
+        """The expression, with a budget of its own."""
+        if node.cost <= self.limit:
+            return node
+        return b.let(self._own, b.const(self._own.high), self._alone(span, what).value(node))
+
+    def _rows(self, clauses: Sequence[Clause], meter: Meter, stops: bool) -> tuple[Clause, ...]:
+        return x.Bind(self._own, b.const(self._own.high)), *meter.rows(clauses, stops)
+
+    def query(self, query: ir.Query) -> None:
+        """Gives the query a budget of its own."""
+        if query.clauses is None:
+            query.value = self.value(query.value, query.span)
+        elif b.extent(query.clauses, query.value.cost)[1] > self.limit:
+            meter = self._alone(query.span, "working this out")
+            query.clauses = self._rows(query.clauses, meter, stops=False)
+            query.value = meter.value(query.value)
+        for side in query.sides:
+            self.query(side)
+
+    def choice(self, choice: ir.Choice, span: Span) -> ir.Choice:
+        """A copy whose listing has a budget, as has each part that a refusal tries by itself."""
+        if b.extent(choice.clauses)[1] <= self.limit:
+            return replace(choice)
+        meter = self._alone(span, f"listing the moves of `{choice.action.name}`")
+
+        def rules(requirements: list[ir.Requirement]) -> list[ir.Requirement]:
+            return [replace(rule, test=self.value(rule.test, span)) for rule in requirements]
+
+        arguments = tuple(
+            replace(
+                each,
+                clauses=self._rows(each.clauses, meter, stops=True),
+                requirements=rules(each.requirements),
+            )
+            for each in choice.arguments
+        )
+        metered = self._rows(choice.clauses, meter, stops=False)
+        return ir.Choice(choice.action, arguments, rules(choice.requirements), metered=metered)
