@@ -71,27 +71,12 @@ def test_a_decision_refills_the_loop_steps():
     assert state.over
 
 
-def doubling(times):
-    steps = "".join(f"\n  s{i}: |\n    s{i + 1}()\n    s{i + 1}()" for i in range(times))
-    return text_of("s0()", steps=f"{steps}\n  s{times}: n = 1")
-
-
 def test_operations():
     """A statement and each part of its expressions is an operation, so `n = 1` is three."""
     flow, limits = "n = 1\n" * 1000, Limits(operations=3_050)
     assert load_text(text_of(flow), limits=limits).start().over
     with pytest.raises(RulesError, match="3,050 operations"):
         load_text(text_of(flow + "n = 1\n" * 17), limits=limits)
-    with pytest.raises(RulesError, match=r"tiny\.yaml:\d+:\d+: error: .*3,050 operations"):
-        load_text(doubling(40), limits=limits)
-
-
-def test_definitions_cannot_hide_their_size():
-    defines = "".join(f"\n  d{i}(x): d{i + 1}(x) + d{i + 1}(x)" for i in range(60))
-    with pytest.raises(RulesError, match="operations"):
-        load_text(
-            text_of("n = d0(n)", define=f"{defines}\n  d60(x): x"), limits=Limits(operations=9_000)
-        )
 
 
 @pytest.mark.parametrize(("length", "truncated"), [(100_000, False), (100_001, True)])

@@ -78,6 +78,7 @@ def test_a_file_with_mistakes_still_has_a_model():
         "trns:  #!\n  hand[player] = 1\n  again\nn = 1.5  #!\nwin 1 2  #!",
         "if n == 1: draw\nelse if n == 2: draw  #!\nelif n = 3:  #!\n  draw\nelse: n = ]  #!",
         "n = min(1,\n  2 2,  #!\n  3)\nn = 1\nelse:  #!\n  draw\nif n == 1:  #!\nn = 1",
+        "fi n == 1:  #!\n  draw\nelif n == 2:\n  draw\nelse: n = 1 1  #!",
         "n = (1  #!\nn = [2  #!\nn = true  #!",
     ],
 )

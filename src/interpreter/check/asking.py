@@ -8,6 +8,7 @@ This is a warning because it estimates: `reveals` on the action says that the au
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from interpreter.program import build as b
 from interpreter.program import machine as ir
 from interpreter.program.expressions import Var
 
+MOST_VISITS = 8
 HINT = (
     "ask everyone whom it could be, as in `ask everyone at once to {0} otherwise pass`, with a"
     " `require` on `{0}` and `seen_by: owner` on both; if it is meant, say why under its `reveals`"
@@ -40,7 +42,10 @@ class Course(NamedTuple):
 def warn_of_telling_asks(
     unit: Unit, program: ir.Program, main: tree.Section, ends: Endings
 ) -> None:
-    if program.players > 1:
+    actions = unit.model.actions.values()
+    private = any(a.private or any(each.private for each in a.choose.values()) for a in actions)
+    hidden = any(not b.is_true(each.visible) for each in program.variables.values())
+    if program.players > 1 and (hidden or private or unit.whispers):
         _Walk(unit, program, ends).body(main.body)
 
 
@@ -49,6 +54,8 @@ class _Walk:
         self.unit, self.origins = unit, Origins(program)
         self.actions = unit.model.actions
         self.endings = ends.by_result, ends.decided
+        self.visits: Counter[tuple[tree.Procedure, bool]] = Counter()
+        self.courses: dict[tree.Procedure, Course] = {}
         self.first_stores: dict[Var, object] = {}
         self.started: dict[Var, int] = {}  # where in `stored` each got its first value
         self.stored: list[Var] = []  # the locals written so far, in order
@@ -102,6 +109,8 @@ class _Walk:
             case tree.When(test, then, otherwise):
                 secrets = origins.secret(origins.of(test))
                 return self.either(secrets, origins.term(test), [then, otherwise], test.reads)
+            case tree.Call(procedure):
+                return self.call(procedure)
             case tree.Section():
                 return self.section(statement)
             case tree.Leave(section) if section not in self.endings:
@@ -121,7 +130,8 @@ class _Walk:
             origins.show(terms, var)
         elif var.role == "local":
             self.stored.append(var)
-            if self.first_stores.setdefault(var, store) is store and once:
+            is_first = self.first_stores.setdefault(var, store) is store
+            if once and (is_first or var in self.unit.frame_slots):
                 self.started[var] = len(self.stored) - 1
                 origins.start(var, terms, store.value)
             else:
@@ -188,6 +198,18 @@ class _Walk:
         steps = (section,) if section.repeats else _without(course.steps, section)
         return Course(steps, course.ask, leaves, stops and section not in self.endings)
 
+    def call(self, procedure: tree.Procedure) -> Course:
+        """Each call is followed, up to a point; more so where a secret may be on its way in."""
+        held = (terms for var, terms in self.origins.held.items() if var in self.unit.frame_slots)
+        key = procedure, bool(self.skipped) or any(map(self.origins.secret, held))
+        self.visits[key] += 1
+        if self.visits[key] <= MOST_VISITS:
+            course = self.section(procedure.body)
+            if course.steps[1:]:  # in one, so that calls within calls do not multiply them
+                course = course._replace(steps=(self.origins.number(course.steps),))
+            self.courses[procedure] = course
+        return self.courses[procedure]
+
     def meet_ask(self) -> None:
         if self.left_loop:
             self.warn(self.left_loop[0], "how often this is asked", self.left_loop[1])
@@ -232,11 +254,12 @@ def _choices(decision: tree.Decision) -> Iterator[tuple[ir.Choice, tree.Body]]:
 
 def _before_any_ask(body: tree.Body) -> Iterator[tree.Statement]:
     """The statements that surely run first, through any steps."""
-    for statement in body:
-        if isinstance(statement, tree.Decision):
-            return
-        if isinstance(statement, tree.Section) and not statement.repeats:
-            yield from _before_any_ask(statement.body)
+    waiting, seen = body[::-1], set()
+    while waiting and not isinstance(statement := waiting.pop(), tree.Decision):
+        inner = statement.procedure.body if isinstance(statement, tree.Call) else statement
+        if isinstance(inner, tree.Section) and not inner.repeats and inner not in seen:
+            seen.add(inner)
+            waiting += inner.body[::-1]
         yield statement
 
 

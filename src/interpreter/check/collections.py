@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Rows
@@ -21,7 +22,7 @@ from interpreter.program.expressions import (
     Tally,
     Var,
 )
-from interpreter.program.machine import Each, Store
+from interpreter.program.machine import Each, Store, Wipe
 
 _SPARSE = 8  # with this many possible values to each member, it pays to find the ends first
 
@@ -187,17 +188,32 @@ def snapshot(scope: Scope, many: Many, span: Span) -> Many:
     """The collection as it is now, whatever later statements change. It has `count` and `at`."""
     if many.at and many.domain:
         return many
-    return replace(_copied(scope, many, span), unordered=many.unordered, keys=many.keys)
+    if (known := b.constants(*many.open(True))) is not None:
+        values = listed(scope, many.type, [b.const(each) for each in known])
+        return replace(values, unordered=many.unordered, keys=many.keys)
+    kept = Kept.room(scope, many, span)
+    kept.fill(scope, many)
+    return kept.holding(scope, many)
 
 
-def _copied(scope: Scope, many: Many, span: Span) -> Many:
-    clauses, value = many.open(True)
-    if (known := b.constants(clauses, value)) is not None:
-        return listed(scope, many.type, [b.const(each) for each in known])
-    kept = scope.scratch("", t.Per(many.type, t.Number(0, max(0, many.most - 1))), span)
-    length = scope.unit.local(0, many.most)
-    filled = b.load(length, within=(0, max(0, many.most - 1)))
-    stores = Store(kept.var, filled, value), Store(length, b.ZERO, b.plus(filled, 1))
-    scope.emit(Store(length, b.ZERO, b.ZERO), Each(clauses, stores))
-    within = t.stored_range(many.type)
-    return indexed(scope, many.type, b.load(length), lambda i: b.load(kept.var, i, within))
+class Kept(NamedTuple):
+    """Locals that hold a copy of a collection."""
+
+    values: Var
+    length: Var
+
+    @classmethod
+    def room(cls, scope: Scope, many: Many, span: Span) -> Kept:
+        kind = t.Per(many.type, t.Number(0, max(0, many.most - 1)))
+        return cls(scope.unit.room("", kind, span).var, scope.unit.local(0, many.most))
+
+    def fill(self, scope: Scope, many: Many) -> None:
+        clauses, value = many.open(True)
+        filled = b.load(self.length, within=(0, max(0, many.most - 1)))
+        stores = Store(self.values, filled, value), Store(self.length, b.ZERO, b.plus(filled, 1))
+        scope.emit(Wipe(self.values), Store(self.length, b.ZERO, b.ZERO), Each(clauses, stores))
+
+    def holding(self, scope: Scope, many: Many) -> Many:
+        within, length = t.stored_range(many.type), b.load(self.length)
+        copy = indexed(scope, many.type, length, lambda i: b.load(self.values, i, within))
+        return replace(copy, unordered=many.unordered, keys=many.keys)

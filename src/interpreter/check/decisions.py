@@ -64,6 +64,7 @@ def tell(scope: Scope, node: s.Tell) -> None:
     hearers = seats(scope, audience) if audience else collections.whole(scope, scope.unit.player)
     hearers = collections.snapshot(scope, hearers, node.span)
     piles.count_up(scope, event.name)
+    scope.unit.whispers |= audience is not None
     _say(scope, event, values, lambda v: collections.contains(scope, hearers, v), node.span)
 
 

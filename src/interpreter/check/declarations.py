@@ -81,7 +81,7 @@ def check_unused_actions(scope: Scope) -> None:
         if action not in unit.used and not action.broken:
             with unit.attempt():
                 _, inner = choices.offer(scope, action, scope.player.expr, action.span)
-                statements.run_declaration(replace(inner, running=(action.name,)), action)
+                statements.run_action(replace(inner, running=(action.name,)), action)
 
 
 def check_unused_routines(scope: Scope) -> None:
@@ -106,7 +106,7 @@ def check_unused_routines(scope: Scope) -> None:
 def _check_unused(scope: Scope, routine: d.Routine | d.Definition) -> None:
     with scope.unit.attempt():
         if isinstance(routine, d.Routine):
-            statements.run_declaration(scope, routine)
+            statements.run_code(scope, routine.do)
             return
         _check_names(scope, routine.value)
         if not any(part.text in ("sometimes", "chance") for part in routine.value.walk()):

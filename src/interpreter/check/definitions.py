@@ -1,22 +1,30 @@
-"""Checks the use of a definition."""
+"""Checks the use of a definition.
+
+A small one is written out in place, where constants fold and ranges stay tight. One that turns out
+large becomes a function from then on, if it gives a single value.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import NamedTuple
 
 from interpreter.check import collections, names
 from interpreter.check.convert import as_many, as_value, is_collection
 from interpreter.check.expressions import Expect, count_arguments, evaluate
-from interpreter.check.scope import Names, Scope, is_cheap
+from interpreter.check.frames import frame_for
+from interpreter.check.scope import Names, Scope, Sight, is_cheap
 from interpreter.check.values import Many, Nothing, Place, Rows, Thing, Value
-from interpreter.diagnostics import RulesError
+from interpreter.diagnostics import RulesError, Span
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Expr
 from interpreter.syntax import tree as s
+
+LARGE = 300  # operations
 
 
 def use(
@@ -31,24 +39,33 @@ def use(
     count_arguments(node, define.name, define.parameters, arguments)
     if known := scope.unit.constants.get((define, expect)):
         return known
-    given: Names = {}
+    unit = scope.unit
+    things = [evaluate(scope, argument) for argument in arguments]
+    given: Names = dict(zip(unit.model.locals(define), things, strict=True))
+    unit.used.add(define)
+    within = scope.pure().entering(define.name, node.span, {})
+
+    def body(inside: Scope) -> Thing:
+        try:
+            return evaluate(inside, define.value, expect)
+        except RulesError as problem:
+            note = ((node.span, f"`{define.name}` is used here"),)
+            if not arguments or isinstance(problem, names.Ambiguous):
+                raise
+            noted = (each._replace(notes=each.notes or note) for each in problem.diagnostics)
+            raise RulesError(*noted) from None
+
+    is_function = define in unit.large and all(map(_can_be_passed, things))
+    if is_function and (applied := _applied(within, define, given, node, body, expect)):
+        return applied
     shared: list[x.Bind] = []
-    for name, argument in zip(scope.unit.model.locals(define), arguments, strict=True):
-        given[name] = thing = evaluate(scope, argument)
+    for name, thing in given.items():
         if isinstance(thing, Value) and not is_cheap(thing.expr):
-            shared.append(x.Bind(scope.unit.local(thing.expr.low, thing.expr.high), thing.expr))
+            shared.append(x.Bind(unit.local(thing.expr.low, thing.expr.high), thing.expr))
             given[name] = Value(thing.type, b.load(shared[-1].var))
-    scope.unit.used.add(define)
-    within = scope.pure().entering(define.name, node.span, given)
-    try:
-        result = evaluate(within, define.value, expect)
-    except RulesError as problem:
-        note = ((node.span, f"`{define.name}` is used here"),)
-        if not arguments or isinstance(problem, names.Ambiguous):
-            raise
-        raise RulesError(
-            *(each._replace(notes=each.notes or note) for each in problem.diagnostics)
-        ) from None
+    operations, result = unit.operations, body(within.naming(given))
+    if unit.operations - operations > LARGE and isinstance(result, Value):
+        unit.large.add(define)
     if not arguments and not (scope.player and isinstance(scope.player.expr, x.Const)):
         return _as_table(scope, define, expect, result)
     if not shared or isinstance(result, Nothing):
@@ -70,6 +87,52 @@ def use(
         return replace(inner, open=rows, count=None, at=None, copies=None, domain=None)
     kind, expr = as_value(scope, result, node)
     return Value(kind, bound(expr))
+
+
+def _can_be_passed(thing: Thing) -> bool:
+    """A function's arguments are worked out first, which must not bring on a fault."""
+    if isinstance(thing, Value):
+        return not (thing.expr.may_fault and is_cheap(thing.expr))
+    if isinstance(thing, Place):
+        return not thing.base.may_fault and all(v.role != "stream" for v in thing.base.reads)
+    return isinstance(thing, Nothing) or b.constants(*thing.open(True)) is not None
+
+
+class _Function(NamedTuple):
+    result: Thing
+    secrets: list[tuple[Span, str]]
+    fits: bool
+    made: list[x.Function]  # one, once its parameters are known
+
+
+def _applied(
+    scope: Scope,
+    define: d.Definition,
+    given: Names,
+    node: s.Node,
+    body: Callable[[Scope], Thing],
+    expect: Expect,
+) -> Value | None:
+    """None if it gives no single value here."""
+
+    def check(inside: Scope) -> _Function:
+        sight = inside.sight and Sight(inside.sight.seat, inside.sight.refuser)
+        result = body(inside.but(sight=sight))
+        return _Function(result, sight.secrets if sight else [], bool(sight and sight.fits), [])
+
+    frame, use = frame_for(scope, define, given, node.span, check, expect)
+    result, secrets, fits, made = frame.body
+    if not isinstance(result, Value):
+        return None
+    if scope.sight:
+        scope.sight.secrets += secrets[:1]
+        scope.sight.fits |= fits
+    if isinstance(result.expr, x.Const) and not any(each.may_fault for each in use.values):
+        return result
+    skipped = use.passes_player and not frame.reads_player
+    if not made:
+        made.append(x.Function(define.name, tuple(frame.slots[skipped:]), result.expr))
+    return Value(result.type, b.apply(made[0], use.values[skipped:]))
 
 
 def _as_table(scope: Scope, define: d.Definition, expect: Expect, result: Thing) -> Thing:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -53,7 +54,7 @@ def check(
     seats = tuple(str(seat + 1) for seat in range(request.players))
     unit = Unit(model, request.limits, t.Items("Player", seats, ring=True), form, FUNCTIONS)
     try:
-        with b.folding_budget():
+        with b.folding_budget(), deep_recursion():
             checked = _check(unit, request, grouper)
     except TooLarge as spent:
         raise RulesError(*unit.diagnostics, *spent.args) from None
@@ -64,6 +65,17 @@ def check(
     if unit.refusal:
         raise unit.refusal
     return checked
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Each level of nesting, and each `elif` of a chain, takes several of Python's frames."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, 20_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 def _check(

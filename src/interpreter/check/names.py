@@ -78,6 +78,7 @@ def find(scope: Scope, node: s.Name, expect: t.Scalar | None) -> Thing:
         if scope.player is None:
             hint = "`player` has a value inside `turns` and in actions; or name a seat, such as 1"
             raise error(node.span, "it is nobody's turn here, so there is no `player`", hint)
+        unit.player_reads += 1
         return scope.player
     if name in unit.builtins:
         return unit.builtins[name]

@@ -59,6 +59,8 @@ class Origins:
                 continue
             seen.add(node)
             waiting += x.children(node)
+            if isinstance(node, x.Apply):
+                waiting.append(node.function.body)
             if isinstance(node, x.Load | x.Line | x.Fits):
                 found |= self.held.get(node.var, NONE)
                 if self._is_hidden(node):

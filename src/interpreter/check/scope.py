@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from interpreter.check import tree
 from interpreter.check.values import BROKEN, Named, Place, Thing, Value
@@ -67,6 +68,15 @@ class Unit:
     refusal: OptionError | None = None
     used: set[d.Declaration] = field(default_factory=set)  # those whose code has been checked
     uses_fits: bool = False
+    whispers: bool = False  # whether some event is told to only some seats
+
+    # See `frames`. A `narrow` rule does not check with a wide signature.
+    frames: dict[Hashable, Any] = field(default_factory=dict)
+    signatures: Counter[d.Declaration] = field(default_factory=Counter)
+    narrow: set[d.Declaration] = field(default_factory=set)
+    frame_slots: set[Var] = field(default_factory=set)
+    player_reads: int = 0
+    large: set[d.Definition] = field(default_factory=set)  # too much so to write out again
     # While code is probed whose arguments are unknown: the parts that rest on them.
     unknown: set[s.Node] | None = None
 
@@ -90,11 +100,17 @@ class Unit:
         var = self.allocate(name, role, *t.stored_range(kind), t.blank_cells(kind))
         return Place(name, kind, var, b.ZERO)
 
+    def room(self, name: str, kind: t.Type, span: Span) -> Place:
+        """A local that can be wiped."""
+        place = self.variable(name, "local", kind, span)
+        place.var.low, place.var.high = min(0, place.var.low), max(0, place.var.high)
+        return place
+
     def spend(self, operations: int, where: Span | s.Node) -> None:
         self.operations += operations
         if self.operations > self.limits.operations:
             span = where.span if isinstance(where, s.Node) else where
-            message = f"written out in full, the rules pass {self.limits.operations:,} operations"
+            message = f"the rules pass {self.limits.operations:,} operations"
             raise TooLarge(Diagnostic(span, message, raise_hint("operations")))
 
     @contextmanager
@@ -113,10 +129,17 @@ class Unit:
         """Checks code that will not run, and gives back the memory that it took."""
         variables, cells, taken = len(self.vars), len(self.memory), self.cells
         counters, uses_fits = dict(self.counters), self.uses_fits
+        frames, signatures = len(self.frames), self.signatures.copy()
         with self.attempt():
             yield
         del self.vars[variables:], self.memory[cells:]
         self.cells, self.counters, self.uses_fits = taken, counters, uses_fits
+        self.forget_frames(frames)
+        self.signatures = signatures
+
+    def forget_frames(self, kept: int) -> None:
+        while len(self.frames) > kept:
+            self.frames.popitem()
 
     def warn(self, span: Span, message: str, hint: str) -> None:
         if (warning := Diagnostic(span, message, hint, "warning")) not in self.diagnostics:
@@ -224,11 +247,11 @@ class Scope:
 
     def keep(self, value: Expr) -> Expr:
         """The value as it is now, whatever later statements change."""
-        if isinstance(value, Const) or self._is_own_seat(value):
+        if isinstance(value, Const) or self.is_own_seat(value):
             return value  # a bot's seat never changes, and a copy would not be known as its own
         return b.load(self.hold(value))
 
-    def _is_own_seat(self, value: Expr) -> bool:
+    def is_own_seat(self, value: Expr) -> bool:
         seat = self.sight and self.sight.seat
         return isinstance(value, Load) and isinstance(seat, Load) and value.var is seat.var
 
@@ -239,8 +262,7 @@ class Scope:
 
     def scratch(self, name: str, kind: t.Type, span: Span) -> Place:
         """A local of several cells, whose old contents are dropped from the position."""
-        place = self.unit.variable(name, "local", kind, span)
-        place.var.low, place.var.high = min(0, place.var.low), max(0, place.var.high)
+        place = self.unit.room(name, kind, span)
         self.emit(Wipe(place.var))
         return place
 

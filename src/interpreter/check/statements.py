@@ -9,18 +9,18 @@ from interpreter.check import (
     changes,
     collections,
     comprehensions,
-    convert,
     decisions,
     functions,
     piles,
     pitfalls,
     probing,
+    procedures,
     tree,
 )
 from interpreter.check import expressions as e
 from interpreter.check.names import known_names
 from interpreter.check.scope import Names, Scope
-from interpreter.check.values import BROKEN, Named, Nothing, Place, Value
+from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import RulesError, error, suggest
 from interpreter.model import declarations as d
 from interpreter.program import build as b
@@ -33,18 +33,21 @@ _WORDS = ("again", "break", "draw", "finish", "stop")
 
 
 def run_code(scope: Scope, code: s.Block | None) -> None:
-    """Emits a piece of code that `stop` can leave."""
-    if code is None:
-        return
+    if code:
+        scope.emit(_section(scope, code))
+
+
+def _section(scope: Scope, code: s.Block) -> tree.Section:
+    """A piece of code that `stop` can leave."""
     section = tree.Section(code.code.span)
     with scope.unit.attempt():
         block(replace(scope.into(section.body, section.span), routine=section), code)
-    scope.emit(section)
+    return section
 
 
-def run_declaration(scope: Scope, declaration: d.Routine | d.Action) -> None:
-    scope.unit.used.add(declaration)
-    run_code(scope, declaration.do)
+def run_action(scope: Scope, action: d.Action) -> None:
+    """`scope` has the action's arguments."""
+    procedures.call(scope, action, scope.names, action.span, _section)
 
 
 def block(scope: Scope, node: s.Block) -> None:
@@ -91,9 +94,9 @@ def _statement(scope: Scope, node: s.Statement) -> Named:
         case s.Tell():
             decisions.tell(scope, node)
         case s.Ask():
-            (decisions.sealed if node.at_once else decisions.ask)(scope, node, run_declaration)
+            (decisions.sealed if node.at_once else decisions.ask)(scope, node, run_action)
         case s.Race():
-            decisions.race(scope, node, run_declaration)
+            decisions.race(scope, node, run_action)
         case s.If():
             _branch(scope, node)
         case s.While() | s.Repeat():
@@ -276,19 +279,10 @@ def _step(scope: Scope, call: s.Run, step: d.Routine) -> None:
     if step.broken:
         return
     e.count_arguments(call, step.name, step.parameters, call.arguments)
-    given: Names = {}
-    for parameter, argument in zip(scope.unit.model.locals(step), call.arguments, strict=True):
-        thing = e.evaluate(scope, argument)
-        if isinstance(thing, Nothing):
-            given[parameter] = thing
-        elif not convert.is_collection(thing):
-            kind, expr = convert.as_value(scope, thing, argument)
-            given[parameter] = Value(kind, scope.keep(expr))
-        elif isinstance(thing, Place):
-            given[parameter] = scope.fix(thing)
-        else:
-            many = convert.as_many(scope, thing, argument)
-            given[parameter] = collections.snapshot(scope, many, call.span)
+    things = procedures.arguments(scope, call.arguments)
+    given: Names = dict(zip(scope.unit.model.locals(step), things, strict=True))
     scope.emit(Mark("step", step.name, step.span))
     piles.count_up(scope, step.name)
-    run_declaration(scope.entering(f"{step.name}()", call.span, given), step)
+    procedures.call(
+        scope.entering(f"{step.name}()", call.span, {}), step, given, call.span, _section
+    )

@@ -15,8 +15,6 @@ from interpreter.diagnostics import Span
 from interpreter.read.nodes import Text
 from interpreter.syntax.tokens import Token
 
-ARMS = ("if", "elif", "else")
-
 
 class Line(NamedTuple):
     """One statement's own text, which runs on over several lines while a bracket is open."""
@@ -54,11 +52,9 @@ def stand_ins(code: Text, statements: list[Line], number: int) -> Iterator[Token
     has_block = any(each.margin > margin for each in statements[number + 1 : number + 2])
     word = _first_word(code, statements[number])
     if word in ("elif", "else"):
-        above = (each for each in reversed(statements[:number]) if each.margin <= margin)
-        follows = next(above, None)
-        is_arm = follows and follows.margin == margin and _first_word(code, follows) in ARMS
+        is_arm = _sibling(code, statements[:number][::-1], margin) in ("if", "elif", "else")
         opening = ["elif" if is_arm else "if"]
-    elif word == "if":
+    elif word == "if" or _sibling(code, statements[number + 1 :], margin) in ("elif", "else"):
         opening = ["if"]
     else:
         opening = ["turns", "until"] if has_block else []  # it allows `player`, `break` and `again`
@@ -68,6 +64,12 @@ def stand_ins(code: Text, statements: list[Line], number: int) -> Iterator[Token
         yield Token("mark", ":", end)
     if opening and not has_block:
         yield Token("INVALID", "", end)
+
+
+def _sibling(code: Text, statements: list[Line], margin: int) -> str:
+    """The first word of the nearest of these in the same block."""
+    line = next((each for each in statements if each.margin <= margin), None)
+    return _first_word(code, line) if line and line.margin == margin else ""
 
 
 def _first_word(code: Text, line: Line) -> str:
