@@ -144,3 +144,139 @@ def test_a_replaced_rule_loses_its_old_translation(rulesrun, tmp_path):
 def test_markdown_keeps_markup_as_text(rulesrun):
     title = rulesrun("explain", GAMES / "escapes.yaml", "--markdown")[1].splitlines()[0]
     assert title.endswith(r"\[bold red\]x\[/\] \<b\>\*a\*\</b\>")
+
+
+def steps_of(tmp_path, declarations, flow, heading="Course of play"):
+    code = json.dumps(flow)
+    (path := tmp_path / "game.yaml").write_text(
+        f"format: 1\nplayers: 2\n{declarations}\nflow: {code}"
+    )
+    sections = rules_sheet(interpreter.load(path)).to_json()["sections"]
+    entries = next(each["entries"] for each in sections if each["heading"] == heading)
+    return [(step["depth"], step["text"]) for entry in entries for step in entry["steps"]]
+
+
+N = "state: {n: 0..9}\n"
+BOXES = "components: {Box: [tin, jar]}\nstate: {n: 0..9, beans: 0..3 per Box}\n"
+
+
+@pytest.mark.parametrize(
+    ("declarations", "flow", "said"),
+    [
+        (N, "let players = 3\nn = players", "Let players be 3. Set n to players."),
+        (
+            N,
+            "if n == 0:\n  let players = players + 1\n  n = players\nn = players",
+            "If n is 0: Let players be the number of players + 1. Set n to players. "
+            "Set n to the number of players.",
+        ),
+        (
+            N,
+            "for players in 1..2:\n  n = players",
+            "For every players in 1 to 2: Set n to players.",
+        ),
+        (
+            N,
+            "n = sum(players for players in 1..2) + players",
+            "Set n to (the sum of (all of 1 to 2)) + the number of players.",
+        ),
+        (
+            N + "steps: {put(players): n = players}",
+            "put(3)",
+            "Carry out put, with 3. Set n to players.",
+        ),
+        (
+            N,
+            "let none = 1\nif n == none:\n  n = none",
+            "Let none be 1. If n is none: Set n to none.",
+        ),
+        (N, "let true = 1\nn = true", "Let true be 1. Set n to true."),
+        (N, "let player = 1\nn = player", "Let player be 1. Set n to player."),
+        (N, "let Player = 1\nn = Player", "Let Player be 1. Set n to Player."),
+        (
+            N,
+            "for player in everyone:\n  win player",
+            "For every player in everyone: The win goes to the player, and the game is over.",
+        ),
+        (
+            BOXES,
+            "let Box = [1, 2]\nn = chance Box",
+            "Let Box be [1, 2]. Set n to one at random from Box.",
+        ),
+        (
+            BOXES,
+            "let beans = [1, 2]\nn = beans[2]",
+            "Let beans be [1, 2]. Set n to entry 2 of beans.",
+        ),
+        (
+            BOXES + "words: {en: {names: {beans: bean supply}}}",
+            "n = beans[tin]\nlet beans = 1\nn = beans",
+            "Set n to bean supply of tin. Let beans be 1. Set n to beans.",
+        ),
+        # Only a definition or a component hides a function.
+        ("state: {count: 0..9}", "count = count(1..3)", "Set count to the size of (1 to 3)."),
+        (N + "define: {count(x): x + 1}", "n = count(2)", "Set n to count for 2."),
+        (
+            BOXES + "parameters: {first: {type: 0..1, default: 0}}",
+            "n = beans[Box.first]",
+            "Set n to beans of the first box.",
+        ),
+        (
+            N + "components: {Card: {items: {ace: {number: 9}}}}\n"
+            "words: {en: {names: {number: pips}}}",
+            "turns:\n  n = ace.number + player.number\n  break",
+            "Take turns. In a turn: Set n to pips of ace + the number of the player. "
+            "Stop repeating.",
+        ),
+        # Steps, events and actions have names of their own.
+        (
+            N + "steps: {players: n = players}\nactions: {players: {}}",
+            "players\nask 1 to players",
+            "Carry out players. Player 1 must players. Set n to the number of players.",
+        ),
+        (
+            N + "steps: {abs(x): n = abs(x)}\nevents: {abs: {with: {x: 0..9}}}",
+            "abs(1)\ntell abs(2)",
+            "Carry out abs, with 1. Announce: abs for 2 Set n to x without its sign.",
+        ),
+        (
+            BOXES + "steps: {Box: n = 1}\nactions: {Box: {}}",
+            "Box\nif can(1, Box):\n  ask 1 to Box",
+            "Carry out Box. If 1 can Box: Player 1 must Box. Set n to 1.",
+        ),
+        (
+            "actions: {draw: {}}",
+            "ask 1 to draw\ndraw",
+            "Player 1 must draw. The game ends in a draw.",
+        ),
+    ],
+)
+def test_a_name_is_retold_as_what_it_is_bound_to(tmp_path, declarations, flow, said):
+    assert " ".join(text for _, text in steps_of(tmp_path, declarations, flow)) == said
+
+
+def test_an_argument_hides_a_built_in_from_what_follows_it(tmp_path):
+    bid = "actions: {bid: {choose: {players: 1..players, more: 0..players}, do: n = players}}"
+    assert [text for _, text in steps_of(tmp_path, N + bid, "ask 1 to bid", "Moves")] == [
+        "Choose players, out of 1 to the number of players.",
+        "Choose more, out of 0 to players.",
+        "Set n to players.",
+    ]
+
+
+def test_a_step_called_draw_does_not_end_the_game(tmp_path):
+    ends = steps_of(tmp_path, N + "steps: {draw: n = 1}", "draw\nfinish", "End of the game")
+    assert ends == [(0, "The game ends, and is scored.")]
+
+
+def test_a_long_chain_of_elifs_stays_flat(tmp_path):
+    arms = "".join(f"elif players == {i}:\n  n = 0\n" for i in range(1, 501))
+    steps = steps_of(tmp_path, N, f"if n == 0:\n  n = 1\n{arms}else:\n  draw")
+    assert [depth for depth, _ in steps] == [0, 1] * 502
+    assert steps[1000] == (0, "Otherwise, if the number of players is 500:")
+
+
+def test_an_alternative_that_cannot_be_read_is_left_out(rulesrun, tmp_path):
+    term = 'define: {few: {value: 1, try: ["1 +", "all()", 2]}}'
+    (path := tmp_path / "try.yaml").write_text(f"format: 1\nplayers: 2\n{term}\nflow: draw")
+    assert re.findall(r"Alternative: Means: (\w+)", prose(rulesrun, path)) == ["all", "2"]

@@ -1,20 +1,15 @@
-"""Retells expressions in plain words, construct by construct, so that they cannot stray.
-
-A name of the rule file comes out between `OPEN` and `CLOSE`, for the reader to set in italics.
-"""
+"""Retells expressions in plain words, construct by construct, so that they cannot stray."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from functools import reduce
+from itertools import pairwise
+from typing import assert_never
 
-from interpreter.explain.prose import CLOSE, OPEN, tidy
-from interpreter.game import Game
-from interpreter.program import types as t
-from interpreter.read.document import bare
-from interpreter.syntax import Syntax
-from interpreter.wording.messages import phrases
+from interpreter.explain.names import Names, has_phrase
+from interpreter.explain.prose import OPEN, marked, tidy
+from interpreter.model.binding import root
+from interpreter.syntax import tree as s
 
 COMPARISONS = {
     "==": "is",
@@ -26,344 +21,283 @@ COMPARISONS = {
 }
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 OPERATORS = {"*": "×", "//": "÷", "%": "mod"}
-CLAUSES = ("comparison", "conjunction", "disjunction", "negated", "member", "not_member")
-QUESTIONS = ("all", "any", "empty", "distinct", "same", "can", "fits")
-ENGLISH_PLURALS = ((r"(?<=[^aeiou])y$", "ies"), (r"(s|x|z|ch|sh)$", r"\1es"), (r"$", "s"))
+OPEN_ENDED = ("all", "any", "distinct", "same")  # a reader cannot tell where their clause stops
+QUESTIONS = (*OPEN_ENDED, "empty", "can", "fits")
+Clause = s.Comparison | s.Logic | s.Not | s.Member
 
 
-def _bare(node: Syntax) -> Syntax:
-    return _bare(node.parts[0]) if node.kind == "group" else node
-
-
-def _uses(node: Syntax, name: str) -> bool:
-    return any(each.kind == "name" and each.text == name for each in node.walk())
+def _bare(node: s.Expression) -> s.Expression:
+    return _bare(node.inner) if isinstance(node, s.Group) else node
 
 
 class Reteller:
-    def __init__(self, game: Game) -> None:
-        self.words, self.document, self.program = game.words, game.document, game.program
-        sections = ("parameters", "components", "state", "define", "steps", "actions")
-        self._own = {bare(name) for each in sections for name in game.document.map(each).values}
-        self._items = {name for each in self.program.components.values() for name in each.names}
-        self._kinds = {"Player", *game.document.map("components").values} & {
-            "Player",
-            *self.program.components,
-        }
-        self._english = self.words.language.split("-")[0] == "en"
+    def __init__(self, names: Names) -> None:
+        self.names, self.say = names, names.say
 
-    def say(self, key: str, *parts: str, inner: bool = False) -> str:
-        """A phrase whose gaps are `{a}`, `{b}` and so on.
-
-        After ` | `, a phrase may give the word order of an `inner` clause, as after "if".
-        """
-        said = self.words.clause(f"sheet_{key}", inner, **dict(zip("abcd", parts, strict=False)))
-        return re.sub(r",(?=[,.:)])", "", said)  # a clause's closing comma yields to other marks
-
-    def name(self, name: str) -> str:
-        return f"{OPEN}{tidy(self.words.name(bare(name)))}{CLOSE}"
-
-    def is_kind(self, node: Syntax) -> bool:
-        return node.kind in ("name", "NAME") and node.text in self._kinds
-
-    def noun(self, kind: str) -> str:
-        """A component, as a common noun."""
-        if self._built_in(kind):
-            return self.say(f"word_{kind}")
-        word = tidy(self.words.name(kind))
-        return f"{OPEN}{word.lower() if self._english and word == kind else word}{CLOSE}"
-
-    def plural(self, kind: str) -> str:
-        if self._built_in(kind):
-            return self.say("word_Player_plural")
-        if (given := self.words.name(kind, "plural")) != self.words.name(kind):
-            return f"{OPEN}{tidy(given)}{CLOSE}"
-        if not self._english:
-            return self.say("plural", self.noun(kind))
-        word = self.noun(kind).removesuffix(CLOSE)
-        return (
-            next(re.sub(*rule, word) for rule in ENGLISH_PLURALS if re.search(rule[0], word))
-            + CLOSE
-        )
-
-    def _built_in(self, name: str, suffix: str = "") -> bool:
-        return name not in self._own and f"sheet_word_{name}{suffix}" in phrases()
-
-    def _called(self, node: Syntax) -> str:
-        """The built-in function that `node` calls, if any."""
-        return (
-            node.parts[0].text
-            if node.kind == "call" and node.parts[0].text not in self._own
-            else ""
-        )
-
-    def value(self, node: Syntax) -> str:
-        kind, parts = node.kind, node.parts
-        if kind in CLAUSES or self._called(node) in QUESTIONS:
-            return self.test(node)
-        match kind:
-            case "name" if self.is_kind(node):
-                return self.say("all_kind", self.plural(node.text))
-            case "name" if node.text.lower() in ("true", "false") and node.text not in self._items:
-                return self.say(f"word_{node.text.lower()}")
-            case "name" | "NAME":
-                own = node.text in self._items or not self._built_in(node.text)
-                return self.name(node.text) if own else self.say(f"word_{node.text}")
-            case "number" | "NUMBER":
+    def value(self, node: s.Expression) -> str:
+        names = self.names
+        match node:
+            case s.Comparison() | s.Logic() | s.Not() | s.Member():
+                return self.test(node)
+            case s.Name():
+                return names.used(node)
+            case s.Number():
                 return node.text.lstrip("0") or "0"
-            case "group":
-                return f"({self.value(parts[0])})"
-            case "negative":
-                return f"-{self.value(parts[-1])}"
-            case "places":
-                return self.words.listing([*map(self.value, parts)])
-            case "list":
-                return f"[{', '.join(map(self.value, parts))}]"
-            case "arithmetic":
-                left, sign, right = parts
-                sign_shown = OPERATORS.get(sign.text, sign.text)
-                return f"{self._operand(left)} {sign_shown} {self._operand(right)}"
-            case "index":
-                root = next(each for each in node.walk() if each.kind != "index")
-                variable = self.program.variables.get(root.text)
-                if variable and isinstance(variable.type, t.Per):
-                    return self.say("index", self.value(parts[0]), self._argument(parts[1]))
-                return self.say("entry", self.value(parts[0]), self._amount(parts[1]))
-            case "offer":
-                return self._chain("or", [*map(self.value, parts)])
-            case "offers":
-                return self._chain("otherwise", [*map(self.value, parts)])
-            case "attribute":
-                return self._attribute(*parts)
-            case "call":
-                return self._call(node)
-            case "comprehension":
+            case s.Group(inner):
+                return f"({self.value(inner)})"
+            case s.Negative(operand):
+                return f"-{self.value(operand)}"
+            case s.Listing(items):
+                return f"[{self.several(items)}]"
+            case s.Range(first, last):
+                return self.say("span", self.value(first), self.value(last))
+            case s.Arithmetic(left, operator, right):
+                sign = OPERATORS.get(operator.text, operator.text)
+                return f"{self._operand(left)} {sign} {self._operand(right)}"
+            case s.Index(subject, index):
+                if names.is_per(root(node)):
+                    return self.say("index", self.value(subject), self._argument(index))
+                return self.say("entry", self.value(subject), self.amount(index))
+            case s.Attribute():
+                return self._attribute(node)
+            case s.Call():
+                return self.test(node) if names.function(node) in QUESTIONS else self._call(node)
+            case s.Comprehension():
                 return self._comprehension(node)
-            case "chance" if self.is_kind(parts[0]):
-                return self.say("chance_kind", self.noun(parts[0].text))
-            case "conditional":
-                test = self.test(parts[1], inner=True)
-                return self.say(kind, self.value(parts[0]), test, self.value(parts[2]))
-        if f"sheet_{kind}" in phrases():
-            return self.say(kind, *map(self.value, parts))
-        return tidy(node.text)
+            case s.Draw(verb, source):
+                if verb == "chance" and (kind := names.kind(source)):
+                    return self.say("chance_kind", names.noun(kind))
+                return self.say(verb, self.value(source))
+            case s.Conditional(then, test, otherwise):
+                condition = self.test(test, inner=True)
+                return self.say("conditional", self.value(then), condition, self.value(otherwise))
+            case s.Invalid():
+                return tidy(node.text)
+            case _:
+                assert_never(node)
 
-    def test(self, node: Syntax, inner: bool = False, holds: bool = True) -> str:
+    def test(self, node: s.Expression, inner: bool = False, holds: bool = True) -> str:
         """A truth value as a clause. Unless it `holds`, the clause says the opposite."""
-        kind, parts = node.kind, node.parts
         no = "" if holds else "_not"
-        match kind:
-            case "negated":
-                return self.test(_bare(parts[0]), inner, not holds)
-            case "group" if holds:
-                return f"({self.test(parts[0], inner)})"
-            case "comparison" if len(parts) == 3:
-                sign = parts[1].text if holds else OPPOSITES[parts[1].text]
-                return self._compared(self.value(parts[0]), sign, parts[2], inner, parts[0])
-            case "comparison" if holds:
-                triples = zip(parts[::2], parts[1::2], parts[2::2], strict=False)
-                each = [self._compared(self.value(a), op.text, b, inner, a) for a, op, b in triples]
-                return self._chain("and", each)
-            case "member" | "not_member":
-                key = "member" if holds == (kind == "member") else "not_member"
-                if parts[0].text == "none":
-                    return self.say(f"{key}_none", self.value(parts[1]), inner=inner)
-                return self.say(key, *map(self.value, parts), inner=inner)
-            case "conjunction" | "disjunction" if holds:
-                clauses = [self._clause(each, inner, each is parts[-1]) for each in parts]
-                if kind == "conjunction":
-                    return self._chain("and", clauses)
-                return self._chain("or", clauses, ",")
-            case "call" if not self._called(node):
-                return self._applied(self.name(parts[0].text), parts[1:], inner, no)
-            case "call" if self._called(node) in QUESTIONS:
+        match node:
+            case s.Not(operand):
+                return self.test(_bare(operand), inner, not holds)
+            case s.Group() if holds:
+                return f"({self.test(node.inner, inner)})"
+            case s.Comparison([left, right], [operator]) if not holds:
+                return self._compared(left, OPPOSITES[operator.text], right, inner)
+            case s.Comparison(sides, operators) if holds:
+                pairs = zip(operators, pairwise(sides), strict=True)
+                each = [self._compared(a, operator.text, b, inner) for operator, (a, b) in pairs]
+                return self.chain("and", each)
+            case s.Member(value, collection, negated):
+                key = "not_member" if holds == negated else "member"
+                if self.names.built_in(value) == "none":
+                    return self.say(f"{key}_none", self.value(collection), inner=inner)
+                return self.say(key, self.value(value), self.value(collection), inner=inner)
+            case s.Logic(word, operands) if holds:
+                clauses = [self._clause(each, inner, each is operands[-1]) for each in operands]
+                return self.chain(word, clauses, "," if word == "or" else "")
+            case s.Call(callee, arguments) if not self.names.function(node):
+                return self._applied(self.names.declared(callee), arguments, inner, no)
+            case s.Call() if self.names.function(node) in QUESTIONS:
                 if said := self._question(node, inner, no):
                     return said
-            case _ if kind not in (*CLAUSES, "group"):
+                if holds:
+                    return self._call(node)
+            case _ if not isinstance(node, Clause | s.Group):
                 return self.say(f"is_so{no}", self._argument(node), inner=inner)
         return self.say("negated", self.test(node), inner=inner)
 
-    def _applied(self, term: str, arguments: Sequence[Syntax], inner: bool, no: str) -> str:
+    def several(self, nodes: Sequence[s.Expression]) -> str:
+        return ", ".join(map(self.value, nodes))
+
+    def together(self, arguments: Sequence[s.Expression]) -> str:
+        if len(arguments) == 1:
+            return self._argument(arguments[0])
+        return f"({self.several(arguments)})"
+
+    def amount(self, node: s.Expression) -> str:
+        """A number in the middle of a phrase."""
+        simple = isinstance(node, s.Name | s.Number | s.Group)
+        return self.value(node) if simple else f"({self.value(node)})"
+
+    def chain(self, key: str, parts: Sequence[str], comma: str = "") -> str:
+        return f"{comma} {self.say(key)} ".join(parts).replace(",,", ",")
+
+    def _operand(self, node: s.Expression) -> str:
+        return f"({self.value(node)})" if isinstance(node, s.Call) else self.value(node)
+
+    def _argument(self, node: s.Expression) -> str:
+        simple = isinstance(node, s.Index | s.Attribute | s.Call | s.Listing)
+        return self.value(node) if simple else self.amount(node)
+
+    def _applied(self, term: str, arguments: Sequence[s.Expression], inner: bool, no: str) -> str:
         """An author's own test. One that is named `is_free` has its verb already."""
         if not arguments:
             return self.say(f"is_so{no}", term, inner=inner)
-        if self._english and term.startswith(f"{OPEN}is "):
+        if self.names.english and term.startswith(f"{OPEN}is "):
             said = self.say(f"is{no}", self._argument(arguments[0]), term.replace("is ", "", 1))
             return self.say("call", said, self.together(arguments[1:])) if arguments[1:] else said
         return self.say(f"applies{no}", term, self.together(arguments), inner=inner)
 
-    def together(self, arguments: Sequence[Syntax]) -> str:
-        if len(arguments) == 1:
-            return self._argument(arguments[0])
-        return f"({', '.join(map(self.value, arguments))})"
-
-    def _compared(self, left: str, sign: str, right: Syntax, inner: bool, subject: Syntax) -> str:
+    def _compared(
+        self, left: s.Expression, sign: str, right: s.Expression, inner: bool, subject: str = ""
+    ) -> str:
+        """`subject` is what to call the left side, if not by its own words."""
         key = COMPARISONS[sign]
         if sign in ("==", "!="):
-            if _bare(subject).kind in CLAUSES:
+            if isinstance(_bare(left), Clause):
                 key += "_exactly_if"
-            elif right.text == "none":
+            elif self.names.built_in(right) == "none":
                 key += "_none"
-            elif right.kind != "number" and right.text not in self._items:
+            elif not isinstance(right, s.Number) and not self.names.is_item(right):
                 key += "_same"
-        return self.say(key, left, self.value(right), inner=inner)
+        return self.say(key, subject or self.value(left), self.value(right), inner=inner)
 
-    def _clause(self, node: Syntax, inner: bool, last: bool) -> str:
+    def _clause(self, node: s.Expression, inner: bool, last: bool) -> str:
         """Prose has no precedence, so brackets show where a part of a chain ends."""
-        asked = self._called(_bare(node.parts[0]) if node.kind == "negated" else node)
-        is_open = asked in ("all", "any", "distinct", "same") and not last
+        asked = self.names.function(_bare(node.operand) if isinstance(node, s.Not) else node)
+        is_conjunction = isinstance(node, s.Logic) and node.operator == "and"
         said = self.test(node, inner)
-        return f"({said})" if node.kind == "conjunction" or is_open else said
+        return f"({said})" if is_conjunction or (asked in OPEN_ENDED and not last) else said
 
-    def _question(self, call: Syntax, inner: bool, no: str) -> str:
-        """Empty where there is no phrase for the opposite."""
-        name, arguments = self._called(call), call.parts[1:]
-        key, said = f"word_{name}_{len(arguments)}{no}", [*map(self._argument, arguments)]
-        if arguments[0].kind == "comprehension":
-            body, *clauses, _ = arguments[0].parts
-            if name in ("all", "any"):
+    def _question(self, call: s.Call, inner: bool, no: str) -> str:
+        """Empty where there is no phrase for it, as for some opposites."""
+        name = self.names.function(call)
+        match call.arguments:
+            case [s.Comprehension(element, clauses)] if name in ("all", "any"):
                 key = f"{name}{no}"
-                said = [
-                    self.ranging(clauses, "all" if name == "all" else key),
-                    self.test(body, inner),
-                ]
-            elif name in ("distinct", "same") and (both := self._projection(arguments[0])):
+                ranging = self._ranging(clauses, "all" if name == "all" else key)
+                said = [ranging, self.test(element, inner)]
+            case [s.Comprehension() as each] if name in ("distinct", "same") and (
+                both := self._projection(each)
+            ):
                 key, said = f"{name}_for{no}", [*both]
-        return self.say(key, *said, inner=inner) if f"sheet_{key}" in phrases() else ""
+            case arguments:
+                key, said = f"word_{name}_{len(arguments)}{no}", [*map(self._argument, arguments)]
+        return self.say(key, *said, inner=inner) if has_phrase(key) else ""
 
-    def _operand(self, node: Syntax) -> str:
-        return f"({self.value(node)})" if node.kind == "call" else self.value(node)
+    def _attribute(self, node: s.Attribute) -> str:
+        names, key = self.names, node.key.text
+        if names.is_item(node):
+            items = next(each for each in names.components.values() if node.text in each.index)
+            return marked(names.words.value(items, node.text))
+        kind = names.kind(node.subject)
+        if kind in names.components and key in names.components[kind].index:
+            return names.word(key)
+        whose = names.noun(kind) if kind else self.value(node.subject)
+        if key.isdigit():
+            return f"{whose} {key}"
+        if has_phrase(f"word_{key}_attribute") and not names.is_own_attribute(node):
+            return self.say(f"word_{key}_attribute", whose)
+        return self.say("index", names.word(key), whose)
 
-    def _argument(self, node: Syntax) -> str:
-        simple = node.kind in ("name", "number", "index", "attribute", "call", "group", "list")
-        return self.value(node) if simple else f"({self.value(node)})"
+    def _call(self, node: s.Call) -> str:
+        function, arguments = self.names.function(node), node.arguments
+        if kind := self.names.kind(node.callee):
+            return f"{self.names.noun(kind)} ({self.several(arguments)})"
+        if function == "count" and arguments and (said := self.selection(arguments[0], "count")):
+            return said
+        if has_phrase(key := f"word_{function}_{len(arguments)}"):
+            parts = [*map(self._argument, arguments)]
+            if function == "step":
+                parts[-1] = self.amount(arguments[-1])
+            return self.say(key, *parts)
+        return self.called(node.callee, arguments)
 
-    def _amount(self, node: Syntax) -> str:
-        """A number in the middle of a phrase."""
-        simple = node.kind in ("name", "number", "group")
-        return self.value(node) if simple else f"({self.value(node)})"
+    def called(self, name: s.Expression, arguments: Sequence[s.Expression]) -> str:
+        said = self.names.declared(name)
+        return self.say("call", said, self.together(arguments)) if arguments else said
 
-    def _chain(self, key: str, parts: Sequence[str], comma: str = "") -> str:
-        return f"{comma} {self.say(key)} ".join(parts).replace(",,", ",")
-
-    def _attribute(self, owner: Syntax, part: Syntax) -> str:
-        for items in self.program.components.values():
-            if (whole := f"{owner.text}.{part.text}") in items.index:
-                return f"{OPEN}{tidy(self.words.value(items, items.index[whole]))}{CLOSE}"
-            if items.name == owner.text and part.text in items.index:
-                return self.name(part.text)
-        whose = self.noun(owner.text) if self.is_kind(owner) else self.value(owner)
-        if part.kind == "NUMBER":
-            return f"{whose} {part.text}"
-        if self._built_in(part.text, "_attribute"):
-            return self.say(f"word_{part.text}_attribute", whose)
-        return self.say("index", self.name(part.text), whose)
-
-    def _call(self, node: Syntax) -> str:
-        function, *arguments = node.parts
-        name = function.text
-        if self.is_kind(function):
-            return f"{self.noun(name)} ({', '.join(map(self.value, arguments))})"
-        if self._called(node) == "count" and (counted := self._selection(arguments[0], "count")):
-            return counted
-        said = [*map(self._argument, arguments)]
-        if self._built_in(name, f"_{len(said)}"):
-            if len(said) > 1 and name == "step":
-                said[-1] = self._amount(arguments[-1])
-            return self.say(f"word_{name}_{len(said)}", *said)
-        return (
-            self.say("call", self.name(name), self.together(arguments)) if said else self.name(name)
-        )
-
-    def _comprehension(self, node: Syntax) -> str:
-        body, *clauses, score = node.parts
-        if not score and (both := self._projection(node)):
+    def _comprehension(self, node: s.Comprehension) -> str:
+        if not node.by and (both := self._projection(node)):
             return self.say("projection", *both)
-        if not score and (selected := self._selection(node)):
+        if not node.by and (selected := self.selection(node)):
             return selected
-        said = self.ranging(clauses, "all")
-        if body.text != clauses[0].parts[0].text or any(
-            c.kind == "for_clause" for c in clauses[1:]
-        ):
-            said = self.say("comprehension", self.value(body), said)
-        return self.say("by", said, self.value(score)) if score else said
+        said = self._ranging(node.clauses, "all")
+        if len(node.clauses) > 1 or not self.names.same(node.element, node.clauses[0].name):
+            said = self.say("comprehension", self.value(node.element), said)
+        return self.say("by", said, self.value(node.by)) if node.by else said
 
-    def _aspect(self, node: Syntax, name: str) -> str:
-        """The `colour` of `colour[name]` or `name.colour`."""
-        if node.kind == "attribute" and node.parts[0].text == name:
-            return self.name(node.parts[1].text)
-        if node.kind == "index" and node.parts[1].text == name:
-            variable = self.program.variables.get(node.parts[0].text)
-            if variable and isinstance(variable.type, t.Per):
-                return self.name(node.parts[0].text)
+    def _aspect(self, node: s.Expression, letter: s.Name) -> str:
+        """The `colour` of `colour[letter]` or `letter.colour`."""
+        match node:
+            case s.Attribute(subject, key) if self.names.same(subject, letter):
+                return self.names.word(key.text)
+            case s.Index(subject, at) if self.names.same(at, letter) and self.names.is_per(subject):
+                return self.names.word(subject.text)
         return ""
 
-    def _projection(self, node: Syntax) -> tuple[str, str] | None:
+    def _projection(self, node: s.Comprehension) -> tuple[str, str] | None:
         """One aspect of several things, and those things."""
-        body, *clauses, _ = node.parts
-        aspect, things = self._aspect(body, clauses[0].parts[0].text), self._things(clauses, "all")
-        return (aspect, things) if aspect and things else None
+        aspect = self._aspect(node.element, node.clauses[0].name)
+        things = aspect and self._things(node.clauses, "all")
+        return (aspect, things) if things else None
 
-    def _selection(self, node: Syntax, how: str = "all") -> str:
-        if node.kind != "comprehension" or node.parts[0].text != node.parts[1].parts[0].text:
-            return ""
-        return self._things(node.parts[1:-1], how)
+    def selection(self, node: s.Expression, how: str = "all") -> str:
+        """Empty unless `node` merely picks some members of a collection. `how` may be `count`."""
+        match node:
+            case s.Comprehension(element, clauses) if self.names.same(element, clauses[0].name):
+                return self._things(clauses, how)
+        return ""
 
-    def _things(self, clauses: Sequence[Syntax], how: str) -> str:
+    def _things(self, clauses: Sequence[s.ForClause], how: str) -> str:
         """As in "all cards whose suit is led". Empty if it cannot be said without a letter."""
-        (letter, source), filters = clauses[0].parts, []
-        for clause in clauses[1:]:
-            if clause.kind != "if_clause":
-                return ""
-            test = clause.parts[0]
-            for each in test.parts if test.kind == "conjunction" else [test]:
-                if each.kind != "comparison" or len(each.parts) > 3:
-                    return ""
-                left, sign, right = each.parts
-                if _uses(right, letter.text):
-                    return ""
-                if (
-                    left.text == letter.text
-                    and sign.text == "!="
-                    and len(clauses) == 2
-                    and each is test
+        clause, filters = clauses[0], []
+        if len(clauses) > 1 or any(each.word == "while" for each in clause.filters):
+            return ""
+        if kind := self.names.kind(clause.source):
+            things = self.say(f"{how}_kind", self.names.plural(kind))
+        else:
+            things = self.say(f"{how}_of", self.value(clause.source))
+        if len(clause.filters) == 1 and (other := self._exception(clause)):
+            return (
+                "" if self._uses(other, clause) else self.say("except", things, self.value(other))
+            )
+        for test in (part for each in clause.filters for part in _conjuncts(each.test)):
+            match test:
+                case s.Comparison([left, right], [operator]) if not self._uses(right, clause) and (
+                    aspect := self._aspect(left, clause.name)
                 ):
-                    return self.say("except", self._source(source, how), self.value(right))
-                if not (aspect := self._aspect(left, letter.text)):
+                    said = self._compared(left, operator.text, right, True, aspect)
+                    filters.append(self.say("whose", said))
+                case _:
                     return ""
-                filters.append(
-                    self.say("whose", self._compared(aspect, sign.text, right, True, left))
-                )
-        things = self._source(source, how)
-        return self.say("filtered", things, self._chain("and", filters)) if filters else things
+        return self.say("filtered", things, self.chain("and", filters)) if filters else things
 
-    def _source(self, source: Syntax, how: str) -> str:
-        if self.is_kind(source):
-            return self.say(f"{how}_kind", self.plural(source.text))
-        return self.say(f"{how}_of", self.value(source))
+    def _uses(self, node: s.Expression, clause: s.ForClause) -> bool:
+        return any(self.names.same(each, clause.name) for each in node.walk())
 
-    def each(self, letter: Syntax, source: Syntax, quantifier: str) -> str:
+    def _exception(self, clause: s.ForClause) -> s.Expression | None:
+        """The `y` of `for x in C if x != y`."""
+        match clause.filters:
+            case [s.Filter("if", s.Comparison([left, right], [s.Word(text="!=")])), *_]:
+                return right if self.names.same(left, clause.name) else None
+        return None
+
+    def each(self, clause: s.ForClause, quantifier: str) -> str:
         """`quantifier` is `all`, `any`, `any_not` or `loop`."""
-        called = self.name(letter.text)
-        if not self.is_kind(source):
-            return self.say(f"{quantifier}_in", called, self.value(source))
-        noun = self.noun(source.text)
-        shown = "" if called.lower() == noun.lower() else f" {called}"
-        return self.say(f"{quantifier}_named", noun, self.plural(source.text)) + shown
+        names = self.names
+        names.ranges_over(names.model.local(clause.name), clause.source)
+        called, kind = names.declared(clause.name), names.kind(clause.source)
+        if not kind:
+            return self.say(f"{quantifier}_in", called, self.value(clause.source))
+        said = self.say(f"{quantifier}_named", names.noun(kind), names.plural(kind))
+        return said if called.lower() == names.noun(kind).lower() else f"{said} {called}"
 
-    def ranging(self, clauses: Sequence[Syntax], quantifier: str) -> str:
-        def joined(said: str, at: int) -> str:
-            clause, before = clauses[at], clauses[at - 1]
-            if clause.kind == "for_clause":
-                later = "any" if quantifier == "any_not" else quantifier  # one "no" covers both
-                return self._chain(
-                    "and", [said, self.each(clause.parts[0], clause.parts[1], later)]
-                )
-            test = clause.parts[0]
-            if (clause.kind, before.kind, test.kind) == ("if_clause", "for_clause", "comparison"):
-                left, sign, right, *more = test.parts
-                if (left.text, sign.text) == (before.parts[0].text, "!=") and not more:
-                    return self.say("except", said, self.value(right))
-            return self.say(clause.kind, said, self.test(test, inner=True))
+    def _ranging(self, clauses: Sequence[s.ForClause], quantifier: str) -> str:
+        said = ""
+        for clause in clauses:
+            each, filters = self.each(clause, quantifier), clause.filters
+            said = self.chain("and", [said, each]) if said else each
+            if other := self._exception(clause):
+                said, filters = self.say("except", said, self.value(other)), filters[1:]
+            for only in filters:
+                said = self.say(f"{only.word}_clause", said, self.test(only.test, inner=True))
+            quantifier = quantifier.removesuffix("_not")  # one "no" covers them all
+        return said
 
-        first = self.each(clauses[0].parts[0], clauses[0].parts[1], quantifier)
-        return reduce(joined, range(1, len(clauses)), first)
+
+def _conjuncts(test: s.Expression) -> Sequence[s.Expression]:
+    return test.operands if isinstance(test, s.Logic) and test.operator == "and" else [test]

@@ -1,21 +1,21 @@
-"""Retells statements as indented steps, and the types of variables as sentences."""
+"""Retells statements as indented steps."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, assert_never
 
 from interpreter.explain.expressions import Reteller
 from interpreter.explain.prose import capital, tidy
-from interpreter.read.document import bare
-from interpreter.syntax import Syntax
-from interpreter.wording.messages import PLACEHOLDER, phrases
+from interpreter.model import declarations as d
+from interpreter.program import types as t
+from interpreter.syntax import tree as s
+from interpreter.wording.words import follow
 
 ASSIGNMENTS = {"=": "assign", "+=": "raise", "-=": "lower"}
-TESTS = {"turns": 1, "until_loop": 0, "race": 2, "while_loop": 0, "for_loop": 2}  # which part
-NAME_A_SEAT = ("ask", "turns", "give", "win", "lose")  # in their first part
-ENDINGS = ("win", "lose", "draw", "finish")
+WORDS = ("again", "break", "draw", "finish", "stop")
+Loop = s.While | s.Repeat | s.For | s.Turns
 
 
 class Step(NamedTuple):
@@ -26,123 +26,139 @@ class Step(NamedTuple):
 
 
 class StepReteller(Reteller):
-    def contents(self, node: Syntax) -> str:
-        """What a variable of this type holds."""
-        match node.kind:
-            case "per":
-                inside, key = node.parts
-                each = (
-                    self.noun(key.text)
-                    if self.is_kind(key)
-                    else self.say("one_of", self.value(key))
-                )
-                return self.say("per", self.contents(inside), each)
-            case "optional":
-                return self.say("optional", self.contents(node.parts[0]))
-            case "span":
-                return self.say("number", self.value(node))
-            case "container" | "container_of_numbers":
-                kind, first, *rest = (each for each in node.parts if each)
-                of = rest or [first]
-                if self.is_kind(of[0]):
-                    things = self.plural(of[0].text)
-                else:
-                    ends = [*map(self.value, of)]
-                    things = self.say("span", *ends) if len(ends) > 1 else ends[0]
-                said = self.say(kind.text, things)
-                return self.say("up_to", said, self.value(first)) if rest else said
-        return self.say("one", self.noun(node.text)) if self.is_kind(node) else self.value(node)
-
-    def steps(self, block: Syntax, depth: int = 0) -> Iterator[Step]:
-        for statement in block.parts:
-            yield from self._statement(statement, depth)
-
-    def _statement(self, node: Syntax, depth: int, key: str = "") -> Iterator[Step]:
-        kind, parts = node.kind, node.parts
-        heads = [each for each in parts if each.kind not in ("block", "branch")]
-        if kind == "branch":
-            test, body, otherwise = parts
-            yield Step(
-                depth, self.say(key or "if", self.test(test, inner=True)), otherwise=bool(key)
+    def steps(self, block: s.Block, depth: int = 0) -> Iterator[Step]:
+        for node in block.statements:
+            if isinstance(node, s.If):
+                yield from self._branches(node, depth)
+                continue
+            ends = isinstance(node, s.Outcome) or (
+                isinstance(node, s.Run) and self.names.built_in(node.call) in ("draw", "finish")
             )
-            yield from self.steps(body, depth + 1)
-            if otherwise.kind == "branch":
-                yield from self._statement(otherwise, depth, "elif")
-            elif otherwise:
-                yield Step(depth, self.say("else"), otherwise=True)
-                block = otherwise if otherwise.kind == "block" else otherwise.parts[0]
-                yield from self.steps(block, depth + 1)
-            return
-        ends = kind in ENDINGS or (kind == "run" and node.text in set(ENDINGS) - self._steps())
-        yield Step(depth, capital(self._sentence(node, heads)), ends)
-        if parts and parts[-1].kind == "block":
-            yield from self.steps(parts[-1], depth + 1)
+            if isinstance(node, Loop):
+                yield Step(depth, capital(self._loop(node)))
+                yield from self.steps(node.body, depth + 1)
+            else:
+                yield Step(depth, capital(self._sentence(node)), ends)
 
-    def _steps(self) -> set[str]:
-        return {bare(name) for name in self.document.map("steps").values}
+    def _branches(self, node: s.If, depth: int) -> Iterator[Step]:
+        for arm in node.arms:
+            is_later = arm is not node.arms[0]
+            said = self.say("elif" if is_later else "if", self.test(arm.test, inner=True))
+            yield Step(depth, said, otherwise=is_later)
+            yield from self.steps(arm.body, depth + 1)
+        if node.otherwise:
+            yield Step(depth, self.say("else"), otherwise=True)
+            yield from self.steps(node.otherwise, depth + 1)
 
-    def _sentence(self, node: Syntax, parts: Sequence[Syntax]) -> str:
-        kind = node.kind
-        if kind in ("assign", "let"):
-            place, sign, value = parts
-            if kind == "assign" and value.text in ("true", "false"):
-                return self.say(f"assign_{value.text}", self.value(place))
-            if kind == "assign" and value.text == "none":
-                return self.say("clear", self.value(place))
-            key = "let" if kind == "let" else ASSIGNMENTS[sign.text]
-            return self.say(
-                key,
-                self.name(place.text) if kind == "let" else self.value(place),
-                self.value(value),
-            )
-        if kind == "run":
-            if node.text not in self._steps() and f"sheet_do_{node.text}" in phrases():
-                return self.say(f"do_{node.text}")
-            step, *arguments = parts[0].parts if parts[0].kind == "call" else parts
-            if not arguments:
-                return self.say("run", self.value(step))
-            return self.say("run_with", self.value(step), self.together(arguments))
-        said = [self._part(each) if each else "" for each in parts]
-        if kind in TESTS and parts[TESTS[kind]]:
-            said[TESTS[kind]] = self.test(parts[TESTS[kind]], inner=True)
-        if kind == "for_loop":
-            said[:2] = self.each(parts[0], parts[1], "loop"), ""
-        if kind in ("repeat", "deal") and parts[0]:
-            said[0] = self._amount(parts[0])
-        if kind in NAME_A_SEAT and parts[0].kind == "number":
-            said[0] = tidy(self.words.player(int(parts[0].text) - 1))
-        if kind == "tell":
-            said[0] = self._announcement(parts[0])
-        # Each optional part that is left out has a phrase of its own: `turns_no_a`.
-        missing = "".join(
-            f"_no_{gap}" for gap, each in zip("abcd", parts, strict=False) if not each
-        )
-        key = f"{kind}{missing}"
-        return (
-            self.say(key, *said)
-            if f"sheet_{key}" in phrases()
-            else tidy(node.text.partition("\n")[0])
-        )
+    def _loop(self, node: Loop) -> str:
+        match node:
+            case s.While(test, _, is_until):
+                return self.say("until_loop" if is_until else "while_loop", self._condition(test))
+            case s.Repeat(rounds):
+                return self._form("repeat", self.amount(rounds) if rounds else None)
+            case s.For(clause):
+                each = self.each(clause, "loop")
+                only = self._condition(clause.filters[0].test) if clause.filters else None
+                return self._form("for_loop", each, "", only)
+            case s.Turns(first, until):
+                for player in self.names.model.locals(node):
+                    self.names.ranges_over(player, None)
+                start = self._seats(first) if first else None
+                return self._form("turns", start, self._condition(until) if until else None)
+            case _:
+                assert_never(node)
 
-    def _part(self, node: Syntax) -> str:
-        if node.kind == "group" and self._selection(node.parts[0]):
-            return self.value(node.parts[0])
-        return f"({self.value(node)})" if node.kind == "conditional" else self.value(node)
+    def _sentence(self, node: s.Statement) -> str:
+        assert not isinstance(node, s.If | Loop)
+        say, part = self.say, self._part
+        match node:
+            case s.Assign(target, operator, value):
+                constant = self.names.built_in(value)
+                if constant in ("true", "false"):
+                    return say(f"assign_{constant}", self.value(target))
+                if constant == "none":
+                    return say("clear", self.value(target))
+                return say(ASSIGNMENTS[operator.text], self.value(target), self.value(value))
+            case s.Let(name, _, value):
+                return say("let", self.names.declared(name), self.value(value))
+            case s.Run(call):
+                if self.names.built_in(call) in WORDS:
+                    return say(f"do_{call.text}")
+                if node.arguments:
+                    step = self.names.declared(node.name)
+                    return say("run_with", step, self.together(node.arguments))
+                return say("run", self.names.declared(node.name))
+            case s.Tell(event, audience):
+                hearers = part(audience) if audience else None
+                return self._form("tell", self._announcement(event), hearers)
+            case s.Clear(places):
+                return say("clear", self._places(places))
+            case s.Arrange(places):
+                return say("arrange", self._places(places))
+            case s.Shuffle(place):
+                return say("shuffle", part(place))
+            case s.Rotate(places, over, by):
+                some = part(over) if over else None
+                return self._form("rotate", self._places(places), some, part(by))
+            case s.Transfer("move", None, origin, target) if origin and target:
+                return self._form("move", part(origin), None, part(target))
+            case s.Transfer(verb, what, origin, target):
+                return say(verb, *(part(each) for each in (what, origin, target) if each))
+            case s.Deal(number, origin, target):
+                return say("deal", self.amount(number), part(origin), part(target))
+            case s.Ask(who, offers, at_once):
+                if at_once:
+                    return say("sealed", part(who), self._offers(offers))
+                return say("ask", self._seats(who), self._offers(offers))
+            case s.Race(who, offers, until):
+                return say("race", part(who), self._offers(offers), self._condition(until))
+            case s.GiveTurn(seat):
+                return say("give", self._seats(seat))
+            case s.Outcome(verb, seats):
+                return say(verb, self._seats(seats))
+            case s.Invalid():
+                return tidy(node.text)
+            case _:
+                assert_never(node)
 
-    def _announcement(self, call: Syntax) -> str:
-        event, *arguments = call.parts if call.kind == "call" else (call,)
-        declared = self.document.map("events").map(event.text)
-        template = self.words.template(event.text, "events")
-        if not template:
-            return self.value(call)
-        values = dict(zip(declared.map("with").values, map(self.value, arguments), strict=False))
+    def _form(self, key: str, *parts: str | None) -> str:
+        """Each optional part that is left out has a phrase of its own: `turns_no_a`."""
+        missing = (f"_no_{gap}" for gap, part in zip("abc", parts, strict=False) if part is None)
+        return self.say(key + "".join(missing), *(part or "" for part in parts))
 
-        attributes = {name for each in self.program.components.values() for name in each.attributes}
+    def _condition(self, node: s.Expression) -> str:
+        return self.test(node, inner=True)
 
-        def gap(found: re.Match[str]) -> str:
-            said = values.get(found[1], found[1])
-            for part in (found[2] or "").split("."):
-                said = self.say("index", self.name(part), said) if part in attributes else said
+    def _part(self, node: s.Expression) -> str:
+        if isinstance(node, s.Group) and self.selection(node.inner):
+            return self.value(node.inner)
+        return f"({self.value(node)})" if isinstance(node, s.Conditional) else self.value(node)
+
+    def _seats(self, node: s.Expression) -> str:
+        if isinstance(node, s.Number):
+            return tidy(self.names.words.player(int(node.text) - 1))
+        return self._part(node)
+
+    def _places(self, places: Sequence[s.Expression]) -> str:
+        return self.names.words.listing([*map(self.value, places)])
+
+    def _offers(self, offers: Sequence[s.Offer]) -> str:
+        each = [self.chain("or", [*map(self.names.declared, offer.actions)]) for offer in offers]
+        return self.chain("otherwise", each)
+
+    def _announcement(self, told: s.Run) -> str:
+        """The event's own sentence, with what fills each gap in square brackets."""
+        names = self.names
+        event = names.model.binding(told.name) if isinstance(told.name, s.Name) else None
+        if not isinstance(event, d.Event) or not (template := names.words.template(event.name)):
+            return self.called(told.name, told.arguments)
+
+        def gap(kind: t.Scalar, argument: s.Expression, path: str) -> str:
+            said, attributes = self.value(argument), len(follow(kind, path)[0])
+            for attribute in path.split(".")[:attributes]:
+                said = self.say("index", names.word(attribute), said)
             return f"[{said}]"
 
-        return self.say("quoted", PLACEHOLDER.sub(gap, tidy(template)))
+        fields = zip(names.events[event.name].fields, told.arguments, strict=False)
+        gaps = {field.name: partial(gap, field.type, argument) for field, argument in fields}
+        return self.say("quoted", names.words.fill(tidy(template), gaps))

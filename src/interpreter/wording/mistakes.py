@@ -3,99 +3,122 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from interpreter.diagnostics import Diagnostic, Source, suggest
+from interpreter.model import Model
+from interpreter.model import declarations as d
+from interpreter.model.sections import Entry, Wording
 from interpreter.program.machine import Event, Program
 from interpreter.program.types import plain
-from interpreter.read import RuleFile, declarations
-from interpreter.read.document import Address
+from interpreter.read import RuleFile
 from interpreter.read.nodes import Map, Text
-from interpreter.read.translations import earlier_languages, full_key, meant, namesakes
+from interpreter.read.translations import full_key
+from interpreter.wording.legacy import as_model
 from interpreter.wording.messages import PLACEHOLDER, phrases
 from interpreter.wording.words import follow
 
+FILE_KEYS = ("format", "name", "language", "players", "variants", "add", "remove")
 
-def wording_mistakes(document: Map, program: Program, rules: RuleFile) -> list[Diagnostic]:
-    """An edition answers for its own words; inherited ones that it outdates lapse.
 
-    Variants may add or remove what the words name, so their names count as known too.
-    """
-    found: list[Diagnostic] = []
-    source = rules.sources[0]
-    codes = [document.string("language", "en"), *earlier_languages(document)]
-    own = [document.map("words").map(code) for code in codes]
-    for event in program.events.values():
-        declared = document.map("actions" if event.is_move else "events").map(event.name)
-        found += _placeholders(declared.text("text"), event, own, source)
-    if not document.map("words").values:
-        return found
-    names = {"Player", *program.player.names, *program.events}
+def wording_mistakes(
+    model: Model | Map, program: Program, rules: RuleFile | None = None
+) -> Iterator[Diagnostic]:
+    """An edition answers for its own words; inherited ones that it outdates lapse."""
+    model = as_model(model, rules)
+    source = model.source
+    own = [model.words[code] for code in model.languages if code in model.words]
+    for name, event in program.events.items():
+        if declared := model.actions.get(name) or model.events.get(name):
+            yield from _placeholders(declared.text, event, own, source)
+
+    def keys(section: Mapping[str, Entry]) -> list[Text]:
+        return [entry.key for entry in section.values() if entry.key.span.source == source]
+
+    for words in model.words.values():
+        yield from _unknown([*keys(words.names), *keys(words.texts)], _names(model, program))
+        for section, entries in (("because", words.because), ("notes", words.notes)):
+            yield from _unknown(keys(entries), _names(model, program, full_keys=True))
+            yield from _ambiguous(keys(entries), dict(model.shared_names(section)))
+        if words.phrases:
+            yield from _unknown(keys(words.phrases), phrases())
+        for name, entry in words.texts.items():
+            if name in program.events:
+                text = entry.forms.get("text")
+                yield from _placeholders(text, program.events[name], [words], source)
+
+
+def _declarations(model: Model) -> Iterator[d.Declaration]:
+    """Variants may add or remove what the words name, so theirs count, and those without them."""
+    yield from model.declarations
+    for variant in model.variants.values():
+        yield from (variant, *variant.declarations)
+    yield from model.plain().declarations
+
+
+def _names(model: Model, program: Program, full_keys: bool = False) -> Iterator[str]:
+    """Whatever words can be given for. What is dear to find comes last, and is seldom needed."""
+    yield from ("Player", *program.player.names, *program.events)
     for items in program.components.values():
-        names.update(items.names)
-    for tree in (document, rules.base, *rules.variants.values()):
-        names.update(_names_in(tree))
-    layers = [rules.base, *rules.variants.values()]
-    layers += [layer.map("add") for layer in layers]
-    full = {*names, *(full_key(path) for layer in layers for path, _ in declarations(layer))}
-    notes = {*full, *rules.variants}
-    shared = {section: namesakes(document, section) for section in ("because", "notes")}
-    for _, words in document.map("words").declarations():
-        for section, known in (
-            *(("names", names), ("texts", names), ("because", full), ("notes", notes)),
-            ("phrases", phrases() if "phrases" in words else ()),
-        ):
-            keys = [key for key in words.map(section).keys.values() if key.span.source == source]
-            found += _unknown(keys, known)
-            found += _ambiguous(keys, shared.get(section, {}))
-        for name in words.map("texts").values.keys() & program.events.keys():
-            text = words.map("texts").text(name)
-            found += _placeholders(text, program.events[name], [words], source)
-    return found
+        yield from items.names
+    yield from (found.name for found in model.names.bindings.values())
+    for each in _declarations(model):
+        if full_keys:
+            yield from (each.name, full_key(each.path))
+        if not isinstance(each, d.Variant):
+            yield from each.path
+        match each:
+            case d.Definition(parameters=names) | d.Routine(parameters=names):
+                yield from names
+            case d.Parameter(words=words):
+                yield from (word.value for word in words or ())
+            case d.Component(items=listed, parts=parts):
+                yield from chain(parts, *((item.name.value, *item.attributes) for item in listed))
+            case d.Event(fields=fields):
+                yield from fields
+            case d.Variant(removes=removes):
+                yield from (path.rpartition(".")[2] for path in removes)
+    for each in (model.heading, *_declarations(model)):
+        for key, written in each.written.items():
+            yield from (key, *re.findall(r"\b(?:let|for) +(\w+)", written.text))
+    yield from FILE_KEYS
 
 
-def _ambiguous(keys: list[Text], shared: Mapping[str, dict[Address, str]]) -> Iterator[Diagnostic]:
+def _unknown(keys: list[Text], names: Iterable[str]) -> Iterator[Diagnostic]:
+    # A cell's name is known only on a board that is large enough, so it is let pass.
+    missing, known = {key.value for key in keys if not key.value[-1:].isdigit()}, set()
+    for name in names:
+        if not missing:
+            return
+        known.add(name)
+        missing.discard(name)
     for key in keys:
-        if (sentences := shared.get(key.value)) and not meant(sentences):
-            apart = " and ".join(f"`{full_key(path)}`" for path, text in sentences.items() if text)
+        if key.value in missing:
+            message = f"these words are for `{key.value}`, but nothing is called so"
+            hint = suggest(key.value, known, "remove it, or use the name that the rules use")
+            yield Diagnostic(key.span, message, hint)
+
+
+def _ambiguous(keys: list[Text], shared: Mapping[str, list[str]]) -> Iterator[Diagnostic]:
+    for key in keys:
+        if key.value in shared:
+            apart = " and ".join(f"`{each}`" for each in shared[key.value])
             message = f"several rules are called `{key.value}`, so these words are used for none"
             yield Diagnostic(key.span, message, f"give each its own, under {apart}", "warning")
 
 
-def _names_in(tree: Map) -> Iterator[str]:
-    for key, node in tree.values.items():
-        if key in ("words", "scenarios", "table"):
-            continue
-        yield from re.findall(r"[^(), ]+", key)  # a definition's or step's name and arguments
-        if isinstance(node, Text):
-            yield from re.findall(r"\b(?:let|for) +(\w+)", node.value)
-        if isinstance(node, Map):
-            yield from _names_in(node)
-        elif key in ("remove", "items", "ring", "type") and not isinstance(node, Text):
-            yield from (e.value.rpartition(".")[2] for e in node.items if isinstance(e, Text))
-
-
-def _unknown(keys: list[Text], known: Collection[str]) -> Iterator[Diagnostic]:
-    for key in keys:
-        name = key.value
-        # A cell's name is known only on a board that is large enough, so it is let pass.
-        if name not in known and not name[-1:].isdigit():
-            hint = suggest(name, known, "remove it, or use the name that the rules use")
-            yield Diagnostic(
-                key.span, f"these words are for `{name}`, but nothing is called so", hint
-            )
-
-
 def _placeholders(
-    text: Text | None, event: Event, languages: list[Map], source: Source
+    text: Text | None, event: Event, languages: list[Wording], source: Source
 ) -> Iterator[Diagnostic]:
+    if text is None:
+        return
     known = {field.name: field.type for field in event.fields}
     if event.is_move:
         known.setdefault("player", event.fields[0].type)
-    named = (each for words in languages for _, each in words.map("names").declarations())
-    forms = {"word", *(form for each in named for form in each.values)}
-    for match in PLACEHOLDER.finditer(text.value) if text else ():
-        assert text
+    named = (each for words in languages for each in words.names.values())
+    forms = {"word", *(form for each in named for form in each.forms)}
+    for match in PLACEHOLDER.finditer(text.value):
         span = text.locate(match.start(), len(match[0]))
         if match[1] not in known:
             hint = suggest(match[1], known, "" if known else "declare it under `with`")

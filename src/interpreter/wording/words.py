@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 from interpreter.diagnostics import OptionError, suggest
+from interpreter.model import Model
+from interpreter.model import declarations as d
+from interpreter.model.sections import Entry
 from interpreter.program import types as t
 from interpreter.program.machine import Event, Program
-from interpreter.read.document import Address, bare
-from interpreter.read.nodes import Map, Node, Text
-from interpreter.read.translations import earlier_languages, full_key, meant, namesakes
-from interpreter.wording.messages import Phrases, phrases
+from interpreter.read.nodes import Map
+from interpreter.wording.legacy import as_declaration, as_model
+from interpreter.wording.messages import Phrases
+from interpreter.wording.messages import phrases as phrases
 from interpreter.wording.values import HIDDEN, entries, stored
 
-__all__ = ["Words", "follow", "phrases"]
 
-DOUBTS = ("assumed", "ambiguous")
+def _first(found: Iterable[Entry | None], *forms: str) -> str:
+    """The text of the first entry that has any of these forms."""
+    texts = (entry.forms.get(form) for entry in found if entry for form in forms)
+    return next((text.value.strip() for text in texts if text and text.value.strip()), "")
 
 
 def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, str]:
@@ -33,34 +38,32 @@ def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, 
 class Words(Phrases):
     """One game's names, values and sentences, besides the phrases, which it may replace."""
 
-    def __init__(self, document: Map, program: Program, language: str | None = None) -> None:
-        own = document.string("language", "en")
-        self.language = language or own
-        self.languages = list(dict.fromkeys([own, *document.map("words").values]))
+    def __init__(self, model: Model | Map, program: Program, language: str | None = None) -> None:
+        model = as_model(model)
+        own = model.languages[0]
+        self.languages = list(dict.fromkeys([own, *model.words]))
         codes = {code.casefold().replace("_", "-"): code for code in self.languages}
-        wanted = self.language.casefold().replace("_", "-")
-        self.language = codes.get(wanted) or codes.get(wanted.split("-")[0], self.language)
-        if self.language not in self.languages:
-            hint = suggest(self.language, self.languages)
+        wanted = (language or own).casefold().replace("_", "-")
+        if not (chosen := codes.get(wanted) or codes.get(wanted.split("-")[0])):
+            hint = suggest(language or own, self.languages)
             raise OptionError(f"this game has no wording in `{language}`; {hint}")
-        self._document, self._program = document, program
-        earlier = earlier_languages(document)
-        self._layers = [document.map("words").map(code) for code in (self.language, own, *earlier)]
-        replaced = self._layers[0].map("phrases")
-        super().__init__(self.language, {key: replaced.string(key) for key in replaced.values})
+        wording = model.words.get(chosen)
+        replaced = wording.phrases if wording else {}
+        super().__init__(chosen, {key: _first([each], "text") for key, each in replaced.items()})
+        self.title = (wording and wording.title) or model.title
+        self.about = (wording and wording.about) or model.heading.about
+        self._model, self._program = model, program
         self._seat_names: Mapping[int, str] = {}
-        self._namesakes: dict[str, dict[str, dict[Address, str]]] = {}
-        self.title = self._layers[0].string("name") or document.string("name")
-        self.about = self._layers[0].string("about") or document.string("about")
+        # A name may come from the language of a file that this one extends. A sentence may not,
+        # since the declaration has its own.
+        self._layers = [model.words[code] for code in (chosen, own) if code in model.words]
+        known = (code for code in (chosen, *model.languages) if code in model.words)
+        self._glossaries = [model.words[code].names for code in known]
 
     def name(self, name: str, form: str = "word") -> str:
         """The word for an item, component, variable, action or argument."""
-        for layer in self._layers:
-            names = layer.map("names")
-            forms = names.map(name)
-            if found := forms.string(form) or forms.string("word") or names.string(name):
-                return found
-        return name.replace("_", " ")
+        found = (names.get(name) for names in self._glossaries)
+        return _first(found, form, "word") or name.replace("_", " ")
 
     def with_seat_names(self, names: Sequence[str] | Mapping[int, str]) -> Words:
         """The same words, but calling seats by these names. An empty one renames nobody."""
@@ -97,7 +100,7 @@ class Words(Phrases):
             return self.player(value)
         if not isinstance(plain, t.Items):
             return name
-        is_named = any(name in layer.map("names") for layer in self._layers)
+        is_named = any(name in names for names in self._glossaries)
         if is_named or not plain.parts or plain.board:
             return self.name(name, form)
 
@@ -105,43 +108,31 @@ class Words(Phrases):
             of, table = plain.attributes[name]
             return self._single(of, table[value], own_form or form)
 
-        patterns = (layer.map("names").map(plain.name).string("each") for layer in self._layers)
-        pattern = next(filter(None, patterns), " ".join(f"{{{each}}}" for each in plain.parts))
+        pattern = _first((names.get(plain.name) for names in self._glossaries), "each")
+        pattern = pattern or " ".join(f"{{{each}}}" for each in plain.parts)
         return self.fill(pattern, {each: partial(part, each) for each in plain.parts})
 
-    def _entries(self, section: str, path: Address) -> Iterator[Node]:
-        """The translations of one declaration's sentences, the most fitting first."""
-        if section not in self._namesakes:
-            self._namesakes[section] = namesakes(self._document, section)
-        name = path[-1] if path[0] == "variants" else bare(path[-1])
-        sentences = self._namesakes[section].get(name, {})
-        keys = [full_key(path)]
-        if path not in sentences or path in meant(sentences):
-            keys.append(name)
-        for layer in self._layers[:2]:  # the declaration itself comes before earlier languages
-            yield from filter(None, map(layer.map(section).values.get, keys))
-
-    def _sentence(self, section: str, path: Address, key: str, declared: Map) -> str:
-        for entry in self._entries(section, path):
-            if isinstance(entry, Map) and entry.string(key):
-                return entry.string(key)
-            if isinstance(entry, Text) and entry.value.strip() and key not in DOUBTS:
-                return entry.value.strip()
-        return declared.string(key)
-
     def because(self, rule: str, section: Sequence[str]) -> str:
-        """`section` is the path to the mapping that declares the rule."""
-        path = (*section, rule)
-        return self._sentence("because", path, "because", reduce(Map.map, path, self._document))
+        """The reason for a requirement or constraint. `section` is the path to its mapping."""
+        declared = self._model.by_path[*section, rule]
+        assert isinstance(declared, d.Rule)
+        keys = self._model.wording_keys("because", declared)
+        found = (layer.because.get(key) for layer in self._layers for key in keys)
+        return _first(found, "text") or declared.because
 
-    def note(self, path: Address, key: str, declared: Map) -> str:
-        """The `about`, `assumed` or `ambiguous` of a declaration or variant."""
-        return self._sentence("notes", path, key, declared) if key in declared else ""
+    def note(self, declared: d.Declaration | d.Address, which: str, body: Map | None = None) -> str:
+        """A declaration's `about`, `assumed` or `ambiguous`."""
+        declared = as_declaration(declared, body)
+        own: str = getattr(declared, which)
+        keys = self._model.wording_keys("notes", declared)
+        found = (layer.notes.get(key) for layer in self._layers for key in keys)
+        return own and (_first(found, which) or own)
 
-    def template(self, name: str, section: str) -> str:
-        """The `text` of one of the `events` or `actions`, with its gaps."""
-        found = (layer.map("texts").string(name) for layer in self._layers[:2])
-        return next(filter(None, found), self._document.map(section).map(name).string("text"))
+    def template(self, name: str) -> str:
+        """The `text` of an event or action, with its placeholders."""
+        declared = self._model.actions.get(name) or self._model.events.get(name)
+        own = declared.text.value.strip() if declared and declared.text else ""
+        return _first((layer.texts.get(name) for layer in self._layers), "text") or own
 
     def event(
         self, event: Event, values: Sequence[int | None], players: Mapping[int, str] | None = None
@@ -152,7 +143,7 @@ class Words(Phrases):
         names = [field.name for field in event.fields]
         pairs = zip(event.fields, values, strict=True)
         fields = [partial(self._field, field.type, value) for field, value in pairs]
-        if template := self.template(event.name, "actions" if event.is_move else "events"):
+        if template := self.template(event.name):
             mover = {"player": fields[0]} if event.is_move else {}
             text = self.fill(template, mover | dict(zip(names, fields, strict=True)))
         else:
