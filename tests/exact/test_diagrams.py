@@ -12,8 +12,8 @@ from interpreter.lower.diagrams import build_groups
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import layouts, types
+from interpreter.program.evaluator import Evaluator
 from interpreter.program.machine import Query, Variable
-from interpreter.program.meaning import Meaning
 
 SOURCE = Source("rules.yaml", "line\n" * 9)
 SITE = x.Site(Span(SOURCE, 1, 1), "out of range")
@@ -125,7 +125,7 @@ class Generator:
 
 
 def legal_by_brute_force(rules):
-    tests, legal = [Meaning().value(rule) for rule in rules], set()
+    tests, legal = [Evaluator().value(rule) for rule in rules], set()
     for cells in itertools.product((0, 1), (0, 1), (0, 1), (0, 1), (0, 1, 2)):
         try:
             if all(test([*cells, *[0] * 500]) for test in tests):

@@ -9,7 +9,7 @@ from interpreter import native
 from interpreter.engine import batch
 from interpreter.engine.autoplay import Autoplay
 from interpreter.game import Game
-from interpreter.program.meaning import SiteFault
+from interpreter.program.evaluator import SiteFault
 from interpreter.program.totals import Totals
 
 SEED = 7

@@ -32,7 +32,7 @@ def test_the_same_totals_when_games_follow_one_another(tmp_path, seed):
 
 @pytest.mark.parametrize("seed", range(20, 26))
 def test_the_plain_code_that_huge_programs_get(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(emitter, "LAVISH_LINES", 0)
+    monkeypatch.setattr(emitter, "OPTIMISING_LINES", 0)
     monkeypatch.setattr(jit, "OPTIMISED_LINES", 0)
     if seed % 2:
         monkeypatch.setattr(jit, "TIDIED_LINES", 0)

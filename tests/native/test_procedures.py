@@ -6,7 +6,7 @@ from interpreter import Limits, native
 from interpreter.check import tree
 from interpreter.diagnostics import Source, Span
 from interpreter.engine import batch
-from interpreter.engine.runner import Runner, Turn
+from interpreter.engine.runner import Output, Runner
 from interpreter.lower import lower, procedures
 from interpreter.program import build as b
 from interpreter.program import machine as ir
@@ -110,9 +110,9 @@ def test_a_key_holds_the_locals_of_this_caller_and_of_no_other(either_way):
 
     def keys(first):
         m = game.program.memory.copy()
-        at, options, _ = runner.run(m, 0, Turn(None))
+        at, options, _ = runner.run(m, 0, Output(None))
         for outcome in (first, 0):
-            at, options, _ = runner.run(m, runner.enter(m, at, options[outcome]), Turn(None))
+            at, options, _ = runner.run(m, runner.enter(m, at, options[outcome]), Output(None))
             m[game.n.offset] = 0
             yield runner.key(m, at)
 

@@ -6,11 +6,11 @@ import struct
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from interpreter.program import machine as ir
+from interpreter.program.evaluator import Evaluate, Evaluator, Memory, fail
 from interpreter.program.expressions import Var
-from interpreter.program.meaning import Meaning, Memory, Value, fail
 from interpreter.program.types import Scalar
 
 CHANCE = -1
@@ -42,7 +42,7 @@ class Told(NamedTuple):
 Tracer = Callable[[ir.Mark, Memory], None]
 
 
-class Turn:
+class Output:
     """What one run between decisions has told."""
 
     __slots__ = ("told", "tracer")
@@ -52,7 +52,8 @@ class Turn:
         self.tracer = tracer
 
 
-Step = Callable[[Memory, Turn], object]
+Turn = Output  # its former name
+Step = Callable[[Memory, Output], object]
 Options = Callable[[Memory], tuple[list[Move], list[int]]]  # with the weights, for a draw
 
 
@@ -60,7 +61,7 @@ class Runner:
     def __init__(self, program: ir.Program, game: object = None) -> None:
         self.program = program
         self.game = game  # closures cannot be pickled, but the game that has them can
-        self.meaning = Meaning(program.layouts)
+        self.evaluator = self.meaning = Evaluator(program.layouts)
         self.exits = [block.exit for block in program.blocks]
         self._budgets = program.budgets
         self._known = cache(_Moves)
@@ -77,16 +78,16 @@ class Runner:
         # For `views`: what each entry reads, and its answers by the values read.
         self.answers: dict[str, tuple[tuple[Var, ...], dict[tuple[int, ...], object]]] = {}
 
-    def run(self, m: Memory, at: int, turn: Turn) -> tuple[int, list[Move], list[int]]:
+    def run(self, m: Memory, at: int, output: Output) -> tuple[int, list[Move], list[int]]:
         """Runs from block `at` to a decision or an end: its block, its options, their weights."""
         for budget in self._budgets:
             m[budget.offset] = budget.high
-        return self._run(m, at, turn)
+        return self._run(m, at, output)
 
-    def _run(self, m: Memory, at: int, turn: Turn) -> tuple[int, list[Move], list[int]]:
+    def _run(self, m: Memory, at: int, output: Output) -> tuple[int, list[Move], list[int]]:
         while True:
             for step in self._steps[at]:
-                step(m, turn)
+                step(m, output)
             if onward := self._jumps[at]:
                 at = onward(m)
                 continue
@@ -100,13 +101,13 @@ class Runner:
                 fail(jump.site)
             at = jump.otherwise
 
-    def _jump(self, jump: ir.Exit) -> Value | None:
+    def _jump(self, jump: ir.Exit) -> Evaluate | None:
         """Gives the next block, for an exit that play does not stop at."""
         match jump:
             case ir.Goto(target):
                 return lambda m: target
             case ir.Branch(condition, then, otherwise):
-                test = self.meaning.value(condition)
+                test = self.evaluator.value(condition)
                 return lambda m: then if test(m) else otherwise
             case ir.Call(slot, number, target):
 
@@ -140,35 +141,36 @@ class Runner:
     def _statement(self, statement: ir.Statement) -> Step:
         match statement:
             case ir.Store(var):
-                offset, index = var.offset, self.meaning.value(statement.index)
-                value = self.meaning.value(statement.value)
-                return lambda m, turn: m.__setitem__(offset + index(m), value(m))
+                offset, index = var.offset, self.evaluator.value(statement.index)
+                value = self.evaluator.value(statement.value)
+                return lambda m, output: m.__setitem__(offset + index(m), value(m))
             case ir.Wipe(var):
                 cells, zeros = slice(var.offset, var.offset + var.size), [0] * var.size
-                return lambda m, turn: m.__setitem__(cells, zeros)
+                return lambda m, output: m.__setitem__(cells, zeros)
             case ir.Each():
                 return self._each(statement)
             case ir.Tell():
                 return self._tell(statement)
             case ir.Spend():
-                charge = self.meaning.value(statement.charge)
-                return lambda m, turn: charge(m)
-        mark = statement
-        return lambda m, turn: turn.tracer(mark, m) if turn.tracer else None
+                charge = self.evaluator.value(statement.charge)
+                return lambda m, output: charge(m)
+            case ir.Mark() as mark:
+                return lambda m, output: output.tracer(mark, m) if output.tracer else None
+        assert_never(statement)
 
     def _each(self, each: ir.Each) -> Step:
-        rows, stores = self.meaning.rows(each.clauses), [*map(self._statement, each.stores)]
+        rows, stores = self.evaluator.rows(each.clauses), [*map(self._statement, each.stores)]
 
-        def run(m: Memory, turn: Turn) -> None:
+        def run(m: Memory, output: Output) -> None:
             for _ in rows(m):
                 for store in stores:
-                    store(m, turn)
+                    store(m, output)
 
         return run
 
     def _tell(self, tell: ir.Tell) -> Step:
-        event, audience = tell.event, self.meaning.value(tell.audience)
-        values = [self.meaning.value(value) for value in tell.values]
+        event, audience = tell.event, self.evaluator.value(tell.audience)
+        values = [self.evaluator.value(value) for value in tell.values]
         listeners = [(bot, bot.notices[event]) for bot in self.program.bots if event in bot.notices]
         viewers = range(self.program.players + 1)
         everyone = (1,) * len(viewers) if tell.audience.low else ()
@@ -177,14 +179,14 @@ class Runner:
             m[tell.viewer.offset] = viewer
             return audience(m)
 
-        def run(m: Memory, turn: Turn) -> None:
+        def run(m: Memory, output: Output) -> None:
             said = tuple([value(m) for value in values])
             told = Told(event, said, everyone or tuple(hears(m, viewer) for viewer in viewers))
-            turn.told.append(told)
+            output.told.append(told)
             for bot, routine in listeners:
                 if told.hears[m[bot.seat.offset]]:
                     set_fields(m, event, said)
-                    self._run(m, routine, turn)
+                    self._run(m, routine, output)
 
         return run
 
@@ -192,7 +194,7 @@ class Runner:
         limit = self.program.limits.choices
         choices = [
             (
-                self.meaning.rows(choice.clauses),
+                self.evaluator.rows(choice.clauses),
                 _getter([argument.var.offset for argument in choice.arguments]),
                 self._known(choice.action.name, *(f.type for f in choice.action.fields[1:])),
             )
@@ -212,7 +214,7 @@ class Runner:
 
     def _outcomes(self, draw: ir.Draw) -> Options:
         known = self._known("seat" if draw.race else "chance", draw.type)
-        weight, offset = self.meaning.value(draw.weight), draw.var.offset
+        weight, offset = self.evaluator.value(draw.weight), draw.var.offset
 
         def options(m: Memory) -> tuple[list[Move], list[int]]:
             moves, weights = [], []

@@ -1,4 +1,10 @@
-"""Evaluates IR on every layout at once: an expression's value is a decision diagram."""
+"""Evaluates IR on every layout at once: an expression's value is a decision diagram.
+
+A diagram asks for the cells in a fixed order, and its leaves hold the expression's value on the
+layouts that lead there. Reading a cell is a diagram of one question. An operator walks its
+operands' diagrams together and combines their leaves. A loop is written out: each value that its
+variable might take gives a row, with a diagram of the layouts on which that row is present.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +14,8 @@ from functools import partial
 
 from interpreter.lower.diagram_nodes import FALSE, FAULT, LEAF, SKIP, TRUE, Nodes
 from interpreter.program import expressions as ir
+from interpreter.program.evaluator import OPERATORS
 from interpreter.program.expressions import Clause, Expr, Var
-from interpreter.program.meaning import OPERATORS
 
 FOLDED: dict[ir.FoldOp, ir.Op] = {"sum": "+", "min": "min", "max": "max"}
 

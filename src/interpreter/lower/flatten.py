@@ -1,4 +1,9 @@
-"""Turns nested statements into blocks, and charges their work to the budgets."""
+"""Turns nested statements into blocks, with their work charged to the budgets.
+
+Each statement is appended to the current block. One that jumps ends that block, starts others for
+its arms, and gives the block in which they meet again. This leaves many empty blocks to tidy.
+A procedure that is not written out gets its blocks once, after those of the routine that calls it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Sums up each procedure once, so that its callers need not look inside it."""
+"""Sums up each procedure once, so that its callers need not look inside it.
+
+A summary of some statements is made from those of its parts, and a call takes its procedure's. So
+the work is linear, even where writing all the calls out would be exponential. The summaries decide
+which procedures are written out after all, what a call is charged, and which loops can spin.
+"""
 
 from __future__ import annotations
 

@@ -1,19 +1,22 @@
-"""Lines and floods on a board, by shifts where the board is kept as masks."""
+"""Lines and floods on a board, by shifts where the board is kept as masks.
+
+With a bit for each cell, shifting a mask by a direction's stride moves all its cells one step that
+way. So the cells that start a run of 2n are those that start a run of n, and have another n steps
+on. A flood adds its mask's neighbours to the mask until it stops growing. Other boards are walked
+cell by cell.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from interpreter.native.code import Code, Value
+from interpreter.native.emitter import Emitter
 from interpreter.native.module import width_for
 from interpreter.program import expressions as x
+from interpreter.program.evaluator import walk
 from interpreter.program.expressions import DIRECTIONS, Board, Expr, Var
-from interpreter.program.meaning import walk
-
-if TYPE_CHECKING:
-    from interpreter.native.emitter import Emitter
 
 TABULATED_CELLS = 12  # on a board this small, a table holds the answer for every mask
 
@@ -53,7 +56,7 @@ def reaches(e: Emitter, node: x.Binary) -> Value | None:
         case _:
             return None
     code, board = e.code, run.board
-    if not e.storage.masks(run.var) or not 1 < length <= run.high or not e.lavish:
+    if not e.storage.masks(run.var) or not 1 < length <= run.high or not e.optimising:
         return None
     base, cell = _operands(e, board, run.var, run.base, run.cell)
     equal = _equal(e, board, run.var, base, cell)

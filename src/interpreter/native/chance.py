@@ -1,4 +1,9 @@
-"""Lays out a draw's outcomes as rows, one for each unit of weight."""
+"""Lays out a draw's outcomes as rows, one for each unit of weight.
+
+A draw takes a number k below the total weight, and the outcome is the first whose running sum of
+weights exceeds k. Weights that are known while compiling give a table by k. A pile's counts are
+summed in vectors, and compared with k all at once. Any others are summed in a loop and bisected.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +13,11 @@ from functools import partial
 from interpreter.native import moves
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import Emitter
-from interpreter.native.lane_values import Table, Window, as_mask, spread
+from interpreter.native.lane_values import Tabulated, Window, as_mask, spread
 from interpreter.native.lanes import Lanes
 from interpreter.native.loops import MASK_LINES, Loops
 from interpreter.native.module import VECTOR, Array, width_for
-from interpreter.native.moves import Rows
+from interpreter.native.moves import CountedRows
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Var
@@ -22,7 +27,9 @@ TABULATED_WEIGHT = 4096
 FEW_OUTCOMES = 8
 
 
-def weigh(e: Emitter, draw: Draw, scale: Callable[[Value, Value], Value] | None = None) -> Rows:
+def weigh(
+    e: Emitter, draw: Draw, scale: Callable[[Value, Value], Value] | None = None
+) -> CountedRows:
     """`scale` gives the weight to use, from an outcome and its own weight."""
     code, var, weight = e.code, draw.var, draw.weight
     outcomes = x.Range(var, build.const(var.low), build.const(var.high))
@@ -30,7 +37,7 @@ def weigh(e: Emitter, draw: Draw, scale: Callable[[Value, Value], Value] | None 
     if not scale:
         if weight.high <= 1:
             test = () if build.is_true(weight) else (x.Guard(weight),)
-            return moves.survey(e, (outcomes, *test), [var])
+            return moves.count_rows(e, (outcomes, *test), [var])
         if rows := e.attempt(partial(_at_once, e, draw), MASK_LINES):
             return rows
     sums = e.module.array(width, 8 if scale else width_for(0, weight.high * width))
@@ -42,7 +49,7 @@ def weigh(e: Emitter, draw: Draw, scale: Callable[[Value, Value], Value] | None 
     return _searched(e, draw, sums)
 
 
-def _searched(e: Emitter, draw: Draw, sums: Array) -> Rows:
+def _searched(e: Emitter, draw: Draw, sums: Array) -> CountedRows:
     """Finds the first running sum above k, without a branch."""
     code = e.code
 
@@ -58,15 +65,15 @@ def _searched(e: Emitter, draw: Draw, sums: Array) -> Rows:
         )
         e.bound[draw.var] = code.add(place, *rest, draw.var.low)
 
-    return Rows(sums.load(code, sums.size - 1), enter)
+    return CountedRows(sums.load(code, sums.size - 1), enter)
 
 
-def _at_once(e: Emitter, draw: Draw) -> Rows:
+def _at_once(e: Emitter, draw: Draw) -> CountedRows:
     var, count = draw.var, draw.var.high - draw.var.low + 1
     if count <= 64:
         lanes = Lanes(e, var, var.low, count)
         match lanes.value(draw.weight, lanes.all):
-            case Table(rows) as table:
+            case Tabulated(rows) as table:
                 if len(rows) * max(sum(map(abs, row)) for row in rows) <= TABULATED_WEIGHT:
                     return _from_table(e, var, table)
             case Window(array=array) as window if array.width == 1:
@@ -74,7 +81,7 @@ def _at_once(e: Emitter, draw: Draw) -> Rows:
     raise Unsuitable
 
 
-def _from_table(e: Emitter, var: Var, weights: Table) -> Rows:
+def _from_table(e: Emitter, var: Var, weights: Tabulated) -> CountedRows:
     """Weights that are known now give a table with an outcome for each unit of weight."""
     rows = [
         [i for i, times in enumerate(row, var.low) for _ in range(times)] for row in weights.rows
@@ -85,10 +92,10 @@ def _from_table(e: Emitter, var: Var, weights: Table) -> Rows:
     def enter(k: Value) -> None:
         e.bound[var] = e.module.look_up(outcomes, e.code.add(e.code.mul(weights.key, longest), k))
 
-    return Rows(e.module.look_up([len(row) for row in rows], weights.key), enter)
+    return CountedRows(e.module.look_up([len(row) for row in rows], weights.key), enter)
 
 
-def _from_bytes(e: Emitter, var: Var, window: Window, count: int) -> Rows:
+def _from_bytes(e: Emitter, var: Var, window: Window, count: int) -> CountedRows:
     """Weights that lie side by side, as a pile's do, are summed in vectors."""
     code = e.code
     kind, total = f"<{VECTOR} x i16>", code.add()
@@ -115,4 +122,4 @@ def _from_bytes(e: Emitter, var: Var, window: Window, count: int) -> Rows:
             passed.append(as_mask(code, code.pure(f"icmp sle {kind} {sums}, {rest}"), VECTOR))
         e.bound[var] = code.add(*map(code.population, passed), var.low)
 
-    return Rows(total, enter)
+    return CountedRows(total, enter)

@@ -1,4 +1,10 @@
-"""`Fits`: one pass answers it for every cell and value, and holds until the layout changes."""
+"""`Fits`: one pass answers it for every cell and value, and holds until the layout changes.
+
+A group's legal layouts are the paths through its diagram. An edge is open if its cell is unset, or
+set to the edge's value. One sweep down marks the nodes that open edges reach from the root, and one
+sweep up marks those from which they reach the end. A value fits a cell if one of its edges there
+joins a node of the first kind to one of the second.
+"""
 
 from __future__ import annotations
 

@@ -8,12 +8,12 @@ to a `Driver`.
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Protocol
+from typing import Protocol, assert_never
 
 from interpreter.native import loops, moves
 from interpreter.native.code import Value
 from interpreter.native.emitter import Emitter
-from interpreter.native.moves import Rows
+from interpreter.native.moves import CountedRows
 from interpreter.native.storage import Masks
 from interpreter.program import build
 from interpreter.program import expressions as x
@@ -29,10 +29,10 @@ Known = frozenset[tuple[Var, int]]
 
 
 class Driver(Protocol):
-    def choose(self, ask: m.Ask, seat: Value, offers: list[Rows], total: Value) -> Value:
+    def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
         """The number of a legal move, from 0."""
 
-    def draw(self, draw: m.Draw) -> tuple[Value, Rows]:
+    def draw(self, draw: m.Draw) -> tuple[Value, CountedRows]:
         """Weighs the outcomes. Gives the stream to draw from, and a row for each unit of weight."""
 
     def played(self, decision: m.Choice | m.Draw, values: list[Value]) -> None:
@@ -65,7 +65,7 @@ class Flow:
         for needed, label in copies.items():
             if needed == known or (needed and needed <= known):
                 return label
-        if len(copies) >= COPIES or not self.e.lavish:
+        if len(copies) >= COPIES or not self.e.optimising:
             known = frozenset()
         if known not in copies:
             copies[known] = self.code.name()
@@ -74,7 +74,7 @@ class Flow:
 
     def call(self, routine: int) -> None:
         code, back = self.code, self.code.name()
-        if self.e.lavish:
+        if self.e.optimising:
             code.jump(self.label(routine, back))
         else:
             code.set(self._caller, len(self._callers))
@@ -116,6 +116,10 @@ class Flow:
                 self._tell(statement)
             case m.Spend():
                 e.value(statement.charge)
+            case m.Mark():
+                pass
+            case _:
+                assert_never(statement)
 
     def _store(self, store: m.Store) -> None:
         index = self.e.value(store.index)
@@ -210,6 +214,8 @@ class Flow:
                 code.switch(self.e.read(slot), labels)
             case m.End():
                 code.jump(self._return if resume == SHARED else resume or ENDED)
+            case _:
+                assert_never(exit)
 
     def _stand(self, live: m.Live) -> None:
         """At a decision that has something to decide."""
@@ -240,7 +246,7 @@ class Flow:
     def _ask(self, ask: m.Ask) -> None:
         e, code, limit = self.e, self.code, self.program.limits.choices
         crowds = sum(build.extent(choice.clauses)[0] for choice in ask.choices) > limit
-        offers: list[Rows] = []
+        offers: list[CountedRows] = []
         total: Value = 0
         for choice in ask.choices:
             wanted = [argument.var for argument in choice.arguments]
@@ -249,7 +255,7 @@ class Flow:
             elif choice.metered:  # each pass must be made, to be charged
                 offers.append(moves.listed(e, choice.clauses, wanted))
             else:
-                offers.append(moves.survey(e, choice.clauses, wanted))
+                offers.append(moves.count_rows(e, choice.clauses, wanted))
             total = code.add(total, offers[-1].number)
         if ask.otherwise is None:
             e.fault(code.negate(total), ask.site)

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from interpreter.native import loops
 from interpreter.native.code import Unsuitable, Value
+from interpreter.native.emitter import Emitter
 from interpreter.native.loops import Loops, Sieve
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.expressions import LARGEST, NO_NUMBER, Clause
 from interpreter.program.streams import GAMMA
-
-if TYPE_CHECKING:
-    from interpreter.native.emitter import Emitter
 
 LAYERS = 16
 BRANCHLESS_SIZE = 20
@@ -57,7 +54,7 @@ def fold(e: Emitter, node: x.Fold) -> Value:
         # A failed sieve leaves the operands to be evaluated again, so they must have no effect.
         idle = not any(var.role == "stream" for end in x.operands(loop) for var in end.reads)
         mark = code.mark()
-        if idle and e.lavish:
+        if idle and e.optimising:
             sieved = loops.sieve(e, clauses, loops.bounds(e, loop))
         if not sieved or len(sieved.rest) == len(clauses) - 1:
             sieved = None

@@ -9,23 +9,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from interpreter.native.code import ALL, Code, Unsuitable, Value
+from interpreter.native.emitter import COMPARISONS, Emitter
 from interpreter.native.module import VECTOR, Array, width_for
+from interpreter.program.evaluator import OPERATORS
 from interpreter.program.expressions import Op, Var
-from interpreter.program.meaning import OPERATORS
-
-if TYPE_CHECKING:
-    from interpreter.native.emitter import Emitter
 
 TABLE_ROWS = 130
 FEW_VALUES = 8
 PAIRS = 256
 SHIFTS = 8
 VECTOR_LANES = 8  # a vector load waits for recent stores, which a few lanes do not repay
-
-COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 
 
 @dataclass
@@ -39,7 +34,7 @@ class Same:
 
 
 @dataclass
-class Table:
+class Tabulated:
     """`rows[key][lane]`: known now, but for a key that all lanes share."""
 
     rows: list[list[int]]
@@ -56,14 +51,14 @@ class Window:
 
 
 Cases = dict[int, Value]  # for each value, the lanes that have it
-Lane = Same | Table | Window | Cases
+Lane = Same | Tabulated | Window | Cases
 
 
 def constant(value: int) -> Same:
     return Same(value, value, value)
 
 
-class Algebra:
+class LaneArithmetic:
     def __init__(self, emitter: Emitter, count: int) -> None:
         self.e, self.code, self.count = emitter, emitter.code, count
         self.all = (1 << count) - 1
@@ -73,35 +68,35 @@ class Algebra:
 
     def from_mask(self, mask: Value) -> Lane:
         if isinstance(mask, int):
-            return Table([[mask >> lane & 1 for lane in range(self.count)]])
+            return Tabulated([[mask >> lane & 1 for lane in range(self.count)]])
         return {0: self.code.flip(mask), 1: mask}
 
     def inside(self, same: Same) -> Value:
         return same.value if same.plain else self.code.clamp(same.value, same.low, same.high)
 
-    def table(self, lane: Lane) -> Table | None:
+    def table(self, lane: Lane) -> Tabulated | None:
         match lane:
-            case Table():
+            case Tabulated():
                 return lane
             case Same(int(value)):
-                return Table([[value] * self.count])
+                return Tabulated([[value] * self.count])
             case Same(_, low, high) if high - low < TABLE_ROWS:
                 rows = [[each] * self.count for each in range(low, high + 1)]
-                return Table(rows, self.code.sub(self.inside(lane), low))
+                return Tabulated(rows, self.code.sub(self.inside(lane), low))
             case dict() if all(isinstance(mask, int) for mask in lane.values()):
                 found = {i: each for each, mask in lane.items() for i in self.lanes(int(mask))}
-                return Table([[found.get(i, 0) for i in range(self.count)]])
+                return Tabulated([[found.get(i, 0) for i in range(self.count)]])
         return None
 
-    def tabulate(self, function: Callable[..., int], *operands: Lane) -> Table | None:
+    def tabulate(self, function: Callable[..., int], *operands: Lane) -> Tabulated | None:
         tables = [table for operand in operands if (table := self.table(operand))]
         keys = {(table.key, len(table.rows)) for table in tables if len(table.rows) > 1}
         if len(tables) < len(operands) or len(keys) > 1:
             return None
         key, height = keys.pop() if keys else (0, 1)
-        self.e.exert(height * self.count // 16)
+        self.e.add_effort(height * self.count // 16)
         rows = zip(*(table.rows * (height // len(table.rows)) for table in tables), strict=True)
-        return Table([[int(v) for v in map(function, *row)] for row in rows], key)
+        return Tabulated([[int(v) for v in map(function, *row)] for row in rows], key)
 
     def cases(self, lane: Lane, active: int) -> Cases:
         match lane:
@@ -115,7 +110,7 @@ class Algebra:
             case Window(var) if var.high - var.low < FEW_VALUES:
                 values = range(var.low, var.high + 1)
                 return {v: self.compare("==", lane, constant(v), active) for v in values}
-            case Table(rows, key):
+            case Tabulated(rows, key):
                 masks: dict[int, list[int]] = defaultdict(lambda: [0] * len(rows))
                 for i in self.lanes(active):
                     for k, row in enumerate(rows):
@@ -130,7 +125,7 @@ class Algebra:
             return self.code.sub(0, self.code.compare("ne", lane.value, 0))
         if isinstance(lane, Window):
             return self.compare("!=", lane, constant(0), active)
-        if isinstance(lane, Table):
+        if isinstance(lane, Tabulated):
             masks = [sum(1 << i for i, value in enumerate(row) if value) for row in lane.rows]
             return self.e.module.look_up(masks, lane.key)
         return self.code.either(*(mask for value, mask in lane.items() if value))

@@ -1,42 +1,44 @@
 """Evaluates an expression for every value of a loop's variable at once, as bit masks.
 
+Take `c for c in Cell if owner[c] == player`. A loop would test 64 cells in turn. Here each cell is
+a *lane*, which is one bit of a word, and the test is worked out once, to the word of the lanes
+that pass. What depends only on the lane, such as a cell's row or its neighbour, is computed now,
+while compiling. What depends on the position costs a few shifts and logical operations at run time.
+An `if` works out both arms and blends them, and a short inner loop is written out pass by pass.
+
 All of it is speculative, so it runs inside `Emitter.attempt` and may raise `Unsuitable`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from interpreter.native import boards
 from interpreter.native.code import Unsuitable, Value
+from interpreter.native.emitter import COMPARISONS, Emitter
 from interpreter.native.lane_values import (
-    COMPARISONS,
-    Algebra,
     Cases,
     Lane,
+    LaneArithmetic,
     Same,
-    Table,
+    Tabulated,
     constant,
     if_else,
 )
 from interpreter.program import build
 from interpreter.program import expressions as x
+from interpreter.program.evaluator import OPERATORS
 from interpreter.program.expressions import Clause, Expr, Var
-from interpreter.program.meaning import OPERATORS
-
-if TYPE_CHECKING:
-    from interpreter.native.emitter import Emitter
 
 INNER_PASSES = 16  # a loop inside the lanes is written out, up to this length
 
 
-class Lanes(Algebra):
+class Lanes(LaneArithmetic):
     """Lane i stands for `var` being `origin + i`."""
 
     def __init__(self, emitter: Emitter, var: Var, origin: int, count: int) -> None:
         super().__init__(emitter, count)
-        self.varying: dict[Var, Lane] = {var: Table([list(range(origin, origin + count))])}
+        self.varying: dict[Var, Lane] = {var: Tabulated([list(range(origin, origin + count))])}
 
     def varies(self, node: Expr) -> bool:
         return not node.reads.isdisjoint(self.varying)
@@ -85,7 +87,7 @@ class Lanes(Algebra):
         return mask
 
     def value(self, node: Expr, active: int) -> Lane:
-        self.e.exert()
+        self.e.add_effort()
         if not active:
             return constant(node.low)
         if not self.varies(node):
@@ -165,7 +167,7 @@ class Lanes(Algebra):
     def _check(self, node: x.Check, active: int) -> Lane:
         """Passes only if no active lane can fail."""
         lane = self.value(node.value, active)
-        if isinstance(lane, Table):
+        if isinstance(lane, Tabulated):
             values = {row[i] for i in self.lanes(active) for row in lane.rows}
         else:
             values = set(self.cases(lane, active))
@@ -240,7 +242,7 @@ class Lanes(Algebra):
         code, (ray, *tests) = self.code, node.clauses or (None,)
         if not isinstance(ray, x.Walk) or node.op not in ("any", "first"):
             return None
-        board, cells = ray.board, Table([list(range(boards.size(ray.board)))])
+        board, cells = ray.board, Tabulated([list(range(boards.size(ray.board)))])
         if (
             ray.most < max(board.columns, board.rows) - 1
             or not all(isinstance(test, x.Guard | x.While | x.Bind) for test in tests)

@@ -8,17 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from interpreter.native import boards
 from interpreter.native.code import ALL, Value
+from interpreter.native.emitter import Emitter
 from interpreter.native.lanes import Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Expr, Var
-
-if TYPE_CHECKING:
-    from interpreter.native.emitter import Emitter
 
 WORDS = 6  # a longer range is cut into at most this many masks
 FEW_LANES = 4  # up to here, one lane at a time is quickest
@@ -64,7 +62,7 @@ def separate(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
     return tuple(found)
 
 
-def words(clauses: Sequence[Clause]) -> list[tuple[Clause, ...]]:
+def split_range(clauses: Sequence[Clause]) -> list[tuple[Clause, ...]]:
     """The clauses as one or more runs, so that a longish first range fits a mask in each."""
     match clauses:
         case [x.Range(var, x.Const(first), x.Const(last)), x.Guard(), *_] if (
@@ -90,7 +88,7 @@ def open_lanes(
 ) -> tuple[Lanes, int, Value] | None:
     """Lanes for the loop, the value of the first, and the mask of those that it visits."""
     code = e.code
-    if not e.lavish:
+    if not e.optimising:
         return None
     if isinstance(loop, x.Walk):
         if boards.size(loop.board) > 64 or loop.most < 2:
@@ -188,7 +186,7 @@ class Loops:
                 if holds == 0:
                     break
             else:
-                runs = words(clauses[i:]) if e.lavish and e.copies == 1 else [clauses[i:]]
+                runs = split_range(clauses[i:]) if e.optimising and e.copies == 1 else [clauses[i:]]
                 for run in runs:
                     yield from self._loop(run)
                 break
@@ -224,7 +222,7 @@ class Loops:
     def _unrolls(self, passes: int, rest: Sequence[Clause]) -> bool:
         size = self.size + sum(4 + operand.size for c in rest for operand in x.operands(c))
         small = passes <= UNROLLED_PASSES and self.e.copies * passes * size <= UNROLLED_SIZE
-        return passes <= 1 or (small and self.e.lavish)
+        return passes <= 1 or (small and self.e.optimising)
 
     def _sieved(self, sieved: Sieve) -> Iterator[Value]:
         code = self.code

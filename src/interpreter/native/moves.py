@@ -1,4 +1,10 @@
-"""Counts the rows of a choice and finds the kth, if possible without listing them."""
+"""Counts the rows of a choice and finds the kth, if possible without listing them.
+
+A random move needs only the number of legal moves, and then the one whose number was drawn. So
+`count_rows` tries shapes for which both are arithmetic: independent loops multiply, and k splits by
+division; a bare range is a subtraction; a loop with tests is a mask, whose 1s are counted and
+whose kth 1 is found. Anything else is `listed` in arrays. Rows keep the reference engine's order.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +20,7 @@ from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Site, Var
 
 
-class Rows(NamedTuple):
+class CountedRows(NamedTuple):
     """`enter(k)` binds the wanted variables as they are in row k.
 
     What it needs is kept in slots, since the rows may have been counted under a branch.
@@ -24,28 +30,28 @@ class Rows(NamedTuple):
     enter: Callable[[Value], None]
 
 
-def survey(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows:
+def count_rows(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows:
     clauses = loops.separate(clauses)
     if not clauses:
-        return Rows(1, lambda k: None)
+        return CountedRows(1, lambda k: None)
     if isinstance(clauses[0], x.Guard | x.Bind):
         return _conditional(e, clauses, wanted)
-    if e.lavish:
-        for way in (_product, _interval, _words, _layered, _masked):
+    if e.optimising:
+        for way in (_product, _interval, _split, _layered, _masked):
             if rows := way(e, clauses, wanted):
                 return rows
     return listed(e, clauses, wanted)
 
 
-def _conditional(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows:
+def _conditional(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows:
     """Guards and bindings before the first loop."""
     code = e.code
     split = next((i for i, c in enumerate(clauses) if not isinstance(c, x.Guard | x.Bind)), None)
     head, rest = (clauses, ()) if split is None else (clauses[:split], clauses[split:])
     binds = [clause for clause in head if isinstance(clause, x.Bind)]
-    number, inner = code.slot(0), Rows(0, lambda k: _anything(e, wanted))
+    number, inner = code.slot(0), CountedRows(0, lambda k: _anything(e, wanted))
     for taken in loops.Loops(e, 0, soft=not rest).rows(head):
-        inner = survey(e, rest, [var for var in wanted if all(b.var is not var for b in binds)])
+        inner = count_rows(e, rest, [var for var in wanted if all(b.var is not var for b in binds)])
         code.set(number, code.mul(inner.number, taken))
 
     def enter(k: Value) -> None:
@@ -53,7 +59,7 @@ def _conditional(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -
             e.bind(bind.var, bind.value)
         inner.enter(k)
 
-    return Rows(code.get(number, -1 if rest else 1), enter)
+    return CountedRows(code.get(number, -1 if rest else 1), enter)
 
 
 def _anything(e: Emitter, wanted: Sequence[Var]) -> None:
@@ -61,7 +67,7 @@ def _anything(e: Emitter, wanted: Sequence[Var]) -> None:
     e.bound.update({var: var.low for var in wanted})
 
 
-def _product(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+def _product(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
     """Inner loops that do not depend on the outer ones need be run only once."""
     code = e.code
     for split, clause in enumerate(clauses):
@@ -73,10 +79,10 @@ def _product(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Ro
             break
     else:
         return None
-    slow = survey(e, outer, [var for var in wanted if var in bound])
-    width, quick = code.slot(0), Rows(0, lambda k: _anything(e, wanted))
+    slow = count_rows(e, outer, [var for var in wanted if var in bound])
+    width, quick = code.slot(0), CountedRows(0, lambda k: _anything(e, wanted))
     for _ in code.when(slow.number):
-        quick = survey(e, inner, [var for var in wanted if var not in bound])
+        quick = count_rows(e, inner, [var for var in wanted if var not in bound])
         code.set(width, quick.number)
 
     def enter(k: Value) -> None:
@@ -84,10 +90,10 @@ def _product(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Ro
         slow.enter(whole := code.op("udiv", k, each))
         quick.enter(code.sub(k, code.mul(whole, each)))
 
-    return Rows(code.mul(slow.number, code.get(width)), enter)
+    return CountedRows(code.mul(slow.number, code.get(width)), enter)
 
 
-def _interval(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+def _interval(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
     code, loop = e.code, clauses[0]
     if not isinstance(loop, x.Range):
         return None
@@ -97,14 +103,14 @@ def _interval(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> R
     first, last = loops.bounds(e, loop)
     number = code.select(code.compare("sle", first, last), code.add(code.sub(last, first), 1), 0)
     origin = code.slot(first)
-    return Rows(number, lambda k: whole.enter(e, code.add(code.get(origin), k)))
+    return CountedRows(number, lambda k: whole.enter(e, code.add(code.get(origin), k)))
 
 
-def _words(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
-    code, runs = e.code, loops.words(clauses)
+def _split(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
+    code, runs = e.code, loops.split_range(clauses)
     if len(runs) == 1:
         return None
-    parts = [survey(e, run, wanted) for run in runs]
+    parts = [count_rows(e, run, wanted) for run in runs]
     numbers = [code.slot(part.number) for part in parts]
 
     def enter(k: Value) -> None:
@@ -117,22 +123,22 @@ def _words(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows
             k = code.sub(k, code.get(number))
         e.bound.update({var: code.get(slot) for var, slot in slots.items()})
 
-    return Rows(code.add(*(part.number for part in parts)), enter)
+    return CountedRows(code.add(*(part.number for part in parts)), enter)
 
 
-def _masked(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+def _masked(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
     code, loop, mark = e.code, clauses[0], e.code.mark()
     sieved = loops.sieve(e, clauses, loops.bounds(e, loop)) if isinstance(loop, x.Range) else None
     if not sieved or not sieved.complete:
         code.undo(mark)
         return None
     mask = code.slot(sieved.mask)
-    return Rows(
+    return CountedRows(
         code.population(sieved.mask), lambda k: sieved.enter(e, _nth(code, code.get(mask), k))
     )
 
 
-def _layered(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Rows | None:
+def _layered(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
     code, found = e.code, folds.layers(e, clauses, wanted)
     if not found:
         return None
@@ -150,7 +156,7 @@ def _layered(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Ro
             else:
                 e.bound[var] = e.module.look_up([value for row in rows for value in row], at)
 
-    return Rows(code.add(*(code.population(mask) for mask, _ in found)), enter)
+    return CountedRows(code.add(*(code.population(mask) for mask, _ in found)), enter)
 
 
 def _nth(code: Code, mask: Value, k: Value) -> Value:
@@ -179,7 +185,7 @@ def listed(
     clauses: Sequence[Clause],
     wanted: Sequence[Var],
     crowded: tuple[Value, int, Site] | None = None,
-) -> Rows:
+) -> CountedRows:
     """Writes every row down. `crowded` is how many came before, the limit, and its fault."""
     code, most = e.code, build.extent(clauses)[0]
     size = min(most, crowded[1]) + 1 if crowded else most + 1
@@ -196,4 +202,4 @@ def listed(
     def enter(k: Value) -> None:
         e.bound.update({var: column.load(code, k) for var, column in columns.items()})
 
-    return Rows(code.get(number), enter)
+    return CountedRows(code.get(number), enter)

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from interpreter.native import chance, jit
 from interpreter.native.code import Value, signed
-from interpreter.native.emitter import Emitter, deep_recursion
+from interpreter.native.emitter import deep_recursion
+from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
 from interpreter.native.loops import UNPOLLED_STEPS
 from interpreter.native.module import FAULT, STOPPED, Array, Module
-from interpreter.native.moves import Rows
-from interpreter.native.tally import Tally
+from interpreter.native.moves import CountedRows
+from interpreter.native.samples import SampleTotals
 from interpreter.program import build, streams
 from interpreter.program import machine as m
 from interpreter.program.expressions import LARGEST, NO_NUMBER, Const, Site
@@ -67,18 +68,20 @@ class _Playouts:
         assert len(program.bots) == program.players, "each seat needs a bot"
         self.program, self.traced = program, traced
         self.module = module = Module()
-        self.code, self.e = module.code, Emitter(module, program)
+        self.code, self.e = module.code, ExpressionEmitter(module, program)
         self.flow = Flow(self.e, program, self)
         players, longest = program.players, min(program.limits.game_moves, LARGEST)
         self._arguments, self._report = module.heap(4), module.heap(6)
         self._endings = module.heap(3)
         self._wins = module.heap(players * players)  # by how far the bots are turned, then by seat
         self._draws = any(isinstance(block.exit, m.Draw) for block in program.blocks)
-        self._lengths = [Tally(module, 0, longest) for _ in range(1 + self._draws)]
+        self._lengths = [SampleTotals(module, 0, longest) for _ in range(1 + self._draws)]
         self._scores = [
-            Tally(module, program.scores.low, program.scores.high) for _ in program.bots
+            SampleTotals(module, program.scores.low, program.scores.high) for _ in program.bots
         ]
-        self._measures = [Tally(module, *query.bounds) for query in program.measures.values()]
+        self._measures = [
+            SampleTotals(module, *query.bounds) for query in program.measures.values()
+        ]
         self._decisions, self._logged = self.code.slot(), list[m.Choice | m.Draw]()
         widest = 1 + max([1, *(len(event.fields) for event in program.events.values())])
         self._log = module.heap(widest * longest if traced else 0)
@@ -140,16 +143,16 @@ class _Playouts:
             self._wins.bump(code, at, storage.load(program.winners, seat))
             self._scores[seat].add(storage.load(program.scores, seat))
         lengths = [code.get(self.flow.moves), code.get(self._decisions)][: len(self._lengths)]
-        for tally, value in zip(self._lengths, lengths, strict=True):
-            tally.add(value)
+        for sample, value in zip(self._lengths, lengths, strict=True):
+            sample.add(value)
         queries = program.measures.values()
-        for tally, value, query in zip(self._measures, measures, queries, strict=True):
+        for sample, value, query in zip(self._measures, measures, queries, strict=True):
             for _ in code.when(query.none is None or code.compare("ne", value, query.none)):
-                tally.add(value)
+                sample.add(value)
 
     # The `Driver`
 
-    def choose(self, ask: m.Ask, seat: Value, offers: list[Rows], total: Value) -> Value:
+    def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
         e, code = self.e, self.code
         bots = [b for b in self.program.bots if any(c.action in b.prefers for c in ask.choices)]
         if not bots:
@@ -170,7 +173,9 @@ class _Playouts:
         code.place(after)
         return code.get(chosen)
 
-    def _best(self, bot: m.Bot, ask: m.Ask, seat: Value, offers: list[Rows], ties: Array) -> Value:
+    def _best(
+        self, bot: m.Bot, ask: m.Ask, seat: Value, offers: list[CountedRows], ties: Array
+    ) -> Value:
         """Lists the moves that the bot likes best, and gives their number."""
         e, code = self.e, self.code
         best, number = code.slot(NO_NUMBER), code.slot(0)
@@ -191,7 +196,7 @@ class _Playouts:
             before = code.add(before, rows.number)
         return code.get(number)
 
-    def draw(self, draw: m.Draw) -> tuple[Value, Rows]:
+    def draw(self, draw: m.Draw) -> tuple[Value, CountedRows]:
         return streams.CHANCE_STREAM, chance.weigh(self.e, draw, self._pace if draw.race else None)
 
     def _pace(self, seat: Value, takes_part: Value) -> Value:
@@ -230,12 +235,12 @@ class _Playouts:
 
     def totals(self, heap: memoryview, first_game: int, count: int) -> Totals:
         report, endings = self._report.within(heap), self._endings.within(heap)
-        measures = (tally.read(heap) for tally in self._measures)
+        measures = (sample.read(heap) for sample in self._measures)
         wins, n = self._wins.within(heap), self.program.players
         return Totals(
             wins=[sum(wins[seat::n]) for seat in range(n)],
             bot_wins=[sum(wins[by * n + (i + by) % n] for by in range(n)) for i in range(n)],
-            scores=[tally.read(heap) for tally in self._scores],
+            scores=[sample.read(heap) for sample in self._scores],
             measures=dict(zip(self.program.measures, measures, strict=True)),
             moves=self._lengths[0].read(heap),
             decisions=self._lengths[-1].read(heap),

@@ -11,16 +11,17 @@ from collections.abc import Sequence
 
 from interpreter.native import chance, jit
 from interpreter.native.code import Value, signed
-from interpreter.native.emitter import Emitter, deep_recursion
+from interpreter.native.emitter import deep_recursion
+from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
 from interpreter.native.module import FAULT, STOPPED, Module
-from interpreter.native.moves import Rows
+from interpreter.native.moves import CountedRows
 from interpreter.program import machine as m
 
 NODES = 2**22  # a full tree stops growing, and its leaves go on being sampled
 OUTSIDE = -1  # in place of a node, once a simulation has left the tree
 SEED, SIMULATIONS, ROOT, MOVES = range(4)
-MEAN, DOUBT, VISITS, CHILDREN = range(4)  # a node's words; DOUBT is 1 / sqrt(VISITS)
+MEAN, UNCERTAINTY, VISITS, CHILDREN = range(4)  # a node's words; UNCERTAINTY is 1 / sqrt(VISITS)
 
 # The logarithm is read off the bits of a double, so that all machines agree on it.
 _TREE = f"""
@@ -31,17 +32,17 @@ start:
   %exponent = sub i64 %bits, {1023 << 52}
   %scaled = sitofp i64 %exponent to double
   %log = fmul double %scaled, {0.6931471805599453 / 2**52:.17e}
-  %curiosity = call double @llvm.sqrt.f64(double %log)
+  %exploration = call double @llvm.sqrt.f64(double %log)
   br label %child
 child:
   %i = phi i64 [0, %start], [%next, %child]
   %best = phi i64 [0, %start], [%choice, %child]
   %highest = phi double [-1.0, %start], [%higher, %child]
   %at.mean = getelementptr [4 x i64], ptr %children, i64 %i, i64 {MEAN}
-  %at.doubt = getelementptr [4 x i64], ptr %children, i64 %i, i64 {DOUBT}
+  %at.uncertainty = getelementptr [4 x i64], ptr %children, i64 %i, i64 {UNCERTAINTY}
   %mean = load double, ptr %at.mean
-  %doubt = load double, ptr %at.doubt
-  %bonus = fmul double %curiosity, %doubt
+  %uncertainty = load double, ptr %at.uncertainty
+  %bonus = fmul double %exploration, %uncertainty
   %urgency = fadd double %mean, %bonus
   %better = fcmp ogt double %urgency, %highest
   %choice = select i1 %better, i64 %i, i64 %best
@@ -54,15 +55,15 @@ end:
 }}
 define internal void @reward(ptr %node, i64 %sharers) {{
   %at.mean = getelementptr i64, ptr %node, i64 {MEAN}
-  %at.doubt = getelementptr i64, ptr %node, i64 {DOUBT}
+  %at.uncertainty = getelementptr i64, ptr %node, i64 {UNCERTAINTY}
   %at.visits = getelementptr i64, ptr %node, i64 {VISITS}
   %before = load i64, ptr %at.visits
   %visits = add i64 %before, 1
   store i64 %visits, ptr %at.visits
   %real = sitofp i64 %visits to double
   %weight = fdiv double 1.0, %real
-  %doubt = call double @llvm.sqrt.f64(double %weight)
-  store double %doubt, ptr %at.doubt
+  %uncertainty = call double @llvm.sqrt.f64(double %weight)
+  store double %uncertainty, ptr %at.uncertainty
   %parts = sitofp i64 %sharers to double
   %share = fdiv double 1.0, %parts
   %lost = icmp eq i64 %sharers, 0
@@ -92,7 +93,7 @@ class Search:
         live = {var for ask in self._roots for var in (ask.seat, *ask.live.possible)}
         self._kept = [var for var in program.vars if var.role == "state" or var in live]
         self.module = module = Module()
-        self.code, self.e = module.code, Emitter(module, program)
+        self.code, self.e = module.code, ExpressionEmitter(module, program)
         self._arguments, self._nodes = module.heap(4), module.heap(4 * NODES)
         self._path, self._movers = module.heap(NODES, 4), module.heap(NODES, 1)
         self._image = module.heap(len(self.e.storage.image(self._kept, program.memory)), 1)
@@ -163,7 +164,7 @@ class Search:
 
     # The `Driver`
 
-    def choose(self, ask: m.Ask, seat: Value, offers: list[Rows], total: Value) -> Value:
+    def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
         code, nodes = self.code, self._nodes
         chosen, first = code.slot(self.e.streams.below(0, total)), self._children(total)
         for _ in code.when(first):
@@ -182,7 +183,7 @@ class Search:
             self._descend(code.add(first, code.get(chosen)), seat)
         return code.get(chosen)
 
-    def draw(self, draw: m.Draw) -> tuple[Value, Rows]:
+    def draw(self, draw: m.Draw) -> tuple[Value, CountedRows]:
         return 0, chance.weigh(self.e, draw)
 
     def played(self, decision: m.Choice | m.Draw, values: list[Value]) -> None:

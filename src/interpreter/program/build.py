@@ -11,8 +11,8 @@ from typing import TypeVar, cast
 
 from interpreter.diagnostics import Fault
 from interpreter.program import expressions as x
+from interpreter.program.evaluator import OPERATORS, Evaluator, Memory
 from interpreter.program.expressions import LARGEST, Clause, Const, Expr, Site, Var
-from interpreter.program.meaning import OPERATORS, Meaning, Memory
 
 FOLDING_STEPS = 70_000  # dearer constants are left for run time, so that loading stays quick
 FOLDING_IN_ALL = 1_000_000  # and so are all constants, once a load has worked this much on them
@@ -286,7 +286,7 @@ def fold(
     node.depth += len(clauses)
     if not node.reads and _worth_folding(max(cost, node.size)):
         try:
-            return const(Meaning().value(node)(_scratch()))
+            return const(Evaluator().value(node)(_scratch()))
         except Fault:
             pass  # it may lie on a path that play never takes
     return node
@@ -300,9 +300,9 @@ def constants(clauses: Sequence[Clause], value: Expr) -> list[int] | None:
     """The value in each row, if that is the same in every position and quick to find."""
     if free(clauses, value) or not _worth_folding(extent(clauses, value.cost)[1]):
         return None
-    meaning, memory = Meaning(), _scratch()
+    evaluator, memory = Evaluator(), _scratch()
     try:
-        return [int(meaning.value(value)(memory)) for _ in meaning.rows(clauses)(memory)]
+        return [int(evaluator.value(value)(memory)) for _ in evaluator.rows(clauses)(memory)]
     except Fault:
         return None
 

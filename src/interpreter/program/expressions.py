@@ -276,6 +276,10 @@ class Apply(Expr):
     arguments: tuple[Expr, ...]
 
 
+Node = (  # every kind of `Expr`, so that a match can be shown to miss none
+    Const | Load | Lookup | Binary | If | Check | Let | Fold | Line | Fits | Random | Charge | Apply
+)
+
 # Clauses nest from first to last, like those of a comprehension. Each pass through the last is a
 # row. A clause evaluates its operands once, on entry.
 

@@ -1,4 +1,10 @@
-"""Tells from a program's form whether any seat can lack knowledge that the position holds."""
+"""Tells from a program's form whether any seat can lack knowledge that the position holds.
+
+Most secrets are declared. The hard case is a draw that is kept in a local. From each draw, the
+blocks are followed with the set of locals that depend on it. Storing or telling a plain copy makes
+it known. If an ask comes while one of them is still live, or a test of one picks between asks that
+look alike, the game has a secret.
+"""
 
 from __future__ import annotations
 

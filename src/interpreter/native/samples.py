@@ -18,7 +18,7 @@ def _index(value: int) -> int:
     return (spare * PER_POWER + (abs(value) >> spare)) * (1 if value >= 0 else -1)
 
 
-class Tally:
+class SampleTotals:
     """A count for each bucket. Values too large for a bucket of their own are also summed."""
 
     def __init__(self, module: Module, low: int, high: int) -> None:
