@@ -27,6 +27,8 @@ class Writer:
         self.names: list[tuple[str, str]] = []  # (type, name) of what is in scope
         self.made = 0
         self.in_bot = False
+        self.steps: dict[str, str] = {}
+        self.definitions: dict[str, str] = {}
 
     def pick(self, *options):
         return self.random.choice(options)
@@ -136,6 +138,7 @@ class Writer:
                 "points[{seat}]",
                 "{way}.right",
                 "count(bag)",
+                *self.uses(self.definitions) * 2,
             ],
             ["({number} // {number})", f"({{number}} * {HUGE})", "min({loop number})"],
         )
@@ -170,7 +173,7 @@ class Writer:
             "sometimes(40)" if self.in_bot else "fits(seal[{suit}], {number} % 3)",
             "flag" if self.in_bot else "fits(rank[{suit}], {suit})",
         ]
-        risks = ["owner[step({cell}, {way})] == none", "trail[{number}] == moon"]
+        risks = ["owner[step({cell}, {way})] == none", "trail[small + {number}] == moon"]
         return f"({self.form(depth, holder + plain, others, risks)})"
 
     def pick_one(self, depth: int) -> str:
@@ -197,7 +200,11 @@ class Writer:
                 head = f"for {self.fresh('cell')} in {source}:"
             body = self.statements(depth - 1, self.pick(1, 1, 2))
             self.names = outer
-            return [head, *(f"  {line}" for line in body)]
+            lines = [head, *(f"  {line}" for line in body)]
+            for _ in range(self.pick(0, 0, 1, 3) if head.startswith("if") else 0):
+                lines.append(self.fill(self.pick("elif {truth}:", "elif (chance 0..2) == 0:"), 1))
+                lines += [f"  {line}" for line in self.statements(0, 1)]
+            return lines
         forms = [
             *["owner[{cell}] = {seat}"] * 4,
             "owner[{cell}] = none",
@@ -227,6 +234,7 @@ class Writer:
             "clear rank[{suit}]",
             "tell news({cell}, {number} % 9) to {seat}",
             "if {truth} and wide % 7 == 0:\n  win {seat}",
+            *self.uses(self.steps) * 3,
         ]
         risks = [
             "small += {number}",
@@ -235,6 +243,22 @@ class Writer:
             "spot = chance ({loop cell cell})",
         ]
         return self.form(3, forms, forms, risks * 2).split("\n")
+
+    def uses(self, rules: dict[str, str]) -> list[str]:
+        """Templates that use each of the rules so far, unless a bot would."""
+        heads = [] if self.in_bot else rules
+        return [head.replace("at, k", "{cell}, {number} % 5") for head in heads]
+
+    def rules(self) -> None:
+        """Definitions and steps, each of which may use those before it."""
+        self.names = [("cell", "at"), ("number", "k")]
+        for i in range(3):
+            self.definitions[f"worth{i}(at, k)"] = self.fill("({number} + {number}) % 50", 2)
+        for i in range(3):
+            lines = self.statements(1, 2)
+            more = self.pick("ask leader to rest", "if {truth}:\n  stop", "spot = chance Cell")
+            lines += [self.fill(more, 1), "label[at] = k"]
+            self.steps[f"work{i}(at, k)"] = "\n".join(lines)
 
     def action(self) -> dict:
         self.names = [("seat", "player")]
@@ -252,6 +276,7 @@ class Writer:
         return {"choose": choose, "require": require, "do": "\n".join(self.statements(2, 3))}
 
     def document(self) -> dict:
+        self.rules()
         actions, prefers = {}, {}
         for name in ("one", "two", "three"):
             actions[name] = self.action()
@@ -318,6 +343,8 @@ class Writer:
                 "do": setup + scatter,
             },
             "events": {"news": {"with": {"place": "Cell", "size": "0..8"}, "text": "News."}},
+            "define": self.definitions,
+            "steps": self.steps,
             "actions": actions,
             "flow": flow,
             "result": {"score": score, "best": self.pick("highest", "lowest")},
