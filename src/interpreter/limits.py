@@ -6,8 +6,8 @@ YAML_NESTING = 64
 EXTENDS_DEPTH = 8
 PLAYERS = 64
 CODE_NESTING = 100  # expressions and blocks, after definitions and steps are written out
-FREE_CALLS = 1_000  # a rule that leads to no more calls than this is not charged for them
-CALL_STEPS = 4  # the loop steps that a call is worth, past that
+FREE_CALLS = 200_000  # a rule that leads to no more calls than this is not charged for them
+CALL_STEPS = 8  # the loop steps that a call is worth, past that
 MOST_MISTAKES = 200  # past this, more messages would not help
 
 
@@ -33,8 +33,8 @@ DEFAULT_LIMITS = Limits()
 def call_charge(calls: int) -> tuple[int, int]:
     """The loop steps to charge for a rule that leads to so many calls, and how many stay unpaid.
 
-    Unpaid calls count towards the caller's. So rules that use each other a few times cost nothing,
-    and a tower of rules that each use the next twice pays in proportion to its work.
+    Unpaid calls count towards the caller's. So whatever could be written out within the default
+    `operations` costs nothing, and a tower of rules that each use the next twice pays for its work.
     """
     return (calls * CALL_STEPS, 0) if calls > FREE_CALLS else (0, calls)
 

@@ -11,7 +11,7 @@ from interpreter.lower import lower, procedures
 from interpreter.program import build as b
 from interpreter.program import machine as ir
 from interpreter.program import types as t
-from interpreter.program.expressions import Function, Site
+from interpreter.program.expressions import Fold, Function, Range, Site
 from interpreter.program.secrets import first_secret
 
 SPAN = Span(Source("built", "built"), 1, 1)
@@ -67,7 +67,7 @@ def either_way(request, monkeypatch):
     monkeypatch.setattr(procedures, "INLINE_SIZE", request.param)
 
 
-@pytest.mark.parametrize(("levels", "expected"), [(12, 2**12), (60, None)])
+@pytest.mark.parametrize(("levels", "expected"), [(17, 2**17), (60, None)])
 def test_procedures_that_each_call_the_one_before_twice(levels, expected):
     game = Builder()
     call = call_of(game.add(1))
@@ -77,7 +77,7 @@ def test_procedures_that_each_call_the_one_before_twice(levels, expected):
     assert len(game.program.blocks) < 5 * levels
 
 
-@pytest.mark.parametrize(("levels", "expected"), [(12, 2**12), (60, None)])
+@pytest.mark.parametrize(("levels", "expected"), [(17, 2**17), (60, None)])
 def test_functions_that_each_apply_the_one_before_twice(levels, expected):
     game = Builder()
     function = Function("f", (own := game.local(),), b.plus(b.load(own), 1))
@@ -85,6 +85,17 @@ def test_functions_that_each_apply_the_one_before_twice(levels, expected):
         once = b.apply(function, [b.load(own := game.local())])
         function = Function("f", (own,), b.apply(function, [once]))
     assert game.outcome(store(game.n, b.apply(function, [b.load(game.n)]))) == expected
+
+
+def test_a_constant_that_takes_many_calls_is_left_for_play():
+    game = Builder()
+    function = Function("f", (own := game.local(),), b.load(own))
+    for _ in range(15):
+        once = b.apply(function, [b.load(own := game.local())])
+        function = Function("f", (own,), b.apply(function, [once]))
+    loop = Range(i := game.local(), b.ONE, b.const(50_000))
+    assert isinstance(b.fold("max", [loop], b.apply(function, [b.load(i)])), Fold)
+    assert b.constants([loop], b.apply(function, [b.load(i)])) is None
 
 
 def test_all_arguments_are_worked_out_before_any_parameter_is_set():

@@ -94,8 +94,7 @@ class ExpressionEmitter(Emitter):
 
         def body(values: list[str]) -> Value:
             self.bound, self.copies = dict(zip(variables, values, strict=True)), 1
-            if function.charge:
-                self.module.poll()
+            self.module.poll()
             return self.value(function.body)
 
         if function not in self._functions:

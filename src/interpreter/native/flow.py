@@ -207,6 +207,7 @@ class Flow:
             case m.Ask():
                 self._ask(exit)
             case m.Call(slot, number, target):
+                self.e.module.poll()
                 self.assign(slot, number)
                 code.jump(self.label(target, resume))
             case m.Return(slot, backs):

@@ -38,6 +38,12 @@ def _worth_folding(steps: int) -> bool:
     return steps <= left
 
 
+def _with_calls(loop: x.Fold) -> int:
+    """Its steps at worst, counting the calls that play does not charge for."""
+    summary = x.Function("", (), loop)
+    return max(loop.cost, 1) * (summary.charge + summary.unpaid)
+
+
 def _known(node: E, low: int, high: int, *, reads: Var | None = None, faults: bool = False) -> E:
     node.low, node.high = low, min(high, LARGEST)
     node.reads = frozenset((reads,)) if reads else _NOTHING
@@ -284,7 +290,7 @@ def fold(
     node = _known(x.Fold(op, clauses, value, empty, site), low, high, faults=site is not None)
     node.reads, node.cost = free(clauses, value), cost
     node.depth += len(clauses)
-    if not node.reads and _worth_folding(max(cost, node.size)):
+    if not node.reads and _worth_folding(max(_with_calls(node), node.size)):
         try:
             return const(Evaluator().value(node)(_scratch()))
         except Fault:
@@ -298,7 +304,11 @@ def is_true(test: Expr) -> bool:
 
 def constants(clauses: Sequence[Clause], value: Expr) -> list[int] | None:
     """The value in each row, if that is the same in every position and quick to find."""
-    if free(clauses, value) or not _worth_folding(extent(clauses, value.cost)[1]):
+    if free(clauses, value):
+        return None
+    whole = _known(x.Fold("last", tuple(clauses), value, 0, None), 0, 0)
+    whole.cost = extent(clauses, value.cost)[1]
+    if not _worth_folding(_with_calls(whole)):
         return None
     evaluator, memory = Evaluator(), _scratch()
     try:
