@@ -29,10 +29,6 @@ def events(n):
     return text_of(f"repeat {n}: tell e", events="{e: {}}")
 
 
-def steps_in_one_expression(n):
-    return text_of(f"if any(i > n for i in 1..{n}): draw")
-
-
 def nesting(n):
     return text_of("n = " + "(" * (n - 3) + "n" + ")" * (n - 3))
 
@@ -45,7 +41,6 @@ def nesting(n):
         (moves, 65_536, "65,536 legal moves"),
         (outcomes, 65_536, "65,536 values"),
         (events, 4_096, "4,096 events"),
-        (steps_in_one_expression, 10_000_000, "10,000,000 loop steps"),
         (nesting, 101, "100 deep"),
     ],
 )
@@ -61,6 +56,16 @@ def test_loop_steps_between_decisions():
     assert load_text(text_of("repeat 4999: n = 1"), limits=limits).start().over
     with pytest.raises(RulesError, match=r"tiny\.yaml:16:3: error: more than 5,000 loop steps"):
         load_text(text_of("repeat 5000: n = 1"), limits=limits).start()
+
+
+def test_loop_steps_in_one_expression():
+    def search(test, most):
+        text = text_of(f"if any({test} for i in 1..{most}): draw")
+        return load_text(text, limits=Limits(loop_steps=50_000)).start()
+
+    assert search("i < n", 50_000).over and search("i > n", 10**15).over
+    with pytest.raises(RulesError, match=r"tiny\.yaml:16:\d+: error: more than 50,000 loop steps"):
+        search("i < n", 50_001)
 
 
 def test_a_decision_refills_the_loop_steps():
@@ -98,10 +103,34 @@ def test_moves_in_a_game(length, truncated):
         {"components": "{C: {parts: {a: 1..99999, b: 1..99999}}}", "state": "{}"},
         {"flow": "n = " + "(" * 300_000},
         {"flow": "n = " + "n + " * 300_000 + "1"},
-        {"flow": "for i in 1..999999999999: n = 1"},
-        {"flow": "let x = i + n for i in 1..9000000"},
     ],
 )
 def test_huge_things_are_refused_before_they_are_made(sections):
     with pytest.raises(RulesError, match="limit"):
         load_text(text_of(**sections))
+
+
+@pytest.mark.parametrize(
+    ("flow", "cause"),
+    [
+        ("for i in 1..999999999999: n = 1", "loop steps"),
+        ("let x = i + n for i in 1..9000000", "4,096 values would have to be kept"),
+        ("let k = 1\nk = 5000\nfor i in 1..k:\n  if n > 0: draw", "4,096 values"),
+    ],
+)
+def test_what_is_huge_only_in_play_faults_there(flow, cause):
+    game = load_text(text_of(flow))
+    with pytest.raises(RulesError, match=rf"(?s)^tiny\.yaml:\d+:\d+: error: .*{cause}.*--limit"):
+        game.start()
+
+
+def test_a_collection_that_is_huge_only_at_worst_can_be_kept():
+    flow = """\
+let top = 1
+top += 9
+let sums = a + b + c for a in 1..top for b in a + 1..top for c in b + 1..top
+for k in 1..top:
+  if k in sums:
+    total += count(sums)"""
+    state = load_text(text_of(flow, state="{total: 0..999}")).start()
+    assert state.view(0)["state"]["total"] == 5 * (10 * 9 * 8 // 6)  # the sums 6 to 10

@@ -64,7 +64,7 @@ IN_THE_FLOW = [
     ("n = count(«hat»)", "count the `none` entries", "x for x in hat if x != none"),
     ("if empty(«hat»): draw", "never empty", "all("),
     ("n = chance 0..1 + «chance» 0..1", "needs brackets", "(chance 1..6) +"),
-    ("let k = 1\nk += 1\nn = chance «1..k»", "loop steps", "min(n, 100)"),
+    ("let k = 1\nk += 1\nn = «chance 1..k»", "ranges over more than", "min(n, 100)"),
     ("let k = «[]»\nadd 1 to k", "nothing could ever be put in `k`", "under `state`"),
     ("hand = «1 + (chance 0..2)»", "would draw once", "`for` loop"),
     ("n = 0\n«while»(n < 3):\n  n += 1", "is no function", "a space"),

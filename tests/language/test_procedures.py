@@ -71,7 +71,7 @@ def test_definitions_that_each_use_the_next_twice(use, total):
     game = load_text(text_of(flow, **definitions(12, use), measures=measures))
     for engine in ("reference", "native"):
         assert simulate(game, games=1, engine=engine).measures.total.mean == total
-    assert load_text(text_of(flow, **definitions(30, use)), limits=Limits(loop_steps=2**40)).players == 2
+    assert load_text(text_of(flow, **definitions(30, use))).players == 2
 
 
 def test_a_large_definition_still_knows_whose_secrets_it_reads():
@@ -99,3 +99,52 @@ def test_a_flat_chain_of_elifs_is_not_nesting():
     (state := game.start()).play("chance 499")
     assert state.view(0)["state"]["n"] == 998
     assert simulate(game, games=50) == simulate(game, games=50, engine="reference")
+
+
+@pytest.mark.parametrize(
+    ("value", "total"),
+    [
+        ("".join(f"{2 * i} if k == {i} else " for i in range(150)) + "0", 2 * 149),
+        (" + ".join(["k"] * 150), 150 * 149),
+    ],
+    ids=["choices", "sums"],
+)
+def test_a_chain_with_a_term_for_each_of_150_cards(value, total):
+    text = text_of(f"let k = chance [149, 149]\nn = {value}", state=STATE, measures="{total: n}")
+    for engine in ("reference", "native"):
+        assert simulate(load_text(text), games=1, engine=engine).measures.total.mean == total
+
+
+def test_a_deck_builder_with_an_effect_for_each_of_120_cards():
+    effects = ["draw_cards(player, {k})", "attack(next(player), c{j})", "ask player to drop"]
+    arms = "".join(
+        f"\n    {'elif' if i else 'if'} card == c{i}:\n      {effects[i % 3].format(k=i % 4, j=i // 2)}"
+        for i in range(120)
+    )
+    text = f"""\
+format: 1
+players: 2
+components: {{Card: [{", ".join(f"c{i}" for i in range(120))}]}}
+state:
+  deck: {{type: pile of 200 Card per Player, start: Card, seen_by: nobody}}
+  hand: {{type: pile of 200 Card per Player, seen_by: owner}}
+actions:
+  play: {{choose: {{card: "hand[player]"}}, do: resolve(card)}}
+  drop: {{choose: {{card: "hand[player]"}}, do: "move card from hand[player] to deck[player]"}}
+steps:
+  draw_cards(p, n): deal n from deck[p] to hand[p]
+  attack(victim, junk): |
+    add junk to deck[victim]
+    draw_cards(victim, 1)
+    ask victim to drop
+  resolve(card): |{arms}
+flow: |
+  repeat 3:
+    for p in Player:
+      draw_cards(p, 2)
+      ask p to play
+result: count(hand[player])
+"""
+    game = load_text(text, limits=Limits(operations=10_000))
+    result = simulate(game, games=30)
+    assert result.finished == 30 and result == simulate(game, games=30, engine="reference")

@@ -70,7 +70,8 @@ def let(scope: Scope, node: s.Let) -> Named:
         if isinstance(source, s.Listing) and not source.items:
             hint = "declare a pile or list under `state`, which says what it holds and how many"
             raise error(source.span, f"nothing could ever be put in `{name.text}`", hint)
-        copy = t.Per(thing.type, thing.keys) if thing.keys else t.List(thing.type, thing.most)
+        room = collections.room_for(scope, thing)
+        copy = t.Per(thing.type, thing.keys) if thing.keys else t.List(thing.type, room)
     place = scope.scratch(name.text, copy, node.span)
     piles.assign(scope, place, thing, source)
     return place

@@ -66,7 +66,6 @@ def offer(scope: Scope, action: d.Action | None, seat: Expr, span: Span) -> tupl
             stage = next((a for a in arguments[::-1] if a.var in test.reads), choice)
             secret = _reveals(scope, sight, rule)
             stage.requirements.append(Requirement(rule.name, test, secret, sight.fits))
-            e.within_limits(scope, rule.rule, b.extent(choice.clauses)[1])
     return choice, scope
 
 
@@ -74,7 +73,6 @@ def _argument(scope: Scope, choose: d.Argument, seat: Expr) -> tuple[Argument, t
     (watched, sight), node = _watching(scope, seat), choose.source
     domain = collections.unique(watched, e.many(watched, node))
     rows, var = collections.named(watched, domain.open(False))
-    e.within_limits(scope, node, b.extent(rows.clauses)[1])
     return Argument(var, rows.clauses, _reveals(scope, sight, choose)), t.plain(domain.type)
 
 

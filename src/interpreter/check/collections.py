@@ -9,6 +9,7 @@ from typing import NamedTuple
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Rows
 from interpreter.diagnostics import Span
+from interpreter.limits import raise_hint
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import (
@@ -19,11 +20,13 @@ from interpreter.program.expressions import (
     Guard,
     Load,
     Range,
+    Site,
     Tally,
     Var,
 )
 from interpreter.program.machine import Each, Store, Wipe
 
+MOST_VALUES = 2**60  # more than any loop has the steps for, and small enough to count with
 _SPARSE = 8  # with this many possible values to each member, it pays to find the ends first
 
 
@@ -38,8 +41,8 @@ def between(scope: Scope, kind: t.Plain, first: Expr, last: Expr) -> Many:
         return Rows((Range(var, first, last),), b.load(var))
 
     most = max(0, last.high - first.low + 1)
-    if most > 2**32:  # too many to count without overflow; the limit on loop steps refuses it
-        return Many(kind, most, rows, True)
+    if most > 2**32:  # the difference of its ends might overflow
+        return Many(kind, min(most, MOST_VALUES), rows, True)
     length = b.binary("max", b.plus(b.binary("-", last, first), 1), b.ZERO)
     return Many(kind, most, rows, True, length, lambda i: _within(b.plus(first, i), kind))
 
@@ -196,20 +199,33 @@ def snapshot(scope: Scope, many: Many, span: Span) -> Many:
     return kept.holding(scope, many)
 
 
+def room_for(scope: Scope, many: Many) -> int:
+    """For a copy. What could at worst pass the limit gets less, and faults if it needs more."""
+    limit = scope.unit.limits.cells
+    return many.most if many.most <= limit else max(1, limit // 16)
+
+
 class Kept(NamedTuple):
     """Locals that hold a copy of a collection."""
 
     values: Var
     length: Var
+    span: Span
 
     @classmethod
     def room(cls, scope: Scope, many: Many, span: Span) -> Kept:
-        kind = t.Per(many.type, t.Number(0, max(0, many.most - 1)))
-        return cls(scope.unit.room("", kind, span).var, scope.unit.local(0, many.most))
+        most = room_for(scope, many)
+        kind = t.Per(many.type, t.Number(0, max(0, most - 1)))
+        return cls(scope.unit.room("", kind, span).var, scope.unit.local(0, most), span)
 
     def fill(self, scope: Scope, many: Many) -> None:
-        clauses, value = many.open(True)
-        filled = b.load(self.length, within=(0, max(0, many.most - 1)))
+        (clauses, value), last = many.open(True), self.values.size - 1
+        filled = b.load(self.length, within=(0, last))
+        if many.most > self.values.size:
+            message = f"more than {self.values.size:,} values would have to be kept here"
+            filled = b.check(
+                b.load(self.length), 0, last, Site(self.span, message, raise_hint("cells"))
+            )
         stores = Store(self.values, filled, value), Store(self.length, b.ZERO, b.plus(filled, 1))
         scope.emit(Wipe(self.values), Store(self.length, b.ZERO, b.ZERO), Each(clauses, stores))
 

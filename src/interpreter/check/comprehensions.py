@@ -12,10 +12,10 @@ from interpreter.check.expressions import (
     common,
     integer,
     many,
+    not_too_deep,
     together,
     truth,
     value,
-    within_limits,
 )
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Rows, Thing, Value
@@ -60,7 +60,7 @@ def clauses_of(
         scope, rows = _enter(scope, part.name, source.type, rows, filters)
         sources.append(source)
         clauses += rows.clauses
-        within_limits(scope, part, b.extent(clauses)[1], len(clauses))
+        not_too_deep(part, len(clauses))
     return scope, clauses, sources
 
 
@@ -112,5 +112,5 @@ def comprehension(scope: Scope, node: s.Comprehension, expect: Expect) -> Thing:
     loop, *more = node.clauses
     only_filters = node.element.text == loop.name.text and not more
     only_filters = only_filters and all(each.word == "if" for each in loop.filters)
-    most = prod(source.most for source in sources)
+    most = min(collections.MOST_VALUES, prod(source.most for source in sources))
     return Many(kind, most, rows, only_filters and sources[0].ascending, unordered=unordered)

@@ -86,7 +86,6 @@ def _decide(
             waits = manner == "race" and name == choices.WAIT and name not in order
             action = None if waits else choices.declaration(unit, names[name])
             choice, inner = choices.offer(scope, action, b.load(seat), names[name].span)
-            e.within_limits(scope, node, b.extent(choice.clauses)[1])
             body: tree.Body = []
             inner = replace(inner.into(body, span), running=(*scope.running, name))
             play(Offered(choice, inner, action))

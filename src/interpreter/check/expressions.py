@@ -12,7 +12,7 @@ from interpreter.check.convert import as_many, as_type, as_value, quoted
 from interpreter.check.scope import Scope, TooLarge
 from interpreter.check.values import Many, Nothing, Place, Thing, Value
 from interpreter.diagnostics import Diagnostic, error
-from interpreter.limits import CODE_NESTING, raise_hint
+from interpreter.limits import CODE_NESTING
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr, Lookup, Site
 from interpreter.syntax import tree as s
@@ -26,17 +26,11 @@ def evaluate(scope: Scope, node: s.Expression, expect: Expect = None) -> Thing:
     if isinstance(thing, Value):
         if isinstance(thing.expr, Lookup):
             scope.unit.spend(len(thing.expr.table) // 256, node)
-        within_limits(scope, node, thing.expr.cost, thing.expr.depth)
+        not_too_deep(node, thing.expr.depth)
     return thing
 
 
-def within_limits(scope: Scope, node: s.Node, cost: int, depth: int = 0) -> None:
-    if cost > (limit := scope.unit.limits.loop_steps):
-        message = f"working this out could take more than {limit:,} loop steps"
-        hint = raise_hint("loop_steps")
-        if cost > 2**62:
-            hint = "a `let` that changes may be any number; bound it, as in `1..min(n, 100)`"
-        raise error(node.span, message, hint)
+def not_too_deep(node: s.Node, depth: int) -> None:
     if depth > 2 * CODE_NESTING:  # one level of code makes up to two levels of IR
         message = f"written out, this is nested more than {CODE_NESTING} deep, which is the limit"
         raise TooLarge(Diagnostic(node.span, message, "work out a part of it with `let`"))
@@ -59,9 +53,7 @@ def integer(scope: Scope, node: s.Expression) -> Expr:
 
 
 def many(scope: Scope, node: s.Expression, expect: Expect = None) -> Many:
-    found = as_many(scope, evaluate(scope, node, expect), node)
-    within_limits(scope, node, found.most)
-    return found
+    return as_many(scope, evaluate(scope, node, expect), node)
 
 
 def place(scope: Scope, node: s.Expression) -> Place:

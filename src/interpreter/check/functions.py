@@ -38,7 +38,6 @@ def _count(scope: Scope, thing: Thing, node: s.Expression) -> Expr:
     if isinstance(thing, Place) and isinstance(thing.type, t.Pile | t.List):
         return convert.size_of(thing)  # no secret, even if the contents are
     source = convert.as_many(scope, thing, node)
-    e.within_limits(scope, node, source.most)
     if isinstance(node, s.Comprehension) and source.type == t.BOOL and not _filters(node):
         hint = "to count where a test holds, write `count(x for x in C if test)`"
         raise error(node.span, "this would count the false values along with the true", hint)

@@ -152,7 +152,6 @@ def _query(
     if kind is None and convert.is_collection(thing):
         many = convert.as_many(scope, thing, node)
         clauses, each = many.open(True)
-        e.within_limits(scope, node, b.extent(clauses, each.cost)[1])
         return Query(node.text, node.span, many.type, each, clauses)
     found = e.element_type(thing)
     measurable = found == t.BOOL or (

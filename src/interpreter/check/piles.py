@@ -29,7 +29,10 @@ def chance(scope: Scope, source: Many, node: s.Node) -> Value:
     low = kind.low - isinstance(kind, t.Maybe)
     if kind.high - low >= scope.unit.limits.choices:
         message = f"this draw ranges over more than {scope.unit.limits.choices:,} values"
-        raise error(node.span, message, raise_hint("choices"))
+        hint = raise_hint("choices")
+        if kind.high - low > 2**62:
+            hint = "a `let` that changes may be any number; bound it, as in `1..min(n, 100)`"
+        raise error(node.span, message, hint)
     var = scope.unit.local(low, kind.high)
     drawn, shown = b.load(var), kind
     if isinstance(kind, t.Maybe) and kind.none != low:  # drawn as the number below the range

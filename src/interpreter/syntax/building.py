@@ -13,6 +13,8 @@ from interpreter.read.nodes import Text
 from interpreter.syntax import tree as s
 from interpreter.syntax.tokens import too_deep
 
+CHAIN_DEPTH = 0.5  # `a + b + c` and `a if x else b if y else c` nest, but are written flat
+
 # The rules whose children are their node's fields, in order.
 _PLAIN: dict[str, Any] = {
     "group": s.Group,
@@ -37,7 +39,7 @@ _PLAIN: dict[str, Any] = {
 }
 
 
-def build(tree: Any, code: Text, mistakes: Mapping[int, Diagnostic], depth: int = 0) -> Any:
+def build(tree: Any, code: Text, mistakes: Mapping[int, Diagnostic], depth: float = 0) -> Any:
     """`mistakes` belong to the INVALID tokens that start at those offsets."""
     if tree is None:
         return None
@@ -50,7 +52,8 @@ def build(tree: Any, code: Text, mistakes: Mapping[int, Diagnostic], depth: int 
     start, end = (0, 0) if tree.meta.empty else (tree.meta.start_pos, tree.meta.end_pos)
     if depth > CODE_NESTING:
         raise too_deep(code, start)
-    parts = [build(child, code, mistakes, depth + 1) for child in tree.children]
+    depth += CHAIN_DEPTH if tree.data in ("conditional", "arithmetic") else 1
+    parts = [build(child, code, mistakes, depth) for child in tree.children]
     rule, at = str(tree.data), {"code": code, "start": start, "end": end}
     if rule in _PLAIN:
         return _PLAIN[rule](*parts, **at)
