@@ -138,7 +138,7 @@ def test_reveals_ends_the_warning_and_the_refusal_still_names_no_secret_rule():
 
 
 def _unmasked(told, seat):
-    return ((each.event, list(each.values)) for each in told if each.hears[seat])
+    return (views.Heard(each.event, each.values) for each in told if each.hears[seat])
 
 
 def _overheard(told, seat, heard=views.heard):

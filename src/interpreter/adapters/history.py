@@ -45,8 +45,8 @@ class History:
             if seat not in each._seen:
                 each._seen[seat] = _news(each.state, seat, earlier)
             earlier, news = each._seen[seat]
-            lines += [news] * bool(news)
-        return "\n".join(lines)
+            lines.append(news)
+        return "\n".join(filter(None, lines))
 
 
 def _news(state: State, seat: int | None, earlier: dict[str, Any]) -> tuple[dict[str, Any], str]:

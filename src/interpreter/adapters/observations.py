@@ -6,20 +6,19 @@ from collections.abc import Callable
 from typing import Any
 
 from interpreter.diagnostics import OptionError
-from interpreter.engine.views import HIDDEN, scalar
+from interpreter.engine import FaceDown, Observation
 from interpreter.program import types as t
 from interpreter.program.build import extent
 from interpreter.program.machine import Program
 
 MOST_ENTRIES = 2**24
-Write = Callable[[Any, Any], None]  # a JSON value, and the vector
+Write = Callable[[Any, Any], None]  # an observed value, and the vector
 
 
 class Observations:
     """`low` and `high` bound each entry, and `parts` says where each variable lies."""
 
     def __init__(self, program: Program) -> None:
-        self._program = program
         self.low: list[float] = []
         self.high: list[float] = []
         self.parts: dict[str, slice] = {}
@@ -36,11 +35,14 @@ class Observations:
                 kind = t.Pile(t.plain(query.type), rows) if as_pile else t.List(query.type, rows)
             self._part("view", name, kind)
 
-    def write(self, view: dict[str, Any], vector: Any) -> None:
+    def write(self, seen: Observation, vector: Any) -> None:
         """The vector must hold zeros. They stay for a `view` entry that an onlooker lacks."""
+        seats = {"seat": seen.seat, "actor": seen.actor}
+        stored = {name: t.Items.none if seat is None else seat for name, seat in seats.items()}
+        sections: dict[str, Any] = {"": stored, "state": seen.state, "view": seen.view}
         for section, name, writer in self._writers:
-            if name in (part := view[section] if section else view):
-                writer(part[name], vector)
+            if name in sections[section]:
+                writer(sections[section][name], vector)
 
     def _part(self, section: str, name: str, kind: t.Type, secret: bool = False) -> None:
         start = len(self.low)
@@ -67,17 +69,17 @@ class Observations:
             contents = self._counts(kind)
 
         def write(value: Any, vector: Any) -> None:
-            if isinstance(value, dict):
-                vector[size], vector[hidden] = value[HIDDEN], 1
+            if isinstance(value, FaceDown):
+                vector[size], vector[hidden] = value.size, 1
             else:
                 vector[size] = len(value)
                 contents(value, vector)
 
         return write
 
-    def _places(self, kind: t.Scalar, high: int = 1) -> dict[Any, int]:
+    def _places(self, kind: t.Scalar, high: int = 1) -> dict[int | None, int]:
         start = self._entries(t.width(t.plain(kind)) + isinstance(kind, t.Maybe), high=high)
-        return {scalar(self._program, kind, v): i for i, v in enumerate(t.values(kind), start)}
+        return {value: at for at, value in enumerate(t.values(kind), start)}
 
     def _counts(self, kind: t.Pile) -> Write:
         places = self._places(kind.of, kind.capacity)
@@ -94,9 +96,9 @@ class Observations:
             flags, own = self._places(kind), -1
         else:
             own = self._entries(1, kind.low, kind.high)
-            flags = {None: self._entries(1)} if isinstance(kind, t.Maybe) else {}
+            flags = {kind.none: self._entries(1)} if isinstance(kind, t.Maybe) else {}
         if secret:
-            flags[HIDDEN] = self._entries(1)
+            flags[None] = self._entries(1)
 
         def write(value: Any, vector: Any) -> None:
             if value in flags:
@@ -109,8 +111,7 @@ class Observations:
 
 def _in_turn(writers: list[Write]) -> Write:
     def write(values: Any, vector: Any) -> None:
-        entries = values.values() if isinstance(values, dict) else values
-        for writer, value in zip(writers, entries, strict=False):
+        for writer, value in zip(writers, values, strict=False):
             writer(value, vector)
 
     return write

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from interpreter.adapters.actions import Actions
 from interpreter.adapters.history import History
 from interpreter.adapters.observations import Observations
 from interpreter.adapters.rewards import Rewards
 from interpreter.diagnostics import IllegalMove, OptionError, require
-from interpreter.engine import CHANCE, Move, State, views
+from interpreter.engine import CHANCE, Move, State, to_json
 from interpreter.game import Game
 from interpreter.program.machine import Draw
 from interpreter.program.secrets import first_secret
@@ -148,8 +148,8 @@ class _State(_spiel.State):  # type: ignore[misc,name-defined]
     def __str__(self) -> str:
         """Equal for equal positions only, as OpenSpiel's searches assume."""
         now = self._now
-        state = json.dumps(views.everything(now.runner.program, now.memory), ensure_ascii=False)
-        return f"{state}\n{now.runner.key(now.memory, now.at).hex()}"
+        state = json.dumps(to_json.variables(now.program, now.everything()), ensure_ascii=False)
+        return f"{state}\n{cast(bytes, now.key()).hex()}"
 
 
 class _Observer:
@@ -174,7 +174,7 @@ class _Observer:
     def set_from(self, state: _State, player: int) -> None:
         if not self._recall:
             self.tensor.fill(0)
-            view = state.past.state.view(None if self._onlooker else player)
+            view = state.past.state.observe(None if self._onlooker else player)
             self._observations.write(view, self.tensor)
 
     def string_from(self, state: _State, player: int) -> str:

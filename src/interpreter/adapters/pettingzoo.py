@@ -61,7 +61,7 @@ class _Environment(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         self._seed, self._number = (
             (self._seed, self._number + 1) if seed is None else (int(seed), 0)
         )
-        self._auto = Autoplay(self._game.runner, self._game.words, self._seed, self._number)
+        self._auto = Autoplay.start(self._game, self._seed, self._number)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -96,7 +96,7 @@ class _Environment(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
     def observe(self, agent: str) -> dict[str, Any]:
         state, seat = self._auto.state, self.possible_agents.index(agent)
         vector = _numpy.zeros(len(self._seen.low), "float32")
-        self._seen.write(state.view(seat), vector)
+        self._seen.write(state.observe(seat), vector)
         mask = _numpy.zeros(self._actions.count, "int8")
         if state.actor == seat:
             mask[[self._actions.number(move) for move in state.moves()]] = 1

@@ -40,14 +40,10 @@ class Mcts:
 
     def search(self, state: State, seed: int) -> Move:
         """The move that was tried most often. The same state and seed give the same move."""
-        moves, ask = state.moves(), state.decision
-        if not isinstance(ask, ir.Ask):
-            raise ValueError("no seat is to move")
+        position, moves = state.snapshot(), state.moves()
         if len(moves) == 1:
             return moves[0]
-        tried = _compiled(state.runner.program).weigh_moves(
-            ask, state.memory, state.length, len(moves), self.simulations, seed
-        )
+        tried = _compiled(state.program).weigh_moves(*position, len(moves), self.simulations, seed)
         return moves[tried.index(max(tried))]
 
 

@@ -1,10 +1,15 @@
 """The reference engine: a `Program` goes in, and `State`s that play it come out.
 
-`runner` runs blocks, `state` is the public face, `views` is the one door through which a seat
-learns anything, `refusals` explains illegal moves, and `autoplay` and `batch` let bots play.
+`runner` runs blocks, and `state` is the public face. `views` is the one door through which a seat
+learns anything, as typed values, which `to_json` writes out. `refusals` explains illegal moves,
+`editing` sets positions up for scenarios, and `autoplay` and `batch` let bots play.
+
+Only this package and `native` touch a position's memory. It has no words of its own: whoever starts
+a game hands it a `Wording`.
 """
 
 from interpreter.engine.runner import CHANCE, Move, Runner
 from interpreter.engine.state import State
+from interpreter.engine.views import FaceDown, Heard, Observation, Value
 
-__all__ = ["CHANCE", "Move", "Runner", "State"]
+__all__ = ["CHANCE", "FaceDown", "Heard", "Move", "Observation", "Runner", "State", "Value"]

@@ -3,13 +3,51 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import Protocol, TypeVar
 
+from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import CHANCE, Move, Runner, Tracer, set_fields
-from interpreter.engine.state import State
+from interpreter.engine.state import Loaded, State
 from interpreter.program import streams
 from interpreter.program.machine import Bot
-from interpreter.wording import Words
+
+Seated = TypeVar("Seated")
+
+
+def rotated(players: Sequence[Seated], turns: int) -> list[Seated]:
+    """Who sits where after so many turns of the table: player i at seat (i + turns) % seats."""
+    first = -turns % len(players)
+    return [*players[first:], *players[:first]]
+
+
+def weighted(stream: int, options: list[Move], weights: Sequence[int]) -> tuple[int, Move]:
+    """Draws one of the options. Gives the stream as it goes on, too."""
+    ends = list(accumulate(weights))
+    stream, drawn = streams.below(stream, ends[-1])
+    return stream, options[bisect_right(ends, drawn)]
+
+
+class SelfPlaying(Protocol):
+    @property
+    def state(self) -> State: ...
+    def pick(self) -> Move: ...
+    def play(self, move: Move, /) -> None: ...
+
+
+def positions(game: SelfPlaying) -> Iterator[State]:
+    """Plays to the end, and gives the one state as it stands now and again after each move."""
+    state = game.state
+    yield state
+    while not state.over:
+        game.play(game.pick())
+        yield state
+
+
+def play_out(game: SelfPlaying) -> int:
+    """Plays to the end, and gives the number of moves that seats made on the way."""
+    return sum(not (state.weights or state.over) for state in positions(game))
 
 
 class Autoplay:
@@ -18,21 +56,34 @@ class Autoplay:
     def __init__(
         self,
         runner: Runner,
-        words: Words,
+        words: Wording,
         seed: int,
         number: int = 0,
         rotate: bool = False,
         tracer: Tracer | None = None,
     ) -> None:
         program = runner.program
-        shift = -number % program.players if rotate else 0
-        self.seated: list[Bot] = program.bots[shift:] + program.bots[:shift]
+        self.seated = rotated(program.bots, number if rotate else 0)
         memory = program.memory.copy()
         for seat, bot in enumerate(self.seated):
             memory[bot.seat.offset] = seat
             memory[bot.stream.offset] = streams.stream(seed, number, seat + 1)
         self.chance = streams.stream(seed, number, streams.CHANCE_STREAM)
         self.state = State(runner, words, memory, tracer)
+
+    @classmethod
+    def start(
+        cls,
+        game: Loaded,
+        seed: int,
+        number: int,
+        rotate: bool = False,
+        tracer: Tracer | None = None,
+    ) -> Autoplay:
+        return cls(game.runner, game.words, seed, number, rotate, tracer)
+
+    def play(self, move: Move) -> None:
+        self.state.play(move)
 
     def pick(self) -> Move:
         """The next draw, or the move of the bot whose turn it is. It is not yet played."""
@@ -43,9 +94,8 @@ class Autoplay:
         weights = state.weights
         if state.racing:
             weights = [self.pace(move.values[0]) for move in state.options]
-        ends = list(accumulate(weights))
-        self.chance, drawn = streams.below(self.chance, ends[-1])
-        return state.options[bisect_right(ends, drawn)]
+        self.chance, move = weighted(self.chance, state.options, weights)
+        return move
 
     def pace(self, seat: int) -> int:
         return self.state.runner.meaning.value(self.seated[seat].pace)(self.state.memory)
@@ -60,7 +110,7 @@ class Autoplay:
         return best[index]
 
     def _score(self, state: State, bot: Bot, seat: int, move: Move) -> int:
-        action = state.runner.program.events[move.name]
+        action = state.program.events[move.name]
         if action not in bot.prefers:
             return 0
         set_fields(state.memory, action, (seat, *move.values))

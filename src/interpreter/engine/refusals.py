@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import random
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Protocol
 
 from interpreter.diagnostics import Fault, IllegalMove, RulesError, printable
 from interpreter.engine.runner import Move, Runner
@@ -15,15 +16,25 @@ from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.program.layouts import layout
 from interpreter.program.meaning import Meaning, Memory
-from interpreter.wording import Words
 
 LISTED = 12
 SHUFFLES = 40
 
 
+class Wording(Protocol):
+    """All that the engine needs of a language, for refusals, events' texts and the outcome."""
+
+    def phrase(self, key: str, /, **values: object) -> str: ...
+    def name(self, name: str, /) -> str: ...
+    def player(self, seat: int, /) -> str: ...
+    def listing(self, parts: Sequence[str], /) -> str: ...
+    def because(self, rule: str, section: Sequence[str], /) -> str: ...
+    def event(self, event: ir.Event, values: Sequence[int | None], /) -> str: ...
+
+
 def find(
     runner: Runner,
-    words: Words,
+    words: Wording,
     m: Memory,
     decision: ir.Ask | ir.Draw | None,
     options: list[Move],
@@ -39,7 +50,9 @@ def find(
         if found := next((each for each in options if fold(each.text) in wanted), None):
             return found
     if isinstance(decision, ir.Draw):
-        outcomes = ", ".join(map(str, options[:LISTED])) + ", ..." * (len(options) > LISTED)
+        outcomes = ", ".join(map(str, options[:LISTED]))
+        if len(options) > LISTED:
+            outcomes += ", ..."
         reason = words.phrase("not_an_outcome", move=text[:80], outcomes=outcomes)
     else:
         reason = next(_reasons(runner, words, m.copy(), decision, typed or [""]))
@@ -47,7 +60,7 @@ def find(
 
 
 def _reasons(
-    runner: Runner, words: Words, m: Memory, ask: ir.Ask, typed: list[str]
+    runner: Runner, words: Wording, m: Memory, ask: ir.Ask, typed: list[str]
 ) -> Iterator[str]:
     """Every reason that the mover may know, ending with one that says nothing."""
     offered = {choice.action.name.casefold(): choice for choice in ask.choices}
@@ -85,7 +98,7 @@ def _read(kind: t.Plain, word: str) -> int | None:
 
 
 def _broken(
-    runner: Runner, words: Words, m: Memory, action: str, requirements: list[ir.Requirement]
+    runner: Runner, words: Wording, m: Memory, action: str, requirements: list[ir.Requirement]
 ) -> Iterator[str]:
     for rule in requirements:
         with suppress(Fault):  # an earlier, secret requirement may be what keeps this one safe
@@ -95,7 +108,7 @@ def _broken(
                 yield because or words.phrase("breaks_rule", rule=rule.name)
 
 
-def _constraints(runner: Runner, words: Words, m: Memory, rule: ir.Requirement) -> str:
+def _constraints(runner: Runner, words: Wording, m: Memory, rule: ir.Requirement) -> str:
     """The reasons of the constraints that forbid the move alone, or else of the fewest together."""
     program, layouts = runner.program, runner.program.layouts
 

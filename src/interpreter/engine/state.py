@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol
 
-from interpreter.engine import refusals, views
+from interpreter.diagnostics import Diagnostic, Fault
+from interpreter.engine import refusals, to_json, views
+from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import CHANCE, Move, Runner, Told, Tracer, Turn
 from interpreter.program import machine as ir
 from interpreter.program.expressions import Var
 from interpreter.program.meaning import Memory
-from interpreter.wording import Words
+
+
+class Loaded(Protocol):
+    """A game that can be started."""
+
+    @property
+    def runner(self) -> Runner: ...
+    @property
+    def words(self) -> Wording: ...
 
 
 class State:
@@ -36,7 +46,7 @@ class State:
     def __init__(
         self,
         runner: Runner,
-        words: Words,
+        words: Wording,
         memory: Memory | None = None,
         tracer: Tracer | None = None,
     ) -> None:
@@ -44,12 +54,25 @@ class State:
         self.length = 0  # moves and draws so far
         self._advance(memory or runner.program.memory.copy(), 0)
 
+    @classmethod
+    def start(cls, game: Loaded, tracer: Tracer | None = None) -> State:
+        return cls(game.runner, game.words, tracer=tracer)
+
     def _advance(self, memory: Memory, block: int) -> None:
         """Runs on a copy of the memory, so that a fault changes nothing."""
         turn = Turn(self.tracer)
         self.at, self.options, self.weights = self.runner.run(memory, block, turn)
         self.memory = memory
         self.told: list[Told] = turn.told
+
+    @property
+    def program(self) -> ir.Program:
+        return self.runner.program
+
+    @property
+    def stop(self) -> ir.Exit:
+        """Where the flow stands: at a decision, even in a truncated game, or else at the end."""
+        return self.runner.exits[self.at]
 
     @property
     def decision(self) -> ir.Ask | ir.Draw | None:
@@ -91,6 +114,11 @@ class State:
         """Each seat's score; all 0 before the end."""
         return [int(score) for score in self.cells(self.runner.program.scores)]
 
+    @property
+    def ending(self) -> int:
+        """`WON`, `DRAWN` or `LOST`, once the game has ended."""
+        return self.memory[self.program.ending.offset]
+
     def cells(self, var: Var) -> Memory:
         return self.memory[var.offset : var.offset + var.size]
 
@@ -111,6 +139,12 @@ class State:
         return refusals.find(
             self.runner, self.words, self.memory, self.decision, self.options, move
         )
+
+    def legal_for(self, seat: int, ask: ir.Ask, move: str) -> Move:
+        """For a racer who has no legal move, and so is never asked: raises `IllegalMove`."""
+        memory = self.memory.copy()
+        memory[ask.seat.offset] = seat
+        return refusals.find(self.runner, self.words, memory, ask, [], move)
 
     def play(self, move: Move | str) -> None:
         """Raises `IllegalMove` or `Fault`, and then leaves the state as it was."""
@@ -143,25 +177,65 @@ class State:
         """Equal for equal positions of one game, however they came about."""
         return self.runner.key(self.memory, self.at)
 
+    def snapshot(self) -> tuple[ir.Ask, Memory, int]:
+        """Where a seat is to move: the position as the native engine takes it over."""
+        if not isinstance(ask := self.decision, ir.Ask):
+            raise ValueError("no seat is to move")
+        return ask, self.memory.copy(), self.length
+
+    def observe(self, seat: int | None) -> views.Observation:
+        """All that the seat may see now. `None` is an onlooker."""
+        actor, racing = self.actor, self.racing
+        return views.Observation(
+            seat,
+            None if actor == CHANCE or (racing and actor != seat) else actor,
+            # Also while a racer's move draws, or that would tell one private move from another.
+            racing or getattr(self.decision, "during_race", False),
+            self.over,
+            self.winners,
+            self.scores,
+            self.variables(seat),
+            self.derived(seat),
+        )
+
+    def variables(self, seat: int | None) -> dict[str, views.Value]:
+        """The `state` of an observation, alone."""
+        return views.variables(self.runner, self.memory, self._seat(seat))
+
+    def derived(self, seat: int | None) -> dict[str, views.Value]:
+        """The `view` of an observation, alone."""
+        return views.derived(self.runner, self.memory, self._seat(seat))
+
+    def heard(self, seat: int | None) -> list[views.Heard]:
+        """What the last move or draw told the seat. `None` is an onlooker."""
+        return [*views.heard(self.told, self._seat(seat))]
+
     def view(self, seat: int | None) -> dict[str, Any]:
         """All that the seat may see now, ready for JSON. `None` is an onlooker."""
-        actor = self.actor
-        return {
-            "seat": seat,
-            "actor": None if actor == CHANCE or (self.racing and actor != seat) else actor,
-            # Also while a racer's move draws, or that would tell one private move from another.
-            "racing": self.racing or getattr(self.decision, "during_race", False),
-            "over": self.over,
-            "winners": self.winners,
-            "scores": self.scores,
-            "state": views.variables(self.runner, self.memory, self._seat(seat)),
-            "view": views.derived(self.runner, self.memory, seat),
-        }
+        return to_json.observation(self.program, self.observe(seat))
 
     def events(self, seat: int | None) -> list[dict[str, Any]]:
         """What the last move or draw told the seat, ready for JSON. `None` is an onlooker."""
-        heard = views.heard(self.told, self._seat(seat))
-        return [views.event(self.runner.program, self.words, *each) for each in heard]
+        return [to_json.event(self.program, e, self.words.event(*e)) for e in self.heard(seat)]
+
+    def everything(self) -> dict[str, views.Value]:
+        """Every variable, secret or not. This is for the author, and never for a seat."""
+        return views.everything(self.program, self.memory)
+
+    def evaluate(self, query: ir.Query) -> int | tuple[int, ...]:
+        """Its value here, or one for each of its rows. It may read secrets."""
+        return views.answer(self.runner, self.memory, query)
+
+    def measures(self) -> dict[str, int]:
+        """Those that are not `none` in this game."""
+        declared, value = self.program.measures, self.runner.meaning.value
+        found = {name: int(value(query.value)(self.memory)) for name, query in declared.items()}
+        return {name: each for name, each in found.items() if each != declared[name].none}
+
+    def check_invariants(self) -> None:
+        for name, rule in self.program.invariants.items():
+            if not self.evaluate(rule):
+                raise Fault(Diagnostic(rule.span, f"the invariant `{name}` does not hold"))
 
     def _seat(self, seat: int | None) -> int | None:
         if seat is not None and seat not in range(players := self.runner.program.players):
@@ -177,5 +251,4 @@ class State:
             return words.phrase("wins", player=winners[0])
         if winners:
             return words.phrase("share_the_win", players=words.listing(winners))
-        lost = self.cells(self.runner.program.ending) == [ir.LOST]
-        return words.phrase("lost" if lost else "drawn") if self.over else ""
+        return words.phrase("lost" if self.ending == ir.LOST else "drawn") if self.over else ""

@@ -1,59 +1,82 @@
-"""What a seat may know, as JSON-ready data.
+"""What a seat may know, as typed values. This is the one door through which it learns anything.
 
-An item is its name, and a seat its number from 0. `per Player` gives a list, any other `per` an
-object, and a pile or list a list. A hidden value is `"?"`, and a hidden pile or list `{"?": size}`.
+A value is read together with its type from `program.types`. A single value is the integer that
+stores it, or None if the seat may not see it. A `per`, a pile and a list are tuples, and a pile or
+list that the seat may not see is `FaceDown`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from interpreter.engine.runner import Runner, Told
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.program.build import free
+from interpreter.program.expressions import Var
 from interpreter.program.meaning import Memory
-from interpreter.wording import Words
 
-HIDDEN = "?"
 KEPT_ANSWERS = 512
 
 
-def scalar(program: ir.Program, kind: t.Scalar, value: int) -> Any:
-    plain = t.plain(kind)
-    if isinstance(kind, t.Maybe) and value == kind.none:
-        return None
-    if isinstance(plain, t.Bool):
-        return bool(value)
-    return (
-        int(value) if isinstance(plain, t.Number) or plain is program.player else kind.show(value)
-    )
+@dataclass(frozen=True)
+class FaceDown:
+    """A pile or list of which only the size shows."""
+
+    size: int
 
 
-def decode(program: ir.Program, kind: t.Type, m: Memory, at: int, seen: Iterable[bool]) -> Any:
-    """The value stored from `at` on. `seen` has an entry for each outermost index."""
+Value = int | None | FaceDown | tuple["Value", ...]
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that one seat sees of a position. Seat None is an onlooker."""
+
+    seat: int | None
+    actor: int | None  # None for chance, and for another seat in a race
+    racing: bool
+    over: bool
+    winners: list[int]
+    scores: list[int]
+    state: dict[str, Value]
+    view: dict[str, Value]
+
+
+class Heard(NamedTuple):
+    """An event as it reached a seat, with None for each value that did not."""
+
+    event: ir.Event
+    values: tuple[int | None, ...]
+
+
+def view_type(query: ir.Query) -> t.Type:
+    """Of an entry of the `view` section. A list of capacity 0 has no fixed length."""
+    return query.type if query.clauses is None else t.List(query.type, 0)
+
+
+def _read(kind: t.Type, m: Memory, at: int, seen: list[bool]) -> Value:
+    """The value stored from `at` on. `seen` has one entry, or one for each outermost index."""
     if isinstance(kind, t.Per):
-        size, seen = t.cells(kind.of), list(seen)
-        seen *= t.width(kind.index) if len(seen) == 1 else 1
-        if isinstance(of := kind.of, t.Scalar):  # the usual case, and a board has many
-            entries = [scalar(program, of, m[at + i]) if s else HIDDEN for i, s in enumerate(seen)]
-        else:
-            entries = [decode(program, of, m, at + i * size, [s]) for i, s in enumerate(seen)]
-        if kind.index is program.player:
-            return entries
-        return dict(zip(map(kind.index.show, t.values(kind.index)), entries, strict=True))
+        if len(seen) == 1:
+            seen = seen * t.width(kind.index)
+        if isinstance(kind.of, t.Scalar):  # the usual case, and a board has many
+            return tuple([int(m[cell]) if shows else None for cell, shows in enumerate(seen, at)])
+        size = t.cells(kind.of)
+        return tuple([_read(kind.of, m, at + i * size, [shows]) for i, shows in enumerate(seen)])
     if not all(seen):
-        return HIDDEN if isinstance(kind, t.Scalar) else {HIDDEN: m[at]}
+        return None if isinstance(kind, t.Scalar) else FaceDown(m[at])
     if isinstance(kind, t.Pile):
         held = zip(t.values(kind.of), m[at + 1 : at + t.cells(kind)], strict=True)
-        return [scalar(program, kind.of, value) for value, copies in held for _ in range(copies)]
+        return tuple([value for value, copies in held for _ in range(copies)])
     if isinstance(kind, t.List):
-        return [scalar(program, kind.of, value) for value in m[at + 1 : at + 1 + m[at]]]
-    return scalar(program, kind, m[at])
+        return tuple(map(int, m[at + 1 : at + 1 + m[at]]))
+    return int(m[at])
 
 
-def variables(runner: Runner, m: Memory, seat: int | None) -> dict[str, Any]:
+def variables(runner: Runner, m: Memory, seat: int | None) -> dict[str, Value]:
     """An onlooker sees what every seat sees."""
     program, found = runner.program, {}
     for name, variable in program.variables.items():
@@ -66,29 +89,36 @@ def variables(runner: Runner, m: Memory, seat: int | None) -> dict[str, Any]:
             for m[variable.viewer.offset] in range(program.players) if seat is None else [seat]:
                 by_all = by_all and bool(visible(m))
             seen.append(by_all)
-        found[name] = decode(program, variable.type, m, variable.var.offset, seen)
+        found[name] = _read(variable.type, m, variable.var.offset, seen)
     return found
 
 
-def everything(program: ir.Program, m: Memory) -> dict[str, Any]:
+def everything(program: ir.Program, m: Memory) -> dict[str, Value]:
     """Every variable, secret or not. This is for the author, and never for a seat."""
-    declared = program.variables.items()
-    return {name: decode(program, v.type, m, v.var.offset, [True]) for name, v in declared}
+    return {name: _read(v.type, m, v.var.offset, [True]) for name, v in program.variables.items()}
 
 
-def answer(runner: Runner, m: Memory, query: ir.Query) -> Any:
+def of_layout(program: ir.Program, layout: Mapping[tuple[Var, int], int]) -> dict[str, Value]:
+    """The variables that a layout of the setup constraints sets, secret or not."""
+    memory = program.memory.copy()
+    for (var, index), value in layout.items():
+        memory[var.offset + index] = value
+    values = everything(program, memory)
+    return {name: values[name] for name, v in program.variables.items() if (v.var, 0) in layout}
+
+
+def answer(runner: Runner, m: Memory, query: ir.Query) -> int | tuple[int, ...]:
     value = runner.meaning.value(query.value)
     if query.clauses is None:
-        return scalar(runner.program, query.type, value(m))
-    rows = runner.meaning.rows(query.clauses)
-    return [scalar(runner.program, query.type, value(m)) for _ in rows(m)]
+        return int(value(m))
+    return tuple([int(value(m)) for _ in runner.meaning.rows(query.clauses)(m)])
 
 
-def derived(runner: Runner, m: Memory, seat: int | None) -> dict[str, Any]:
+def derived(runner: Runner, m: Memory, seat: int | None) -> dict[str, Value]:
     """The `view` section. An onlooker gets the entries that do not depend on `player`."""
     program = runner.program
     m[program.viewer.offset] = seat or 0
-    found = {}
+    found: dict[str, Value] = {}
     for name, query in program.views.items():
         if name not in runner.answers:
             runner.answers[name] = tuple(free(query.clauses or (), query.value)), {}
@@ -100,29 +130,22 @@ def derived(runner: Runner, m: Memory, seat: int | None) -> dict[str, Any]:
         key = tuple(cell for var in reads for cell in m[var.offset : var.offset + var.size])
         if len(known) > KEPT_ANSWERS or any(var in program.layouts.placed for var in reads):
             known.clear()
-        value = known[key] = known[key] if key in known else answer(runner, m, query)
-        found[name] = value.copy() if isinstance(value, list) else value
+        if not isinstance(value := known.get(key), int | tuple):
+            value = known[key] = answer(runner, m, query)
+        found[name] = value
     return found
 
 
-def heard(told: Iterable[Told], seat: int | None) -> Iterator[tuple[ir.Event, list[int | None]]]:
-    """The events that reach a seat, with `None` for each value that does not."""
-    for each, values, hears in told:
+def heard(told: Iterable[Told], seat: int | None) -> Iterator[Heard]:
+    """The events that reach a seat."""
+    for event, values, hears in told:
         if hears[-1 if seat is None else seat]:
-            pairs = zip(each.fields, values, strict=True)
-            yield each, [None if f.private and values[0] != seat else v for f, v in pairs]
+            pairs, own = zip(event.fields, values, strict=True), values[:1] == (seat,)
+            yield Heard(event, tuple([None if f.private and not own else int(v) for f, v in pairs]))
 
 
-def event(
-    program: ir.Program, words: Words, told: ir.Event, values: Sequence[int | None]
-) -> dict[str, Any]:
-    return {
-        "name": told.name,
-        "move": told.is_move,
-        "values": {
-            field.name: HIDDEN if value is None else scalar(program, field.type, value)
-            for field, value in zip(told.fields, values, strict=True)
-        },
-        "text": words.event(told, values),
-        "fleeting": told.fleeting,
-    }
+def decode(program: ir.Program, kind: t.Type, m: Memory, at: int, seen: list[bool]) -> object:
+    """As JSON. `of_layout` with `to_json.variables` replaces this."""
+    from interpreter.engine import to_json
+
+    return to_json.value(program, kind, _read(kind, m, at, seen))

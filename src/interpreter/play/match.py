@@ -8,7 +8,7 @@ from typing import Any
 from interpreter.bots import HUMAN, Agent, Lineup, Searcher
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, Move, State
-from interpreter.engine.autoplay import Autoplay
+from interpreter.engine.autoplay import Autoplay, play_out, rotated
 from interpreter.engine.runner import Tracer
 from interpreter.program import streams
 from interpreter.program.secrets import first_secret
@@ -26,14 +26,11 @@ class Match:
         tracer: Tracer | None = None,
     ) -> None:
         self.game, self.seed, self.number = lineup.game, seed, number
-        shift = -number % self.game.players if rotate else 0
-        self.names = lineup.names[shift:] + lineup.names[:shift]
-        outside = lineup.outside[shift:] + lineup.outside[:shift]
+        turns = number if rotate else 0
+        self.names, outside = rotated(lineup.names, turns), rotated(lineup.outside, turns)
         self._outside = [each() if isinstance(each, type) else each for each in outside]
         self.humans = [seat for seat, each in enumerate(self._outside) if each == HUMAN]
-        self._start = partial(
-            Autoplay, self.game.runner, self.game.words, seed, number, rotate, tracer
-        )
+        self._start = partial(Autoplay.start, self.game, seed, number, rotate, tracer)
         self._begin()
 
     def _begin(self) -> None:
@@ -76,6 +73,10 @@ class Match:
         self._actors.append(actor)
         for seat, events in self._unread.items():
             events += self.state.events(seat)
+
+    def finish(self) -> int:
+        """Lets chance and the bots play to the end. Gives the number of moves that seats made."""
+        return play_out(self)
 
     def follow(self, move: Move | str) -> None:
         """Plays a move of an earlier sitting, and spends the randomness that it spent then."""

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from interpreter.bots import HUMAN, Lineup
 from interpreter.diagnostics import (
-    Diagnostic,
     Fault,
     IllegalMove,
     OptionError,
@@ -18,7 +17,7 @@ from interpreter.diagnostics import (
     printable,
 )
 from interpreter.engine import Move, State
-from interpreter.engine.batch import measures
+from interpreter.engine.autoplay import rotated
 from interpreter.game import Game, Options
 from interpreter.limits import DEFAULT_LIMITS, Limits
 from interpreter.play.match import Match
@@ -121,14 +120,12 @@ def of_seed(lineup: Lineup, seed: int, number: int = 0, rotate: bool = False) ->
     try:
         match = Match(lineup, seed, number, rotate)
     except Fault:
-        shift = -number % lineup.game.players if rotate else 0
-        seats = (*lineup.names[shift:], *lineup.names[:shift])
+        seats = tuple(rotated(lineup.names, number if rotate else 0))
         return make(lineup.game, [], Seating(seats, seed, number), faulted=True)
     try:
-        while not match.state.over:
-            match.play(match.pick())
+        match.finish()
         if not match.state.truncated:
-            measures(match.state)
+            match.state.measures()
     except Fault:
         return of_match(match, faulted=True)
     return of_match(match)
@@ -177,18 +174,17 @@ def _positions(record: Record, game: Game, faulted: bool) -> Iterator[State]:
     def trace(mark: Mark, memory: object) -> None:
         marks.add(mark.kind)
 
-    state = State(game.runner, game.words, tracer=trace if faulted else None)
+    state = State.start(game, trace if faulted else None)
     yield state
     for move in record.moves:
         state.play(move)
         yield state
     if faulted:
         _seek_fault_of_bots(record, game)
-        for name, rule in game.program.invariants.items() if "flow" in marks else ():
-            if not game.runner.meaning.value(rule.value)(state.memory):
-                raise Fault(Diagnostic(rule.span, f"the invariant `{name}` does not hold"))
+        if "flow" in marks:
+            state.check_invariants()
         if state.over and not state.truncated:
-            measures(state)
+            state.measures()
 
 
 def _seek_fault_of_bots(record: Record, game: Game) -> None:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from interpreter.diagnostics import Span
-from interpreter.engine import views
+from interpreter.engine import to_json
 from interpreter.read import declarations
 from interpreter.read.nodes import Map
 from interpreter.table.timeline import Timeline
@@ -24,7 +24,7 @@ def designers_view(timeline: Timeline) -> dict[str, Any]:
         lines = span.source.lines[first - 1 : span.line + CONTEXT_LINES]
         running = {**_cited(span, places), "first": first, "lines": lines}
     return {
-        "state": views.everything(timeline.game.program, state.memory),
+        "state": to_json.variables(state.program, state.everything()),
         "running": running,
         "trail": [_cited(mark.span, places) for mark in timeline.trail if mark.kind != "flow"],
     }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from interpreter.engine import views
+from interpreter.engine import to_json, views
 from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.read.nodes import Map, Text
@@ -82,7 +82,7 @@ class _Builder:
 
         def attribute(name: str, value: int) -> Any:
             of, table = kind.attributes[name]
-            return views.scalar(self.program, of, table[value])
+            return to_json.value(self.program, of, table[value])
 
         return {
             "is": "items",
@@ -164,7 +164,7 @@ class _Builder:
         fact = Text(f"0 in {parameter.value}", parameter.span)
         game = self.game.changed(queries=(fact,), bots=())
         query = game.program.queries[fact].sides[1]
-        return list(views.answer(game.runner, game.program.memory.copy(), query))
+        return list(views.answer(game.runner, game.program.memory.copy(), query))  # type: ignore[arg-type]
 
 
 def _same_places(first: Thing, second: Thing) -> bool:

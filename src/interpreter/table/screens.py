@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from interpreter.engine.views import variables
+from interpreter.engine.to_json import variables
 from interpreter.table.designer import designers_view
 from interpreter.table.timeline import Event, Heard, Timeline
 
@@ -75,7 +75,7 @@ class Screen:
             and not any(heard.get(seat) for heard in told for seat in self.seats)
             and all(last[key] == value for key, value in extra.items())
             and all(
-                own["state"] == variables(state.runner, state.memory, own["seat"])
+                own["state"] == variables(state.program, state.variables(own["seat"]))
                 and own["moves"] == timeline.choices(own["seat"])
                 and own["offers"] == timeline.offers(own["seat"])
                 for own in last["seats"]

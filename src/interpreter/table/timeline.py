@@ -9,7 +9,7 @@ from typing import Any
 
 from interpreter.bots import Lineup
 from interpreter.diagnostics import Fault, IllegalMove
-from interpreter.engine import CHANCE, Move, State, refusals, views
+from interpreter.engine import CHANCE, Move, State
 from interpreter.play.match import Match
 from interpreter.program.machine import Ask, Draw, Mark
 from interpreter.wording import Words
@@ -100,7 +100,7 @@ class Timeline:
         heard: Heard = {}
         worded: dict[object, list[Event]] = {}  # most events are the same for all who hear them
         for viewer in self._viewers if self.state.told else ():
-            key = tuple((e.name, *values) for e, values in views.heard(self.state.told, viewer))
+            key = tuple(self.state.heard(viewer))
             if key not in worded:
                 worded[key] = [e for e in self.state.events(viewer) if e["name"] != self._idling]
             heard[viewer] = worded[key]
@@ -166,9 +166,7 @@ class Timeline:
             return state.legal(text)
         if (ask := self._ask(seat)) is None:
             raise IllegalMove(self.words.phrase("table_not_your_turn"))
-        memory = self.state.memory.copy()
-        memory[ask.seat.offset] = seat
-        return refusals.find(self.state.runner, self.words, memory, ask, [], text)
+        return self.state.legal_for(seat, ask, text)
 
     def choices(self, seat: int) -> list[str]:
         """A person waits by doing nothing, so that move is left out."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from interpreter.diagnostics import IllegalMove
-from interpreter.engine import Move, State, views
+from interpreter.engine import Move, State, to_json
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.terminal.keyboard import ARROWS
@@ -288,7 +288,7 @@ class Chooser:
             label = text(each.word)
             if field:
                 label = looks.full(
-                    field.type, views.scalar(looks.game.program, field.type, each.value)
+                    field.type, to_json.value(looks.game.program, field.type, each.value)
                 )
             offer = joined([text(f"[{each.tag}]" if each.tag else "", "bold"), label])
             offer.stylize("reverse" if each == current else "")

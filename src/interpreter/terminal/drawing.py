@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from interpreter.engine.views import HIDDEN
+from interpreter.engine.to_json import HIDDEN
 from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.terminal.looks import Looks, flowed, joined, text

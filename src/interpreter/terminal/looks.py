@@ -11,7 +11,7 @@ import webcolors  # type: ignore[import-untyped]
 from rich.text import Text
 
 from interpreter.diagnostics import printable
-from interpreter.engine.views import HIDDEN
+from interpreter.engine.to_json import HIDDEN
 from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.read import nodes

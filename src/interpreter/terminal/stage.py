@@ -12,7 +12,7 @@ from typing import Any
 from rich.text import Text
 
 from interpreter.engine import State
-from interpreter.engine.views import HIDDEN
+from interpreter.engine.to_json import HIDDEN
 from interpreter.program import types as t
 from interpreter.terminal.drawing import draw_view
 from interpreter.terminal.keyboard import Keyboard

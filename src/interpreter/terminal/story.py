@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.text import Text
 
-from interpreter.engine import State, views
+from interpreter.engine import State
 from interpreter.program import types as t
 from interpreter.terminal.drawing import draw_view
 from interpreter.terminal.looks import Looks, wrapped
@@ -72,7 +72,7 @@ class Story:
         self.state = state
         if events := state.events(None):
             before = self._seen
-            self._seen = views.variables(state.runner, state.memory, None) if state.racing else None
+            self._seen = state.variables(None) if state.racing else None
             add_events(self._all, self.looks, events)
             if state.racing and self._seen == before and events[0]["move"]:
                 self._idle += 1

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
 
 from interpreter.diagnostics import Fault, Span
-from interpreter.engine import CHANCE, State, views
+from interpreter.engine import CHANCE, FaceDown, Heard, State, Value, views
 from interpreter.engine.runner import Tracer
+from interpreter.engine.to_json import HIDDEN
 from interpreter.game import Game
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.testing import spelling
 from interpreter.testing.findings import Finding, mismatch
+from interpreter.testing.rehearsal import Rehearsal
 from interpreter.testing.scenarios import Scenario, Step
-from interpreter.testing.stage import Stage
 
 Findings = Iterator[Finding]
 _SIGHTS = {"sees": ("all", "this is hidden"), "cannot_see": ("nothing", "this can be seen")}
@@ -27,71 +27,69 @@ def run(game: Game, scenario: Scenario, tracer: Tracer) -> list[Finding]:
     found: list[Finding] = []
     here: Span = scenario.name.span
     try:
-        stage = Stage(game, scenario, tracer)
+        rehearsal = Rehearsal(game, scenario, tracer)
         for step in scenario.steps:
             here = (step.move or step.key).span
             if step.move:
-                stage.play(step.move)
+                rehearsal.play(step.move)
             elif step.kind == "given":
-                stage.change(step.entries[0])
+                rehearsal.change(step.entries[0])
             else:
-                found += _CHECKS[step.kind](stage, step)
+                found += _CHECKS[step.kind](rehearsal, step)
     except Finding as failure:
         found.append(failure)
     except Fault as fault:
         cause = fault.diagnostics[0]
-        notes = ((here, "the scenario had come this far"),) * (here[:2] != cause.span[:2])
+        notes = [(here, "the scenario had come this far")] if here[:2] != cause.span[:2] else []
         found.append(Finding(cause._replace(notes=(*cause.notes, *notes))))
     return found
 
 
 def _shown(state: State, query: ir.Query) -> str:
-    meaning, m = state.runner.meaning, state.memory
-    value = meaning.value(query.value)
-    if query.clauses is None:
-        return query.type.show(int(value(m)))
-    return _listed(query.type.show(int(value(m))) for _ in meaning.rows(query.clauses)(m))
+    value = state.evaluate(query)
+    return (
+        query.type.show(value) if isinstance(value, int) else _listed(map(query.type.show, value))
+    )
 
 
 def _listed(entries: Iterable[object]) -> str:
     return f"[{', '.join(map(str, entries))}]"
 
 
-def _expect(stage: Stage, step: Step) -> Findings:
+def _expect(rehearsal: Rehearsal, step: Step) -> Findings:
     for fact in step.entries:
-        query = stage.program.queries[fact]
-        holds = stage.runner.meaning.value(query.value)
-        if holds(stage.state.memory):
+        query = rehearsal.program.queries[fact]
+        if rehearsal.state.evaluate(query):
             continue
         actual, hint = {}, ""
         for side in query.sides:
             with suppress(Fault):  # an `and` may be what kept this side from being worked out
-                value = _shown(stage.state, side)
+                value = _shown(rehearsal.state, side)
                 if value.split() != side.name.split():
                     actual[side.name] = f"{side.name} is {value}"
         with suppress(Fault):
-            (ahead := stage.ahead()).settle()
-            if holds(ahead.state.memory):
+            (ahead := rehearsal.ahead()).settle()
+            if ahead.state.evaluate(query):
                 hint = "it holds after the draws that come next; add those, or `chance`, to `play`"
         said = ", ".join(actual.values()) or "it is false"
         yield mismatch(query.span, "this does not hold", " ".join(query.name.split()), said, hint)
 
 
-def _legal(stage: Stage, step: Step) -> Findings:
+def _legal(rehearsal: Rehearsal, step: Step) -> Findings:
     for entry in step.entries:
         try:
-            stage.ahead().allowed(entry)
+            rehearsal.ahead().allowed(entry)
         except Finding as failure:
             yield failure
 
 
-def _illegal(stage: Stage, step: Step) -> Findings:
+def _illegal(rehearsal: Rehearsal, step: Step) -> Findings:
     for entry in step.entries:
-        words, ahead = spelling.move(stage.program, entry), stage.ahead()
+        words, ahead = spelling.move(rehearsal.program, entry), rehearsal.ahead()
         ahead.ready_for(words)
         text, state = " ".join(words), ahead.state
         expected = f"`{text}` is refused"
-        if state.over or spelling.is_draw(stage.program, words) != (state.actor == CHANCE):
+        if state.over or spelling.is_draw(rehearsal.program, words) != (state.actor == CHANCE):
             message = "nothing of this kind can be played here, so this tests no rule"
             hint = "check that with `over` or `to_move`"
             yield mismatch(entry.span, message, expected, ahead.standing(), hint)
@@ -100,9 +98,9 @@ def _illegal(stage: Stage, step: Step) -> Findings:
             yield mismatch(entry.span, "this is legal", expected, actual)
 
 
-def _odds(stage: Stage, step: Step) -> Findings:
+def _odds(rehearsal: Rehearsal, step: Step) -> Findings:
     for key, entry in step.keyed():
-        words, ahead = spelling.move(stage.program, key), stage.ahead()
+        words, ahead = spelling.move(rehearsal.program, key), rehearsal.ahead()
         ahead.ready_for(words)
         odds = {move.text: chance for move, chance in ahead.state.odds().items()}
         wanted, actual = Fraction("".join(entry.value.split())), odds.get(" ".join(words), 0)
@@ -111,43 +109,42 @@ def _odds(stage: Stage, step: Step) -> Findings:
             yield mismatch(key.span, "the odds differ", str(wanted), said)
 
 
-def _to_move(stage: Stage, step: Step) -> Findings:
-    ahead, seat = stage.ahead(), int(step.entries[0].value)
+def _to_move(rehearsal: Rehearsal, step: Step) -> Findings:
+    ahead, seat = rehearsal.ahead(), int(step.entries[0].value)
     ahead.settle()
     if ahead.state.actor != seat - 1:
         message = "that seat is not asked next"
         yield mismatch(step.key.span, message, f"seat {seat} is to move", ahead.standing())
 
 
-def _over(stage: Stage, step: Step) -> Findings:
-    if step.holder.flag("over") != stage.state.over:
+def _over(rehearsal: Rehearsal, step: Step) -> Findings:
+    if step.holder.flag("over") != rehearsal.state.over:
         said = "the game is over", "the game goes on"
-        actual, expected = said if stage.state.over else said[::-1]
-        yield mismatch(step.key.span, actual, expected, stage.standing())
+        actual, expected = said if rehearsal.state.over else said[::-1]
+        yield mismatch(step.key.span, actual, expected, rehearsal.standing())
 
 
-def _outcome(stage: Stage, step: Step) -> Findings:
+def _outcome(rehearsal: Rehearsal, step: Step) -> Findings:
     """`winners` and `scores`."""
-    state, wanted = stage.state, [int(entry.value) for entry in step.entries]
+    state, wanted = rehearsal.state, [int(entry.value) for entry in step.entries]
     actual = state.scores
     if step.kind == "winners":
         wanted, actual = sorted(set(wanted)), [seat + 1 for seat in state.winners]
     if not state.over or state.truncated:
         expected = f"the game is over, and the {step.kind} are {_listed(wanted)}"
-        yield mismatch(step.key.span, "the game has not ended", expected, stage.standing())
+        yield mismatch(step.key.span, "the game has not ended", expected, rehearsal.standing())
     elif actual != wanted:
         yield mismatch(step.key.span, f"the {step.kind} differ", _listed(wanted), _listed(actual))
 
 
-def _sight(stage: Stage, step: Step) -> Findings:
+def _sight(rehearsal: Rehearsal, step: Step) -> Findings:
     """`sees` and `cannot_see`, judged from the view that the seat really gets."""
     for who, entry in step.keyed():
-        variable, index = spelling.place(stage.program, entry)
-        for seat in spelling.seats(stage.program, who):
-            value = stage.state.view(seat)["state"][variable.name]
-            parts = [value]
-            if isinstance(variable.type, t.Per):
-                parts = list(value.values() if isinstance(value, dict) else value)
+        variable, index = spelling.place(rehearsal.program, entry)
+        for seat in spelling.seats(rehearsal.program, who):
+            value = rehearsal.state.variables(seat)[variable.name]
+            parts = value if isinstance(variable.type, t.Per) else (value,)
+            assert isinstance(parts, tuple)
             seen = {not _is_hidden(part) for part in (parts if index is None else [parts[index]])}
             if seen != {step.kind == "sees"}:
                 wanted, message = _SIGHTS[step.kind]
@@ -158,18 +155,18 @@ def _sight(stage: Stage, step: Step) -> Findings:
                 )
 
 
-def _is_hidden(value: Any) -> bool:
-    if isinstance(value, dict):
-        return views.HIDDEN in value or any(map(_is_hidden, value.values()))
-    return any(map(_is_hidden, value)) if isinstance(value, list) else bool(value == views.HIDDEN)
+def _is_hidden(value: Value) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_is_hidden, value))
+    return value is None or isinstance(value, FaceDown)
 
 
-def _hearing(stage: Stage, step: Step) -> Findings:
+def _hearing(rehearsal: Rehearsal, step: Step) -> Findings:
     """`told` and `not_told`."""
     for who, entry in step.keyed():
-        words = spelling.event(stage.program, entry)
-        for seat in spelling.seats(stage.program, who):
-            heard = [_spelt(*each) for each in views.heard(stage.told, seat)]
+        words = spelling.event(rehearsal.program, entry)
+        for seat in spelling.seats(rehearsal.program, who):
+            heard = [_spelt(each) for each in views.heard(rehearsal.told, seat)]
             if any(each[: len(words)] == words for each in heard) != (step.kind == "told"):
                 was, was_not = ("is", "is not") if step.kind == "told" else ("is not", "is")
                 listed = ", ".join(f"`{' '.join(each)}`" for each in heard) or "nothing"
@@ -181,13 +178,14 @@ def _hearing(stage: Stage, step: Step) -> Findings:
                 )
 
 
-def _spelt(event: ir.Event, values: list[int | None]) -> list[str]:
+def _spelt(heard: Heard) -> list[str]:
     """An action is spelt as its move is, without the mover."""
+    event, values = heard
     pairs = [*zip(event.fields, values, strict=True)][event.is_move :]
-    return [event.name, *(views.HIDDEN if v is None else f.type.show(int(v)) for f, v in pairs)]
+    return [event.name, *(HIDDEN if v is None else f.type.show(v) for f, v in pairs)]
 
 
-_CHECKS: dict[str, Callable[[Stage, Step], Findings]] = {
+_CHECKS: dict[str, Callable[[Rehearsal, Step], Findings]] = {
     "expect": _expect,
     "legal": _legal,
     "illegal": _illegal,

@@ -6,26 +6,23 @@ import json
 from collections.abc import Hashable
 
 from interpreter.diagnostics import Diagnostic, Fault, Span
-from interpreter.engine import Move, State, views
-from interpreter.engine.batch import measures
+from interpreter.engine import Move, State
 from interpreter.program import machine as ir
 
 
 def inspect(state: State, in_flow: bool, thorough: bool = True) -> None:
     """Evaluates the rules that moves alone never do: invariants, views and measures."""
-    runner, program = state.runner, state.runner.program
+    program = state.program
     # A draw can come in the middle of a statement, when a card is neither here nor there.
     if in_flow and not state.weights:
-        for name, rule in program.invariants.items():
-            if not runner.meaning.value(rule.value)(state.memory):
-                raise Fault(Diagnostic(rule.span, f"the invariant `{name}` does not hold"))
+        state.check_invariants()
     if thorough:
         for seat in (*range(program.players), None):
             json.dumps([state.view(seat), state.events(seat)])
     elif program.views and not state.weights:
-        views.derived(runner, state.memory, state.actor or 0)
+        state.derived(state.actor or 0)
     if state.over and not state.truncated:
-        measures(state)
+        state.measures()
 
 
 class Consistency:
@@ -84,6 +81,6 @@ def trap(state: State, effort: int) -> set[Hashable]:
 
 
 def waiting_at(state: State) -> Span:
-    jump = state.runner.exits[state.at]
+    jump = state.stop
     assert isinstance(jump, ir.Ask | ir.Draw)
     return jump.site.span

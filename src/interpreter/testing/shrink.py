@@ -55,7 +55,7 @@ class _Replayer:
         self.in_flow = self.in_flow or mark.kind == "flow"
 
     def start(self) -> _Position:
-        state = State(self.game.runner, self.game.words, tracer=self._trace)
+        state = State.start(self.game, self._trace)
         inspect(state, self.in_flow)
         return _Position(state, self.in_flow)
 

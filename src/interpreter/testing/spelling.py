@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span, error, suggest
-from interpreter.engine.views import HIDDEN
+from interpreter.engine.to_json import HIDDEN
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.read.nodes import Text
