@@ -183,3 +183,11 @@ def test_an_added_variable_does_not_hide_the_difference_in_play():
 )
 def test_mistakes_on_the_command_line(capsys, arguments, said):
     assert said in run(capsys, "diff", *arguments.split(), status=2)
+
+
+def test_a_word_that_gains_forms_is_one_change():
+    rules = "components: {Bird: [owl]}\nflow: win 1\nwords:\n  de:\n    names:\n      owl: "
+    a, b = game_of(rules + "Eule"), game_of(rules + "{word: Eule, the: die Eule}")
+    (change,) = diff(a, b).wording
+    assert change.name == "words.de.names.owl"
+    assert (change.a.text, change.b.text) == ("Eule", "{word: Eule, the: die Eule}")

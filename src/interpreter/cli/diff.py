@@ -20,6 +20,7 @@ from interpreter.cli.options import Shared, pairs, say
 from interpreter.cli.reports import Output, check_outputs, deliver, plan_options, playing
 from interpreter.diagnostics import OptionError, suggest
 from interpreter.game import Game
+from interpreter.model import model_of
 from interpreter.play import record_files, records
 from interpreter.read.files import SUFFIXES, find
 from interpreter.report.differences import Differences
@@ -59,8 +60,9 @@ def command(
     """
     sys.set_int_max_str_digits(0)  # a large deck's count has more digits than Python will print
     sides = (BASE, a) if b is None else (a, b)
-    first, second = _seated(*(_side(shared, file, side) for side in sides))
-    names = _names(file if b is None and _is_file(shared, file, a) else sides[0], sides[1])
+    variants = list(model_of(shared.read(file), limits=shared.options.limits).variants)
+    first, second = _seated(*(_side(shared, file, variants, side) for side in sides))
+    names = _names(file if b is None and _is_file(variants, a) else sides[0], sides[1])
     check_outputs(html, record)
     played = None
     if plan.games:
@@ -85,17 +87,17 @@ def _names(a: str, b: str) -> tuple[str, str]:
     return (a, b) if short[0] == short[1] else short
 
 
-def _is_file(shared: Shared, file: str, side: str) -> bool:
-    if side == BASE or side in shared.read(file).variants:
+def _is_file(variants: list[str], side: str) -> bool:
+    if side == BASE or side in variants:
         return False
     with suppress(OptionError):
         return bool(find(side))
     return side.lower().endswith(SUFFIXES)
 
 
-def _side(shared: Shared, file: str, side: str) -> Game:
-    options, variants = shared.options, shared.read(file).variants
-    if _is_file(shared, file, side):
+def _side(shared: Shared, file: str, variants: list[str], side: str) -> Game:
+    options = shared.options
+    if _is_file(variants, side):
         file = side
     elif typed(side) in map(typed, options.variants):
         raise OptionError(f"--variant holds for both sides, so it cannot name the side `{side}`")

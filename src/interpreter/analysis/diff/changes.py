@@ -1,30 +1,27 @@
-"""Lists the named rules that two documents state differently, apart from their mere wording.
+"""Lists the named rules that two games state differently, apart from their mere wording.
 
 This is for people to read. No proof rests on it, since texts can mislead.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from interpreter.diagnostics import RulesError
 from interpreter.game import Game
-from interpreter.read import declarations, main_key
-from interpreter.read.document import TIES, Address, bare, place_of
-from interpreter.read.nodes import Map, Node, Seq, Text
+from interpreter.model import declarations as d
+from interpreter.model.declarations import Address, Declaration, Written
+from interpreter.model.reading import code
+from interpreter.read.nodes import Text
 from interpreter.read.translations import full_key
-from interpreter.read.variants import WORDING
-from interpreter.syntax import Syntax, parse
-from interpreter.syntax.parser import Start
+from interpreter.syntax.tree import structure
+from interpreter.wording import ENGLISH, typed
 
-GRAMMARS: dict[str, Start] = {
-    **dict.fromkeys(("do", "notices"), "statements"),
-    **dict.fromkeys(("type", "with"), "type_only"),
-}
 # Where the order of the names has a meaning: in moves and their texts, in faults, in first values.
 ORDERED = ("actions", "choose", "require", "state")
+HEADING = ("name", "language", "about", "cite", "assumed", "ambiguous", "try")
 
 
 @dataclass(frozen=True)
@@ -56,22 +53,23 @@ class Change:
         return {"name": self.name, "a": self.a, "b": self.b}
 
 
-@dataclass(frozen=True)
-class _Rule:
-    written: Address  # with a definition's or step's arguments
-    declaration: Map
-    parts: dict[str, Node]  # without the declarations inside it
+class _Rule(NamedTuple):
+    declaration: Declaration
+    parts: Mapping[str, Written]  # as it is played: with its arguments, or the value that was set
 
 
 def _rules(game: Game) -> dict[Address, _Rule]:
     found = {}
-    for path, declaration in declarations(game.document):
-        parts = {k: v for k, v in declaration.values.items() if not place_of((*path, k))}
-        if bare(path[-1]) != path[-1]:
-            parts["arguments"] = Text(path[-1][len(bare(path[-1])) :].strip(), declaration.span)
-        if path[0] == "parameters" and path[1] in game.options.parameters:
-            parts["default"] = Text(game.options.parameters[path[1]], declaration.span)
-        found[tuple(map(bare, path))] = _Rule(path, declaration, parts)
+    for each in game.model.declarations:
+        parts = dict(each.written)
+        if isinstance(each, d.Definition | d.Routine) and each.parameters:
+            text = f"({', '.join(each.parameters)})"
+            parts["arguments"] = Written(each.span, each.span, text, each.parameters)
+        if each.path[0] == "parameters" and each.name in game.options.parameters:
+            text = game.options.parameters[each.name]
+            meaning = structure(code(Text(text, each.span)))
+            parts["default"] = Written(each.span, each.span, text.strip(), meaning)
+        found[each.path] = _Rule(each, parts)
     return found
 
 
@@ -84,107 +82,101 @@ def changes(a: Game, b: Game) -> tuple[list[Change], list[Change]]:
         if path not in first or path not in second:
             rules.append(Change(path, _stated(first.get(path)), _stated(second.get(path))))
             continue
-        one, other = first[path], second[path]
-        differing = []
-        for key in one.parts | other.parts:
-            nodes = one.parts.get(key), other.parts.get(key)
-            if key not in WORDING and _meaning(nodes[0], key) != _meaning(nodes[1], key):
-                differing.append(key)
-            elif key != "cite" or not differing:
-                wording += _leaves((*path, key), *nodes)
+        one, other = first[path].parts, second[path].parts
+        keys = {**one, **other}
+        differing = [key for key in keys if _meaning(one.get(key)) != _meaning(other.get(key))]
         if differing:
-            rules.append(Change(path, _stated(one, differing), _stated(other, differing)))
-    cited = {(*change.path, "cite") for change in rules}
-    wording = [change for change in wording if change.path not in cited]
+            rules.append(
+                Change(path, _stated(first[path], differing), _stated(second[path], differing))
+            )
+        for key in keys:
+            if key not in differing and (key != "cite" or not differing):
+                wording += _reworded((*path, key), one.get(key), other.get(key))
     rules += _orders(first, second)
+    one, other = a.model.heading.written, b.model.heading.written
     if a.player_counts != b.player_counts:
-        rules += _leaves(("players",), a.document.values["players"], b.document.values["players"])
-    for key in ("name", "language", *TIES, "words", "table"):
-        wording += _leaves((key,), a.document.values.get(key), b.document.values.get(key))
-    own = [_own_words(a, first), _own_words(b, second)]
-    return rules, [
-        change
-        for change in wording
-        if (change.path, change.b and change.b.text) not in own[0] or change.a
-        if (change.path, change.a and change.a.text) not in own[1] or change.b
-    ]
+        rules += _reworded(("players",), one["players"], other["players"])
+    for key in HEADING:
+        wording += _reworded((key,), one.get(key), other.get(key))
+    return rules, [*wording, *_trimmings(a, b)]
 
 
-def _own_words(game: Game, rules: dict[Address, _Rule]) -> set[tuple[Address, str | None]]:
+def _meaning(part: Written | None) -> object:
+    return part.meaning if part else None
+
+
+def _reworded(path: Address, a: Written | None, b: Written | None) -> Iterator[Change]:
+    if (a and a.text) != (b and b.text):
+        yield Change(path, *(Stated(x.text, "", str(x.span)) if x else None for x in (a, b)))
+
+
+def _trimmings(a: Game, b: Game) -> Iterator[Change]:
+    """The changes under `words` and `table`, with those of one section kept together."""
+    first, second = a.model.trimmings(), b.model.trimmings()
+    first, second = _folded(first, second), _folded(second, first)
+    paths, rank = {**first, **second}, dict[Address, int]({("words",): 0})
+    order = {
+        path: [rank.setdefault(path[: n + 1], len(rank)) for n in range(len(path))]
+        for path in paths
+    }
+    own_a, own_b = _own_words(a), _own_words(b)
+    for path in sorted(paths, key=order.__getitem__):
+        one, other = first.get(path), second.get(path)
+        only_refiled = (path, paths[path].text) in (own_b if one else own_a)
+        if (one and other) or not only_refiled:
+            yield from _reworded(path, one, other)
+
+
+def _folded(own: Mapping[Address, Written], other: Container[Address]) -> dict[Address, Written]:
+    """Where the other game has one word and this has several forms of it, they are one entry."""
+    found: dict[Address, Written] = {}
+    for parent, paths in groupby(own, lambda path: path[:-1]):
+        forms = {path: own[path] for path in paths}
+        if parent in other:
+            start = next(iter(forms.values())).key
+            text = typed({path[-1]: each.text for path, each in forms.items()})
+            forms = {parent: Written(start, start, text, None)}
+        found |= forms
+    return found
+
+
+def _own_words(game: Game) -> set[tuple[Address, str]]:
     """A game's own sentences, where an edition in another language files them under `words`."""
-    language = game.document.string("language", "en")
     return {
-        (("words", language, section, name), text.value.strip())
-        for path, rule in rules.items()
-        for name in (path[-1], full_key(path))
+        (("words", game.model.languages[0], section, name), each.written[key].text)
+        for each in game.model.declarations
+        for name in (each.name, full_key(each.path))
         for key, section in (("text", "texts"), ("because", "because"))
-        if (text := rule.declaration.text(key))
+        if key in each.written
     }
 
 
 def _stated(rule: _Rule | None, keys: list[str] | None = None) -> Stated | None:
     if rule is None:
         return None
-    shown = [key for key in keys or rule.parts if key not in WORDING]
-    lines = {key: _text(rule.parts[key]) if key in rule.parts else "(not given)" for key in shown}
-    if shown == [main_key(rule.written, rule.declaration)]:
-        text = lines[shown[0]]
+    declaration, parts = rule
+    shown = keys or [key for key, part in parts.items() if part.meaning is not None]
+    absent = ENGLISH.phrase("report_not_given")
+    lines = {key: parts[key].text if key in parts else absent for key in shown}
+    if shown == [declaration.main]:
+        text = lines[declaration.main]
     else:
         text = "\n".join(f"{k}:" + ("\n" if "\n" in v else " ") + v for k, v in lines.items())
-    span = next((rule.parts[key].span for key in shown if key in rule.parts), rule.declaration.span)
-    return Stated(text, rule.declaration.string("cite"), str(span))
+    span = next((parts[key].span for key in shown if key in parts), declaration.span)
+    return Stated(text, declaration.cite, str(span))
 
 
 def _orders(first: dict[Address, _Rule], second: dict[Address, _Rule]) -> Iterator[Change]:
-    orders: dict[Address, tuple[list[Address], list[Address]]] = {}
+    orders: dict[Address, tuple[list[Declaration], list[Declaration]]] = {}
     for side, rules in enumerate((first, second)):
-        for path in rules:
+        for path, rule in rules.items():
             if path in first and path in second and len(path) > 1 and path[-2] in ORDERED:
-                orders.setdefault(path[:-1], ([], []))[side].append(path)
+                orders.setdefault(path[:-1], ([], []))[side].append(rule.declaration)
     for section, lists in orders.items():
-        if lists[0] != lists[1]:
-            a, b = (
-                Stated(
-                    "in the order " + ", ".join(path[-1] for path in paths),
-                    "",
-                    str(rules[paths[0]].declaration.span),
-                )
-                for paths, rules in zip(lists, (first, second), strict=True)
-            )
+        if (a := _order(lists[0])).text != (b := _order(lists[1])).text:
             yield Change(section, a, b)
 
 
-def _leaves(path: Address, a: Node | None, b: Node | None) -> Iterator[Change]:
-    if isinstance(a, Map | None) and isinstance(b, Map | None):
-        one, other = (each.values if each else {} for each in (a, b))
-        for key in one | other:
-            yield from _leaves((*path, key), one.get(key), other.get(key))
-    elif (a and _text(a)) != (b and _text(b)):
-        first, second = (Stated(_text(n), "", str(n.span)) if n else None for n in (a, b))
-        yield Change(path, first, second)
-
-
-def _text(node: Node) -> str:
-    if isinstance(node, Text):
-        return node.value.strip()
-    if isinstance(node, Seq):
-        return f"[{', '.join(map(_text, node.items))}]"
-    return "{" + ", ".join(f"{key}: {_text(value)}" for key, value in node.values.items()) + "}"
-
-
-def _meaning(node: Node | None, key: str) -> object:
-    """Some code as it is parsed, and so without its comments and idle spacing."""
-    if isinstance(node, Seq):
-        return "list", [_meaning(item, key) for item in node.items]
-    if isinstance(node, Map):
-        return "keys", [(name, _meaning(value, key)) for name, value in node.values.items()]
-    if node is None:
-        return None
-    try:
-        return _parsed(parse(node, GRAMMARS.get(key, "expression")))
-    except RulesError:  # no code, such as the arguments of a step
-        return node.value.replace(" ", "")
-
-
-def _parsed(code: Syntax) -> object:
-    return code.kind, [*map(_parsed, code.parts)] or (code.kind != "list" and code.text)
+def _order(declarations: list[Declaration]) -> Stated:
+    names = ", ".join(each.name for each in declarations)
+    return Stated(ENGLISH.phrase("report_in_order", names=names), "", str(declarations[0].span))

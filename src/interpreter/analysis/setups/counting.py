@@ -37,7 +37,7 @@ class Setups:
 
 def count_setups(game: Game, examples: int = 3, seed: int = 0) -> Setups:
     """The examples all differ, and are picked evenly. With no constraint, the count is 1."""
-    program, declared = game.program, game.document.map("setup").map("constraints")
+    program, declared = game.program, game.model.constraints
     groups, count = program.layouts.groups, layouts.count(program.layouts.groups)
     numbers = set(range(count)) if count <= examples else set()
     picker = random.Random(seed)
@@ -46,9 +46,9 @@ def count_setups(game: Game, examples: int = 3, seed: int = 0) -> Setups:
     constraints = [
         Constraint(
             rule.name,
-            declared.map(rule.name).string("rule"),
+            declared[rule.name].written["rule"].text,
             game.words.because(rule.name, ("setup", "constraints")),
-            declared.map(rule.name).string("cite"),
+            declared[rule.name].cite,
             _without(program, rule),
         )
         for rule in program.layouts.constraints

@@ -1,4 +1,9 @@
-"""Exact expected values in a Markov chain, by sparse elimination."""
+"""Exact expected values in a Markov chain, by sparse elimination.
+
+Where positions lead back to each other, each one's value is a weighted sum of the others': a system
+of linear equations. Take one position, solve its equation for its own value, and substitute that
+into every equation that uses it. When none is left, go back in reverse order to fill in the values.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Walks a game's positions, and hands them over once all that can follow them is dealt with."""
+"""Walks a game's positions, and hands them over once all that can follow them is dealt with.
+
+Positions that can lead back to each other must be solved together. Tarjan's method finds such sets
+in one depth-first walk: each open position notes the earliest open one that it can get back to, and
+a position that gets back to none earlier closes a set, of itself and all that were opened after it.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +28,7 @@ Component = dict[Hashable, Position]
 def components(
     start: State, done: Container[Hashable], met: Callable[[State], None]
 ) -> Iterator[Component]:
-    """Sets of positions that all lead to each other, by Tarjan's method, latest first.
+    """Sets of positions that all lead to each other, latest first.
 
     The caller must put each set's keys in `done`. `met` is told of each new position.
     """

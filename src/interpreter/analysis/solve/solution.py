@@ -55,9 +55,7 @@ def solve(
     def refuse(reason: str, raisable: bool = True) -> NoReturn:
         hint = "`rulesrun simulate` estimates the same figures, or make the game smaller with --set"
         hint += f"; {raise_hint('positions')}" if raisable else ""
-        raise error(
-            game.document.keys["flow"].span, f"this game is too big to solve: {reason}", hint
-        )
+        raise error(game.model.flow.span, f"this game is too big to solve: {reason}", hint)
 
     def met(state: State) -> None:
         nonlocal positions
