@@ -51,7 +51,7 @@ class Game:
         except RulesError as problem:
             if not self._load_unmerged(options, problem):
                 raise
-        self.words = Words(self.document, self.program, options.language)
+        self.words = Words(self.model, self.program, options.language)
         self.name = self.words.title
 
     def _load_unmerged(self, options: Options, problem: RulesError) -> bool:
@@ -86,7 +86,7 @@ class Game:
             request = Request(self.players, o.parameters, o.bots, o.queries, o.routines, o.limits)
             checked, self.parameters = check(self.model, request, build_groups)
             mistakes += checked.diagnostics
-            mistakes += wording_mistakes(self.document, checked.program, rules)
+            mistakes += wording_mistakes(self.model, checked.program)
             self.program = lower(checked)
         except OptionError:
             if not has_errors(mistakes):

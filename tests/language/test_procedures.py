@@ -117,10 +117,8 @@ def test_a_chain_with_a_term_for_each_of_150_cards(value, total):
 
 def test_a_deck_builder_with_an_effect_for_each_of_120_cards():
     effects = ["draw_cards(player, {k})", "attack(next(player), c{j})", "ask player to drop"]
-    arms = "".join(
-        f"\n    {'elif' if i else 'if'} card == c{i}:\n      {effects[i % 3].format(k=i % 4, j=i // 2)}"
-        for i in range(120)
-    )
+    chosen = (effects[i % 3].format(k=i % 4, j=i // 2) for i in range(120))
+    arms = "\n    " + "\n    el".join(f"if card == c{i}: {each}" for i, each in enumerate(chosen))
     text = f"""\
 format: 1
 players: 2
