@@ -10,7 +10,7 @@ from typing import NamedTuple, assert_never
 
 from interpreter.program import machine as ir
 from interpreter.program.evaluator import Evaluate, Evaluator, Memory, fail
-from interpreter.program.expressions import Var
+from interpreter.program.expressions import Const, Var
 from interpreter.program.types import Scalar
 
 CHANCE = -1
@@ -91,12 +91,13 @@ class Runner:
             if onward := self._jumps[at]:
                 at = onward(m)
                 continue
-            jump = self.exits[at]
-            if not isinstance(jump, ir.Ask | ir.Draw):
+            if at not in self._options:
                 return at, [], []
             options, weights = self._options[at](m)
             if options:
                 return at, options, weights
+            jump = self.exits[at]
+            assert isinstance(jump, ir.Ask | ir.Draw)
             if isinstance(jump, ir.Draw) or jump.otherwise is None:
                 fail(jump.site)
             at = jump.otherwise
@@ -140,6 +141,13 @@ class Runner:
 
     def _statement(self, statement: ir.Statement) -> Step:
         match statement:
+            case ir.Store(var, Const(cell)):
+                offset, value = var.offset + cell, self.evaluator.value(statement.value)
+
+                def store(m: Memory, output: Output) -> None:
+                    m[offset] = value(m)
+
+                return store
             case ir.Store(var):
                 offset, index = var.offset, self.evaluator.value(statement.index)
                 value = self.evaluator.value(statement.value)

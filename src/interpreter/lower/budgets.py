@@ -15,7 +15,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import fields, replace
-from functools import cached_property
 from typing import TypeVar
 
 from interpreter.diagnostics import Span
@@ -25,7 +24,7 @@ from interpreter.program import expressions as x
 from interpreter.program import machine as ir
 from interpreter.program.expressions import LARGEST, Clause, Expr, Site, Var
 
-ALLOWANCE_SHARE = 10  # the allowance is the limit divided by this
+ALLOWANCE_SHARE = 10  # small, so that a loop which never ends faults soon after the limit
 FIRST_PASSES = 4  # are paid for as a range starts, since starting takes about as long
 GATHERED_VALUES = 65_536
 Part = TypeVar("Part", bound=Expr | Clause)
@@ -133,60 +132,55 @@ class Budgets:
 
     def __init__(self, program: ir.Program) -> None:
         self.program, self.limit = program, program.limits.loop_steps
+        self._amounts = {
+            "shared": self.limit,
+            "own": self.limit,
+            "once": self.limit,  # this and the next are the allowances
+            "in loops": self.limit // ALLOWANCE_SHARE,
+            "events": program.limits.events,
+        }
+        self._cells: dict[str, Var] = {}
         self._meters: dict[tuple[Var, Site], Meter] = {}
 
-    def _budget(self, amount: int) -> Var:
-        amount = min(amount, LARGEST)
-        return self.program.allocate("budget", 1, 0, amount, first=amount)
-
-    @cached_property
-    def _shared(self) -> Var:
-        return self._budget(self.limit)
-
-    @cached_property
-    def _own(self) -> Var:
-        return self._budget(self.limit)
-
-    @cached_property
-    def _allowance(self) -> Var:
-        return self._budget(self.limit // ALLOWANCE_SHARE)
-
-    @cached_property
-    def _events(self) -> Var:
-        return self._budget(self.program.limits.events)
+    def _budget(self, name: str) -> Var:
+        if name not in self._cells:
+            amount = min(self._amounts[name], LARGEST)
+            self._cells[name] = self.program.allocate("budget", 1, 0, amount, first=amount)
+        return self._cells[name]
 
     def _meter(self, budget: Var, site: Site) -> Meter:
         return self._meters.setdefault((budget, site), Meter(self.program, budget, site))
 
     def event(self, span: Span) -> ir.Spend:
         message = f"more than {self.program.limits.events:,} events pass without a move or draw"
-        return ir.Spend(b.charge(self._events, 1, Site(span, message, raise_hint("events"))))
+        site = Site(span, message, raise_hint("events"))
+        return ir.Spend(b.charge(self._budget("events"), 1, site))
 
     def shared(self, span: Span) -> Meter:
         """For statements."""
         message = f"more than {self.limit:,} loop steps pass without a move or draw"
         hint = f"see that this loop ends; or else {raise_hint('loop_steps')}"
-        return self._meter(self._shared, Site(span, message, hint))
+        return self._meter(self._budget("shared"), Site(span, message, hint))
 
-    def allows(self, steps: int) -> Expr:
-        """Takes so many steps from the allowance, and tells whether they were there."""
-        if steps > self.limit // ALLOWANCE_SHARE:
-            return b.FALSE
-        return b.charge(self._allowance, steps, None)
+    def allows(self, steps: int, repeats: bool) -> Expr:
+        """Takes so many steps from an allowance, and tells whether they were there."""
+        name = "in loops" if repeats else "once"
+        return b.FALSE if steps > self._amounts[name] else b.charge(self._budget(name), steps, None)
 
     def _alone(self, span: Span, what: str) -> Meter:
         message = f"{what} takes more than {self.limit:,} loop steps"
         hint = f"loop over fewer values; or else {raise_hint('loop_steps')}"
-        return self._meter(self._own, Site(span, message, hint))
+        return self._meter(self._budget("own"), Site(span, message, hint))
 
     def value(self, node: Expr, span: Span, what: str = "working this out") -> Expr:
         """The expression, with a budget of its own."""
         if node.cost <= self.limit:
             return node
-        return b.let(self._own, b.const(self._own.high), self._alone(span, what).value(node))
+        meter = self._alone(span, what)
+        return b.let(meter.budget, b.const(meter.budget.high), meter.value(node))
 
     def _rows(self, clauses: Sequence[Clause], meter: Meter, stops: bool) -> tuple[Clause, ...]:
-        return x.Bind(self._own, b.const(self._own.high)), *meter.rows(clauses, stops)
+        return x.Bind(meter.budget, b.const(meter.budget.high)), *meter.rows(clauses, stops)
 
     def query(self, query: ir.Query) -> None:
         """Gives the query a budget of its own."""

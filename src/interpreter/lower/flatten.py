@@ -185,7 +185,7 @@ class Flattener:
         if not self._is_counted(node.cost, block, spot):
             return node
         metered = self.budgets.shared(spot.span).value(node)
-        return b.choose(self.budgets.allows(node.cost), node, metered)
+        return b.choose(self.budgets.allows(node.cost, spot.spins), node, metered)
 
     def _each(self, each: Each, at: int, spot: _Spot) -> int:
         stores = tuple(s for own in each.stores for s in arranging.with_flags(self.program, own))
@@ -194,7 +194,7 @@ class Flattener:
         if not self._is_counted(steps, block, spot):
             block.statements += versions
             return at
-        meter, allowed = self.budgets.shared(spot.span), self.budgets.allows(steps)
+        meter, allowed = self.budgets.shared(spot.span), self.budgets.allows(steps, spot.spins)
         stores = tuple(
             replace(s, index=meter.value(s.index), value=meter.value(s.value)) for s in stores
         )

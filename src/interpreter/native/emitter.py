@@ -61,14 +61,15 @@ class Emitter(ABC):
         self.streams = Streams(module, program.players + 1)
         self.bound: dict[Var, Value] = {}  # variables whose value is at hand
         self.speculating = False
+        self.cold = False  # whether play hardly ever runs what is being written
         self.copies = 1  # how often unrolled loops repeat what is being written
         self._effort = 0
         self._plain: dict[Expr, bool] = {}
 
     @property
     def optimising(self) -> bool:
-        """Whether there is still time to spend on making the code quick."""
-        return self._effort < EFFORT and self.code.length < OPTIMISING_LINES
+        """Whether the code is worth making quick, and there is still time to."""
+        return not self.cold and self._effort < EFFORT and self.code.length < OPTIMISING_LINES
 
     def add_effort(self, effort: int = 1) -> None:
         self._effort += effort

@@ -38,6 +38,8 @@ class ExpressionEmitter(Emitter):
                 return self.module.look_up(table, self.inside(node.index, 0, len(table) - 1))
             case x.Binary():
                 return self._binary(node)
+            case x.If(x.Charge(site=None)):
+                return self._allowed(node)
             case x.If():
                 return self._if(node)
             case x.Check(_, least, most):
@@ -102,6 +104,19 @@ class ExpressionEmitter(Emitter):
             self._functions[function] = self.module.function(len(variables), body)
             self.bound, self.copies = outer
         return self._functions[function](*arguments, *map(self.read, cells))
+
+    def _allowed(self, node: x.If) -> Value:
+        """The metered copy runs only once the allowance is spent, so it is kept short."""
+        code, result, spent, after = self.code, self.code.slot(), self.code.name(), self.code.name()
+        code.leave(code.negate(self.test(node.test)), spent, rarely=True)
+        code.set(result, self.value(node.then))
+        code.jump(after)
+        code.place(spent)
+        self.cold = True
+        code.set(result, self.value(node.otherwise))
+        self.cold = False
+        code.place(after)
+        return code.get(result)
 
     def _if(self, node: x.If) -> Value:
         test = self.test(node.test)
