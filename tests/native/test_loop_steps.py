@@ -8,16 +8,9 @@ import pytest
 from agreement import same_moves, seated, written
 
 from interpreter import IllegalMove, RulesError
-from interpreter.check import comprehensions, expressions
 
 HUGE = 10**15
 ENDLESS = f"any(i + n < 0 or i % 3 > n + 1 for i in 1..{HUGE})"
-
-
-@pytest.fixture(autouse=True)
-def without_the_checkers_refusal(monkeypatch):
-    for module in (comprehensions, expressions):
-        monkeypatch.setattr(module, "within_limits", lambda *_: None, raising=False)
 
 
 def game_of(folder, flow="draw", limit=2_000, **sections):

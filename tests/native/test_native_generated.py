@@ -4,19 +4,15 @@ import pytest
 from agreement import same_moves, same_totals, seated, written
 from random_rules import rule_file
 
-from interpreter import RulesError
+from interpreter.lower import procedures
 from interpreter.native import emitter, jit
 
 GAMES = 6
 
 
-def generated(folder, seed):
+def generated(folder, seed, loop_steps=100_000):
     """A file that is quick enough for the reference engine."""
-    try:
-        game = written(folder, rule_file(seed), game_moves=60, loop_steps=100_000)
-    except RulesError as refusal:
-        assert "loop steps" in str(refusal)
-        return generated(folder, seed + 120)
+    game = written(folder, rule_file(seed), game_moves=60, loop_steps=loop_steps)
     return seated(game, *(["keen", "random"] if seed % 2 else []))
 
 
@@ -37,6 +33,18 @@ def test_the_plain_code_that_huge_programs_get(tmp_path, monkeypatch, seed):
     if seed % 2:
         monkeypatch.setattr(jit, "TIDIED_LINES", 0)
     same_moves(generated(tmp_path, seed), GAMES)
+
+
+@pytest.mark.parametrize("seed", range(26, 32))
+def test_with_nothing_written_out(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(procedures, "INLINE_DEPTH", 0)
+    monkeypatch.setattr(emitter, "INLINE_SIZE", 0)
+    same_moves(generated(tmp_path, seed), GAMES)
+
+
+@pytest.mark.parametrize("seed", range(32, 38))
+def test_with_so_few_loop_steps_that_games_run_out(tmp_path, seed):
+    same_moves(generated(tmp_path, seed, loop_steps=400), GAMES)
 
 
 @pytest.mark.parametrize("seed", [1, 4])
