@@ -106,6 +106,13 @@ def test_all_arguments_are_worked_out_before_any_parameter_is_set():
     assert game.outcome(store(game.n, b.apply(join, [b.const(5), inner]))) == 73
 
 
+def test_a_procedure_with_many_uses_is_not_copied_for_each():
+    game = Builder()
+    call = call_of(*(game.add(1) for _ in range(30)))
+    assert game.outcome(*[call] * 100) == 3000
+    assert sum(len(block.statements) for block in game.program.blocks) == 30
+
+
 def test_a_long_chain_of_elifs():
     game, arms = Builder(), []
     for i in reversed(range(2000)):

@@ -13,11 +13,13 @@ from typing import NamedTuple
 
 from interpreter.check import tree
 from interpreter.limits import call_charge
-from interpreter.program.machine import Draw, End
+from interpreter.program.machine import Draw, End, Store
 
 INLINE_SIZE = 60  # statements; a procedure that is used once is written out whatever its size
+INLINE_GROWTH = 600  # statements, in all the copies of one procedure
 INLINE_DEPTH = 40  # deeper ones are called, so that lowering never nests far
 CALL_SIZE = 10  # what a call counts for, since it ends a block and adds a way back
+STATEMENT_SIZE = 20  # so many operations of an expression count as one more statement
 
 Exits = frozenset[tree.Section | None]
 ONWARD: Exits = frozenset([None])
@@ -63,8 +65,9 @@ class Procedures:
 
     def is_inlined(self, procedure: tree.Procedure) -> bool:
         body = self._inside(procedure.body)
-        small = body.size < INLINE_SIZE or self._uses[procedure] == 1
-        return small and body.depth < INLINE_DEPTH
+        uses = self._uses[procedure]
+        few = body.size <= CALL_SIZE or body.size * uses <= INLINE_GROWTH
+        return body.depth < INLINE_DEPTH and (uses == 1 or (body.size < INLINE_SIZE and few))
 
     def charge(self, procedure: tree.Procedure) -> int:
         """The loop steps that each call pays."""
@@ -95,7 +98,9 @@ class Procedures:
                 arms, last = chain(statement)
                 total = self._nested(last)
                 for before, when in reversed(arms):
-                    total = self._nested(before).then(self._nested(when.then).otherwise(total))
+                    test = Summary(when.test.size // STATEMENT_SIZE)
+                    total = self._nested(when.then).otherwise(total)
+                    total = self._nested(before).then(test).then(total)
                 return total
             case tree.Decision(_, bodies, otherwise):
                 total = Summary(undecided=frozenset())
@@ -118,6 +123,8 @@ class Procedures:
                 return Summary(sum(var.size for var in variables))
             case Draw() | End():
                 return Summary(1, undecided=frozenset())
+            case Store(_, index, value):
+                return Summary(1 + (index.size + value.size) // STATEMENT_SIZE)
         return Summary(1)
 
 
