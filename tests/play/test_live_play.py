@@ -10,6 +10,8 @@ pytest.importorskip("termios", reason="these tests need a POSIX pseudo-terminal"
 
 from pty_terminal import PATIENCE, Terminal
 
+from interpreter.play.clock import GAP
+
 GAMES = Path(__file__).parent / "games"
 RIGHT, UP = "\x1b[C", "\x1b[A"
 
@@ -76,10 +78,10 @@ def test_a_race_is_won_with_single_keys():
             return shows.groups() if shows else None
 
         while (before := terminal.until(shaken))[1] not in wanted:
-            # A key that comes too soon is ignored, so wait out the rest between shakes.
-            terminal.rest(0.25)
+            terminal.rest(GAP)  # an act that comes too soon is refused
             terminal.send("s")
             terminal.until(lambda: shaken() not in (None, before))
+        terminal.rest(GAP)
         terminal.send("c")
         terminal.expect("Spieler 1 zieht auf Lichtung 1")
         terminal.send("\x04")

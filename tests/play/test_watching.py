@@ -11,6 +11,7 @@ import pytest
 import interpreter
 from interpreter.bots import Lineup
 from interpreter.play.match import Match
+from interpreter.play.timeline import Timeline
 from interpreter.read import bundled
 from interpreter.terminal.choosing import Chooser
 from interpreter.terminal.drawing import draw, draw_view
@@ -41,7 +42,7 @@ def test_every_game_is_drawn_and_every_move_can_be_typed(path):
             asked += 1
             chooser = Chooser(looks, state)
             for token in str(move).split()[len(chooser.chosen) :]:
-                lines = draw_view(looks, state.view(state.actor), 60, focus=chooser.focus())
+                lines = draw_view(looks, state.observe(state.actor), 60, focus=chooser.focus())
                 assert max(line.cell_len for line in lines + chooser.lines(60)) <= 60
                 (option,) = [each for each in chooser.options() if each.token == token]
                 typed = chooser.answer(option.tag or option.word)
@@ -101,7 +102,7 @@ def test_piped_moves_with_a_refusal_and_an_undo(rulesrun):
 
 
 def test_undo_takes_back_the_bots_reply_but_never_a_roll():
-    match = Match(Lineup(interpreter.load("tictactoe"), "human,random"), seed=1)
+    match = Timeline(Lineup(interpreter.load("tictactoe"), "human,random"), seed=1)
     match.play("mark a1")
     match.play(reply := match.pick())
     match.undo()
@@ -109,7 +110,7 @@ def test_undo_takes_back_the_bots_reply_but_never_a_roll():
     match.play("mark a1")
     assert match.pick() == reply
 
-    match = Match(Lineup(interpreter.load("pig"), "human,random"), seed=1)
+    match = Timeline(Lineup(interpreter.load("pig"), "human,random"), seed=1)
     match.play("roll")
     match.play("chance 6")
     with pytest.raises(interpreter.IllegalMove, match="Chance"):

@@ -230,7 +230,7 @@ def test_every_game_is_drawn_and_played_by_clicking_with_and_without_its_table(v
                 socket.send(json.dumps(opening(HERE, *[game.default_bot] * (game.players - 1))))
                 page.goto(f"{site.url}#key={json.loads(socket.recv(20))['key']}")
             page.evaluate(CLICKER, 2)
-            assert 0 in [seat for _, seat in site.lobby.tables[0].timeline.stops], game
+            assert 0 in [seat for _, seat in site.lobby.tables[0].timeline.acts], game
             assert page.locator(".area :is(.piece, .ground, .number)").count(), game
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, game
 

@@ -6,8 +6,8 @@ import json
 import pytest
 from table_helpers import Client, loaded, opening, settle, table
 
-from interpreter.play import record_files, records
-from interpreter.table import live, lobby
+from interpreter.play import clock, record_files, records
+from interpreter.table import lobby
 from interpreter.table.live import HERE, LINK
 from interpreter.table.lobby import Lobby
 
@@ -27,7 +27,7 @@ async def racers(game="hexherbei", **more):
 
 
 async def breathe():
-    await asyncio.sleep(2 * live.LEAST_RACE_GAP)
+    await asyncio.sleep(2 * clock.LEAST_GAP)
 
 
 async def test_a_shared_screen_passes_from_seat_to_seat_and_names_the_winner():
@@ -131,11 +131,11 @@ async def test_a_racer_with_no_legal_move_learns_why():
 
 async def test_people_are_rate_limited_and_a_call_halts_everyone(monkeypatch):
     first, second = await racers()
-    monkeypatch.setitem(live.SPEEDS, "instant", 1000)
-    monkeypatch.setattr(live, "RACE_GAP", 1000)
+    first.lobby.tables[0].clock.speed = 1000
+    monkeypatch.setattr(clock, "GAP", 1000)
     assert await first.move("shake") is None
     assert await first.move("call") == "Not so fast!"
-    monkeypatch.setattr(live, "RACE_GAP", 0)
+    monkeypatch.setattr(clock, "GAP", 0)
     await breathe()
     assert await first.move("call") is None
     assert "waits a moment" in await second.move("shake")
@@ -143,13 +143,13 @@ async def test_people_are_rate_limited_and_a_call_halts_everyone(monkeypatch):
 
 async def test_the_fastest_bot_keeps_the_gap_and_rests_when_nobody_watches():
     hall = Lobby(loaded("hexherbei"), ["child:pace=1000"], seed=1)
-    clock = asyncio.get_running_loop().time
-    began = clock()
+    now = asyncio.get_running_loop().time
+    began = now()
     client = await table(hall, HERE, "child:pace=1000")
-    stops = hall.tables[0].timeline.stops
+    stops = hall.tables[0].timeline.acts
     while len(stops) < 5:
         await asyncio.sleep(0.01)
-    assert len(stops) <= (clock() - began) / live.LEAST_RACE_GAP + 1
+    assert len(stops) <= (now() - began) / clock.LEAST_GAP + 1
     client.visitor.leave()
     acts = len(stops)
     await breathe()

@@ -10,7 +10,7 @@ from table_helpers import loaded
 
 from interpreter.game import Options
 from interpreter.read import read_rules
-from interpreter.table.scene import scene
+from interpreter.table.painting import described
 from interpreter.testing import survey
 
 RULES = """\
@@ -83,10 +83,10 @@ def test_checking_loads_no_web_library():
 
 
 def test_variables_on_one_board_become_layers_of_one_grid():
-    board = next(area for area in scene(loaded("draughts"))["areas"] if area["name"] == "board")
+    board = next(area for area in described(loaded("draughts"))["areas"] if area["name"] == "board")
     assert (board["as"], board["with"]) == ("grid", ["king"])
 
 
 def test_the_wheels_turn_as_the_parameter_says():
     game = loaded("kleinemagier").changed(parameters={"gear_train": "[2, 0, -1]"})
-    assert scene(game)["areas"][0]["turns"] == {"when": "turned", "by": [2, 0, -1]}
+    assert described(game)["areas"][0]["turns"] == {"when": "turned", "by": [2, 0, -1]}

@@ -14,13 +14,16 @@ from interpreter.bots import HUMAN, Lineup
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.diagnostics import Fault, OptionError
 from interpreter.engine import State
+from interpreter.engine.autoplay import positions
 from interpreter.game import Game
 from interpreter.play import output, record_files, records
 from interpreter.play.match import Match
+from interpreter.play.timeline import Timeline
 from interpreter.terminal import screen, typed
+from interpreter.terminal.display import roles
 from interpreter.terminal.drawing import draw_view
+from interpreter.terminal.live import LiveGame
 from interpreter.terminal.looks import Looks, text, wrapped
-from interpreter.terminal.sitting import Sitting, roles
 from interpreter.terminal.story import Story, written
 
 watch_option = click.option("--watch", is_flag=True, help="Take no seat, and print the story.")
@@ -73,11 +76,11 @@ def play(
     with _saving(record, out, game):
         try:
             match = _resumed(lineup, seating, earlier, story)
-            if match.humans:
+            if isinstance(match, Timeline):
                 _with_people(match, looks, as_json)
-            while not match.state.over and not match.humans:
-                match.play(match.pick())
-                story.hear(match.state)
+            else:
+                for state in positions(match):
+                    story.hear(state)
         except Fault:
             faulted = True
             raise
@@ -91,17 +94,17 @@ def play(
 
 
 def _resumed(lineup: Lineup, seating: records.Seating, moves: Sequence[str], story: Story) -> Match:
-    match = Match(lineup, seating.seed, seating.number)
-    story.hear(match.state)
+    kind = Timeline if HUMAN in lineup.outside else Match
+    match = kind(lineup, seating.seed, seating.number)
     for move in moves:
-        match.follow(move)
         story.hear(match.state)
+        match.follow(move)
     return match
 
 
-def _with_people(match: Match, looks: Looks, as_json: bool) -> None:
+def _with_people(match: Timeline, looks: Looks, as_json: bool) -> None:
     """Until the end, or until they leave. What stays in the scrollback is an onlooker's view."""
-    live = Sitting(match, looks) if screen.can_paint() else None
+    live = LiveGame(match, looks) if screen.can_paint() else None
     with suppress(EOFError):
         if live:
             live.run()
@@ -109,9 +112,9 @@ def _with_people(match: Match, looks: Looks, as_json: bool) -> None:
             typed.run(match, looks, as_json)
     if match.state.over and not as_json:
         width = screen.width()
-        lines = draw_view(looks, match.state.view(None), width, roles(match))
+        lines = draw_view(looks, match.state.observe(None), width, roles(match))
         if live:
-            lines += [Text(), *written(live.stage.histories[None][-2:], looks, width)]
+            lines += [Text(), *written(live.display.history(None)[-2:], looks, width)]
         screen.show([*lines, Text()])
 
 
@@ -168,4 +171,6 @@ def report(state: State, seed: int | None, as_json: bool) -> None:
     ):
         scores = (f"{words.player(seat)}: {score}" for seat, score in enumerate(state.scores))
         lines.insert(0, text(", ".join(scores)))
-    screen.show(lines + [text(words.phrase("seed", seed=seed), "dim")] * (seed is not None))
+    if seed is not None:
+        lines.append(text(words.phrase("seed", seed=seed), "dim"))
+    screen.show(lines)

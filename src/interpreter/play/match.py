@@ -6,12 +6,11 @@ from functools import partial
 from typing import Any
 
 from interpreter.bots import HUMAN, Agent, Lineup, Searcher
-from interpreter.diagnostics import Fault, IllegalMove
+from interpreter.diagnostics import Fault
 from interpreter.engine import CHANCE, Move, State
 from interpreter.engine.autoplay import Autoplay, play_out, rotated
 from interpreter.engine.runner import Tracer
 from interpreter.program import streams
-from interpreter.program.secrets import first_secret
 
 
 class Match:
@@ -35,7 +34,6 @@ class Match:
 
     def _begin(self) -> None:
         self.auto = self._start()
-        self._actors: list[int | None] = []
         self.history: list[Move] = []
         self.faulting: Move | None = None  # the last move tried, if it ran into a fault
         self._unread: dict[int, list[dict[str, Any]]] = {
@@ -62,7 +60,9 @@ class Match:
         return bot.search(state.copy(), streams.stream(seed, state.length, 0))
 
     def play(self, move: Move | str) -> None:
-        move, actor = self.state.legal(move), self.state.actor
+        self._step(self.state.legal(move))
+
+    def _step(self, move: Move) -> None:
         try:
             self.state.play(move)
         except Fault:
@@ -70,7 +70,6 @@ class Match:
             raise
         self.faulting = None
         self.history.append(move)
-        self._actors.append(actor)
         for seat, events in self._unread.items():
             events += self.state.events(seat)
 
@@ -79,36 +78,8 @@ class Match:
         return play_out(self)
 
     def follow(self, move: Move | str) -> None:
-        """Plays a move of an earlier sitting, and spends the randomness that it spent then."""
-        seat = self.state.actor
+        """Plays a move that was made before, and spends the randomness that it spent then."""
+        move, seat = self.state.legal(move), self.state.actor
         if seat == CHANCE or (seat is not None and self._outside[seat] is None):
             self.auto.pick()
-        self.play(move)
-
-    def _undo_point(self) -> int:
-        """How many moves remain after an undo. Raises `IllegalMove` if one would be unfair."""
-        if first_secret(self.game.program):
-            raise IllegalMove(self.game.words.phrase("no_undo_secrets"))
-        for at in reversed(range(len(self._actors))):
-            if self._actors[at] == CHANCE:
-                if set(self._actors).intersection(self.humans):
-                    raise IllegalMove(self.game.words.phrase("no_undo_chance"))
-                break
-            if self._actors[at] in self.humans:
-                return at
-        raise IllegalMove(self.game.words.phrase("nothing_to_undo"))
-
-    @property
-    def can_undo(self) -> bool:
-        try:
-            self._undo_point()
-        except IllegalMove:
-            return False
-        return True
-
-    def undo(self) -> None:
-        """Goes back to just before a person's last move, unless that person has learnt since."""
-        kept = self.history[: self._undo_point()]
-        self._begin()
-        for move in kept:
-            self.follow(move)
+        self._step(move)

@@ -7,16 +7,15 @@ from typing import Any
 
 from interpreter.diagnostics import Span
 from interpreter.engine import to_json
-from interpreter.read import declarations
-from interpreter.read.nodes import Map
-from interpreter.table.timeline import Timeline
+from interpreter.model import Model
+from interpreter.model.declarations import Action, Routine
+from interpreter.play.timeline import Timeline
 
 CONTEXT_LINES = 3
 
 
 def designers_view(timeline: Timeline) -> dict[str, Any]:
-    state, document = timeline.state, timeline.game.document
-    places = _places(document)
+    state, places = timeline.state, _places(timeline.game.model)
     running = None
     if state.decision:
         span = state.decision.site.span
@@ -30,16 +29,14 @@ def designers_view(timeline: Timeline) -> dict[str, Any]:
     }
 
 
-def _places(document: Map) -> list[tuple[Span, str, str]]:
+def _places(model: Model) -> list[tuple[Span, str, str]]:
     """Where each declaration that can hold statements starts, its path, and its citation."""
     found = []
-    for path, declaration in declarations(document):
-        if "do" in declaration or (path[0] == "actions" and len(path) == 2):
-            parent = document.map(path[0]) if len(path) > 1 else document
-            key, code = parent.keys[path[-1]], declaration.keys.get("do")
+    for each in model.declarations:
+        if isinstance(each, Action | Routine):
             # A variant's code stands far from the key that the base game gave it.
-            for start in {key.span, (code or key).span}:
-                found.append((start, ".".join(path), declaration.string("cite")))
+            starts = {each.span, each.written["do"].key if each.do else each.span}
+            found += [(start, ".".join(each.path), each.cite) for start in starts]
     return found
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import math
-import random
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,16 +13,14 @@ from interpreter.bots import HUMAN, Lineup, Searcher
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, Move
 from interpreter.game import Game, Options
+from interpreter.play.clock import RaceClock
 from interpreter.play.records import Seating
+from interpreter.play.timeline import News, Timeline, told_to
 from interpreter.table.screens import Json, Screen
-from interpreter.table.timeline import Heard, Timeline
 
 HERE, LINK = "(here)", "(link)"  # a person at the screen that opened the table, or at their own
 SPEEDS = {"calm": 1.6, "normal": 1.0, "brisk": 0.4, "instant": 0.0}  # factors for these seconds:
-THINKING, READING, GLIMPSE, ACT_AT_PACE_ONE = 0.7, 0.9, 2.0, 10.0
-RACE_GAP = 0.3  # the least between one seat's acts in a race, or it would pay to call blindly
-LEAST_RACE_GAP = 0.02
-HALT = 1.5  # for all racers, after an event that lasts
+THINKING, READING, GLIMPSE = 0.7, 0.9, 2.0
 REACTION = 1.0
 KEPT_RECORDS = 100  # of a table's earlier games
 
@@ -32,7 +28,7 @@ Result = TypeVar("Result")
 _WORKER = ThreadPoolExecutor(1, "rules")  # one, as the parser holds state
 
 
-async def aside(job: Callable[[], Result]) -> Result:
+async def in_worker(job: Callable[[], Result]) -> Result:
     """Does slow work without holding up the other tables."""
     return await asyncio.get_running_loop().run_in_executor(_WORKER, job)
 
@@ -74,7 +70,7 @@ class _Cut(NamedTuple):
     paused: bool
 
 
-class _News(NamedTuple):
+class _Change(NamedTuple):
     """The last time that another racer changed things for a seat, and how often they have."""
 
     stamp: int = 0
@@ -97,28 +93,22 @@ class Table:
         self.earlier: dict[int, Played] = {}  # by their numbers at this table, from 1
         self._ready: set[int] = set()  # the people who have asked for another game
         self.used = time.monotonic()
-        self._clock: asyncio.Task[None] | None = None
-        self._news: dict[int, _News] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._changes: dict[int, _Change] = {}
         self.timeline: Timeline
-        self._acted: dict[int, float] = {}
-        self._due: dict[int, float] = {}  # when each bot acts next in a race
-        self._halts = 0
+        self.clock = RaceClock(SPEEDS[setting.speed])
         self._quiet = self.used  # until when there is something to read
         self._take(prepared, seed, [], 0)
 
     def _take(
         self, prepared: Prepared, seed: tuple[int, int], moves: list[str], count: int
     ) -> None:
-        timeline = Timeline(prepared.lineup, [seat.name for seat in self.setting.seats], *seed)
+        timeline = Timeline(prepared.lineup, *seed, [seat.name for seat in self.setting.seats])
         if moves:
             timeline.go_to(moves, count)
             if timeline.state.racing and not timeline.at_rest:  # or the picked seat blocks the rest
                 timeline.back([])
         self.prepared, self.seed, self.timeline = prepared, seed, timeline
-
-    @property
-    def _speed(self) -> float:
-        return SPEEDS[self.setting.speed]
 
     def join(self, screen: Screen, seats: Sequence[int]) -> None:
         screen.sit(seats)
@@ -148,7 +138,7 @@ class Table:
         screen.last = {}
         screen.send({"type": "table", "seats": seats, "owner": owner, **self.prepared.scene})
 
-    def refresh(self, told: Sequence[Heard] = ()) -> None:
+    def refresh(self, told: Sequence[News] = ()) -> None:
         """Shows every screen what has changed, and sets the clock for what comes next."""
         awaited = self._awaited()
         shared: Json = {"paused": self.paused, "recorded": self.recorded, "away": self._away()}
@@ -157,10 +147,10 @@ class Table:
             self._ready.clear()
         shared["ready"] = sorted(self._ready)
         shared["earlier"] = [[number, each.outcome] for number, each in self.earlier.items()]
-        shared["halt"] = {"count": self._halts, "seconds": HALT * self._speed}
+        shared["halt"] = {"count": self.clock.halts, "seconds": self.clock.halt}
         try:
             for screen in self.screens:
-                stamps = {seat: self._news.get(seat, _News()).stamp for seat in screen.seats}
+                stamps = {seat: self._changes.get(seat, _Change()).stamp for seat in screen.seats}
                 extra = {**shared, "stamps": stamps, "mistake": self._mistake_for(screen)}
                 screen.show(self.timeline, told, extra)
         except Fault as fault:  # in the file's `view`, so there is no frame to send
@@ -168,11 +158,11 @@ class Table:
             for screen in self.screens:
                 screen.last = {}
                 screen.send({"type": "mistake", "text": self._mistake_for(screen)})
-        if self._clock and self._clock is not asyncio.current_task():
-            self._clock.cancel()
+        if self._task and self._task is not asyncio.current_task():
+            self._task.cancel()
         waiting = self.paused or self.fault or self.timeline.state.over or not self.screens
         if not waiting and awaited is None:
-            self._clock = asyncio.create_task(self._go_on())
+            self._task = asyncio.create_task(self._go_on())
 
     def _mistake_for(self, screen: Screen) -> str:
         """A fault may quote a secret value, so only the host reads it."""
@@ -186,10 +176,10 @@ class Table:
         state, phrase = timeline.state, timeline.words.phrase
         if seat not in screen.seats:
             raise IllegalMove(phrase("table_not_your_seat"))
-        news = self._news.get(seat, _News())
+        change = self._changes.get(seat, _Change())
         # Either the move crossed the news on its way, or the hand was already falling.
-        beaten = now - news.time < REACTION and text.split()[:1] == [news.action]
-        if stamp < news.stamp or (beaten and text not in timeline.choices(seat)):
+        beaten = now - change.time < REACTION and text.split()[:1] == [change.action]
+        if stamp < change.stamp or (beaten and text not in timeline.choices(seat)):
             raise IllegalMove(phrase("table_too_late"))
         if state.over:
             raise IllegalMove(phrase("game_over"))
@@ -197,18 +187,14 @@ class Table:
             raise IllegalMove(phrase("table_waiting_for", player=timeline.words.player(awaited)))
         move = timeline.legal(seat, text)
         if state.racing:
-            if now < self._quiet:
-                raise IllegalMove(phrase("table_halted"))
-            if now - self._acted.get(seat, -math.inf) < self._race_gap:
-                raise IllegalMove(phrase("table_too_fast"))
-            self._acted[seat] = now
+            self.clock.admit(timeline, seat, now)
         else:
             screen.last = {}  # the page waits for a frame, even if the move only faults again
         self.paused, self.fault, self.cut = False, None, None
-        self._act([*filter(None, [timeline.pick(seat)]), move])
+        self._act([*filter(None, [timeline.racers().get(seat)]), move])
 
     def _away(self) -> list[int]:
-        people = [] if self.recorded else self.timeline.match.humans
+        people = [] if self.recorded else self.timeline.humans
         return [seat for seat in people if all(seat not in s.seats for s in self.screens)]
 
     def _awaited(self) -> int | None:
@@ -217,94 +203,70 @@ class Table:
         matters = self.timeline.state.racing or any(event.fleeting for event in events)
         return next(iter(self._away()), None) if matters else None
 
-    @property
-    def _race_gap(self) -> float:
-        return max(LEAST_RACE_GAP, RACE_GAP * min(1, self._speed))
-
     def _act(self, moves: Sequence[Move]) -> None:
-        """Plays the moves, and all that follows them without anything to watch."""
         timeline, racing = self.timeline, self.timeline.state.racing
-        told: list[Heard] = []
+        told: list[News] = []
         try:
-            told += (timeline.play(move) for move in moves)
-            while not timeline.at_rest and (racing or not _public(told)):
-                told.append(timeline.play(timeline.match.pick()))
+            told += timeline.act(moves)
         except Fault as fault:
             self.fault = fault
-        if racing:
-            self._spread_news(told)
-        self._quiet = time.monotonic() + self._pause_after(_public(told)) * self._speed
+        now, public = time.monotonic(), told_to(None, told)
+        racer = timeline.acts[-1].seat if racing and told else None
+        if racer is not None:
+            self._note_changes(racer, told, now)
+        if timeline.state.racing:
+            self.clock.after(racer, public, now)
+            self._quiet = now
+        else:
+            self.clock.restart()
+            pause = max((GLIMPSE if each.fleeting else READING for each in public), default=0)
+            self._quiet = now + pause * self.clock.speed
         self.refresh(told)
 
-    def _pause_after(self, events: list[Json]) -> float:
-        if not self.timeline.state.racing:
-            return max((GLIMPSE if event["fleeting"] else READING for event in events), default=0)
-        events = [event for event in events if not event["move"]]
-        if events:
-            self._due.clear()  # the bots take their time from here, as people must
-        if all(event["fleeting"] for event in events):
-            return 0
-        self._halts += 1
-        return HALT
-
-    def _spread_news(self, told: Sequence[Heard]) -> None:
+    def _note_changes(self, racer: int, told: Sequence[News], now: float) -> None:
         """A move that is fleeting and leads to no event voids nobody's click."""
-        for seat in self.timeline.match.humans:
-            events = [event for heard in told for event in heard.get(seat, ())]
-            if self.timeline.stops[-1][1] != seat and any(
-                not (event["move"] and event["fleeting"]) for event in events
-            ):
-                stamp = self._news.get(seat, _News()).stamp + 1
-                self._news[seat] = _News(stamp, time.monotonic(), events[0]["name"])
+        for seat in self.timeline.humans:
+            events = [each.heard.event for each in told_to(seat, told)]
+            if seat != racer and any(not (event.is_move and event.fleeting) for event in events):
+                stamp = self._changes.get(seat, _Change()).stamp + 1
+                self._changes[seat] = _Change(stamp, now, events[0].name)
 
     async def _go_on(self) -> None:
         """Makes the next draw or bot's move when it is due. Any change cancels this."""
         timeline, now = self.timeline, time.monotonic()
-        state, match = timeline.state, timeline.match
-        actor = state.actor
+        actor = timeline.state.actor
         try:
-            if actor == CHANCE and state.racing:
-                if (seat := self._next_racer(max(now, self._quiet))) is None:
+            if racers := timeline.racers():
+                if (bot := self.clock.next_bot(timeline, now)) is None:
                     return
-                await asyncio.sleep(self._due[seat] - now)
-                del self._due[seat]
-                move = timeline.pick(seat)
-                assert move
-            elif actor is None or actor in match.humans:
+                due, seat = bot
+                await asyncio.sleep(due - now)
+                move = racers[seat]
+            elif actor is None or actor in timeline.humans:
                 return
             else:
-                thinking = THINKING * self._speed * (actor != CHANCE)
+                thinking = 0 if actor == CHANCE else THINKING * self.clock.speed
                 await asyncio.sleep(self._quiet + thinking - now)
                 searches = actor != CHANCE and isinstance(timeline.lineup.outside[actor], Searcher)
-                move = await aside(match.pick) if searches else match.pick()
+                move = await in_worker(timeline.pick) if searches else timeline.pick()
         except Fault as fault:
             self.fault = fault
             self.refresh()
         else:
             self._act([move])
 
-    def _next_racer(self, start: float) -> int | None:
-        match = self.timeline.match
-        seats = [move.values[0] for move in match.state.options]
-        bots = [seat for seat in seats if seat not in match.humans]
-        for seat in bots:
-            if self._due.get(seat, 0) < time.monotonic() - 1:  # new, or left from before a break
-                gap = ACT_AT_PACE_ONE / match.auto.pace(seat) * random.uniform(0.6, 1.4)
-                self._due[seat] = start + max(self._race_gap, gap * self._speed)
-        return min(bots, key=self._due.__getitem__, default=None)
-
     def wind(self, to: str | int) -> None:
         """Steps `back` or `forward`, or jumps to just after so many moves."""
         timeline, told = self.timeline, []
         if to == "back":
-            timeline.back([] if self.recorded else timeline.match.humans)
+            timeline.back([] if self.recorded else timeline.humans)
         elif isinstance(to, int):
             timeline.go_to(timeline.moves, to)
             if not timeline.at_rest:
                 timeline.forward()
         else:
             told = timeline.forward()
-            while not self.recorded and timeline.match.humans and not self._persons_turn():
+            while not self.recorded and timeline.humans and not self._persons_turn():
                 if not (more := timeline.forward()):
                     break
                 told = more
@@ -313,7 +275,7 @@ class Table:
         self.refresh(told)
 
     def _persons_turn(self) -> bool:
-        return any(self.timeline.asked(seat) for seat in self.timeline.match.humans)
+        return any(self.timeline.asked(seat) for seat in self.timeline.humans)
 
     def pause(self, paused: bool) -> None:
         self.paused, self.fault = paused or self.recorded, None
@@ -333,14 +295,14 @@ class Table:
         self._start_over()
 
     def played(self) -> Played:
-        timeline, match = self.timeline, self.timeline.match
-        seating = Seating(tuple(match.names), *self.seed)
-        return Played(timeline.game, match.history.copy(), seating, timeline.state.outcome())
+        timeline = self.timeline
+        seating = Seating(tuple(timeline.names), *self.seed)
+        return Played(timeline.game, timeline.history.copy(), seating, timeline.state.outcome())
 
     def ask_for_another(self, screen: Screen, next_seed: Callable[[], tuple[int, int]]) -> None:
         """The next game begins when every person has asked for it."""
         self._ready.update(screen.seats)
-        if not self._ready.issuperset(self.timeline.match.humans):
+        if not self._ready.issuperset(self.timeline.humans):
             return self.refresh()
         number = max(self.earlier, default=0) + 1
         self.earlier[number] = self.played()
@@ -354,11 +316,7 @@ class Table:
 
     def _start_over(self) -> None:
         self._quiet, self.fault = time.monotonic(), None
+        self.clock.restart()
         for screen in self.screens:
             self._introduce(screen)
         self.refresh()
-
-
-def _public(told: Sequence[Heard]) -> list[Json]:
-    """Pauses rest on what all have heard, or their length would tell of the rest."""
-    return [event for heard in told for event in heard.get(None, ())]

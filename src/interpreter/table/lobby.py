@@ -15,10 +15,10 @@ from interpreter.game import Game, Options, as_text
 from interpreter.play import record_files, records
 from interpreter.read import RuleFile, read_rules
 from interpreter.read.nodes import plain
-from interpreter.table.live import HERE, LINK, Prepared, Seat, Setting, Table, aside
-from interpreter.table.scene import scene
+from interpreter.scene.mistakes import table_mistakes
+from interpreter.table.live import HERE, LINK, Prepared, Seat, Setting, Table, in_worker
+from interpreter.table.painting import described
 from interpreter.table.screens import Json, Screen
-from interpreter.table_section import table_mistakes
 from interpreter.wording.words import phrases
 
 MOST_TABLES = 100
@@ -68,7 +68,7 @@ class Lobby:
     async def form(self, options: Options) -> Json:
         """What can be chosen for a new table, given these variants and this language."""
         rules = self.rules
-        game = await aside(lambda: Game(rules, replace(options, players=None, parameters={})))
+        game = await in_worker(lambda: Game(rules, replace(options, players=None, parameters={})))
         words, given = game.words, self.options.parameters
         seats = [HERE if name == HUMAN else name for name in self.bots]
         seats = seats or [HERE] + [game.default_bot] * ((self.options.players or 1) - 1)
@@ -131,7 +131,7 @@ class Lobby:
         rules = None
         while rules is not self.rules:  # the file may be saved meanwhile
             rules = self.rules
-            prepared = await aside(lambda: self._prepare(self.rules, setting))
+            prepared = await in_worker(lambda: self._prepare(self.rules, setting))
         self._make_room()
         table = Table(setting, prepared, self.next_seed())
         table.mistake = self.mistake
@@ -153,7 +153,7 @@ class Lobby:
                 table.timeline.forward()
             return table
 
-        table = await aside(read)
+        table = await in_worker(read)
         self._make_room()
         return self._enter(table)
 
@@ -192,7 +192,7 @@ class Lobby:
             return rules
 
         try:
-            self.rules, self.mistake = await aside(read), ""
+            self.rules, self.mistake = await in_worker(read), ""
         except RulesError as problem:
             self.mistake = str(problem)
         playing = [table for table in self.tables if not table.recorded]
@@ -207,7 +207,7 @@ class Lobby:
         if table.mistake or table.timeline.game.rules.sources == self.rules.sources:
             return table.refresh()
         try:
-            prepared = await aside(lambda: self._prepare(self.rules, table.setting))
+            prepared = await in_worker(lambda: self._prepare(self.rules, table.setting))
             table.carry_over(prepared)
         except RulesError as problem:
             table.mistake = str(problem)
@@ -218,7 +218,7 @@ class Lobby:
 
 
 def _prepared(game: Game, bots: list[str]) -> Prepared:
-    return Prepared(Lineup(game, bots), {**scene(game), **_wording(game)})
+    return Prepared(Lineup(game, bots), {**described(game), **_wording(game)})
 
 
 def _wording(game: Game) -> Json:

@@ -12,7 +12,7 @@ from typing import Any
 from interpreter.diagnostics import IllegalMove, RulesError, printable
 from interpreter.game import Options
 from interpreter.play import record_files, records
-from interpreter.table.live import SPEEDS, Played, Seat, Setting, Table, aside
+from interpreter.table.live import SPEEDS, Played, Seat, Setting, Table, in_worker
 from interpreter.table.lobby import Lobby
 from interpreter.table.screens import Json, Screen
 
@@ -161,7 +161,7 @@ class Visitor:
         await self._send_record(self.table.earlier[number])
 
     async def _send_record(self, played: Played) -> None:
-        record = await aside(lambda: records.make(played.game, played.moves, played.seating))
+        record = await in_worker(lambda: records.make(played.game, played.moves, played.seating))
         self.screen.send({"type": "record", "text": record_files.to_json(record)})
 
     async def _again(self) -> None:

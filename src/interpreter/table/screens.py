@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from interpreter.engine.to_json import variables
+from interpreter.engine import to_json
+from interpreter.play.timeline import News, Sentence, Timeline, told_to
 from interpreter.table.designer import designers_view
-from interpreter.table.timeline import Event, Heard, Timeline
 
 Json = dict[str, Any]
+LOG_LINES = 30
 
 
 @dataclass(eq=False)
@@ -28,7 +29,7 @@ class Screen:
         self.seats, self.last = tuple(seats), {}
         self.focus = seats[0] if len(seats) == 1 else None
 
-    def show(self, timeline: Timeline, told: Sequence[Heard], extra: Json) -> None:
+    def show(self, timeline: Timeline, told: Sequence[News], extra: Json) -> None:
         """Sends nothing if nothing has changed for it, since even a frame's arrival is news."""
         state = timeline.state
         if told and self._missed_nothing(timeline, told, extra):
@@ -39,7 +40,7 @@ class Screen:
         shown = self.seats if state.racing else () if self.focus is None else (self.focus,)
         if recorded := extra["recorded"]:  # whoever holds a record knows all of it
             shown = tuple(range(timeline.game.players))
-        memo = timeline.memos[self.focus]
+        program, latest = state.program, timeline.latest[self.focus]
         views = {seat: state.view(seat) for seat in shown}
         frame = {
             "type": "frame",
@@ -47,12 +48,12 @@ class Screen:
             "seats": [
                 {"seat": seat, "state": view["state"], "view": view["view"]}
                 | {"moves": [] if recorded else timeline.choices(seat)}
-                | {"offers": [] if recorded else timeline.offers(seat)}
+                | {"offers": [] if recorded else timeline.offers(timeline.question(seat))}
                 for seat, view in views.items()
             ],
             "hand_over": due if due != self.focus else None,
-            "log": list(memo.log),
-            "latest": dict(memo.latest),
+            "log": _log(timeline, self.focus),
+            "latest": {name: to_json.arguments(program, heard) for name, heard in latest.items()},
             "outcome": state.outcome(),
             **extra,
         }
@@ -60,41 +61,45 @@ class Screen:
             done = state.length
             frame["designer"] = designers_view(timeline)
             frame["history"] = {"done": done, "all": done + len(timeline.future)}
-        events = [event for heard in told for event in _merged(heard, shown or (None,))]
+        events = [event for news in told for event in _merged(news, shown or (None,))]
         if events or frame != self.last:
             self.last = frame
-            self.send({**frame, "events": events})
+            self.send({**frame, "events": [to_json.event(program, *each) for each in events]})
 
-    def _missed_nothing(self, timeline: Timeline, told: Sequence[Heard], extra: Json) -> bool:
+    def _missed_nothing(self, timeline: Timeline, told: Sequence[News], extra: Json) -> bool:
         """Most acts in a race concern one seat, and this is far quicker than making the frame."""
         state, last = timeline.state, self.last
         if not (state.racing and last and last["view"]["racing"]) or "designer" in last:
             return False
         return (
             bool(self.seats)
-            and not any(heard.get(seat) for heard in told for seat in self.seats)
+            and not any(told_to(seat, told) for seat in self.seats)
             and all(last[key] == value for key, value in extra.items())
             and all(
-                own["state"] == variables(state.program, state.variables(own["seat"]))
+                own["state"] == to_json.variables(state.program, state.variables(own["seat"]))
                 and own["moves"] == timeline.choices(own["seat"])
-                and own["offers"] == timeline.offers(own["seat"])
+                and own["offers"] == timeline.offers(timeline.question(own["seat"]))
                 for own in last["seats"]
             )
         )
 
-    def _may_pass_to(self, seat: int, timeline: Timeline, told: Sequence[Heard]) -> bool:
+    def _may_pass_to(self, seat: int, timeline: Timeline, told: Sequence[News]) -> bool:
         """Without a curtain, only while the next player knows just what the last one does."""
 
         def knows(viewer: int | None) -> object:
-            events = [heard.get(viewer) for heard in told]
-            return timeline.state.view(viewer)["state"], timeline.memos[viewer].log, events
+            return timeline.state.variables(viewer), _log(timeline, viewer), told_to(viewer, told)
 
         return self.designing or knows(seat) == knows(self.focus)
 
 
-def _merged(heard: Heard, viewers: Sequence[int | None]) -> list[Event]:
+def _log(timeline: Timeline, viewer: int | None) -> list[str]:
+    moves = timeline.histories[viewer][-LOG_LINES:]
+    return [each.text for move in moves for each in move][-LOG_LINES:]
+
+
+def _merged(news: News, viewers: Sequence[int | None]) -> list[Sentence]:
     """The events of one move that reached any of the viewers, each once."""
-    first, *others = (heard.get(viewer, []) for viewer in viewers)
+    first, *others = (news[viewer] for viewer in viewers)
     merged = list(first)
     for events in others:
         merged += [event for event in events if event not in merged]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from interpreter.diagnostics import IllegalMove
-from interpreter.engine import Move, State, to_json
+from interpreter.engine import Move, State
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.terminal.keyboard import ARROWS
@@ -155,7 +155,7 @@ class Chooser:
         runs = ((n, self._meant(" ".join(words[:n]))) for n in range(min(len(words), 4), 0, -1))
         length, meant = next((run for run in runs if run[1]), (1, []))
         if len(meant) > 1:
-            some = ", ".join(each.word for each in meant[:6]) + ", ..." * (len(meant) > 6)
+            some = ", ".join(each.word for each in meant[:6]) + (", ..." if meant[6:] else "")
             raise IllegalMove(self.looks.words.phrase("which", choices=some))
         if not meant or not meant[0].legal:
             raise self.refusal(meant[0].token if meant else words[0])
@@ -285,11 +285,7 @@ class Chooser:
             legal = [each for each in self._meant(self.typed.strip()) if each.legal] or legal
         offers = []
         for each in legal if len(legal) <= LISTED else [*legal[:3], current or legal[3], legal[-1]]:
-            label = text(each.word)
-            if field:
-                label = looks.full(
-                    field.type, to_json.value(looks.game.program, field.type, each.value)
-                )
+            label = looks.full(field.type, each.value) if field else text(each.word)
             offer = joined([text(f"[{each.tag}]" if each.tag else "", "bold"), label])
             offer.stylize("reverse" if each == current else "")
             offers.append(offer)

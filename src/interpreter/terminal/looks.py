@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
 
 import webcolors  # type: ignore[import-untyped]
 from rich.text import Text
 
 from interpreter.diagnostics import printable
-from interpreter.engine.to_json import HIDDEN
 from interpreter.game import Game
 from interpreter.program import types as t
-from interpreter.read import nodes
+from interpreter.scene.areas import Area, Scene
+from interpreter.scene.picture import Layer, Pawn, Shown
 
 SEAT_COLOURS = ("bright_red", "bright_cyan", "bright_yellow", "bright_green", "bright_magenta")
 ITEM_COLOURS = ("cyan", "magenta", "green", "yellow", "red", "bright_blue")
@@ -45,7 +43,7 @@ def flowed(
     lines, fresh = [lead.copy() if lead else Text()], True
     indent = min(lines[0].cell_len, width // 3)
     for part in parts:
-        crowded = lines[-1].cell_len + len(gap) * (not fresh) + part.cell_len > width
+        crowded = lines[-1].cell_len + (0 if fresh else len(gap)) + part.cell_len > width
         if crowded and (not fresh or lines[-1].cell_len > indent):
             lines.append(Text(" " * indent))
         elif not fresh:
@@ -70,13 +68,11 @@ def _colour(css: str) -> str:
 
 
 class Looks:
-    """Values are given as they stand in a view. Without `unicode`, our own signs are ASCII."""
+    """Values are given as a seat observes them. Without `unicode`, our own signs are ASCII."""
 
     def __init__(self, game: Game, unicode: bool = True) -> None:
         self.game, self.words, self.unicode = game, game.words, unicode
-        self.player = game.program.player
-        self.shows = game.document.map("table").map("show")
-        self._looks = game.document.map("table").map("looks")
+        self.player, self.scene = game.program.player, Scene(game)
         self._initials: dict[t.Items, list[str]] = {}
 
     def sign(self, signs: str, style: str = "dim") -> Text:
@@ -85,16 +81,14 @@ class Looks:
     def phrase(self, key: str, style: str = "", /, **values: object) -> Text:
         return text(self.words.phrase(key, **values), style)
 
-    def label(self, name: str) -> Text:
-        return text(self.words.name(name), "dim")
+    def label(self, shown: Shown | Layer) -> Text:
+        name = text(self.words.name(shown.name), "dim")
+        return joined([name, *(self.full(*index) for index in shown.within)])
 
     def glyph(self, name: str) -> Text:
-        look = self._looks.map(name)
-        # Terminals disagree on how wide a variation selector makes a glyph.
-        glyph = look.string("glyph").replace("\ufe0f", "")
-        return text(
-            glyph if self.unicode or glyph.isascii() else "", _colour(look.string("colour"))
-        )
+        glyph, colour = self.scene.look(name)
+        glyph = glyph.replace("\ufe0f", "")  # terminals disagree on how wide this makes a glyph
+        return text(glyph if self.unicode or glyph.isascii() else "", _colour(colour))
 
     def seat_style(self, seat: int) -> str:
         return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
@@ -103,16 +97,18 @@ class Looks:
         few = self.game.players <= SEAT_MARKS
         return self.sign(SIGNS[seat] if few else str(seat + 1), self.seat_style(seat))
 
-    def stored(self, kind: t.Scalar, value: Any) -> int:
-        plain = t.plain(kind)
-        named = isinstance(plain, t.Items) and isinstance(value, str)
-        return plain.index[value] if isinstance(plain, t.Items) and named else int(value)
+    def pawns(self, pawns: Iterable[Pawn]) -> Text:
+        figures = (
+            self.glyph(name) or text("@", "bold") if seat is None else self.mark(seat)
+            for name, seat in pawns
+        )
+        return joined(figures, "")
 
-    def full(self, kind: t.Scalar, value: Any) -> Text:
+    def full(self, kind: t.Scalar, number: int | None) -> Text:
         """Its glyph and its word."""
-        if value is None or value == HIDDEN:
-            return self.sign("·" if value is None else "?")
-        plain, number = t.plain(kind), self.stored(kind, value)
+        if number is None or number == kind.none:
+            return self.sign("?" if number is None else "·")
+        plain = t.plain(kind)
         word = text(self.words.value(plain, number))
         if plain is self.player:
             mark = self.mark(number) if self.game.players <= SEAT_MARKS else Text()
@@ -125,11 +121,11 @@ class Looks:
         word.style = glyph.style
         return word if glyph.plain.isalnum() else joined([glyph, word])
 
-    def short(self, kind: t.Scalar, value: Any) -> Text:
+    def short(self, kind: t.Scalar, number: int | None) -> Text:
         """As little as tells it from the others, for a cell of a board."""
-        if value is None or value == HIDDEN:
-            return self.sign("·" if value is None else "░░")
-        plain, number = t.plain(kind), self.stored(kind, value)
+        if number is None or number == kind.none:
+            return self.sign("░░" if number is None else "·")
+        plain = t.plain(kind)
         if plain is self.player:
             return self.mark(number)
         if not isinstance(plain, t.Items) or plain.board:
@@ -160,39 +156,21 @@ class Looks:
             self._initials[kind] = next(distinct, kind.names)  # type: ignore[arg-type]
         return self._initials[kind]
 
-    def gauge(self, name: str, kind: t.Scalar, value: Any, length: int) -> Text:
+    def gauge(self, area: Area, kind: t.Scalar, value: int | None, length: int) -> Text:
         """A number with its counters, or with a bar if `table` has it walk a track or ring."""
         number = self.full(kind, value)
-        if not isinstance(t.plain(kind), t.Number) or not isinstance(value, int):
+        if not isinstance(t.plain(kind), t.Number) or value is None or value == kind.none:
             return number
         number.style = "bold"
-        glyph = self.glyph(name)
-        if self.shows.map(name).string("piece") == "counters" and glyph:
-            return (
-                joined([number, joined([glyph] * (value if 0 < value <= length else 1), "")])
-                if value
-                else number
-            )
-        if name in self.pawns() and kind.low == 0 < kind.high:
+        if area.piece == "counters" and (glyph := self.glyph(area.name)):
+            copies = value if 0 <= value <= length else 1
+            return joined([number, joined([glyph] * copies, "")]) if value else number
+        if area.name in self.scene.pawns and kind.low == 0 < kind.high:
             length = min(length, kind.high)
             filled = value * length // kind.high
             bar = self.sign("▰" * filled, "") + self.sign("▱" * (length - filled))
             return joined([bar, text(f"{value}/{kind.high}")])
         return number
-
-    def pawns(self, name: str | None = None) -> list[str]:
-        """The variables that `table` stands on the places of `name`, or on any."""
-        areas = [self.shows.map(each) for each in ([name] if name else self.shows.values)]
-        return [getattr(node, "value", "") for area in areas for node in area.seq("pawns")]
-
-    def turning(self, name: str) -> list[int]:
-        """How many places each wheel of that variable goes at a time, if `table` says so."""
-        parameter = self.shows.map(name).map("turns").string("by")
-        default = self.game.document.map("parameters").map(parameter).values.get("default")
-        written = self.game.options.parameters.get(parameter) or str(
-            default and nodes.plain(default)
-        )
-        return [int(each) for each in re.findall(r"(?<![\w.])-?[0-9]{1,9}\b", written)]
 
     def sentence(self, words: str, style: str = "") -> Text:
         """With each player's name in that player's colour."""

@@ -4,25 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from interpreter.engine.to_json import HIDDEN
 from interpreter.program import types as t
+from interpreter.scene.picture import Layer, Places
 from interpreter.terminal.looks import Looks, flowed, joined, padded, text
 
 BOX_WIDTH = 22  # so that a box need not grow when something is shown in it
 LOOP_FROM = 8
-
-
-class Layer(NamedTuple):
-    """One value for each place."""
-
-    name: str
-    label: Text
-    kind: t.Scalar
-    entries: Sequence[Any]
 
 
 @dataclass
@@ -35,24 +25,23 @@ class Focus:
     cursor: Collection[int] = ()
     by_column: bool = False  # a column's number is asked for, so boards number their columns
     shown_on: t.Plain | None = None
-    shown: Mapping[int, Sequence[tuple[t.Scalar, Any]]] = field(default_factory=dict)
+    shown: Mapping[int, Sequence[tuple[t.Scalar, int]]] = field(default_factory=dict)
 
 
-class Places:
-    def __init__(
-        self, looks: Looks, index: t.Plain, layers: list[Layer], focus: Focus, width: int
-    ) -> None:
-        self.looks, self.index, self.layers, self.width = looks, index, layers, width
-        self.focus = focus if focus.kind == index else Focus()
-        self.shown = focus.shown if focus.shown_on == index else {}
+class PlacesDrawing:
+    def __init__(self, looks: Looks, places: Places, focus: Focus, width: int) -> None:
+        self.looks, self.index, self.layers, self.width = looks, places.kind, places.layers, width
+        self.pawns = {place: looks.pawns(each) for place, each in places.pawns.items()}
+        self.focus = focus if focus.kind == places.kind else Focus()
+        self.shown = focus.shown if focus.shown_on == places.kind else {}
 
-    def lines(self, pawns: Mapping[int, Text]) -> list[Text]:
+    def lines(self) -> list[Text]:
         index = self.index
         if isinstance(index, t.Items) and index.board:
             return self._board(index)
-        if isinstance(index, t.Items) and len(index.parts) == 2 and not pawns:
+        if isinstance(index, t.Items) and len(index.parts) == 2 and not self.pawns:
             return self._boxes(index)
-        return self._row(pawns)
+        return self._row()
 
     def _marked(self, place: int, cell: Text) -> Text:
         if place in self.focus.cursor:
@@ -95,9 +84,9 @@ class Places:
         parts = [looks.short(*each) for each in self.shown.get(place, ())]
         for layer in () if parts else self.layers:
             value = layer.entries[place]
-            if value is True:
-                parts.append(self._flag(layer))
-            elif value is not None and value is not False:
+            if t.plain(layer.kind) == t.BOOL and value is not None:
+                parts += [self._flag(layer)] if value == 1 else []
+            elif value != layer.kind.none:
                 parts.append(looks.short(layer.kind, value))
         few = 2 * len(self.focus.lit) <= t.width(self.index)  # a board that is all lit says nothing
         token, lit = joined(parts, ""), few and place in self.focus.lit
@@ -115,12 +104,12 @@ class Places:
         looks, keys = self.looks, {}
         for layer in self.layers:
             plain = t.plain(layer.kind)
-            if plain == t.BOOL and True in layer.entries:
-                keys[layer.name] = joined([self._flag(layer), layer.label])
+            if plain == t.BOOL and 1 in layer.entries:
+                keys[layer.name] = joined([self._flag(layer), looks.label(layer)])
             elif isinstance(plain, t.Items) and plain is not looks.player:
-                for value in dict.fromkeys(layer.entries).keys() - {None, HIDDEN}:
-                    word = text(looks.words.value(plain, plain.index[value]), "dim")
-                    keys[value] = joined([looks.short(plain, value), word])
+                for value in {each for each in layer.entries if each is not None and each >= 0}:
+                    word = text(looks.words.value(plain, value), "dim")
+                    keys[plain.show(value)] = joined([looks.short(plain, value), word])
         return flowed((keys[key] for key in sorted(keys)), self.width) if keys else []
 
     def _tag(self, place: int) -> Text:
@@ -129,8 +118,8 @@ class Places:
 
     def _extra(self, place: int) -> Text:
         """What an event shows at this place, apart from what lies there for all to see."""
-        there = [layer.entries[place] for layer in self.layers]
-        shown = (each for each in self.shown.get(place, ()) if each[1] not in there)
+        there = [(t.plain(layer.kind), layer.entries[place]) for layer in self.layers]
+        shown = ((k, v) for k, v in self.shown.get(place, ()) if (t.plain(k), v) not in there)
         extra = joined(self.looks.full(*each) for each in shown)
         extra.stylize("bold")
         return extra
@@ -140,7 +129,7 @@ class Places:
         looks, sign = self.looks, self.looks.sign
         outer, inner = product.parts.values()
         depth, tall = t.width(inner), self._events_name(product)
-        boxes, turning = [], looks.turning(self.layers[0].name)
+        boxes, turning = [], looks.scene.area(self.layers[0].name).turns_by
         for number, value in enumerate(t.values(outer)):
             rows = []
             for place, each in enumerate(t.values(inner), number * depth):
@@ -149,7 +138,8 @@ class Places:
                 extra = self._extra(place)
                 extra = joined([sign("→", "bold"), extra]) if extra else extra
                 rows.append((place, joined([name, *held]), self._tag(place)))
-                rows += [(-1, Text.assemble(" " * (name.cell_len + 1), extra), Text())] * tall
+                if tall:
+                    rows.append((-1, Text.assemble(" " * (name.cell_len + 1), extra), Text()))
             by = max(-3, min(3, turning[number])) if number < len(turning) else 0
             boxes.append((joined([looks.full(outer, value), sign("↓" * by + "↑" * -by)]), rows))
         # What is shown for a moment must not move the boxes, so it has no say in their width.
@@ -157,11 +147,11 @@ class Places:
             *(head.cell_len + 2 for head, _ in boxes),
             *(r.cell_len + tag.cell_len + 1 for _, rows in boxes for at, r, tag in rows if at >= 0),
         )
-        inside = max(needed, min(BOX_WIDTH * tall, self.width // len(boxes) - 3))
+        inside = max(needed, min(BOX_WIDTH if tall else 0, self.width // len(boxes) - 3))
         drawn = [self._box(head, rows, inside) for head, rows in boxes]
         abreast = max(1, (self.width + 1) // (inside + 3))
         bands = (drawn[at : at + abreast] for at in range(0, len(drawn), abreast))
-        caption = joined((layer.label for layer in self.layers), ", ")
+        caption = joined(map(looks.label, self.layers), ", ")
         lines = [joined(row) for band in bands for row in zip(*band, strict=True)]
         return [caption, *lines] if len(self.layers) > 1 or not tall else lines
 
@@ -179,19 +169,19 @@ class Places:
             lines.append(Text.assemble(sign("│"), self._marked(place, cell), sign("│")))
         return [*lines, sign("╰" + "─" * inside + "╯")]
 
-    def _row(self, pawns: Mapping[int, Text]) -> list[Text]:
-        looks, index = self.looks, self.index
+    def _row(self) -> list[Text]:
+        looks, index, pawns = self.looks, self.index, self.pawns
         columns = []
         for place, value in enumerate(t.values(index)):
             head = text(
                 looks.words.value(index, value), "bold" if value in self.focus.lit else "dim"
             )
             cells = [looks.full(layer.kind, layer.entries[place]) for layer in self.layers]
-            cells += [pawns.get(place, Text())] * bool(pawns)
-            cells += [self._extra(place)] * bool(self.shown)
+            cells += [pawns.get(place, Text())] if pawns else []
+            cells += [self._extra(place)] if self.shown else []
             columns.append([self._marked(value, head), *cells])
         ring = isinstance(index, t.Items) and index.ring
-        labels = [looks.sign("↻" * ring), *(layer.label for layer in self.layers)]
+        labels = [looks.sign("↻" if ring else ""), *map(looks.label, self.layers)]
         labels += [Text()] * (len(columns[0]) - len(labels))
         if ring and not pawns and len(columns) >= LOOP_FROM and len(columns) % 2 == 0:
             loop = self._loop(labels, columns)
@@ -204,9 +194,9 @@ class Places:
                 len(band) > 1
                 and sum(_widest(each) + 2 for each in [*band, column]) > self.width + 2
             ):
-                lines, band = lines + table(band), [labels]
+                lines, band = lines + side_by_side(band), [labels]
             band.append(column)
-        return lines + table(band)
+        return lines + side_by_side(band)
 
     def _loop(self, labels: list[Text], columns: list[list[Text]]) -> list[Text]:
         """Out along the bottom and back along the top, so that opposite places face each other."""
@@ -218,14 +208,14 @@ class Places:
         for at, (top, bottom) in enumerate(zip(tops, bottoms, strict=True)):
             upper, lower = map(self.looks.sign, ends[at]) if at in ends else (top[0], bottom[0])
             both.append([upper, *top[1:], *reversed(bottom[1:]), lower])
-        return table(both)
+        return side_by_side(both)
 
 
 def _widest(column: Sequence[Text]) -> int:
     return max(cell.cell_len for cell in column)
 
 
-def table(columns: Sequence[Sequence[Text]]) -> list[Text]:
+def side_by_side(columns: Sequence[Sequence[Text]]) -> list[Text]:
     """Columns side by side, each as wide as its widest cell."""
     even = [
         [padded(cell, size) for cell in column] for column in columns if (size := _widest(column))

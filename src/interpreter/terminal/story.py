@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from rich.text import Text
 
-from interpreter.engine import State
+from interpreter.engine import Heard, State
+from interpreter.play.timeline import Sentence, sentences
 from interpreter.program import types as t
 from interpreter.terminal.drawing import draw_view
 from interpreter.terminal.looks import Looks, wrapped
@@ -16,11 +16,11 @@ PAGE, OPENING = 32, 10  # paragraphs in all, and of those before a cut
 PARAGRAPH = 105  # the characters after which the same seat starts a new one
 
 
-def subject(looks: Looks, event: dict[str, Any]) -> int | None:
+def subject(looks: Looks, heard: Heard) -> int | None:
     """The first seat that an event names."""
-    fields = looks.game.program.events[event["name"]].fields
-    seats = (event["values"][f.name] for f in fields if t.plain(f.type) is looks.player)
-    return next((seat for seat in seats if isinstance(seat, int)), None)
+    pairs = zip(heard.event.fields, heard.values, strict=True)
+    seats = (value for field, value in pairs if t.plain(field.type) is looks.player)
+    return next((seat for seat in seats if seat is not None and seat >= 0), None)
 
 
 @dataclass
@@ -29,17 +29,17 @@ class Paragraph:
     sentences: list[str]
 
 
-def add_events(paragraphs: list[Paragraph], looks: Looks, events: list[dict[str, Any]]) -> None:
+def add_events(paragraphs: list[Paragraph], looks: Looks, events: list[Sentence]) -> None:
     """Takes the events of one move. A paragraph runs on until another seat is named."""
     may_break = True
     for event in events:
-        seat, last = subject(looks, event), paragraphs[-1] if paragraphs else None
+        seat, last = subject(looks, event.heard), paragraphs[-1] if paragraphs else None
         room = PARAGRAPH * (3 if seat is None else 1)
         full = may_break and last and sum(map(len, last.sentences)) > room
         if last and seat in (None, last.seat) and not full:
-            last.sentences.append(event["text"])
+            last.sentences.append(event.text)
         else:
-            paragraphs.append(Paragraph(seat, [event["text"]]))
+            paragraphs.append(Paragraph(seat, [event.text]))
         may_break = False
 
 
@@ -70,11 +70,11 @@ class Story:
     def hear(self, state: State) -> None:
         """Takes the state at the start, and again after each move."""
         self.state = state
-        if events := state.events(None):
+        if events := sentences(state, None):
             before = self._seen
             self._seen = state.variables(None) if state.racing else None
             add_events(self._all, self.looks, events)
-            if state.racing and self._seen == before and events[0]["move"]:
+            if state.racing and self._seen == before and events[0].heard.event.is_move:
                 self._idle += 1
             else:
                 add_events(self._telling, self.looks, events)
@@ -92,5 +92,5 @@ class Story:
             note = looks.phrase("idle", "dim", count=f"{self._idle:,}")
             lines += wrapped(note, width, Text("  "))
         if self.state:
-            lines += [Text(), *draw_view(looks, self.state.view(None), width, roles)]
+            lines += [Text(), *draw_view(looks, self.state.observe(None), width, roles)]
         return lines

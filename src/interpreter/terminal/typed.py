@@ -8,43 +8,44 @@ from rich.text import Text
 
 from interpreter.diagnostics import IllegalMove, OptionError
 from interpreter.play import privacy
-from interpreter.play.match import Match
+from interpreter.play.timeline import Timeline, sentences
 from interpreter.terminal import screen
 from interpreter.terminal.choosing import Chooser
+from interpreter.terminal.display import roles
 from interpreter.terminal.drawing import draw_view
+from interpreter.terminal.live import obey
 from interpreter.terminal.looks import Looks, text
-from interpreter.terminal.sitting import obey, roles
 
 LONGEST_LINE = 1000
 
 
-def run(match: Match, looks: Looks, to_stderr: bool) -> None:
+def run(timeline: Timeline, looks: Looks, to_stderr: bool) -> None:
     """Plays to the end. Raises `EOFError` when the input ends."""
-    width, humans = screen.width(), match.humans
-    if len(humans) > 1 and privacy.has_private(match.game.program) and sys.stdin.isatty():
+    width, humans = screen.width(), timeline.humans
+    if len(humans) > 1 and privacy.has_private(timeline.game.program) and sys.stdin.isatty():
         raise OptionError("people who share secrets need a terminal that can be wiped clean")
 
     def show(lines: list[Text]) -> None:
         screen.show(lines, to_stderr)
 
     while True:
-        state = match.state
-        if events := state.events(humans[0] if len(humans) == 1 else None):
-            show([looks.sentence(each["text"]) for each in events])
+        state = timeline.state
+        if events := sentences(state, humans[0] if len(humans) == 1 else None):
+            show([looks.sentence(each.text) for each in events])
         if state.over:
             return
         if state.actor not in humans:
-            match.play(match.pick())
+            timeline.play(timeline.pick())
             continue
         chooser = Chooser(looks, state)
-        view = state.view(state.actor)
-        show([Text(), *draw_view(looks, view, width, roles(match), chooser.focus()), Text()])
+        view = state.observe(state.actor)
+        show([Text(), *draw_view(looks, view, width, roles(timeline), chooser.focus()), Text()])
         while True:
             show(chooser.lines(width)[:-1])
             if not (line := sys.stdin.buffer.readline(LONGEST_LINE) if sys.stdin else b""):
                 raise EOFError
             try:
-                if obey(line.decode(errors="replace"), chooser, match):
+                if obey(line.decode(errors="replace"), chooser, timeline):
                     break
             except IllegalMove as refusal:
                 show([text(f"! {refusal}", "bold")])

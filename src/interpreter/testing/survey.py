@@ -9,7 +9,7 @@ from dataclasses import replace
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, in_order
 from interpreter.game import Game, Options, player_counts
 from interpreter.read import RuleFile, Trial, declarations
-from interpreter.table_section import table_mistakes
+from interpreter.scene.mistakes import table_mistakes
 
 
 def configurations(rules: RuleFile, options: Options) -> Iterator[Options]:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Collection, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
 
 from rich.text import Text
 
-from interpreter.engine import State
-from interpreter.engine.to_json import HIDDEN
+from interpreter.engine import Observation
+from interpreter.play.match import Match
+from interpreter.play.timeline import Sentence, Timeline
 from interpreter.program import types as t
 from interpreter.terminal.drawing import draw_view
 from interpreter.terminal.keyboard import Keyboard
@@ -21,54 +20,55 @@ from interpreter.terminal.places import Focus
 from interpreter.terminal.screen import Screen
 from interpreter.terminal.story import Paragraph, add_events, written
 
-Event = dict[str, Any]
-
 GLANCE, FLEETING = 0.5, 1.2  # seconds for each sentence
 ON_THE_TABLE, LONGEST = 3.0, 4.0  # for what is shown at a place, and for any one move
 HISTORY, ASKED, ROOMY = 5, 6, 11  # lines: of history, of a usual question, and of both with a title
 TICK = 0.25  # how soon a change of the window's size is noticed
 
 
-class Stage:
-    """Holds a history for each person and for onlookers (`None`), without fleeting events."""
+def roles(match: Match) -> list[str]:
+    """Who holds each seat."""
+    person = match.game.words.phrase("you") if len(match.humans) == 1 else ""
+    return [
+        person if seat in match.humans else name.partition(":")[0]
+        for seat, name in enumerate(match.names)
+    ]
 
-    def __init__(self, looks: Looks, humans: Sequence[int], roles: Sequence[str]) -> None:
-        self.looks, self.roles = looks, roles
+
+class Display:
+    """Shows the side of one person, or of an onlooker (`None`)."""
+
+    def __init__(self, looks: Looks, timeline: Timeline) -> None:
+        self.looks, self.timeline, humans = looks, timeline, timeline.humans
         self.screen, self.keyboard = Screen(), Keyboard()
         self.viewer: int | None = humans[0] if len(humans) == 1 else None
-        self.histories: dict[int | None, list[Paragraph]] = {each: [] for each in (*humans, None)}
-        self._missed: dict[int | None, list[Event]] = {each: [] for each in self.histories}
-        self.news: list[Event] = []  # the latest events, if any of them is fleeting
-        self._before: list[Paragraph] = []  # the history that goes with the news
+        self._missed: dict[int | None, list[Sentence]] = {each: [] for each in (*humans, None)}
+        self.news: list[Sentence] = []  # the latest events, if any of them is fleeting
         self.news_until = 0.0
         self.notice = ""
         self._scroll = self._too_low = 0
 
-    def begin(self) -> None:
-        """Each history opens with what the game is about."""
-        self.news = []
-        for history in self.histories.values():
-            history[:] = [Paragraph(None, self.looks.words.about.split()), Paragraph(None, [])]
+    def history(self, viewer: int | None) -> list[Paragraph]:
+        """It opens with what the game is about, and leaves out what stands in the news."""
+        moves = self.timeline.histories[viewer]
+        if not all(each.fleeting for each in self.news):
+            moves = moves[:-1]
+        paragraphs = [Paragraph(None, self.looks.words.about.split()), Paragraph(None, [])]
+        for move in moves:
+            add_events(paragraphs, self.looks, move)
+        return paragraphs[-HISTORY:]
 
-    def note(self, state: State) -> None:
-        """Adds what the last move told to the histories, and shows none of it."""
-        for seat, history in self.histories.items():
-            lasting = [each for each in state.events(seat) if not each["fleeting"]]
-            add_events(history, self.looks, lasting)
-            del history[:-HISTORY]
-
-    def hear(self, state: State) -> float:
+    def hear(self) -> float:
         """Takes in what the last move told, and gives the seconds that reading it needs."""
-        if heard := state.events(self.viewer):
-            self._before = deepcopy(self.histories[self.viewer])
-        self.note(state)
+        news = self.timeline.news
+        heard = news[self.viewer]
         for seat, missed in self._missed.items():
-            if seat != self.viewer and not state.racing:
-                missed += [e for e in state.events(seat) if e["fleeting"] and e not in heard]
+            if seat != self.viewer and not self.timeline.state.racing:
+                missed += [each for each in news[seat] if each.fleeting and each not in heard]
         return self._flash(heard) if heard else 0.0
 
-    def _flash(self, events: list[Event]) -> float:
-        fleeting = sum(each["fleeting"] for each in events)
+    def _flash(self, events: list[Sentence]) -> float:
+        fleeting = sum(each.fleeting for each in events)
         self.news = events if fleeting else []
         seconds = min(LONGEST, GLANCE * len(events) + (FLEETING - GLANCE) * fleeting)
         seconds = max(seconds, ON_THE_TABLE) if self._shown().shown else seconds
@@ -79,42 +79,36 @@ class Stage:
         """Shows that seat's side from now on, and what was meant for it alone meanwhile."""
         self.viewer, self.notice = seat, ""
         missed, self._missed[seat] = self._missed[seat], []
-        self._before = self.histories[seat]
         self._flash(missed)
 
     def _shown(self) -> Focus:
         """A fleeting event that names a place has its other values shown at that place."""
         program = self.looks.game.program
         places = {v.type.index for v in program.variables.values() if isinstance(v.type, t.Per)}
-        shown: dict[int, list[tuple[t.Scalar, Any]]] = {}
+        shown: dict[int, list[tuple[t.Scalar, int]]] = {}
         kind = None
-        for event in (each for each in self.news if each["fleeting"]):
-            values = [
-                (f.type, event["values"][f.name]) for f in program.events[event["name"]].fields
+        for event, told in (each.heard for each in self.news if each.fleeting):
+            values: list[tuple[t.Scalar, int]] = [
+                (of, value)
+                for of, value in zip((t.plain(f.type) for f in event.fields), told, strict=True)
+                if of is not program.player and value is not None and value != of.none
             ]
-            values = [
-                v
-                for v in values
-                if t.plain(v[0]) is not program.player and v[1] not in (None, HIDDEN)
-            ]
-            for place in values:
-                if (
-                    t.plain(place[0]) in places
-                    and len(values) > 1
-                    and kind in (None, t.plain(place[0]))
-                ):
-                    kind = t.plain(place[0])
-                    shown[self.looks.stored(*place)] = [v for v in values if v is not place]
-                    break
+            named = (each for each in values if each[0] in places and kind in (None, each[0]))
+            if len(values) > 1 and (place := next(named, None)):
+                kind = t.plain(place[0])
+                shown[place[1]] = [each for each in values if each is not place]
         return Focus(shown_on=kind, shown=shown)
+
+    def observation(self) -> Observation:
+        return self.timeline.state.observe(self.viewer)
 
     def paint(
         self,
-        view: Mapping[str, Any] | None,
         below: Sequence[Text] = (),
         hint: str = "",
         focus: Focus | None = None,
         typing: bool = False,
+        seen: Observation | None = None,
     ) -> None:
         """`below` is what the person is asked. In a low window the history gives way first."""
         looks, (width, height) = self.looks, self.screen.size
@@ -122,12 +116,12 @@ class Stage:
             self.news = []
         shown = self._shown()
         focus = replace(focus or shown, shown_on=shown.shown_on, shown=shown.shown)
-        position = draw_view(looks, view, width, self.roles, focus) if view else []
-        news = looks.sentence(" ".join(each["text"] for each in self.news), "bold")
+        position = draw_view(looks, seen or self.observation(), width, roles(self.timeline), focus)
+        news = looks.sentence(" ".join(each.text for each in self.news), "bold")
         notice = wrapped(text(self.notice, "bold yellow"), width, text("! ", "bold yellow"))
         asked = [*wrapped(news, width), *(notice if self.notice else []), *below]
         footer = wrapped(text(hint, "dim"), width)
-        history = written(self._before if self.news else self.histories[self.viewer], looks, width)
+        history = written(self.history(self.viewer), looks, width)
         for line in history[:-1]:
             line.stylize("dim")
 
@@ -167,20 +161,18 @@ class Stage:
             return None
         return key
 
-    def linger(self, view: Mapping[str, Any], seconds: float) -> None:
+    def linger(self, seconds: float) -> None:
         """Lets people read. Enter or Space cuts it short, and other keys wait for their turn."""
         end, ahead = time.monotonic() + seconds, self.keyboard.ahead
         while (left := end - time.monotonic()) > 0:
-            self.paint(view, hint=self.looks.words.phrase("hint_skip"))
+            self.paint(hint=self.looks.words.phrase("hint_skip"))
             if ahead and ahead[0] in ("enter", " "):
                 ahead.popleft()
                 break
             self.keyboard.listen(min(left, TICK))
         self.news = []
 
-    def wait_for_enter(
-        self, view: Mapping[str, Any] | None, sentences: Sequence[str], also: Collection[str] = ()
-    ) -> None:
+    def wait_for_enter(self, sentences: Sequence[str], also: Collection[str] = ()) -> None:
         self.keyboard.forget()
         while True:
             width = self.screen.size[0]
@@ -189,6 +181,6 @@ class Stage:
                 for each in sentences
                 for line in wrapped(self.looks.sentence(each, "bold"), width)
             ]
-            self.paint(view, lines, self.looks.words.phrase("hint_enter"))
+            self.paint(lines, self.looks.words.phrase("hint_enter"))
             if self.key() in ("enter", " ", *also):
                 return

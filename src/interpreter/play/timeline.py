@@ -1,0 +1,205 @@
+"""A match that people play: each seat's history, undo and redo, and races a move at a time."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from interpreter.bots import Lineup
+from interpreter.diagnostics import Fault, IllegalMove
+from interpreter.engine import CHANCE, Heard, Move, State
+from interpreter.play.match import Match
+from interpreter.program.machine import Ask, Draw, Mark
+from interpreter.program.secrets import first_secret
+
+KEPT_MOVES = 100  # at least, in each seat's history
+TRAIL_MARKS = 8
+WAIT = "wait"
+
+
+class Sentence(NamedTuple):
+    heard: Heard
+    text: str
+
+    @property
+    def fleeting(self) -> bool:
+        return self.heard.event.fleeting
+
+
+News = dict[int | None, list[Sentence]]  # what one move told each seat, and onlookers
+
+
+def sentences(state: State, seat: int | None) -> list[Sentence]:
+    return [Sentence(each, state.words.event(*each)) for each in state.heard(seat)]
+
+
+def told_to(seat: int | None, news: Iterable[News]) -> list[Sentence]:
+    return [each for move in news for each in move[seat]]
+
+
+class Act(NamedTuple):
+    """A seat's move. In a race it begins with the draw that picks the seat."""
+
+    moves_before: int
+    seat: int
+
+
+class Timeline(Match):
+    """`future` holds the moves that were undone, or that the rules no longer allow.
+
+    What a seat or an onlooker (None) may look up again is in `histories`, move by move, and in
+    `latest`, by the event's name. Nothing fleeting gets in there.
+    """
+
+    def __init__(
+        self, lineup: Lineup, seed: int, number: int = 0, seat_names: Sequence[str] = ()
+    ) -> None:
+        self.lineup, self.words = lineup, lineup.game.words.with_seat_names(seat_names)
+        self.future: deque[str] = deque()
+        self.trail: deque[Mark] = deque(maxlen=TRAIL_MARKS)  # the rules that ran last
+        self._idling = None if WAIT in lineup.game.model.actions else WAIT
+        super().__init__(lineup, seed, number, tracer=lambda mark, _: self.trail.append(mark))
+
+    def _begin(self) -> None:
+        self.trail.clear()
+        super()._begin()
+        self.state.words = self.words
+        viewers = [*range(self.game.players), None]
+        self.histories: dict[int | None, list[list[Sentence]]] = {each: [] for each in viewers}
+        self.latest: dict[int | None, dict[str, Heard]] = {each: {} for each in viewers}
+        self.acts: list[Act] = []
+        self._actors: list[int | None] = []
+        self._note()
+
+    def _step(self, move: Move) -> None:
+        seat, rests, before = self.state.actor, self.at_rest, self.state.length
+        super()._step(move)
+        self._actors.append(seat)
+        if rests and seat is not None:
+            self.acts.append(Act(before, move.values[0] if seat == CHANCE else seat))
+        self._note()
+
+    def _note(self) -> None:
+        self.news: News = {}
+        worded: dict[Heard, Sentence] = {}  # most events are the same for all who hear them
+        for viewer, history in self.histories.items():
+            heard = [each for each in self.state.heard(viewer) if each.event.name != self._idling]
+            worded |= {e: Sentence(e, self.words.event(*e)) for e in heard if e not in worded}
+            self.news[viewer] = [worded[each] for each in heard]
+            if lasting := [each for each in self.news[viewer] if not each.fleeting]:
+                history.append(lasting)
+                self.latest[viewer] |= {each.heard.event.name: each.heard for each in lasting}
+            if len(history) > 2 * KEPT_MOVES:
+                del history[:-KEPT_MOVES]
+
+    @property
+    def moves(self) -> list[str]:
+        return [*map(str, self.history), *self.future]
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether a player is to act, or nobody ever will. In a race, none is picked yet."""
+        return (self.state.actor == CHANCE) == self.state.racing
+
+    def play(self, move: Move | str) -> None:
+        """Raises `IllegalMove` or `Fault`, and then changes nothing."""
+        super().play(move)
+        self.future.clear()
+
+    def act(self, moves: Iterable[Move]) -> Iterator[News]:
+        """Plays the moves, and the draws that follow: in a race all, or else until one is told.
+
+        Only what all have heard counts, or the pauses would tell of the rest.
+        """
+        racing, told = self.state.racing, False
+        waiting = deque(moves)
+        while waiting or (not self.at_rest and (racing or not told)):
+            self.play(waiting.popleft() if waiting else self.pick())
+            told = told or bool(self.news[None])
+            yield self.news
+
+    def go_to(self, moves: Sequence[str], count: int) -> None:
+        """Starts afresh, and replays up to `count` of the moves while they are legal."""
+        self._begin()
+        self.future = deque(moves)
+        with suppress(IllegalMove, Fault):
+            while self.state.length < count and self.future:
+                self._redo()
+
+    def _redo(self) -> News:
+        self.follow(self.future[0])
+        self.future.popleft()
+        return self.news
+
+    def back(self, seats: Sequence[int]) -> None:
+        """To just before the last act of one of these seats, or failing that of anyone."""
+        if theirs := [act for act in self.acts if act.seat in seats] or self.acts:
+            self.go_to(self.moves, theirs[-1].moves_before)
+
+    def forward(self) -> list[News]:
+        """Plays the next act again, with the draws that follow it."""
+        told: list[News] = []
+        with suppress(IllegalMove, Fault):
+            while self.future and not (told and self.at_rest):
+                told.append(self._redo())
+        return told
+
+    def why_no_undo(self) -> str:
+        """A player may go `back` only if that cannot pay. Empty if it cannot."""
+        if first_secret(self.game.program):
+            return self.words.phrase("no_undo_secrets")
+        theirs = [at for at, actor in enumerate(self._actors) if actor in self.humans]
+        if not theirs:
+            return self.words.phrase("nothing_to_undo")
+        return self.words.phrase("no_undo_chance") if CHANCE in self._actors[theirs[-1] :] else ""
+
+    def undo(self) -> None:
+        """For a player. Raises `IllegalMove` if it would be unfair."""
+        if reason := self.why_no_undo():
+            raise IllegalMove(reason)
+        self.back(self.humans)
+
+    def racers(self) -> dict[int, Move]:
+        """The draw by which a race lets each seat act. Empty unless one is to be picked now."""
+        state = self.state
+        picking = state.actor == CHANCE and state.racing
+        return {move.values[0]: move for move in state.options} if picking else {}
+
+    def asked(self, seat: int) -> State | None:
+        """The position in which this seat could move now. In a race, it has been picked."""
+        if (pick := self.racers().get(seat)) is None:
+            return self.state if self.state.actor == seat else None
+        state = self.state.copy()
+        state.tracer = None
+        try:
+            state.play(pick)
+        except Fault:
+            return None
+        return state if state.racing and state.actor == seat else None
+
+    def question(self, seat: int) -> Ask | None:
+        """What the seat is asked, or in a race would be, even if it has no legal move."""
+        jump = self.state.decision
+        if isinstance(jump, Draw) and seat in self.racers():
+            exits = (block.exit for block in self.game.program.blocks)
+            return next(ask for ask in exits if isinstance(ask, Ask) and ask.seat is jump.var)
+        return jump if isinstance(jump, Ask) and self.state.actor == seat else None
+
+    def offers(self, ask: Ask | None) -> list[str]:
+        """A person waits by doing nothing, so that action is left out, here and in `choices`."""
+        names = [choice.action.name for choice in ask.choices] if ask else []
+        return [name for name in names if name != self._idling]
+
+    def choices(self, seat: int) -> list[str]:
+        state = self.asked(seat)
+        return [move.text for move in state.moves() if move.name != self._idling] if state else []
+
+    def legal(self, seat: int, text: str) -> Move:
+        """Raises `IllegalMove`, with the reason."""
+        if state := self.asked(seat):
+            return state.legal(text)
+        if (ask := self.question(seat)) is None:
+            raise IllegalMove(self.words.phrase("table_not_your_turn"))
+        return self.state.legal_for(seat, ask, text)

@@ -1,0 +1,105 @@
+"""How a game is laid out: as its `table` section says, and otherwise as its types suggest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from interpreter.game import Game
+from interpreter.model import sections
+from interpreter.program import types as t
+from interpreter.read.nodes import Text
+from interpreter.scene.drawables import Drawable, drawables
+from interpreter.scene.mistakes import area_mistakes
+
+
+@dataclass(frozen=True)
+class Area:
+    """The fields are those of an entry of `table.show`, which the manual explains."""
+
+    name: str
+    layout: str
+    piece: str = ""
+    click: str = ""
+    layers: tuple[str, ...] = ()
+    covers: tuple[str, ...] = ()
+    pawns: tuple[str, ...] = ()
+    centre: Area | None = None
+    scenery: t.Items | None = None
+    turns_when: str = ""
+    turns_by: tuple[int, ...] = ()
+
+
+class Scene:
+    """An entry of `table.show` that does not suit this game is left out of `declared`."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.program = game, game.program
+        self.drawables = drawables(game.program)
+        self.declared = {
+            name: self._declared(name, entry)
+            for name, entry in game.model.table.show.items()
+            if not any(area_mistakes(game, entry))
+        }
+        self.pawns = {name for area in self.declared.values() for name in area.pawns}
+
+    def _declared(self, name: str, entry: sections.Area) -> Area:
+        by = self.game.parameters[entry.turns_by.value].value if entry.turns_by else []
+        return Area(
+            name,
+            layout=_said(entry.layout) or self._usual_layout(self.drawables[name]),
+            piece=_said(entry.piece),
+            click=_said(entry.click),
+            layers=tuple(map(_said, entry.layers)),
+            covers=(_said(entry.covers),) if entry.covers else (),
+            pawns=tuple(map(_said, entry.pawns)),
+            centre=Area(_said(entry.centre), "ring") if entry.centre else None,
+            scenery=self.program.components.get(_said(entry.scenery)),
+            turns_when=_said(entry.turns_when),
+            turns_by=tuple(by) if isinstance(by, list) else (by,),
+        )
+
+    def _usual_layout(self, drawable: Drawable) -> str:
+        index = drawable.places
+        if index is None:
+            return "value" if isinstance(drawable.type, t.Scalar) else "hand"
+        if not isinstance(index, t.Items) or index is self.program.player:
+            return "row"
+        return "grid" if len(index.parts) == 2 else "ring" if index.ring else "row"
+
+    def area(self, name: str) -> Area:
+        return self.declared.get(name) or Area(name, self._usual_layout(self.drawables[name]))
+
+    def look(self, name: str) -> tuple[str, str]:
+        """The glyph and the colour of an item or variable. Either may be empty."""
+        look = self.game.model.table.looks.get(name)
+        return (look.glyph, look.colour) if look else ("", "")
+
+    def areas(self) -> list[Area]:
+        """Those that are declared, and then all else that is worth seeing."""
+        areas = dict(self.declared)
+        taken = {n for a in areas.values() for n in (a.name, *a.layers, *a.pawns, *a.covers)}
+        for name, drawable in self.drawables.items():
+            if name not in taken and drawable.source != "event" and self._in_sight(name):
+                twins = (a for a in areas.values() if drawable.fits_over(self.drawables[a.name]))
+                twin = next((area for area in twins if area.layout != "nothing"), None)
+                if twin and isinstance(drawable.places, t.Items):  # layers of one board
+                    areas[twin.name] = replace(twin, layers=(*twin.layers, name))
+                else:
+                    areas[name] = self.area(name)
+        for name in list(areas):
+            if name in areas and (centre := areas[name].centre):
+                inner = replace(areas.pop(centre.name, centre), layout="ring", centre=None)
+                areas[name] = replace(areas[name], centre=inner)
+        return [area for area in areas.values() if area.layout != "nothing"]
+
+    def _in_sight(self, name: str) -> bool:
+        """What nobody sees is drawn only as a face-down pile, or as places that a move names."""
+        variable, drawable = self.program.variables.get(name), self.drawables[name]
+        if variable is None or variable.visible.high or isinstance(drawable.type, t.Pile | t.List):
+            return True
+        moves = [event for event in self.program.events.values() if event.is_move]
+        return any(t.plain(f.type) == drawable.places for move in moves for f in move.fields[1:])
+
+
+def _said(text: Text | None) -> str:
+    return text.value.strip() if text else ""

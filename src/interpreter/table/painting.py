@@ -1,0 +1,117 @@
+"""Describes a game's scene to the browser, with its words and its types. It has no state."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from interpreter.engine import to_json
+from interpreter.game import Game
+from interpreter.program import types as t
+from interpreter.scene.areas import Area, Scene
+
+Json = dict[str, Any]
+
+
+def described(game: Game) -> Json:
+    words, actions, painter = game.words, game.model.actions, _Painter(Scene(game))
+    return {
+        "title": words.title,
+        "about": words.about,
+        "colour": game.model.table.colour,
+        "areas": [painter.area(area) for area in painter.scene.areas()],
+        "events": {
+            name: {
+                "word": words.name(name),
+                "key": actions[name].key if name in actions else "",
+                "fields": [
+                    {"name": f.name, "word": words.name(f.name), "type": painter.key(f.type)}
+                    for f in event.fields[event.is_move :]
+                ],
+            }
+            for name, event in game.program.events.items()
+        },
+        "things": {name: painter.drawable(name) for name in painter.scene.drawables},
+        "types": painter.types,  # last, since describing the rest fills it
+    }
+
+
+class _Painter:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.game, self.program = scene, scene.game, scene.program
+        self.types: dict[str, Json] = {}
+        self.key(self.program.player)  # the page lists by seat, even where no value is one
+
+    def look(self, name: str) -> Json:
+        look = zip(("glyph", "colour"), self.scene.look(name), strict=True)
+        return {key: value for key, value in look if value}
+
+    def drawable(self, name: str) -> Json:
+        drawable = self.scene.drawables[name]
+        worded = {"word": self.game.words.name(name), "type": self.shape(drawable.type)}
+        return {**drawable._asdict(), **worded, **self.look(name)}
+
+    def shape(self, kind: t.Type) -> Json:
+        if isinstance(kind, t.Per):
+            return {"is": "per", "index": self.key(kind.index), "of": self.shape(kind.of)}
+        if isinstance(kind, t.Pile | t.List):
+            return {"is": "pile" if isinstance(kind, t.Pile) else "list", "of": self.key(kind.of)}
+        return {"is": "value", "of": self.key(kind)}
+
+    def key(self, scalar: t.Scalar) -> str:
+        """The type's name in `types`. No component can be called as the built-in ones are here."""
+        kind = t.plain(scalar)
+        if isinstance(kind, t.Number):
+            key = f"{kind.low}..{kind.high}"
+            self.types[key] = {"is": "number", "low": kind.low, "high": kind.high}
+        elif isinstance(kind, t.Bool):
+            self.types[key := "(bool)"] = {"is": "bool"}
+        elif kind is self.program.player:
+            self.types[key := "(seat)"] = {"is": "seat"}
+        elif (key := kind.name) not in self.types:
+            self.types[key] = {}  # entered first, since an attribute may be of the same type
+            self.types[key] = self.component(kind)
+        return key
+
+    def component(self, kind: t.Items) -> Json:
+        seats = [n for n, (of, _) in kind.attributes.items() if t.plain(of) is self.program.player]
+        board = kind.board
+
+        def attribute(name: str, value: int) -> Any:
+            of, table = kind.attributes[name]
+            return to_json.value(self.program, of, table[value])
+
+        return {
+            "is": "items",
+            "ring": kind.ring,
+            "board": board and ("hex" if board.hexagonal else "square"),
+            "parts": [{"name": name, "type": self.key(of)} for name, of in kind.parts.items()],
+            "items": [
+                {
+                    "name": name,
+                    "word": self.game.words.value(kind, value),
+                    "parts": [attribute(part, value) for part in kind.parts],
+                    "seat": attribute(seats[0], value) if seats else None,
+                    **self.look(name),
+                }
+                for value, name in enumerate(kind.names)
+            ],
+        }
+
+    def area(self, area: Area) -> Json:
+        drawable, items = self.scene.drawables[area.name], area.scenery
+        scenery: dict[str, list[str]] = {}
+        for item, home in zip(items.names, drawable.homes(items), strict=True) if items else ():
+            if home != drawable.held.none:
+                scenery.setdefault(drawable.held.show(home), []).append(item)
+        return {
+            "name": area.name,
+            "as": area.layout,
+            "piece": area.piece,
+            "centre": self.area(area.centre) if area.centre else "",
+            "click": area.click,
+            "with": list(area.layers),
+            "covers": list(area.covers),
+            "pawns": list(area.pawns),
+            "scenery": items and {"type": self.key(items), "on": scenery},
+            "turns": {"when": area.turns_when, "by": list(area.turns_by)},
+        }

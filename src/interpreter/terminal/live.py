@@ -1,0 +1,102 @@
+"""A live game: people answer at the keyboard, and bots move at a pace that can be followed."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from interpreter.diagnostics import IllegalMove
+from interpreter.play import privacy
+from interpreter.play.timeline import Timeline
+from interpreter.terminal.choosing import Chooser
+from interpreter.terminal.display import Display
+from interpreter.terminal.looks import Looks
+from interpreter.terminal.racing import Race
+
+COMMANDS = ("undo", "quit")
+
+
+def obey(line: str, chooser: Chooser, timeline: Timeline) -> bool:
+    """Acts on a typed line, and says whether the position changed. May raise `IllegalMove`.
+
+    `quit` raises `EOFError`. The game's own words win over the commands.
+    """
+    words, typed = timeline.game.words, line.strip().casefold()
+    own = {name.casefold() for each in chooser.options() for name in (each.token, each.word)}
+    asked = [each for each in COMMANDS if typed in {each, words.phrase(each).casefold()} - own]
+    if asked == ["quit"]:
+        raise EOFError
+    if asked == ["undo"]:
+        if chooser.back():
+            return False
+        timeline.undo()
+    elif move := chooser.answer(line):
+        timeline.play(move)
+    else:
+        return False
+    return True
+
+
+class LiveGame:
+    def __init__(self, timeline: Timeline, looks: Looks) -> None:
+        self.timeline, self.looks = timeline, looks
+        self.display = Display(looks, timeline)
+        self.race = Race(timeline, self.display)
+        self.takes_turns_looking = len(timeline.humans) > 1 and privacy.has_private(
+            timeline.game.program
+        )
+
+    def run(self) -> None:
+        """Plays to the end. Raises `EOFError` if the people leave."""
+        display, timeline = self.display, self.timeline
+        with display.keyboard.opened(), display.screen.opened():
+            if not timeline.history:
+                display.hear()
+            reading = 0.0
+            while not timeline.state.over:
+                actor = timeline.state.actor
+                if self.race.people():
+                    self._linger(reading if display.news else 0)
+                    reading = self.race.run()
+                elif actor in timeline.humans:
+                    reading = self._ask(actor, reading)
+                else:
+                    self._linger(reading)
+                    display.keyboard.listen(0)  # so that people can leave a game that ignores them
+                    timeline.play(timeline.pick())
+                    reading = display.hear()
+            with suppress(EOFError):
+                self._linger(reading)
+            display.news = []
+
+    def _linger(self, seconds: float) -> None:
+        if seconds:
+            self.display.linger(seconds)
+
+    def _ask(self, seat: int, reading: float) -> float:
+        """Until a move is played or taken back. Gives the seconds that its events need."""
+        display, timeline, words = self.display, self.timeline, self.looks.words
+        if self.takes_turns_looking and display.viewer != seat:
+            self._linger(reading)
+            display.turn_to(None)
+            display.wait_for_enter([words.phrase("hand_over", player=words.player(seat))])
+            display.turn_to(seat)
+        display.viewer = seat
+        chooser, length = Chooser(self.looks, timeline.state), timeline.state.length
+        hint = words.phrase("hint_ask" if timeline.why_no_undo() else "hint_ask_undo")
+        while True:
+            if not display.keyboard.ahead:
+                lines = chooser.lines(display.screen.size[0])
+                display.paint(lines, hint, chooser.focus(), typing=True)
+            if (key := display.key()) is None or (line := chooser.press(key)) is None:
+                continue
+            display.notice = ""
+            try:
+                if obey(line, chooser, timeline):
+                    break
+            except IllegalMove as refusal:
+                display.notice = str(refusal)
+                display.keyboard.forget()
+        if timeline.state.length > length:
+            return display.hear()
+        display.news = []
+        return 0.0
