@@ -7,9 +7,10 @@ import pytest
 from interpreter.analysis.setups import setups
 from interpreter.diagnostics import Source
 from interpreter.game import Game, Options
+from interpreter.model import model_of
 from interpreter.read import Trial, data_folder, read_rules, rules_from_sources
 from interpreter.testing import checking, checks, suite
-from interpreter.testing.scenarios import by_setting, scenarios
+from interpreter.testing.scenarios import by_setting
 
 READINGS = {"hexherbei": Path(__file__).with_name("hexherbei_readings.yaml")}
 SLIPS = {
@@ -86,12 +87,12 @@ SLIPS = {
 def test_scenarios_pass_and_each_cites_the_rulebook(name):
     rules = read_rules(READINGS.get(name, f"{name}.yaml"))
     report = suite.run(rules, Options(), games=0)
-    assert (report.passed, report.findings) == (len(scenarios(rules)), [])
-    assert all(scenario.body.string("cite") for scenario in scenarios(rules))
+    assert (report.passed, report.findings) == (len(model_of(rules).scenarios), [])
+    assert all(scenario.cite for scenario in model_of(rules).scenarios)
 
 
 def a_scenario_fails(rules, variants_first):
-    groups = by_setting(scenarios(rules))
+    groups = by_setting(model_of(rules).scenarios)
     for setting in sorted(groups, key=lambda each: bool(each.variants) != variants_first):
         game = checking.load_group(rules, Options(), groups[setting])
         if any(checks.run(game, each, lambda mark, memory: None) for each in groups[setting]):
@@ -102,7 +103,7 @@ def a_scenario_fails(rules, variants_first):
 @pytest.mark.parametrize(
     ("name", "right", "wrong"), [(name, *slip) for name in SLIPS for slip in SLIPS[name]]
 )
-def test_a_slip_in_the_rules_fails_a_scenario(name, right, wrong):
+def test_a_mistake_in_the_rules_fails_a_scenario(name, right, wrong):
     text = (data_folder("rules") / f"{name}.yaml").read_text("utf-8")
     assert right in text
     more = [Source("more", READINGS[name].read_text("utf-8"))] if name in READINGS else []

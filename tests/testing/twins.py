@@ -27,14 +27,14 @@ class Rights:
     """What the rule file says that each seat may know."""
 
     def __init__(self, game):
-        self.declared = game.document.map("state")
-        self.actions = game.document.map("actions")
+        self.declared = game.model.state
+        self.actions = game.model.actions
         self.conditions = {}
         for name, variable in game.program.variables.items():
-            rule = self.declared.map(name).text("seen_by")
-            if rule and rule.value not in ("everyone", "owner", "nobody"):
+            rule = self.declared[name].seen_by
+            if not isinstance(rule, str):
                 for seat, (index, entry) in product(range(game.players), self.entries(variable)):
-                    code = re.sub(r"\bviewer\b", f"Player({seat + 1})", rule.value)
+                    code = re.sub(r"\bviewer\b", f"Player({seat + 1})", rule.text)
                     code = re.sub(r"\bentry\b", entry, code)
                     self.conditions[name, seat, index] = Text(code, rule.span)
         self.game = Lineup(game.changed(queries=tuple(self.conditions.values()))).game
@@ -52,7 +52,7 @@ class Rights:
     def hidden(self, state, seat):
         """Each single value, pile or list that the seat may not see: its type and first cell."""
         for name, variable in self.program.variables.items():
-            rule = self.declared.map(name).string("seen_by", "everyone")
+            rule = self.declared[name].seen_by
             if rule == "everyone":
                 continue
             entries, leaf = self.entries(variable), t.innermost(variable.type)
@@ -81,10 +81,10 @@ class Rights:
     def move(self, mover, move, seat):
         if mover == seat:
             return [(mover, move.text)]
-        action = self.actions.map(move.name)
-        if move.name not in self.actions or action.string("seen_by") == "owner":
+        action = self.actions.get(move.name)
+        if action is None or action.private:
             return []
-        private = [a.string("seen_by") == "owner" for _, a in action.map("choose").declarations()]
+        private = [argument.private for argument in action.choose.values()]
         public = [value for value, hide in zip(move.values, private, strict=True) if not hide]
         return [(mover, move.name, public)]
 

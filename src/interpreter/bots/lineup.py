@@ -85,13 +85,13 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
             raise OptionError(f"{given!r} is no bot: it needs `choose(view, events, moves)`")
         return given
     name, settings = _choice(given)
-    if name in game.document.map("bots"):
+    if name in game.model.bots:
         return None
     if name == "mcts":
         from interpreter.bots.mcts import Mcts
 
         return Mcts(game, settings)
     if name not in (HUMAN, "random"):
-        known = ["random", *game.document.map("bots").values, "mcts", HUMAN]
+        known = ["random", *game.model.bots, "mcts", HUMAN]
         raise OptionError(f"no bot is called `{name}`; {suggest(name, known)}")
     return HUMAN if name == HUMAN else None

@@ -9,6 +9,10 @@ from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_orde
 from interpreter.testing import checking
 
 
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 @click.command("check")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @shared_options
@@ -32,7 +36,7 @@ def command(shared: Shared, files: tuple[str, ...]) -> int:
             for mistake in mistakes:
                 say(f"{mistake}\n")
             counts = {"error": errors, "warning": len(mistakes) - errors}
-            summary = ", ".join(f"{n} {what}{'s' * (n > 1)}" for what, n in counts.items() if n)
+            summary = ", ".join(counted(n, what) for what, n in counts.items() if n)
             say(f"{file}: {summary or 'fine'}")
     if shared.json and status < 2:  # a script must not take a file that was never read as fine
         say_json({"diagnostics": [each.to_json() for each in in_order(found)]})

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from interpreter.cli.check import counted
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.diagnostics import OptionError, RulesError
 from interpreter.play import output, record_files
@@ -76,12 +77,9 @@ def _save(finding: Finding, folder: Path, file: str) -> str:
 
 
 def _summary(report: suite.Report) -> str:
-    def counted(number: int, what: str) -> str:
-        return f"{number:,} {what}{'s' * (number != 1)}"
-
     if report.failed and not report.scenarios and not report.games:
         return "not tested, since it has mistakes"
     warnings = sum(each.diagnostic.severity == "warning" for each in report.findings)
     verdict = f"{report.failed} failed, {report.passed} passed" if report.failed else "passed"
-    verdict += f", with {counted(warnings, 'warning')}" * bool(warnings)
+    verdict += f", with {counted(warnings, 'warning')}" if warnings else ""
     return f"{verdict} ({counted(report.scenarios, 'scenario')}, {counted(report.games, 'game')})"

@@ -164,7 +164,7 @@ def seats(record: Record, game: Game) -> list[str]:
     names = record.seating.seats if record.seating else ()
     if len(names) != game.players:
         return [game.default_bot] * game.players
-    known = {HUMAN, "random", *game.document.map("bots").values}
+    known = {HUMAN, "random", *game.model.bots}
     return [name if name.partition(":")[0] in known else game.default_bot for name in names]
 
 

@@ -11,15 +11,14 @@ from typing import NamedTuple
 
 from interpreter.bots import HUMAN, Lineup
 from interpreter.diagnostics import Fault, OptionError, RulesError
-from interpreter.game import Game, Options, as_text
+from interpreter.game import Game, Options
 from interpreter.play import record_files, records
 from interpreter.read import RuleFile, read_rules
-from interpreter.read.nodes import plain
 from interpreter.scene.mistakes import table_mistakes
 from interpreter.table.live import HERE, LINK, Prepared, Seat, Setting, Table, in_worker
 from interpreter.table.painting import described
 from interpreter.table.screens import Json, Screen
-from interpreter.wording.words import phrases
+from interpreter.wording.messages import phrases
 
 MOST_TABLES = 100
 ABANDONED_AFTER = 600.0  # seconds with no screen, before a table may make room for a new one
@@ -62,14 +61,14 @@ class Lobby:
         )
 
     def _offered_bots(self, game: Game) -> list[str]:
-        declared = [game.default_bot, *game.document.map("bots").values, "random", *self.bots]
+        declared = [game.default_bot, *game.model.bots, "random", *self.bots]
         return [name for name in dict.fromkeys(declared) if name != HUMAN]
 
     async def form(self, options: Options) -> Json:
         """What can be chosen for a new table, given these variants and this language."""
         rules = self.rules
         game = await in_worker(lambda: Game(rules, replace(options, players=None, parameters={})))
-        words, given = game.words, self.options.parameters
+        words, table, given = game.words, game.model.table, self.options.parameters
         seats = [HERE if name == HUMAN else name for name in self.bots]
         seats = seats or [HERE] + [game.default_bot] * ((self.options.players or 1) - 1)
         return {
@@ -77,31 +76,31 @@ class Lobby:
             **_wording(game),
             "title": words.title,
             "about": words.about,
-            "colour": game.document.map("table").string("colour"),
+            "colour": table.colour,
             "glyphs": [
-                look.string("glyph")
-                for _, look in game.document.map("table").map("looks").declarations()
-                if "glyph" in look and "colour" not in look
+                each.glyph for each in table.looks.values() if each.glyph and not each.colour
             ][:9],
             "languages": words.languages,
             "variants": [
                 {
                     "name": name,
-                    "about": words.note(("variants", name), "about", variant),
+                    "about": words.note(variant, "about"),
                     "on": name in options.variants,
                 }
-                for name, variant in rules.variants.items()
+                for name, variant in game.model.variants.items()
             ],
             "parameters": [
                 {
-                    "name": key.value,
-                    "word": words.name(key.value),
-                    "about": words.note(("parameters", key.value), "about", declared),
-                    "type": plain(declared.values["type"]) if "type" in declared else "",
-                    "default": as_text(plain(declared.values["default"])).strip(),
-                    "given": given.get(key.value),
+                    "name": name,
+                    "word": words.name(name),
+                    "about": words.note(each, "about"),
+                    "type": each.type.text
+                    if each.type
+                    else [w.value for w in each.words or ()] or "",
+                    "default": each.written["default"].text,
+                    "given": given.get(name),
                 }
-                for key, declared in game.document.map("parameters").declarations()
+                for name, each in game.model.parameters.items()
             ],
             "players": list(game.player_counts),
             "bots": self._offered_bots(game),

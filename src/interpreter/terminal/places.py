@@ -141,7 +141,9 @@ class PlacesDrawing:
                 if tall:
                     rows.append((-1, Text.assemble(" " * (name.cell_len + 1), extra), Text()))
             by = max(-3, min(3, turning[number])) if number < len(turning) else 0
-            boxes.append((joined([looks.full(outer, value), sign("↓" * by + "↑" * -by)]), rows))
+            boxes.append(
+                (joined([looks.full(outer, value), sign(("↓" if by > 0 else "↑") * abs(by))]), rows)
+            )
         # What is shown for a moment must not move the boxes, so it has no say in their width.
         needed = max(
             *(head.cell_len + 2 for head, _ in boxes),

@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order, suggest
-from interpreter.game import Game, Options, as_text
+from interpreter.game import Game, Options
+from interpreter.model import Model, model_of
+from interpreter.model.sections import Scenario
 from interpreter.read import RuleFile
-from interpreter.read.nodes import Map, plain
 from interpreter.testing import spelling, survey
-from interpreter.testing.scenarios import Scenario, by_setting, scenarios, texts, with_code
+from interpreter.testing.scenarios import Setting, by_setting, is_inherited, with_code
 
 
 def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
@@ -19,7 +20,8 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
 
     Those that do not come through cleanly there get a load with their own options, which decides.
     """
-    waiting = [scenario for scenario in scenarios(rules) if not scenario.inherited]
+    model = model_of(rules, limits=options.limits)
+    waiting = [scenario for scenario in model.scenarios if not is_inherited(scenario, rules)]
 
     def load(rules: RuleFile, each: Options) -> Game:
         riders = [scenario for scenario in waiting if _can_ride(scenario, each)]
@@ -40,21 +42,21 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
 
 
 def _can_ride(scenario: Scenario, options: Options) -> bool:
-    variants, players, _ = scenario.setting
+    variants, players, _ = Setting.of(scenario)
     return variants == options.variants and players in (None, options.players) and not options.trial
 
 
 def _plausible(game: Game, scenario: Scenario) -> bool:
     """Its words make sense here, and it sets only values that the parameters themselves list."""
-    if game.players != (scenario.setting.players or game.player_counts[0]):
+    if game.players != (scenario.players or game.player_counts[0]):
         return False
-    for name, value in scenario.setting.parameters:
-        declared = game.document.map("parameters").map(name)
-        listed = [*declared.seq("try"), *declared.seq("default")]
-        listed += declared.seq("type") if not declared.text("type") else []
+    for name, value in scenario.parameters:
+        if (declared := game.model.parameters.get(name.value)) is None:
+            return False
+        listed = [each.written["default"].text for each in (declared, *declared.alternatives)]
+        listed += [word.value for word in declared.words or ()]
         built_in = {"bool": ("true", "false"), "Player": game.program.player.names}
-        usual = built_in.get(declared.string("type"), ())
-        if value not in (*usual, *(as_text(plain(each)) for each in listed)):
+        if value not in (*listed, *built_in.get(declared.type.text if declared.type else "", ())):
             return False
     return not any(spelling.mistakes(game.program, scenario))
 
@@ -65,30 +67,30 @@ def _own_load(rules: RuleFile, base: Options, group: Sequence[Scenario]) -> Iter
     except RulesError as problem:
         yield from problem.diagnostics
         with suppress(RulesError):  # one run reports the misspelt moves too
-            game = Game(rules, group[0].setting.options(base))
+            game = Game(rules, Setting.of(group[0]).options(base))
             yield from (m for each in group for m in spelling.mistakes(game.program, each))
 
 
 def load_group(rules: RuleFile, base: Options, group: Sequence[Scenario]) -> Game:
     """The game for scenarios that share a setting. Raises `RulesError`, never `OptionError`."""
-    options = replace(group[0].setting.options(base), language=None)
+    options = replace(Setting.of(group[0]).options(base), language=None)
     try:
         game = Game(rules, with_code(options, group))
     except OptionError as problem:
-        raise RulesError(*(_blamed(rules, each.body, problem) for each in group)) from None
-    if slips := [m for scenario in group for m in spelling.mistakes(game.program, scenario)]:
-        raise RulesError(*slips)
+        raise RulesError(*(_blamed(model_of(rules), each, problem) for each in group)) from None
+    if misspelt := [m for scenario in group for m in spelling.mistakes(game.program, scenario)]:
+        raise RulesError(*misspelt)
     return game
 
 
-def _blamed(rules: RuleFile, body: Map, problem: OptionError) -> Diagnostic:
+def _blamed(model: Model, scenario: Scenario, problem: OptionError) -> Diagnostic:
     """What would be a mistake on the command line is one in the file here."""
-    for name in texts(body.seq("variants")):
-        if name.value.strip() not in rules.variants:
-            hint = suggest(name.value, rules.variants)
+    for name in scenario.variants:
+        if name.value.strip() not in model.variants:
+            hint = suggest(name.value, model.variants)
             return Diagnostic(name.span, f"no variant is called `{name.value}`", hint)
     message, _, hint = str(problem.args[0]).partition("; ")
-    named = (key for name, key in body.map("set").keys.items() if f"`{name}`" in message)
+    places = [key.span for key, _ in scenario.parameters if f"`{key.value}`" in message]
     keys = ("players", "set") if message.startswith("this game takes") else ("set",)
-    blamed = next(named, None) or next((body.keys[key] for key in keys if key in body), body)
-    return Diagnostic(blamed.span, message, hint)
+    places += [scenario.keys[key] for key in keys if key in scenario.keys]
+    return Diagnostic(places[0] if places else scenario.name.span, message, hint)

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
 from interpreter.diagnostics import Fault, Span
-from interpreter.engine import CHANCE, FaceDown, Heard, State, Value, views
+from interpreter.engine import CHANCE, FaceDown, Heard, Value, views
 from interpreter.engine.runner import Tracer
 from interpreter.engine.to_json import HIDDEN
 from interpreter.game import Game
-from interpreter.program import machine as ir
+from interpreter.model.sections import Scenario, ScenarioStep
 from interpreter.program import types as t
 from interpreter.testing import spelling
 from interpreter.testing.findings import Finding, mismatch
 from interpreter.testing.rehearsal import Rehearsal
-from interpreter.testing.scenarios import Scenario, Step
+from interpreter.wording import typed
 
 Findings = Iterator[Finding]
 _SIGHTS = {"sees": ("all", "this is hidden"), "cannot_see": ("nothing", "this can be seen")}
@@ -29,9 +29,9 @@ def run(game: Game, scenario: Scenario, tracer: Tracer) -> list[Finding]:
     try:
         rehearsal = Rehearsal(game, scenario, tracer)
         for step in scenario.steps:
-            here = (step.move or step.key).span
-            if step.move:
-                rehearsal.play(step.move)
+            here = step.span
+            if step.kind == "play":
+                rehearsal.play(step.entries[0])
             elif step.kind == "given":
                 rehearsal.change(step.entries[0])
             else:
@@ -45,18 +45,7 @@ def run(game: Game, scenario: Scenario, tracer: Tracer) -> list[Finding]:
     return found
 
 
-def _shown(state: State, query: ir.Query) -> str:
-    value = state.evaluate(query)
-    return (
-        query.type.show(value) if isinstance(value, int) else _listed(map(query.type.show, value))
-    )
-
-
-def _listed(entries: Iterable[object]) -> str:
-    return f"[{', '.join(map(str, entries))}]"
-
-
-def _expect(rehearsal: Rehearsal, step: Step) -> Findings:
+def _expect(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
     for fact in step.entries:
         query = rehearsal.program.queries[fact]
         if rehearsal.state.evaluate(query):
@@ -64,7 +53,7 @@ def _expect(rehearsal: Rehearsal, step: Step) -> Findings:
         actual, hint = {}, ""
         for side in query.sides:
             with suppress(Fault):  # an `and` may be what kept this side from being worked out
-                value = _shown(rehearsal.state, side)
+                value = typed(rehearsal.state.evaluate(side), side.type)
                 if value.split() != side.name.split():
                     actual[side.name] = f"{side.name} is {value}"
         with suppress(Fault):
@@ -75,7 +64,7 @@ def _expect(rehearsal: Rehearsal, step: Step) -> Findings:
         yield mismatch(query.span, "this does not hold", " ".join(query.name.split()), said, hint)
 
 
-def _legal(rehearsal: Rehearsal, step: Step) -> Findings:
+def _legal(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
     for entry in step.entries:
         try:
             rehearsal.ahead().allowed(entry)
@@ -83,7 +72,7 @@ def _legal(rehearsal: Rehearsal, step: Step) -> Findings:
             yield failure
 
 
-def _illegal(rehearsal: Rehearsal, step: Step) -> Findings:
+def _illegal(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
     for entry in step.entries:
         words, ahead = spelling.move(rehearsal.program, entry), rehearsal.ahead()
         ahead.ready_for(words)
@@ -98,8 +87,8 @@ def _illegal(rehearsal: Rehearsal, step: Step) -> Findings:
             yield mismatch(entry.span, "this is legal", expected, actual)
 
 
-def _odds(rehearsal: Rehearsal, step: Step) -> Findings:
-    for key, entry in step.keyed():
+def _odds(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
+    for key, entry in step.keyed:
         words, ahead = spelling.move(rehearsal.program, key), rehearsal.ahead()
         ahead.ready_for(words)
         odds = {move.text: chance for move, chance in ahead.state.odds().items()}
@@ -109,37 +98,37 @@ def _odds(rehearsal: Rehearsal, step: Step) -> Findings:
             yield mismatch(key.span, "the odds differ", str(wanted), said)
 
 
-def _to_move(rehearsal: Rehearsal, step: Step) -> Findings:
+def _to_move(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
     ahead, seat = rehearsal.ahead(), int(step.entries[0].value)
     ahead.settle()
     if ahead.state.actor != seat - 1:
         message = "that seat is not asked next"
-        yield mismatch(step.key.span, message, f"seat {seat} is to move", ahead.standing())
+        yield mismatch(step.span, message, f"seat {seat} is to move", ahead.standing())
 
 
-def _over(rehearsal: Rehearsal, step: Step) -> Findings:
-    if step.holder.flag("over") != rehearsal.state.over:
+def _over(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
+    if (step.entries[0].value.strip().lower() == "true") != rehearsal.state.over:
         said = "the game is over", "the game goes on"
         actual, expected = said if rehearsal.state.over else said[::-1]
-        yield mismatch(step.key.span, actual, expected, rehearsal.standing())
+        yield mismatch(step.span, actual, expected, rehearsal.standing())
 
 
-def _outcome(rehearsal: Rehearsal, step: Step) -> Findings:
+def _outcome(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
     """`winners` and `scores`."""
     state, wanted = rehearsal.state, [int(entry.value) for entry in step.entries]
     actual = state.scores
     if step.kind == "winners":
         wanted, actual = sorted(set(wanted)), [seat + 1 for seat in state.winners]
     if not state.over or state.truncated:
-        expected = f"the game is over, and the {step.kind} are {_listed(wanted)}"
-        yield mismatch(step.key.span, "the game has not ended", expected, rehearsal.standing())
+        expected = f"the game is over, and the {step.kind} are {typed(wanted)}"
+        yield mismatch(step.span, "the game has not ended", expected, rehearsal.standing())
     elif actual != wanted:
-        yield mismatch(step.key.span, f"the {step.kind} differ", _listed(wanted), _listed(actual))
+        yield mismatch(step.span, f"the {step.kind} differ", typed(wanted), typed(actual))
 
 
-def _sight(rehearsal: Rehearsal, step: Step) -> Findings:
+def _sight(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
     """`sees` and `cannot_see`, judged from the view that the seat really gets."""
-    for who, entry in step.keyed():
+    for who, entry in step.keyed:
         variable, index = spelling.place(rehearsal.program, entry)
         for seat in spelling.seats(rehearsal.program, who):
             value = rehearsal.state.variables(seat)[variable.name]
@@ -161,9 +150,9 @@ def _is_hidden(value: Value) -> bool:
     return value is None or isinstance(value, FaceDown)
 
 
-def _hearing(rehearsal: Rehearsal, step: Step) -> Findings:
+def _hearing(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
     """`told` and `not_told`."""
-    for who, entry in step.keyed():
+    for who, entry in step.keyed:
         words = spelling.event(rehearsal.program, entry)
         for seat in spelling.seats(rehearsal.program, who):
             heard = [_spelt(each) for each in views.heard(rehearsal.told, seat)]
@@ -185,7 +174,7 @@ def _spelt(heard: Heard) -> list[str]:
     return [event.name, *(HIDDEN if v is None else f.type.show(v) for f, v in pairs)]
 
 
-_CHECKS: dict[str, Callable[[Rehearsal, Step], Findings]] = {
+_CHECKS: dict[str, Callable[[Rehearsal, ScenarioStep], Findings]] = {
     "expect": _expect,
     "legal": _legal,
     "illegal": _illegal,

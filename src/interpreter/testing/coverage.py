@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from interpreter.diagnostics import Diagnostic, Span, in_order
+from interpreter.model import Model
+from interpreter.model.declarations import Action, Routine
 from interpreter.program.machine import Mark
-from interpreter.read.nodes import Map
-from interpreter.syntax import Syntax, parse
+from interpreter.syntax import tree as s
 
 _HINT = "if it can, show how with a scenario, or try more --games; if not, a rule is wrong or spare"
 
@@ -19,33 +20,31 @@ class Coverage:
     def trace(self, mark: Mark, memory: object) -> None:
         self.marks.add(mark)
 
-    def gaps(self, documents: list[Map]) -> list[Diagnostic]:
+    def gaps(self, models: list[Model]) -> list[Diagnostic]:
         """Read off the text and not the program, which has lost what a parameter switches off."""
         ran = {mark.span for mark in self.marks}
         return in_order(
             Diagnostic(span, f"{what} never ran", _HINT, "warning")
-            for document in documents
-            for span, what in _gaps(document, ran)
+            for model in models
+            for span, what in _gaps(model, ran)
         )
 
 
-def _gaps(document: Map, ran: set[Span]) -> Iterator[tuple[Span, str]]:
-    bodies = [document.map("setup"), document.map("flow")]
-    for kind in ("action", "step"):
-        for name, declaration in document.map(f"{kind}s").declarations():
-            if name.span in ran:
-                bodies.append(declaration)
-            else:
-                yield name.span, f"the {kind} `{name.value}`"
-    for body in bodies:
-        if code := body.text("do"):
-            yield from ((span, "this branch") for span in _branches(parse(code, "statements"), ran))
+def _gaps(model: Model, ran: set[Span]) -> Iterator[tuple[Span, str]]:
+    for each in model.declarations:
+        if not isinstance(each, Action | Routine):
+            continue
+        if each not in (model.setup, model.flow) and each.span not in ran:
+            yield each.span, f"the {'action' if isinstance(each, Action) else 'step'} `{each.name}`"
+        elif each.do:
+            yield from ((span, "this branch") for span in _branches(each.do, ran))
 
 
-def _branches(node: Syntax, ran: set[Span]) -> Iterator[Span]:
+def _branches(node: s.Node, ran: set[Span]) -> Iterator[Span]:
     """Only the outermost: all inside a branch that never ran goes without saying."""
-    for part in node.parts:
-        if node.kind == "branch" and part.kind == "block" and part.parts[0].span not in ran:
-            yield part.parts[0].span
+    for child in node.children():
+        is_branch = isinstance(node, s.If | s.Arm)
+        if is_branch and isinstance(child, s.Block) and child.statements[0].span not in ran:
+            yield child.statements[0].span
         else:
-            yield from _branches(part, ran)
+            yield from _branches(child, ran)

@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from interpreter.bots import HUMAN, Lineup
 from interpreter.diagnostics import Diagnostic, Fault, OptionError
 from interpreter.engine import Move
+from interpreter.engine.autoplay import positions
 from interpreter.game import Game
 from interpreter.limits import raise_hint
 from interpreter.play import records
@@ -43,9 +44,9 @@ class Playouts:
     def run(self, games: int, moves: int | None, bots: Sequence[str] | None) -> None:
         """Starts no further game once `moves` are played, but always finishes one."""
         players, unended = self.game.players, []
-        declared = list(bots or self.game.document.map("bots").values)
-        tables = [declared[i:] + declared[:i] for i in range(0, len(declared), players)]
-        for names in tables if bots else [["random"], *tables]:
+        declared = list(bots or self.game.model.bots)
+        lineups = [declared[i:] + declared[:i] for i in range(0, len(declared), players)]
+        for names in lineups if bots else [["random"], *lineups]:
             share = 1 if bots or names == ["random"] else BOTS_SHARE
             lineup = Lineup(self.game, list(islice(cycle(names), players)))
             if HUMAN in lineup.outside:
@@ -66,9 +67,7 @@ class Playouts:
 
     def _play(self, lineup: Lineup, number: int) -> Match | None:
         """None if it went wrong."""
-        moves: list[Move] = []
         in_flow, next_search = False, FIRST_TRAP_SEARCH
-        consistency = probes.Consistency(self.game.document.map("flow").span)
 
         def trace(mark: Mark, memory: object) -> None:
             nonlocal in_flow
@@ -76,27 +75,22 @@ class Playouts:
             self.coverage.marks.add(mark)
 
         self.games += 1
+        moves: list[Move] = []
         try:
-            match = Match(lineup, self.seed, number, tracer=trace)
-            state = match.state
-            while True:
+            probed = probes.Probed(Match(lineup, self.seed, number, tracer=trace), moves)
+            for state in positions(probed):
+                self.moves += 1 if state.length else 0
                 early = number == 0 and state.length < THOROUGH_MOVES
-                thorough = early or self.moves % THOROUGH_MOVES == 0
-                probes.inspect(state, in_flow, thorough or state.over)
-                if state.over:
-                    return match
-                if state.length == next_search:
+                probed.thorough = early or self.moves % THOROUGH_MOVES == 0
+                probes.inspect(state, in_flow, probed.thorough or state.over)
+                if state.length == next_search and not state.over:
                     next_search *= 2
                     if self._trapped(moves, state.length // 4):
                         return None
-                moves.append(match.pick())
-                if thorough:
-                    consistency.check(state, moves[-1])
-                match.play(moves[-1])
-                self.moves += 1
         except Fault as fault:
             self._faulted(fault.diagnostics[0], lineup, number, moves)
             return None
+        return probed.match
 
     def _is_new(self, place: object) -> bool:
         self.failed, new = True, place not in self.known
@@ -125,7 +119,9 @@ class Playouts:
         if self._is_new("trap"):
             moves = _without_loops(moves, keys)
             state, length = self.game.start(), 0
-            while length < len(moves) and not probes.trap(state, effort * (length < SHOWN_MOVES)):
+            while length < len(moves) and not probes.trap(
+                state, effort if length < SHOWN_MOVES else 0
+            ):
                 state.play(moves[length])
                 length += 1
             message = "from here on the game can never end, whatever is played"
@@ -149,7 +145,7 @@ class Playouts:
         flags += [f"--set {name}={value}" for name, value in options.parameters.items()]
         flags.append(f"--players {options.players}")
         flags += [f"--bots {','.join(record.seating.seats)}"] if record.seating else []
-        skipped = [f"({len(moves) - SHOWN_MOVES:,} earlier)"] * (len(moves) > SHOWN_MOVES)
+        skipped = [f"({len(moves) - SHOWN_MOVES:,} earlier)"] if moves[SHOWN_MOVES:] else []
         shown = ", ".join([*skipped, *moves[-SHOWN_MOVES:]]) or "none: it is so from the start"
         details = {"options": " ".join(flags), "moves": shown}
         self.findings.append(Finding(diagnostic, details, record))

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 
 from interpreter.diagnostics import Diagnostic, Fault, Span
 from interpreter.engine import Move, State
+from interpreter.play.match import Match
 from interpreter.program import machine as ir
 
 
@@ -25,14 +26,23 @@ def inspect(state: State, in_flow: bool, thorough: bool = True) -> None:
         state.measures()
 
 
-class Consistency:
-    """The promises of `State` that searches and records rest on. A failure here is ours."""
+class Probed:
+    """A match that notes each move that is tried. While `thorough`, it also checks the promises of
+    `State` that searches and records rest on. A failure there is ours.
+    """
 
-    def __init__(self, span: Span) -> None:
-        self.span = span
+    def __init__(self, match: Match, tried: list[Move]) -> None:
+        self.match, self.state, self.pick = match, match.state, match.pick
+        self.tried, self.thorough = tried, False
         self.known: dict[Hashable, tuple[int | None, list[Move], list[int]]] = {}
 
-    def check(self, state: State, move: Move) -> None:
+    def play(self, move: Move) -> None:
+        self.tried.append(move)
+        if self.thorough:
+            self._check(self.state, move)
+        self.match.play(move)
+
+    def _check(self, state: State, move: Move) -> None:
         key, offer = state.key(), (state.actor, state.options, state.weights)
         self._demand(self.known.setdefault(key, offer) == offer, "equal keys have unequal moves")
         texts = {each.text for each in state.options}
@@ -53,7 +63,8 @@ class Consistency:
     def _demand(self, holds: bool, problem: str) -> None:
         if not holds:
             message = f"rulesrun itself has a fault here, not your rules: {problem}"
-            raise Fault(Diagnostic(self.span, message, "please report it, with the record"))
+            span = self.match.game.model.flow.span
+            raise Fault(Diagnostic(span, message, "please report it, with the record"))
 
 
 def trap(state: State, effort: int) -> set[Hashable]:

@@ -12,12 +12,12 @@ from interpreter.engine.autoplay import weighted
 from interpreter.engine.editing import Editor, EndlessRoutine
 from interpreter.engine.runner import Told, Tracer
 from interpreter.game import Game
+from interpreter.model.sections import Scenario
 from interpreter.program import machine as ir
 from interpreter.program import streams
 from interpreter.read.nodes import Text
 from interpreter.testing import spelling
 from interpreter.testing.findings import Finding, mismatch
-from interpreter.testing.scenarios import Scenario
 
 SEED = 0  # Scenarios in users' files depend on the draws that this gives, so it never changes.
 
@@ -30,14 +30,14 @@ class Rehearsal:
         self.stream = streams.stream(SEED, 0, streams.CHANCE_STREAM)
         self.in_setup = True
         self._editor, self._tracer = Editor(game, self._any), tracer
-        opening = scenario.body.text("given")
+        opening = scenario.given
         with self._routine(opening) as routine:
             self.state = State.start(game, self._editor.after_setup(routine, self._passes))
             while opening and self.in_setup and not self.state.over:
                 self.state.play(self._any(self.state.options, self.state.weights))
         if opening and self.in_setup:
             message = "the game ends during the setup, so `given` never runs"
-            raise Finding(Diagnostic(scenario.body.keys["given"].span, message))
+            raise Finding(Diagnostic(scenario.keys["given"], message))
         self.told: list[Told] = [*self.state.told]
 
     def _passes(self, mark: ir.Mark, m: list[int]) -> None:

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span, error, suggest
 from interpreter.engine.to_json import HIDDEN
+from interpreter.model.sections import Scenario, ScenarioStep
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.read.nodes import Text
-from interpreter.testing.scenarios import Scenario, Step
 
 CHANCE, SEAT = "chance", "seat"  # the words that begin a draw
 _WHOLE = re.compile(r"[-+]?[0-9]{1,30}")
@@ -32,7 +32,7 @@ def mistakes(program: ir.Program, scenario: Scenario) -> Iterator[Diagnostic]:
             yield from mistake.diagnostics
 
 
-def _step(program: ir.Program, step: Step) -> None:
+def _step(program: ir.Program, step: ScenarioStep) -> None:
     if step.kind in ("play", "legal", "illegal"):
         for entry in step.entries:
             if not (step.kind == "play" and entry.value.strip() == CHANCE):
@@ -42,8 +42,8 @@ def _step(program: ir.Program, step: Step) -> None:
             seats(program, entry)
     elif step.kind == "scores" and len(step.entries) != program.players:
         message = f"{program.players} scores belong here, not {len(step.entries)}"
-        raise error(step.key.span, message, "give one for each seat, in order")
-    for key, entry in step.keyed():
+        raise error(step.span, message, "give one for each seat, in order")
+    for key, entry in step.keyed:
         if step.kind == "odds":
             if not is_draw(program, move(program, key)):
                 raise error(key.span, "only a draw has odds", "write one such as `chance 6`")
@@ -130,7 +130,8 @@ def _arguments(told: ir.Event, span: Span, given: list[tuple[str, Span]], whole:
     fields = told.fields[told.is_move :]
     if len(given) > len(fields) or (whole and len(given) < len(fields)):
         form = " ".join([told.name, *(field.name.upper() for field in fields)])
-        message = f"`{told.name}` takes {len(fields)} word{'s' * (len(fields) != 1)} after it"
+        words = "1 word" if len(fields) == 1 else f"{len(fields)} words"
+        message = f"`{told.name}` takes {words} after it"
         raise error(span, f"{message}, not {len(given)}", f"write `{form}`")
     return [
         word if word == HIDDEN and not whole else _value([field.type], word, at)

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from interpreter.diagnostics import OptionError, RulesError
 from interpreter.game import Game, Options
+from interpreter.model import model_of
+from interpreter.model.sections import Scenario
 from interpreter.read import RuleFile
 from interpreter.testing import checking, checks, survey
 from interpreter.testing.coverage import Coverage
 from interpreter.testing.findings import Finding
 from interpreter.testing.playouts import Playouts
-from interpreter.testing.scenarios import Scenario, by_setting, scenarios
+from interpreter.testing.scenarios import by_setting, is_inherited
 
 USUAL_SEED = 1
 USUAL_GAMES = 100  # of each configuration, unless these use up
@@ -62,13 +64,13 @@ def run(
         if playouts.endless:  # each further one would take as long, to say the same
             break
     if not report.failed:  # a fault cuts games short, and so leaves gaps that mean nothing
-        report.findings += map(Finding, coverage.gaps([game.document for game in played]))
+        report.findings += map(Finding, coverage.gaps([game.model for game in played]))
     return report
 
 
 def _load(rules: RuleFile, options: Options) -> list[Game]:
     games, refusals = [], []
-    for each in survey.configurations(rules, options):
+    for _, each in survey.configurations(rules, options):
         try:
             games.append(Game(rules, each))
         except OptionError as refusal:  # a variant may lack what the command line asks for
@@ -83,7 +85,7 @@ def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Cove
         try:
             game = checking.load_group(rules, options, group)
         except RulesError as problem:
-            if not any(scenario.inherited for scenario in group):
+            if not any(is_inherited(scenario, rules) for scenario in group):
                 raise
             if len(group) == 1:  # it speaks of something that this edition has changed
                 note(group[0], [*map(Finding, problem.diagnostics)])
@@ -96,7 +98,7 @@ def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Cove
     def note(scenario: Scenario, findings: list[Finding]) -> None:
         for finding in findings:
             finding.details = {"scenario": scenario.name.value, **finding.details}
-        if findings and scenario.inherited:
+        if findings and is_inherited(scenario, rules):
             hint = (
                 f"{rules.sources[0].name} inherits this scenario; if it is meant to differ, give"
                 " it one of the same name, or list `scenarios.NAME` under `remove`"
@@ -107,6 +109,6 @@ def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Cove
         report.scenarios += 1
         report.add(bool(findings), findings)
 
-    for setting, group in by_setting(scenarios(rules)).items():
+    for setting, group in by_setting(model_of(rules, limits=options.limits).scenarios).items():
         if set(options.variants) <= set(setting.variants):
             run_group(group)

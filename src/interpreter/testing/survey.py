@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, in_order
-from interpreter.game import Game, Options, player_counts
-from interpreter.read import RuleFile, Trial, declarations
+from interpreter.game import Game, Options
+from interpreter.model import Model, model_of
+from interpreter.model.declarations import Parameter
+from interpreter.read import RuleFile, Trial
 from interpreter.scene.mistakes import table_mistakes
 
 
-def configurations(rules: RuleFile, options: Options) -> Iterator[Options]:
+def configurations(rules: RuleFile, options: Options) -> Iterator[tuple[Model, Options]]:
     """The base game and each variant, at each number of players, unless `options` fixes these."""
-    every = [(), *((name,) for name in rules.variants)]
-    for variants in [options.variants] if options.variants else every:
-        document, _ = rules.resolve(variants)
-        counts: list[int | None] = [options.players]
-        if options.players is None and not document.broken:
-            with suppress(RulesError):  # loading it will say so
-                counts = [*player_counts(document)]
-        for players in counts:
-            yield replace(options, variants=variants, players=players)
+    first = model_of(rules, options.variants, limits=options.limits)
+    for variants in [
+        options.variants,
+        *((name,) for name in first.variants if not options.variants),
+    ]:
+        own = variants == options.variants
+        model = first if own else model_of(rules, variants, limits=options.limits)
+        fixed = options.players is not None or model.broken  # loading a broken one will say so
+        for players in [options.players] if fixed else model.players:
+            yield model, replace(options, variants=variants, players=players)
 
 
 def mistakes(
@@ -52,7 +54,7 @@ def _worth_loading(rules: RuleFile, options: Options) -> Iterator[Options]:
     variants: set[tuple[str, ...]] = set()
     counts: set[int | None] = set()
     tried: set[Span] = set()
-    for each in configurations(rules, options):
+    for model, each in configurations(rules, options):
         if each.variants in variants and each.players in counts:
             continue
         yield each
@@ -60,17 +62,20 @@ def _worth_loading(rules: RuleFile, options: Options) -> Iterator[Options]:
         if each.variants in variants:
             continue
         variants.add(each.variants)
-        for path, declaration in declarations(rules.resolve(each.variants)[0]):
-            for index, node in enumerate(declaration.seq("try")):
-                # A parameter's alternatives are checked against its type at every load.
-                if "parameters" not in path[:-1] and node.span not in tried:
-                    tried.add(node.span)
-                    yield replace(each, trial=Trial(path, index))
+        for declared in model.declarations:
+            # A parameter's alternatives are checked against its type at every load.
+            for index, other in enumerate(
+                () if isinstance(declared, Parameter) else declared.alternatives
+            ):
+                if (span := other.written[other.main].span) not in tried:
+                    tried.add(span)
+                    yield replace(each, trial=Trial(declared.path, index))
 
 
 def _context(mistake: Diagnostic, options: Options) -> str:
     """The hint, with the circumstances in which the mistake shows."""
     when = [f"--variant {name}" for name in options.variants]
-    when += [f"--players {options.players}"] * (options.players is not None)
+    if options.players is not None:
+        when.append(f"--players {options.players}")
     trying = f"a `try` of `{options.trial.path[-1]}`" if options.trial else ""
     return f"{mistake.hint} (found with {trying or ' '.join(when)})".strip()
