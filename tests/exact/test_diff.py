@@ -47,6 +47,7 @@ def test_english_against_german_master_magician(capsys, tmp_path):
 
     assert "raven" in run(capsys, "replay", record)
     assert "162" in page.read_text("utf-8") and "<svg" in page.read_text("utf-8")
+    assert page.read_text("utf-8").count('<figure class="drawing"><svg') == 2  # both, and only A
 
 
 def test_the_answer_comes_first(capsys):

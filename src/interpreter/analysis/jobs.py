@@ -101,12 +101,10 @@ class Job:
         return totals, time.perf_counter() - began
 
     def _match(self, number: int, totals: Totals) -> None:
-        match, decisions = None, 0
+        match = None
         try:
             match = Match(self.lineup, self.seed, number, self.rotate)
-            while not match.state.over:
-                decisions += not match.state.weights
-                match.play(match.pick())
+            decisions = match.finish()
             batch.add_game(totals, match.state, decisions, number if self.rotate else 0)
         except Fault as fault:
             batch.add_fault(totals, number)

@@ -23,8 +23,8 @@ def after(state: State, move: Move) -> State:
 
 def step_cost(state: State) -> int:
     """Of arriving at this position, which includes listing its moves."""
-    listing = _listing(state.runner.exits[state.at])
-    return 25 + 2 * len(state.options) + len(state.memory) // 10 + listing // 8
+    listing = _listing(state.stop)
+    return 25 + 2 * len(state.options) + len(state.program.memory) // 10 + listing // 8
 
 
 @lru_cache(1024)

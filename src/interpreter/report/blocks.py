@@ -1,4 +1,4 @@
-"""The parts of a document. All text in them is plain: whoever shows it escapes it."""
+"""The parts of a document. All text in them but `Drawing.svg` is plain: its writer escapes it."""
 
 from __future__ import annotations
 
@@ -75,9 +75,17 @@ class Note:
 
 @dataclass(frozen=True)
 class Code:
-    """Lines that keep their shape: a rule, a drawing, a diagnostic."""
+    """Lines that keep their shape: a rule, or a diagnostic."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """One position, as lines of text and as an `<svg>` element that is already safe in a page."""
+
+    text: str
+    svg: str
 
 
 @dataclass(frozen=True)
@@ -126,7 +134,7 @@ class Effects:
 
 
 Chart = Histogram | Rates | Sweep | Effects
-Block = Heading | Paragraph | Entry | Bullets | Note | Code | Tabular | Chart
+Block = Heading | Paragraph | Entry | Bullets | Note | Code | Drawing | Tabular | Chart
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,19 @@ from interpreter.analysis.simulation import Simulation
 from interpreter.explain import retold
 from interpreter.game import Game
 from interpreter.report import effects
-from interpreter.report.blocks import Block, Code, Document, Heading, Paragraph, Tabular, Toned
+from interpreter.report.blocks import (
+    Block,
+    Code,
+    Document,
+    Drawing,
+    Heading,
+    Paragraph,
+    Tabular,
+    Toned,
+)
 from interpreter.report.sentences import listing, paragraph, say, seating
 from interpreter.report.solution import moves_table
+from interpreter.scene.still import still
 from interpreter.wording import typed
 
 LISTED = 8  # of the moves, odds or changes of wording; --json has them all
@@ -29,7 +39,7 @@ class Differences:
     games: tuple[Game, Game]
     names: tuple[str, str]
     found: Diff
-    draw: Draw
+    draw: Draw  # a layout, as lines of text
 
     def report(self) -> Document:
         title = listing(list(dict.fromkeys(game.name for game in self.games)))
@@ -120,7 +130,8 @@ class Differences:
         for kind, example in setups.examples.items():
             if example and (self.found.equivalent_constraints or not setups.equal):
                 yield Heading(self._say(f"example_{kind}"), 3)
-                yield Code(self.draw(self.games[kind == "only_b"], example))
+                game = self.games[kind == "only_b"]
+                yield Drawing(self.draw(game, example), still(game, example))
 
     def _play(self) -> Iterator[Block]:
         yield Heading(say("first_difference"))

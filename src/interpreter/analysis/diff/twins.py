@@ -15,7 +15,7 @@ from interpreter.program.machine import Program
 
 Kind = Literal["fault", "result", "turn", "moves", "odds", "view", "events"]
 Json = dict[str, Any]
-Heard = tuple[str, bool, bool, list[tuple[str, str] | None]]
+_Event = tuple[str, bool, bool, list[tuple[str, str] | None]]
 
 
 @dataclass(frozen=True)
@@ -98,13 +98,13 @@ class Twins:
                 return Difference("events", said[0], said[1], seat)
         return None
 
-    def _events(self, state: State, seat: int | None) -> list[Heard]:
+    def _events(self, state: State, seat: int | None) -> list[_Event]:
         """An argument's name is wording; its place, kind and value are not."""
         found = []
-        for event, values in views.heard(state.told, seat):
+        for event, values in state.heard(seat):
             if ("events", event.name) not in self._ignored:
                 shown = [
-                    (_kind(state.runner.program, f.type), f.type.show(v)) if v is not None else None
+                    (_kind(state.program, f.type), f.type.show(v)) if v is not None else None
                     for f, v in zip(event.fields, values, strict=True)
                 ]
                 found.append((event.name, event.is_move, event.fleeting, shown))
@@ -161,8 +161,7 @@ def _kinds(program: Program) -> dict[tuple[str, str], str]:
         elif not isinstance(t.innermost(each.type), t.Scalar):
             found["state", name] = ""
     for name, view in program.views.items():
-        several = view.clauses is not None
-        found["view", name] = _kind(program, t.List(view.type, 0) if several else view.type)
+        found["view", name] = _kind(program, views.view_type(view))
     return found
 
 
@@ -172,7 +171,7 @@ def _shown(game: Game) -> set[tuple[str, str]]:
     return {*_kinds(game.program), *events}
 
 
-def _spelt_out(event: Heard) -> str:
+def _spelt_out(event: _Event) -> str:
     name, _, fleeting, values = event
     arguments = ", ".join(f"{each[1]} as {each[0]}" if each else "?" for each in values)
     return f"{name}({arguments}){', fleeting' if fleeting else ''}."
@@ -213,14 +212,13 @@ def _in_play(a: State, b: State) -> Difference | None:
 
 
 def _ending(state: State) -> object:
-    program = state.runner.program
-    aims_low = program.best == "lowest"  # which tells even where it changes no winner
-    return state.over, state.winners, state.scores, state.cells(program.ending), aims_low
+    aims_low = state.program.best == "lowest"  # which tells even where it changes no winner
+    return state.over, state.winners, state.scores, state.ending, aims_low
 
 
 def _result(state: State) -> dict[str, Any] | None:
     found = {"winners": state.winners, "scores": state.scores, "text": state.outcome()}
-    return {**found, "best": state.runner.program.best} if state.over else None
+    return {**found, "best": state.program.best} if state.over else None
 
 
 def _turn(state: State) -> dict[str, Any]:

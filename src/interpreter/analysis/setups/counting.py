@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from interpreter.diagnostics import RulesError
-from interpreter.engine import views
+from interpreter.engine import to_json, views
 from interpreter.game import Game
 from interpreter.lower.diagrams import build_groups
 from interpreter.program import build, layouts
@@ -69,11 +69,4 @@ def _without(program: Program, rule: Query) -> int | None:
 
 def shown(program: Program, layout: Mapping[tuple[Var, int], int]) -> dict[str, Any]:
     """The layout's variables, secret or not, in the form that they have in a view."""
-    memory = program.memory.copy()
-    for (var, index), value in layout.items():
-        memory[var.offset + index] = value
-    return {
-        name: views.decode(program, variable.type, memory, variable.var.offset, [True])
-        for name, variable in program.variables.items()
-        if (variable.var, 0) in layout
-    }
+    return to_json.variables(program, views.of_layout(program, layout))

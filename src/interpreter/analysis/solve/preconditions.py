@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from interpreter.analysis.stepping import after
 from interpreter.diagnostics import OptionError
-from interpreter.engine import CHANCE, State, views
+from interpreter.engine import CHANCE, State
 from interpreter.game import Game
 from interpreter.program.machine import LOST, Ask
 from interpreter.program.secrets import first_secret
@@ -36,7 +36,7 @@ class Preconditions:
             self._check_draw(state)
         elif state.over and self.program.players == 2 and len(state.winners) != 1:
             self.ties.add(bool(state.winners))
-            if len(self.ties) > 1 or state.cells(self.program.ending) == [LOST]:
+            if len(self.ties) > 1 or state.ending == LOST:
                 _refuse("the players can win or lose together, so they are not simply opponents")
 
     def _check_draw(self, drawing: State) -> None:
@@ -63,7 +63,6 @@ class Preconditions:
         alike: dict[Hashable, dict[Hashable, State]] = {}
         for state in states:
             if not state.over:
-                heard = [(event, *values) for event, values in views.heard(state.told, seat)]
-                shown = [tuple(state.cells(v.var)) for v in self.program.variables.values()]
-                alike.setdefault((state.actor, *heard, *shown), {})[state.key()] = state
+                looks = state.actor, *state.heard(seat), *state.everything().values()
+                alike.setdefault(looks, {})[state.key()] = state
         return [group for group in alike.values() if len(group) > 1]

@@ -64,7 +64,6 @@ def even_odds(position: Position) -> Odds:
 
 
 def _ending(state: State) -> Vector:
-    program = state.runner.program
-    (ending,) = state.cells(program.ending)
-    wins = map(int, state.cells(program.winners))
+    ending, winners = state.ending, state.winners
+    wins = (int(seat in winners) for seat in range(state.program.players))
     return 1, 0, 0, int(ending == machine.DRAWN), int(ending == machine.LOST), *wins, *state.scores

@@ -88,6 +88,8 @@ def _block(block: b.Block, small: bool) -> str:
             return f"<blockquote>{_prose(prose)}</blockquote>"
         case b.Code(text):
             return f"<pre>{_text(text)}</pre>"
+        case b.Drawing(svg=svg):
+            return f'<figure class="drawing">{svg}</figure>'
         case b.Tabular():
             return _table(block)
         case b.Histogram() | b.Rates() | b.Sweep() | b.Effects():

@@ -43,7 +43,7 @@ def _block(block: b.Block) -> str:
             return "\n".join(f"{'  ' * depth}- {_prose(prose)}" for depth, prose in points)
         case b.Note(prose):
             return f"> {_prose(prose)}"
-        case b.Code(text):
+        case b.Code(text) | b.Drawing(text):
             # No line of the text can end a fence that is longer than its longest run of backticks.
             fence = "```" + max(re.findall("`+", text), key=len, default="")
             return "\n".join([fence, *map(printable, text.split("\n")), fence])

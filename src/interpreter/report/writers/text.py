@@ -32,7 +32,9 @@ def write(document: b.Document, console: Console) -> str:
             if isinstance(before, b.Tabular) and isinstance(block, b.Tabular | b.Code):
                 console.print()
             for part in _block(block, console):
-                console.print(part, soft_wrap=isinstance(block, b.Code | b.Bullets | b.Note))
+                console.print(
+                    part, soft_wrap=isinstance(block, b.Code | b.Drawing | b.Bullets | b.Note)
+                )
     return "\n".join(line.rstrip() for line in shown.get().splitlines())
 
 
@@ -79,7 +81,7 @@ def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
                 yield _hanging(_prose(prose), console.width, "  " * depth + "  - ")
         case b.Note(prose):
             yield _hanging(_prose(prose, "yellow"), console.width, "  ! ")
-        case b.Code(text):
+        case b.Code(text) | b.Drawing(text):
             yield _text("    " + text.replace("\n", "\n    "))
         case b.Tabular():
             yield Padding.indent(_table(block), 2)
