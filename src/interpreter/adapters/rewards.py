@@ -31,5 +31,5 @@ class Rewards:
             return [0.0 for _ in seats]
         if self.kind == "scores":
             return [float(self._sign * score) for score in state.scores]
-        loss = 0.0 if state.cells(self._program.ending) == [DRAWN] else -1.0
+        loss = 0.0 if state.ending == DRAWN else -1.0
         return [1.0 if seat in state.winners else loss for seat in seats]

@@ -25,15 +25,23 @@ def has_private(program: ir.Program) -> bool:
 def touched_by(program: ir.Program, ask: ir.Ask) -> set[Var]:
     """The variables that decide which moves are legal here, and those that the moves then test."""
     found = {var for choice in ask.choices for var in free(choice.clauses)}
-    waiting, seen = [choice.target for choice in ask.choices], set()
+    # Each block comes with whether this walk has called its procedure. If so, it is known where
+    # that returns to, and what other callers go on to do has no part in the moves.
+    waiting = [(choice.target, False) for choice in ask.choices]
+    seen = set(waiting)
     while waiting:
-        seen.add(at := waiting.pop())
-        block = program.blocks[at]
-        if isinstance(block.exit, ir.Branch):
-            found |= block.exit.test.reads
-        found.update(store.var for store in _stores(block))
-        stops = isinstance(block.exit, ir.Ask) or getattr(block.exit, "race", False)
-        waiting += [] if stops else [each for each in ir.targets(block.exit) if each not in seen]
+        at, called = waiting.pop()
+        jump = program.blocks[at].exit
+        found.update(store.var for store in _stores(program.blocks[at]))
+        if isinstance(jump, ir.Branch):
+            found |= jump.test.reads
+        onward = {(target, called) for target in ir.targets(jump)}
+        if isinstance(jump, ir.Call):
+            onward = {(jump.target, True), (jump.back, called)}
+        returns = called and isinstance(jump, ir.Return)
+        if not (returns or isinstance(jump, ir.Ask) or getattr(jump, "race", False)):
+            waiting += onward - seen
+            seen |= onward
     return found
 
 
