@@ -107,19 +107,19 @@ class State:
     @property
     def winners(self) -> list[int]:
         """Empty before the end, and in a draw or a shared loss."""
-        return [seat for seat, won in enumerate(self.cells(self.runner.program.winners)) if won]
+        return [seat for seat, won in enumerate(self._cells(self.runner.program.winners)) if won]
 
     @property
     def scores(self) -> list[int]:
         """Each seat's score; all 0 before the end."""
-        return [int(score) for score in self.cells(self.runner.program.scores)]
+        return [int(score) for score in self._cells(self.runner.program.scores)]
 
     @property
     def ending(self) -> int:
         """`WON`, `DRAWN` or `LOST`, once the game has ended."""
         return self.memory[self.program.ending.offset]
 
-    def cells(self, var: Var) -> Memory:
+    def _cells(self, var: Var) -> Memory:
         return self.memory[var.offset : var.offset + var.size]
 
     def moves(self) -> list[Move]:

@@ -142,10 +142,3 @@ def heard(told: Iterable[Told], seat: int | None) -> Iterator[Heard]:
         if hears[-1 if seat is None else seat]:
             pairs, own = zip(event.fields, values, strict=True), values[:1] == (seat,)
             yield Heard(event, tuple([None if f.private and not own else int(v) for f, v in pairs]))
-
-
-def decode(program: ir.Program, kind: t.Type, m: Memory, at: int, seen: list[bool]) -> object:
-    """As JSON. `of_layout` with `to_json.variables` replaces this."""
-    from interpreter.engine import to_json
-
-    return to_json.value(program, kind, _read(kind, m, at, seen))
