@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -12,15 +10,15 @@ from functools import cached_property
 from typing import Any
 
 from interpreter.check import Checked, Request, check
-from interpreter.diagnostics import Diagnostic, OptionError, RulesError, error, has_errors, in_order
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError, has_errors, in_order
 from interpreter.engine import Runner, State
-from interpreter.limits import PLAYERS, Limits
+from interpreter.limits import Limits
 from interpreter.lower import lower
 from interpreter.lower.diagrams import build_groups
 from interpreter.model import model_of
 from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
-from interpreter.read.nodes import Map, Text
-from interpreter.wording import Words, wording_mistakes
+from interpreter.read.nodes import Text
+from interpreter.wording import Words, typed, wording_mistakes
 
 BotChoice = tuple[str, Mapping[str, str]]  # a bot of the rule file, and its parameters
 
@@ -72,10 +70,8 @@ class Game:
         return True
 
     def _load(self, options: Options) -> None:
-        rules = self.rules
-        self.document = rules.resolve(options.variants, options.trial, options.inherit)[0]
         self.model = model_of(
-            rules, options.variants, options.trial, options.inherit, options.limits
+            self.rules, options.variants, options.trial, options.inherit, options.limits
         )
         self.player_counts, mistakes = self.model.players, [*self.model.mistakes]
         try:
@@ -137,30 +133,11 @@ def _from_sources(sources: Any, options: Options) -> Game:
     return Game(rules_from_sources(sources, options.limits), options)
 
 
-def player_counts(document: Map) -> range:
-    span = document.values["players"].span
-    match = re.fullmatch(r"([0-9]{1,9})(?:\s*\.\.\s*([0-9]{1,9}))?", document.string("players"))
-    if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
-        raise error(span, "this is no number of players", "write `2`, or a range such as `2..4`")
-    if int(match[2] or match[1]) > PLAYERS:
-        raise error(span, f"the limit is {PLAYERS} players", "lower the number")
-    return range(int(match[1]), int(match[2] or match[1]) + 1)
-
-
 def _players(wanted: int | None, counts: range) -> int:
     if wanted is not None and wanted not in counts:
         takes = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else f"exactly {counts[0]}"
         raise OptionError(f"this game takes {takes} players, not {wanted!r}")
     return counts[0] if wanted is None else int(wanted)
-
-
-def as_text(value: object) -> str:
-    """A parameter's value, as it would be typed after `--set`."""
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(as_text, value))}]"
-    if value is None or isinstance(value, bool):
-        return str(value).lower()
-    return unicodedata.normalize("NFC", str(value))
 
 
 def load(
@@ -175,5 +152,5 @@ def load(
     """Reads and checks a rule file. Raises `RulesError`, which lists every mistake."""
     limits = limits or Limits()
     chosen = (variants,) if isinstance(variants, str) else tuple(variants)
-    settings = {as_text(name): as_text(value) for name, value in (parameters or {}).items()}
+    settings = {typed(name): typed(value) for name, value in (parameters or {}).items()}
     return Game(read_rules(path, limits), Options(players, chosen, settings, language, limits))

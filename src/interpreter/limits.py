@@ -1,6 +1,10 @@
 """Every budget that a rule file can exhaust. A caller may raise one; a rule file never can."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import RLock
 
 YAML_NESTING = 64
 EXTENDS_DEPTH = 8
@@ -8,6 +12,7 @@ PLAYERS = 64
 CODE_NESTING = 100  # expressions and blocks, after definitions and steps are written out
 FREE_CALLS = 200_000  # a rule that leads to no more calls than this is not charged for them
 CALL_STEPS = 8  # the loop steps that a call is worth, past that
+PYTHON_FRAMES = 20_000
 MOST_MISTAKES = 200  # past this, more messages would not help
 
 
@@ -41,3 +46,18 @@ def call_charge(calls: int) -> tuple[int, int]:
 
 def raise_hint(name: str) -> str:
     return f"this is the limit `{name}`; raise it with --limit {name}=N"
+
+
+_DEEP = RLock()  # the recursion limit is a setting of the whole process
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Walking a rule takes several of Python's frames for each level and each link of a chain."""
+    with _DEEP:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, PYTHON_FRAMES))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)

@@ -30,7 +30,7 @@ def test_every_game_is_retold_without_code(path):
 @pytest.mark.parametrize("name", ["hexherbei", "kleinemagier"])
 def test_every_citation_and_doubt_is_there_in_both_languages(rulesrun, name):
     english, german = prose(rulesrun, name), prose(rulesrun, name, "--lang", "de")
-    for path, declared in declarations(interpreter.load(name).document):
+    for path, declared in declarations(interpreter.load(name).rules.base):
         if path[0] not in ("bots", "measures", "invariants", "view", "events"):
             assert declared.string("cite") in english
             for key in {"about", "assumed", "ambiguous"} & declared.values.keys():

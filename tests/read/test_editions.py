@@ -4,7 +4,7 @@ import pytest
 from reading import GAME, meaning, read
 
 import interpreter
-from interpreter.analysis.setups import setups
+from interpreter.analysis.setups import count_setups
 from interpreter.game import Game, Options
 from interpreter.play import record_files, records
 
@@ -50,7 +50,7 @@ def told(game, move):
 )
 def test_a_restated_variant_keeps_its_rule(edition, restated):
     game = edition(f"variants:\n  {GERMAN}: {restated}", variants=[GERMAN])
-    assert (setups(game, 0, 1)["count"], game.warnings) == (3 * 2 * 1, [])
+    assert (count_setups(game, 0, 1).count, game.warnings) == (3 * 2 * 1, [])
 
 
 def test_a_restated_variant_has_its_new_words_and_its_old_notes(edition):
@@ -62,7 +62,7 @@ def test_a_restated_variant_has_its_new_words_and_its_old_notes(edition):
 
 def test_a_variant_that_is_removed_starts_afresh(edition):
     text = f"remove: [variants.{GERMAN}]\nvariants: {{{GERMAN}: {{set: {{stars: 9}}}}}}"
-    assert setups(edition(text, variants=[GERMAN]), 0, 1)["count"] == 6**3
+    assert count_setups(edition(text, variants=[GERMAN]), 0, 1).count == 6**3
 
 
 def test_a_restated_variant_still_clashes(edition):
@@ -155,9 +155,9 @@ def test_a_further_form_adds_to_a_name_and_a_new_word_replaces_it(edition, entry
 
 def test_one_note_leaves_the_others(edition):
     game = edition("words: {de: {notes: {die: Der Würfel.}}}", language="de")
-    path, declared = ("parameters", "die"), game.document.map("parameters").map("die")
-    assert game.words.note(path, "about", declared) == "Der Würfel."
-    assert game.words.note(path, "assumed", declared).startswith("Der Text nennt")
+    declared = game.model.parameters["die"]
+    assert game.words.note(declared, "about") == "Der Würfel."
+    assert game.words.note(declared, "assumed").startswith("Der Text nennt")
 
 
 FERRY = """\

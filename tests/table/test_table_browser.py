@@ -222,7 +222,7 @@ def test_every_game_is_drawn_and_played_by_clicking_with_and_without_its_table(v
         *map(loaded, CLASSICS),
     ]
     everything = [*games, loaded("kleinemagier"), loaded("hexherbei")]
-    games += [without_table(game) for game in everything if "table" in game.document]
+    games += [without_table(game) for game in everything if "table" in game.rules.base]
     assert len(CLASSICS) >= 16
     for game in games:
         with serving(game) as site:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from interpreter.analysis.setups import setups
+from interpreter.analysis.setups import count_setups
 from interpreter.diagnostics import Source
 from interpreter.game import Game, Options
 from interpreter.model import model_of
@@ -115,4 +115,4 @@ def test_a_mistake_in_the_rules_fails_a_scenario(name, right, wrong):
 def test_each_edition_can_be_read_as_the_other(variant, entry, layouts):
     trial = Trial(("setup", "constraints", "hat_colours"), entry)
     options = Options(variants=(f"master-magician-{variant}",), trial=trial)
-    assert setups(Game(read_rules("kleinemagier.yaml"), options), 0, 1)["count"] == layouts
+    assert count_setups(Game(read_rules("kleinemagier.yaml"), options), 0, 1).count == layouts

@@ -108,7 +108,7 @@ def test_bundled_games_keep_their_secrets(path):
         seat = 0 if players < game.player_counts[-1] else players - 1
         histories += vary_histories(rights, seat, players, length)
         positions += vary_positions(rights, seat, players, length)
-    declared = game.document.map("state").declarations()
+    declared = game.rules.base.map("state").declarations()
     assert (positions > 0) == any("seen_by" in variable for _, variable in declared)
     if first_secret(game.program) and path.stem not in NO_SECRET_HISTORY:
         assert histories > 0

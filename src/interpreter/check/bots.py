@@ -30,7 +30,8 @@ def bot(unit: Unit, name: str, settings: Mapping[str, str]) -> tree.CheckedBot:
     variables.refuse_unknown(settings, declared.parameters if declared else {}, f"the bot `{name}`")
     seat = unit.allocate("seat", "memory", 0, unit.player.high, [0])
     stream = unit.allocate("stream", "stream", 0, 0, [0])
-    made = tree.CheckedBot(Bot(name, seat, stream, b.const(USUAL_PACE)), {})
+    span = declared.span if declared else None
+    made = tree.CheckedBot(Bot(name, seat, stream, b.const(USUAL_PACE), span=span), {})
     if declared is None:
         return made
     scope = replace(

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -16,7 +15,7 @@ from interpreter.check.forms import form
 from interpreter.check.scope import Endings, Scope, Sight, TooLarge, Unit
 from interpreter.check.values import Nothing, Place, Setting, Value
 from interpreter.diagnostics import Diagnostic, RulesError, error, has_errors
-from interpreter.limits import Limits
+from interpreter.limits import Limits, deep_recursion
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.program import build as b
@@ -65,17 +64,6 @@ def check(
     if unit.refusal:
         raise unit.refusal
     return checked
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """Each level of nesting, and each `elif` of a chain, takes several of Python's frames."""
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, 20_000))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(usual)
 
 
 def _check(

@@ -184,4 +184,5 @@ def described(scope: Scope, place: Place) -> Variable:
     viewer = scope.unit.local(0, scope.unit.player.high)
     entry = scope.unit.local(index.low, index.high)
     visible = place.secrecy.visible(b.load(viewer), b.load(entry)) if place.secrecy else b.TRUE
-    return Variable(place.name, place.type, place.var, viewer, entry, visible)
+    span = scope.unit.model.state[place.name].span
+    return Variable(place.name, place.type, place.var, viewer, entry, visible, span)

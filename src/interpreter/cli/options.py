@@ -14,10 +14,12 @@ import click
 
 from interpreter.bots import split_bots
 from interpreter.diagnostics import OptionError, has_errors, printable, suggest
-from interpreter.game import Game, Options, as_text, player_counts
+from interpreter.game import Game, Options
 from interpreter.limits import Limits
+from interpreter.model import model_of
 from interpreter.read import RuleFile, read_rules
 from interpreter.read.files import noting_reads
+from interpreter.wording import typed
 
 LARGEST_SEED = 2**64 - 1
 
@@ -46,7 +48,7 @@ class Shared:
             and not has_errors(rules.diagnostics)
         ):
             wanted = len(self.bots or ())
-            if wanted in player_counts(rules.resolve(options.variants)[0]):
+            if wanted in model_of(rules, options.variants, limits=options.limits).players:
                 options = replace(options, players=wanted)
         return Game(rules, options)
 
@@ -55,7 +57,7 @@ def pairs(texts: tuple[str, ...], flag: str) -> dict[str, str]:
     for text in texts:
         if "=" not in text:
             raise OptionError(f"{flag} takes NAME=VALUE, not `{text}`")
-    split = (as_text(text).partition("=") for text in texts)
+    split = (typed(text).partition("=") for text in texts)
     return {name.strip(): value.strip() for name, _, value in split}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any
 
 from interpreter.diagnostics import Diagnostic, Span
@@ -35,7 +35,17 @@ def model_of(
     inherit: bool = True,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Model:
-    """Raises only `OptionError`, if there is no such variant or trial."""
+    """Raises only `OptionError`, if there is no such variant or trial.
+
+    The same model may be handed out again, so it must not be changed.
+    """
+    return _model(rules, tuple(variants), trial, inherit, limits)
+
+
+@lru_cache(8)  # one model serves every number of players, and every setting of the parameters
+def _model(
+    rules: RuleFile, variants: tuple[str, ...], trial: Trial | None, inherit: bool, limits: Limits
+) -> Model:
     document, merging = rules.resolve(variants, trial, inherit)
     reader = _Reader(limits)
     found = list(reader.within(document, ()))
@@ -70,7 +80,7 @@ def model_of(
             if not each[1].broken
         ),
         trimmings=lambda: dict(x for key in ("words", "table") for x in _leaves((key,), document)),
-        plain=cache(partial(model_of, rules, limits=limits)),
+        plain=partial(model_of, rules, limits=limits),
     )
 
 

@@ -55,10 +55,13 @@ class Model:
 
     def __post_init__(self) -> None:
         self.names = Binder(self.declarations)
+        self._beside: set[s.Node] = set()
 
     def read(self, code: Text, grammar: Start, names: Names | None = None) -> Any:
         """Code from beside the rules, such as a scenario's, with its names bound."""
-        self.names.bind(tree := parse(code, grammar), names or {})
+        if (tree := parse(code, grammar)) not in self._beside:
+            self.names.bind(tree, names or {})
+            self._beside.add(tree)
         return tree
 
     def binding(self, name: s.Name) -> Binding | None:

@@ -10,11 +10,8 @@ clamps what it uses as an index, and gives up on whatever could fault or draw.
 
 from __future__ import annotations
 
-import sys
-import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 from interpreter.native.code import Unsuitable, Value
@@ -34,23 +31,9 @@ EFFORT = 150_000
 OPTIMISING_LINES = 20_000
 BRANCHLESS_LINES = 60
 INLINE_SIZE = 400  # operations; a larger function is written once, and called
-FRAMES = 10_000
-_WRITING = threading.Lock()  # the recursion limit is a setting of the whole process
 
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "min": "smin", "max": "smax"}
 COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """Each level of an expression takes the emitter several frames."""
-    with _WRITING:
-        usual = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(usual, FRAMES))
-        try:
-            yield
-        finally:
-            sys.setrecursionlimit(usual)
 
 
 class Emitter(ABC):

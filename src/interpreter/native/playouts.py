@@ -6,9 +6,9 @@ from functools import cached_property
 from threading import Event
 from typing import NamedTuple
 
+from interpreter.limits import deep_recursion
 from interpreter.native import chance, jit
 from interpreter.native.code import Value, signed
-from interpreter.native.emitter import deep_recursion
 from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
 from interpreter.native.loops import UNPOLLED_STEPS

@@ -9,9 +9,9 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
+from interpreter.limits import deep_recursion
 from interpreter.native import chance, jit
 from interpreter.native.code import Value, signed
-from interpreter.native.emitter import deep_recursion
 from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
 from interpreter.native.module import FAULT, STOPPED, Module

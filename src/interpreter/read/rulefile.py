@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ class Trial(NamedTuple):
     index: int  # type: ignore[assignment]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RuleFile:
     """`sources` and `paths` start with the file itself, and go on to those that it extends.
 
@@ -65,9 +65,6 @@ class RuleFile:
     diagnostics: list[Diagnostic]
     base: Map
     _layers: dict[str, list[Map]]
-    _latest: dict[object, tuple[Map, list[Diagnostic]]] = field(
-        default_factory=dict, compare=False, repr=False
-    )
 
     def resolve(
         self, variants: Sequence[str] = (), trial: Trial | None = None, inherit: bool = True
@@ -75,15 +72,20 @@ class RuleFile:
         """The game under these variants in long form, and the mistakes found in merging them.
 
         If the result is `broken`, a whole section was lost, and checking it would only be noise.
-        It may be handed out again, so it must not be changed. Without `inherit`, a variant is only
-        what the last file to state it says.
+        Without `inherit`, a variant is only what the last file to state it says.
         """
-        key = tuple(variants), trial, inherit
-        if (found := self._latest.get(key)) is None:
-            found = self._merge(*key)
-            self._latest.clear()
-            self._latest[key] = found
-        return found
+        chosen = {k: own if inherit else own[-1:] for k, own in self._chosen(variants).items()}
+        game = copy(self.base)
+        diagnostics = layers.conflicts(chosen)
+        clashed = bool(diagnostics)
+        for *earlier, last in chosen.values():
+            for number, layer in enumerate(earlier):
+                layers.apply(game, layer, earlier[:number])  # what the edition outdates lapses
+            found = layers.apply(game, last, earlier)
+            diagnostics += [] if clashed else found
+        if trial:
+            _try(game, trial)
+        return game, diagnostics
 
     def restated(self, variants: Sequence[str]) -> list[Span]:
         """Where an edition states one of these variants again."""
@@ -97,22 +99,6 @@ class RuleFile:
                 raise OptionError(f"{self.sources[0].name} has no variant `{name}`; {hint}")
             chosen[name] = self._layers[name]
         return chosen
-
-    def _merge(
-        self, variants: Sequence[str], trial: Trial | None, inherit: bool
-    ) -> tuple[Map, list[Diagnostic]]:
-        chosen = {k: own if inherit else own[-1:] for k, own in self._chosen(variants).items()}
-        game = copy(self.base)
-        diagnostics = layers.conflicts(chosen)
-        clashed = bool(diagnostics)
-        for *earlier, last in chosen.values():
-            for number, layer in enumerate(earlier):
-                layers.apply(game, layer, earlier[:number])  # what the edition outdates lapses
-            found = layers.apply(game, last, earlier)
-            diagnostics += [] if clashed else found
-        if trial:
-            _try(game, trial)
-        return game, diagnostics
 
 
 def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> RuleFile:

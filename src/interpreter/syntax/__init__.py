@@ -3,7 +3,3 @@
 `tokens` splits the text, `parser` feeds Lark, and `building` makes the nodes. A mistake becomes an
 `Invalid` node, and `recovery` lets the rest of its block be read. Only this package imports Lark.
 """
-
-from interpreter.syntax.legacy import Syntax, parse, parse_value
-
-__all__ = ["Syntax", "parse", "parse_value"]

@@ -35,7 +35,7 @@ def parse(code: Text, start: Start) -> Any:
     mistakes: dict[int, Diagnostic] = {}
     while True:
         try:
-            return build(lark_tree(code, start, masks), code, mistakes)
+            return build(_lark_tree(code, start, masks), code, mistakes)
         except RulesError as problem:
             mistake = problem.diagnostics[0]
         if start != "statements":
@@ -50,7 +50,7 @@ def parse(code: Text, start: Start) -> Any:
         masks[at], mistakes[at] = (end, [*recovery.stand_ins(code, lines, number)]), mistake
 
 
-def lark_tree(code: Text, start: Start, masks: Masks) -> Any:
+def _lark_tree(code: Text, start: Start, masks: Masks) -> Any:
     """Raises `RulesError` at the first mistake."""
     parser, keywords = _parser()
     machine: Any = parser.parse_interactive("", start=start)

@@ -12,21 +12,16 @@ from interpreter.model import declarations as d
 from interpreter.model.sections import Entry, Wording
 from interpreter.program.machine import Event, Program
 from interpreter.program.types import plain
-from interpreter.read import RuleFile
-from interpreter.read.nodes import Map, Text
+from interpreter.read.nodes import Text
 from interpreter.read.translations import full_key
-from interpreter.wording.legacy import as_model
 from interpreter.wording.messages import PLACEHOLDER, phrases
 from interpreter.wording.words import follow
 
 FILE_KEYS = ("format", "name", "language", "players", "variants", "add", "remove")
 
 
-def wording_mistakes(
-    model: Model | Map, program: Program, rules: RuleFile | None = None
-) -> Iterator[Diagnostic]:
+def wording_mistakes(model: Model, program: Program) -> Iterator[Diagnostic]:
     """An edition answers for its own words; inherited ones that it outdates lapse."""
-    model = as_model(model, rules)
     source = model.source
     own = [model.words[code] for code in model.languages if code in model.words]
     for name, event in program.events.items():

@@ -13,8 +13,6 @@ from interpreter.model import declarations as d
 from interpreter.model.sections import Entry
 from interpreter.program import types as t
 from interpreter.program.machine import Event, Program
-from interpreter.read.nodes import Map
-from interpreter.wording.legacy import as_declaration, as_model
 from interpreter.wording.messages import Phrases
 from interpreter.wording.messages import phrases as phrases
 from interpreter.wording.values import HIDDEN, entries, stored
@@ -38,8 +36,7 @@ def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, 
 class Words(Phrases):
     """One game's names, values and sentences, besides the phrases, which it may replace."""
 
-    def __init__(self, model: Model | Map, program: Program, language: str | None = None) -> None:
-        model = as_model(model)
+    def __init__(self, model: Model, program: Program, language: str | None = None) -> None:
         own = model.languages[0]
         self.languages = list(dict.fromkeys([own, *model.words]))
         codes = {code.casefold().replace("_", "-"): code for code in self.languages}
@@ -120,9 +117,8 @@ class Words(Phrases):
         found = (layer.because.get(key) for layer in self._layers for key in keys)
         return _first(found, "text") or declared.because
 
-    def note(self, declared: d.Declaration | d.Address, which: str, body: Map | None = None) -> str:
+    def note(self, declared: d.Declaration, which: str) -> str:
         """A declaration's `about`, `assumed` or `ambiguous`."""
-        declared = as_declaration(declared, body)
         own: str = getattr(declared, which)
         keys = self._model.wording_keys("notes", declared)
         found = (layer.notes.get(key) for layer in self._layers for key in keys)
@@ -134,12 +130,8 @@ class Words(Phrases):
         own = declared.text.value.strip() if declared and declared.text else ""
         return _first((layer.texts.get(name) for layer in self._layers), "text") or own
 
-    def event(
-        self, event: Event, values: Sequence[int | None], players: Mapping[int, str] | None = None
-    ) -> str:
-        """The sentence for an event; `None` is a hidden value. `players` renames seats."""
-        if players:
-            return self.with_seat_names(players).event(event, values)
+    def event(self, event: Event, values: Sequence[int | None]) -> str:
+        """The sentence for an event; `None` is a hidden value."""
         names = [field.name for field in event.fields]
         pairs = zip(event.fields, values, strict=True)
         fields = [partial(self._field, field.type, value) for field, value in pairs]
