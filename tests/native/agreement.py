@@ -36,7 +36,7 @@ def reference_trace(game: Game, number: int, rotate: bool) -> tuple[list, tuple 
             moves.append((None if play.state.weights else move.name, move.values))
             play.state.play(move)
         if not play.state.truncated:
-            batch.measures(play.state)
+            play.state.measures()
     except SiteFault as fault:
         return moves, (fault.site, fault.diagnostics[0].message)
     return moves, None

@@ -61,7 +61,7 @@ class Rights:
                 seen = rule == "owner" and index == seat
                 if condition := self.conditions.get((name, seat, index)):
                     test = self.program.queries[condition].value
-                    seen = state.runner.meaning.value(test)(state.memory)
+                    seen = state.runner.evaluator.value(test)(state.memory)
                 if not seen:
                     start = variable.var.offset + index * size
                     yield from ((leaf, at) for at in range(start, start + size, t.cells(leaf)))

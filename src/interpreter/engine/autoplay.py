@@ -98,7 +98,7 @@ class Autoplay:
         return move
 
     def pace(self, seat: int) -> int:
-        return self.state.runner.meaning.value(self.seated[seat].pace)(self.state.memory)
+        return self.state.runner.evaluator.value(self.seated[seat].pace)(self.state.memory)
 
     def choose(self, state: State, seat: int) -> Move:
         bot, m, best = self.seated[seat], state.memory, state.options
@@ -114,4 +114,4 @@ class Autoplay:
         if action not in bot.prefers:
             return 0
         set_fields(state.memory, action, (seat, *move.values))
-        return state.runner.meaning.value(bot.prefers[action])(state.memory)
+        return state.runner.evaluator.value(bot.prefers[action])(state.memory)

@@ -34,9 +34,6 @@ def add_fault(totals: Totals, number: int) -> None:
     totals.first_fault = number if totals.first_fault is None else totals.first_fault
 
 
-measures = State.measures
-
-
 def add_game(totals: Totals, state: State, decisions: int, shift: int) -> None:
     """`shift` is how far the bots were rotated. A measure's fault leaves the totals unchanged."""
     program, measured = state.program, {} if state.truncated else state.measures()

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from interpreter.engine.runner import Move, Told, Tracer, Turn
+from interpreter.engine.runner import Move, Output, Told, Tracer
 from interpreter.engine.state import Loaded, State
 from interpreter.program import machine as ir
-from interpreter.program.meaning import Memory, fail
+from interpreter.program.evaluator import Memory, fail
 
 Pick = Callable[[list[Move], list[int]], Move]  # one of the options, given their weights
 
@@ -37,13 +37,13 @@ class Editor:
         for _ in range(runner.program.limits.game_moves):
             if at is None:
                 return
-            at, options, weights = runner.run(m, at, Turn(None))
+            at, options, weights = runner.run(m, at, Output(None))
             at = runner.enter(m, at, self._pick(options, weights)) if options else None
         raise EndlessRoutine
 
     def change(self, state: State, routine: int | None) -> list[Told]:
         """Offers the decision at hand afresh. If that moves the game on, gives what it told."""
-        runner, turn = self._runner, Turn(state.tracer)
+        runner, output = self._runner, Output(state.tracer)
         self._run(routine, state.memory)
         if state.over:
             return []
@@ -54,8 +54,10 @@ class Editor:
             assert isinstance(jump, ir.Ask | ir.Draw)
             if isinstance(jump, ir.Draw) or jump.otherwise is None:
                 fail(jump.site)
-            state.at, state.options, state.weights = runner.run(state.memory, jump.otherwise, turn)
-        return turn.told
+            state.at, state.options, state.weights = runner.run(
+                state.memory, jump.otherwise, output
+            )
+        return output.told
 
     def _first_offer(self, at: int) -> int:
         """In `ask ... otherwise ...`, the moves that were ruled out may be legal now."""

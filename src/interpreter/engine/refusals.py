@@ -14,8 +14,8 @@ from interpreter.engine.runner import Move, Runner
 from interpreter.lower.diagrams import build_groups
 from interpreter.program import machine as ir
 from interpreter.program import types as t
+from interpreter.program.evaluator import Evaluator, Memory
 from interpreter.program.layouts import layout
-from interpreter.program.meaning import Meaning, Memory
 
 LISTED = 12
 SHUFFLES = 40
@@ -80,7 +80,7 @@ def _reasons(
             yield refusal
             return
         with suppress(Fault):
-            rows = runner.meaning.rows(argument.clauses)
+            rows = runner.evaluator.rows(argument.clauses)
             if not argument.secret and all(m[var.offset] != value for _ in rows(m)):
                 yield refusal
         m[var.offset] = value
@@ -102,7 +102,7 @@ def _broken(
 ) -> Iterator[str]:
     for rule in requirements:
         with suppress(Fault):  # an earlier, secret requirement may be what keeps this one safe
-            if not rule.secret and not runner.meaning.value(rule.test)(m):
+            if not rule.secret and not runner.evaluator.value(rule.test)(m):
                 because = words.because(rule.name, ("actions", action, "require"))
                 because = because or (_constraints(runner, words, m, rule) if rule.fits else "")
                 yield because or words.phrase("breaks_rule", rule=rule.name)
@@ -115,7 +115,7 @@ def _constraints(runner: Runner, words: Wording, m: Memory, rule: ir.Requirement
     def forbid(constraints: list[ir.Query]) -> bool:
         with suppress(RulesError):
             groups = build_groups(constraints, layouts.variables, program.limits)
-            return not Meaning(replace(layouts, groups=groups)).value(rule.test)(m)
+            return not Evaluator(replace(layouts, groups=groups)).value(rule.test)(m)
         return False
 
     suspects = [each for each in layouts.constraints if each.value.reads & rule.test.reads]
@@ -135,7 +135,7 @@ def _constraints(runner: Runner, words: Wording, m: Memory, rule: ir.Requirement
 
 def _only_counts(runner: Runner, m: Memory, constraint: ir.Query) -> bool:
     """Whether it still holds when a legal layout's pieces are shuffled among their places."""
-    m, picker, holds = m.copy(), random.Random(0), runner.meaning.value(constraint.value)
+    m, picker, holds = m.copy(), random.Random(0), runner.evaluator.value(constraint.value)
     for (var, index), value in layout(runner.program.layouts.groups, 0).items():
         m[var.offset + index] = value
     for _ in range(SHUFFLES):

@@ -52,7 +52,6 @@ class Output:
         self.tracer = tracer
 
 
-Turn = Output  # its former name
 Step = Callable[[Memory, Output], object]
 Options = Callable[[Memory], tuple[list[Move], list[int]]]  # with the weights, for a draw
 
@@ -61,7 +60,7 @@ class Runner:
     def __init__(self, program: ir.Program, game: object = None) -> None:
         self.program = program
         self.game = game  # closures cannot be pickled, but the game that has them can
-        self.evaluator = self.meaning = Evaluator(program.layouts)
+        self.evaluator = Evaluator(program.layouts)
         self.exits = [block.exit for block in program.blocks]
         self._budgets = program.budgets
         self._known = cache(_Moves)

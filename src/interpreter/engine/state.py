@@ -9,10 +9,10 @@ from typing import Any, Protocol
 from interpreter.diagnostics import Diagnostic, Fault
 from interpreter.engine import refusals, to_json, views
 from interpreter.engine.refusals import Wording
-from interpreter.engine.runner import CHANCE, Move, Runner, Told, Tracer, Turn
+from interpreter.engine.runner import CHANCE, Move, Output, Runner, Told, Tracer
 from interpreter.program import machine as ir
+from interpreter.program.evaluator import Memory
 from interpreter.program.expressions import Var
-from interpreter.program.meaning import Memory
 
 
 class Loaded(Protocol):
@@ -60,10 +60,10 @@ class State:
 
     def _advance(self, memory: Memory, block: int) -> None:
         """Runs on a copy of the memory, so that a fault changes nothing."""
-        turn = Turn(self.tracer)
-        self.at, self.options, self.weights = self.runner.run(memory, block, turn)
+        output = Output(self.tracer)
+        self.at, self.options, self.weights = self.runner.run(memory, block, output)
         self.memory = memory
-        self.told: list[Told] = turn.told
+        self.told: list[Told] = output.told
 
     @property
     def program(self) -> ir.Program:
@@ -228,7 +228,7 @@ class State:
 
     def measures(self) -> dict[str, int]:
         """Those that are not `none` in this game."""
-        declared, value = self.program.measures, self.runner.meaning.value
+        declared, value = self.program.measures, self.runner.evaluator.value
         found = {name: int(value(query.value)(self.memory)) for name, query in declared.items()}
         return {name: each for name, each in found.items() if each != declared[name].none}
 

@@ -15,8 +15,8 @@ from interpreter.engine.runner import Runner, Told
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.program.build import free
+from interpreter.program.evaluator import Memory
 from interpreter.program.expressions import Var
-from interpreter.program.meaning import Memory
 
 KEPT_ANSWERS = 512
 
@@ -80,7 +80,7 @@ def variables(runner: Runner, m: Memory, seat: int | None) -> dict[str, Value]:
     """An onlooker sees what every seat sees."""
     program, found = runner.program, {}
     for name, variable in program.variables.items():
-        visible, seen = runner.meaning.value(variable.visible), []
+        visible, seen = runner.evaluator.value(variable.visible), []
         entries = range(variable.entry.low, variable.entry.high + 1)
         for m[variable.entry.offset] in (
             entries if variable.entry in variable.visible.reads else [0]
@@ -108,10 +108,10 @@ def of_layout(program: ir.Program, layout: Mapping[tuple[Var, int], int]) -> dic
 
 
 def answer(runner: Runner, m: Memory, query: ir.Query) -> int | tuple[int, ...]:
-    value = runner.meaning.value(query.value)
+    value = runner.evaluator.value(query.value)
     if query.clauses is None:
         return int(value(m))
-    return tuple([int(value(m)) for _ in runner.meaning.rows(query.clauses)(m)])
+    return tuple([int(value(m)) for _ in runner.evaluator.rows(query.clauses)(m)])
 
 
 def derived(runner: Runner, m: Memory, seat: int | None) -> dict[str, Value]:
