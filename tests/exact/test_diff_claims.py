@@ -201,3 +201,23 @@ def test_whenever_a_mutant_is_called_equivalent_all_play_agrees():
             except Fault as fault:
                 pytest.fail(f"called equivalent, but {fault}")
     assert verdicts.count(True) >= 10 and verdicts.count(False) >= 80
+
+
+def test_a_search_pays_for_the_moves_it_lists_and_not_for_their_worst_case(monkeypatch):
+    monkeypatch.undo()
+    text = """\
+        components: {Card: {ring: 52}}
+        state: {hand: pile of 7 Card}
+        actions:
+          show:
+            choose: {a: hand, b: hand, c: hand, d: hand, e: hand}
+            require: {ab: a < b, bc: b < c, cd: c < d, de: d < e}
+            do: |
+              if a == Card(3):
+                win 1
+        flow: |
+          hand = (Card(k) for k in 1..7)
+          ask 1 to show
+          ask 1 to show
+        """
+    assert compared(text, "a == Card(3)", "e == Card(7) and a > Card(2)").equivalent is True

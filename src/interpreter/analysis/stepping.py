@@ -6,11 +6,9 @@ same answer on any machine.
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from interpreter.engine import Move, State
 from interpreter.program.build import extent
-from interpreter.program.machine import Ask, Exit, Program
+from interpreter.program.machine import Program
 
 
 def after(state: State, move: Move) -> State:
@@ -23,13 +21,8 @@ def after(state: State, move: Move) -> State:
 
 def step_cost(state: State) -> int:
     """Of arriving at this position, which includes listing its moves."""
-    listing = _listing(state.stop)
+    listing = state.listing_steps()
     return 25 + 2 * len(state.options) + len(state.program.memory) // 10 + listing // 8
-
-
-@lru_cache(1024)
-def _listing(jump: Exit) -> int:
-    return sum(extent(choice.clauses)[1] for choice in jump.choices) if isinstance(jump, Ask) else 0
 
 
 def view_cost(program: Program) -> int:

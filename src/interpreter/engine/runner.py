@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import struct
+from collections import deque
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple, assert_never
 
 from interpreter.program import machine as ir
+from interpreter.program.build import extent
 from interpreter.program.evaluator import Evaluate, Evaluator, Memory, fail
-from interpreter.program.expressions import Const, Var
+from interpreter.program.expressions import Bind, Const, Var
 from interpreter.program.types import Scalar
 
 CHANCE = -1
@@ -64,6 +66,8 @@ class Runner:
         self.exits = [block.exit for block in program.blocks]
         self._budgets = program.budgets
         self._known = cache(_Moves)
+        self._rows = cache(lambda choice: self.evaluator.rows(choice.clauses))
+        self._worst = cache(lambda choice: extent(choice.clauses)[1])
         self._steps = [[*map(self._statement, block.statements)] for block in program.blocks]
         self._jumps = [*map(self._jump, self.exits)]
         self._options = {
@@ -123,6 +127,15 @@ class Runner:
     def offer(self, m: Memory, at: int) -> tuple[list[Move], list[int]]:
         """The options of the decision that ends block `at`, and their weights."""
         return self._options[at](m)
+
+    def steps_to_list(self, m: Memory, choice: ir.Choice) -> int:
+        """The loop steps that listing its moves takes: as counted, or else at their worst."""
+        match choice.metered:
+            case [Bind(budget), *_]:
+                m = m.copy()
+                deque(self._rows(choice)(m), maxlen=0)
+                return budget.high - m[budget.offset]
+        return self._worst(choice)
 
     def enter(self, m: Memory, at: int, move: Move) -> int:
         """Writes a legal move's values, and gives the block that goes on from it."""
@@ -201,7 +214,7 @@ class Runner:
         limit = self.program.limits.choices
         choices = [
             (
-                self.evaluator.rows(choice.clauses),
+                self._rows(choice),
                 _getter([argument.var.offset for argument in choice.arguments]),
                 self._known(choice.action.name, *(f.type for f in choice.action.fields[1:])),
             )

@@ -177,6 +177,11 @@ class State:
         """Equal for equal positions of one game, however they came about."""
         return self.runner.key(self.memory, self.at)
 
+    def listing_steps(self) -> int:
+        """How much work it was to find the legal moves here."""
+        choices = self.stop.choices if isinstance(self.stop, ir.Ask) else ()
+        return sum(self.runner.steps_to_list(self.memory, choice) for choice in choices)
+
     def snapshot(self) -> tuple[ir.Ask, Memory, int]:
         """Where a seat is to move: the position as the native engine takes it over."""
         if not isinstance(ask := self.decision, ir.Ask):
