@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from interpreter.check import collections, pitfalls
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope, Sight, Unit
@@ -80,7 +78,7 @@ def _watching(scope: Scope, seat: Expr) -> tuple[Scope, Sight]:
     if scope.sight:  # `can`, asked on another's behalf: what it reads counts against them
         return scope.pure(), scope.sight
     sight = Sight(seat)
-    return replace(scope, sight=sight, out=None), sight
+    return scope.but(sight=sight, out=None), sight
 
 
 def _reveals(scope: Scope, sight: Sight, rule: d.Rule | d.Argument) -> bool:
@@ -97,7 +95,7 @@ def _reveals(scope: Scope, sight: Sight, rule: d.Rule | d.Argument) -> bool:
 def can(scope: Scope, call: s.Expression, who: s.Expression, name: s.Expression) -> Thing:
     action = declaration(scope.unit, name)
     # Testing for an action from within its own `do` is no recursion: only its choice is needed.
-    asking = replace(scope, callers=tuple(c for c in scope.callers if c not in scope.running))
+    asking = scope.but(callers=tuple(c for c in scope.callers if c not in scope.running))
 
     def has_move(seat: Expr) -> Expr:
         return b.fold("any", offer(asking, action, seat, name.span)[0].clauses)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from interpreter.check import choices, collections, convert, piles, tree
@@ -87,7 +86,7 @@ def _decide(
             action = None if waits else choices.declaration(unit, names[name])
             choice, inner = choices.offer(scope, action, b.load(seat), names[name].span)
             body: tree.Body = []
-            inner = replace(inner.into(body, span), running=(*scope.running, name))
+            inner = inner.into(body, span).but(running=(*scope.running, name))
             play(Offered(choice, inner, action))
             made.append(choice)
             bodies.append(body)
@@ -185,7 +184,7 @@ def sealed(scope: Scope, node: s.Ask, run: RunBody) -> None:
                     Store(a.var, b.ZERO, b.load(place.var, mover, (a.var.low, a.var.high)))
                     for a, place in zip(offered.choice.arguments, kept, strict=False)
                 ]
-                then(offered._replace(scope=replace(offered.scope, out=body)))
+                then(offered._replace(scope=offered.scope.but(out=body)))
                 inner.emit(tree.When(b.equal(b.load(picked.var, mover), b.const(number)), body))
 
         return unseal

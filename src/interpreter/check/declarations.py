@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from interpreter.check import builtins, choices, components, names, statements, variables
@@ -81,12 +80,12 @@ def check_unused_actions(scope: Scope) -> None:
         if action not in unit.used and not action.broken:
             with unit.attempt():
                 _, inner = choices.offer(scope, action, scope.player.expr, action.span)
-                statements.run_action(replace(inner, running=(action.name,)), action)
+                statements.run_action(inner.but(running=(action.name,)), action)
 
 
 def check_unused_routines(scope: Scope) -> None:
     """What is wrong whatever the arguments is an error. What only `probing` finds is a warning."""
-    unit, scope = scope.unit, replace(scope, measuring=True)
+    unit, scope = scope.unit, scope.but(measuring=True)
     unused = []
     for routine in _routines(unit):
         if routine not in unit.used and not routine.broken:
@@ -110,7 +109,7 @@ def _check_unused(scope: Scope, routine: d.Routine | d.Definition) -> None:
             return
         _check_names(scope, routine.value)
         if not any(part.text in ("sometimes", "chance") for part in routine.value.walk()):
-            evaluate(replace(scope.pure(), callers=(routine.name,)), routine.value)
+            evaluate(scope.pure().but(callers=(routine.name,)), routine.value)
 
 
 def _check_names(scope: Scope, body: s.Expression) -> None:

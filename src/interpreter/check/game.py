@@ -88,11 +88,11 @@ def _check(
             with unit.attempt():
                 program.variables[name] = variables.described(scope, place)
     program.layouts = _layouts(scope, program, grouper)
-    measuring = replace(scope, measuring=True)
+    measuring = scope.but(measuring=True)
     program.measures = _queries(measuring, model.measures, t.NUMBER)
     program.invariants = _queries(scope, model.invariants, t.BOOL)
     viewer = Value(unit.player, b.load(program.viewer))
-    viewing = replace(scope, player=viewer, sight=Sight(viewer.expr, "a view"))
+    viewing = scope.but(player=viewer, sight=Sight(viewer.expr, "a view"))
     program.views = _queries(viewing, model.view, None)
     _facts(measuring, program, request.queries)  # before the flow, which counts for `times`
     main, endings = _main(scope, program, request.tests_layout)
@@ -101,7 +101,7 @@ def _check(
         warn_of_telling_asks(unit, program, main, endings)
 
     turn = program.viewer, unit.local(0, unit.player.high)
-    anywhere = replace(scope, out=[], player=viewer, endings=endings, turn=turn)
+    anywhere = scope.but(out=[], player=viewer, endings=endings, turn=turn)
     declarations.check_unused_actions(anywhere)
     moves = {name: unit.moves[name] for name in model.actions if name in unit.moves} | unit.moves
     moves = {name: move for name, move in moves.items() if name not in unit.broken_moves}
@@ -114,7 +114,7 @@ def _check(
     seated = [bots.bot(unit, *each) for each in request.bots]
     routines = {code: tree.Section(code.span) for code in request.routines}
     for code, section in routines.items():
-        statements.run_code(replace(scope, out=section.body), model.read(code, "statements"))
+        statements.run_code(scope.but(out=section.body), model.read(code, "statements"))
     checked = tree.Checked(program, main, seated, routines, unit.uses_fits, unit.diagnostics)
     return checked, variables.settings(unit)
 
@@ -183,7 +183,7 @@ def _main(scope: Scope, program: Program, tests_layout: bool) -> tuple[tree.Sect
     span = model.flow.span
     main, decided, by_result = tree.Section(span), tree.Section(span), tree.Section(span)
     endings = Endings(by_result, decided, program.winners, program.ending)
-    playing = replace(scope, out=by_result.body, endings=endings)
+    playing = scope.but(out=by_result.body, endings=endings)
     statements.run_code(playing, model.setup.do if model.setup else None)
     for rule in program.layouts.constraints if tests_layout else ():
         hint = "lay things out with `arrange`, or require `fits` where they are placed by hand"
@@ -194,7 +194,7 @@ def _main(scope: Scope, program: Program, tests_layout: bool) -> tuple[tree.Sect
     decided.body.append(by_result)
     main.body.append(decided)
     with scope.unit.attempt():
-        _result(scope, program, replace(scope, out=decided.body), replace(scope, out=main.body))
+        _result(scope, program, scope.but(out=decided.body), scope.but(out=main.body))
     return main, endings
 
 
@@ -203,7 +203,7 @@ def _result(scope: Scope, program: Program, undecided: Scope, decided: Scope) ->
     clauses, seat = collections.whole(scope, player).open(True)
     score = b.load(program.winners, seat)
     if result:
-        score = e.integer(replace(scope, player=Value(player, seat), sortings=[]), result.score)
+        score = e.integer(scope.but(player=Value(player, seat), sortings=[]), result.score)
     program.scores.low, program.scores.high = min(0, score.low), max(0, score.high)
     scoring = Each(clauses, (Store(program.scores, seat, score),))
     decided.emit(scoring)

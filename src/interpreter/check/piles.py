@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from interpreter.check import collections, convert, tree
 from interpreter.check.convert import as_many, as_type, quoted, size_of
@@ -145,7 +144,7 @@ def for_each(
     """Runs `body` for each value that the collection has now."""
     loop = tree.Section(node.span, repeats=True)
     each = scope.unit.local(*t.stored_range(source.type))
-    body(replace(scope.into(loop.body, node.span), loop=loop), Value(source.type, b.load(each)))
+    body(scope.into(loop.body, node.span).but(loop=loop), Value(source.type, b.load(each)))
     stores = tuple(statement for statement in loop.body if isinstance(statement, Store))
     if len(stores) == len(loop.body):  # no jumps, so one statement will do
         clauses, value = source.open(True)
@@ -253,7 +252,7 @@ def count_up(scope: Scope, name: str) -> None:
 def repeat(scope: Scope, rounds: Expr, node: s.Node, body: Callable[[Scope], object]) -> None:
     left = scope.unit.local(min(0, rounds.low), rounds.high)
     loop = tree.Section(node.span, repeats=True)
-    inner = replace(scope.into(loop.body, node.span), loop=loop)
+    inner = scope.into(loop.body, node.span).but(loop=loop)
     inner.emit(tree.When(b.binary("<=", b.load(left), b.ZERO), [tree.Leave(loop)]))
     inner.emit(Store(left, b.ZERO, b.plus(b.load(left, within=(1, max(1, left.high))), -1)))
     body(inner)

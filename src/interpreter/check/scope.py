@@ -180,8 +180,10 @@ class Endings:
     shared: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Scope:
+    """What code can use at one place. It is never changed: `but` makes another."""
+
     unit: Unit
     names: Names = field(default_factory=dict)
     player: Value | None = None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import assert_never
 
 from interpreter.check import (
@@ -41,7 +40,7 @@ def _section(scope: Scope, code: s.Block) -> tree.Section:
     """A piece of code that `stop` can leave."""
     section = tree.Section(code.code.span)
     with scope.unit.attempt():
-        block(replace(scope.into(section.body, section.span), routine=section), code)
+        block(scope.into(section.body, section.span).but(routine=section), code)
     return section
 
 
@@ -171,7 +170,7 @@ def _loop(scope: Scope, node: s.While | s.Repeat) -> None:
         piles.repeat(scope, rounds, node, lambda inner: block(inner, node.body))
         return
     loop = tree.Section(node.span, repeats=True)
-    inner = replace(scope.into(loop.body, node.span), loop=loop)
+    inner = scope.into(loop.body, node.span).but(loop=loop)
     if isinstance(node, s.While):
         test = _test(inner, node.test)
         inner.emit(tree.When(test if node.until else b.negate(test), [tree.Leave(loop)]))
@@ -188,7 +187,7 @@ def _for(scope: Scope, node: s.For) -> None:
     if values is None:
         if scope.unit.unknown is not None:
             probing.check_parts(scope, clause)
-        block(replace(scope.into([], node.span), loop=tree.Section(node.span)), body)
+        block(scope.into([], node.span).but(loop=tree.Section(node.span)), body)
         return
     name = scope.unit.model.local(clause.name)
     piles.for_each(scope, values, node, lambda inner, each: block(inner.naming({name: each}), body))
@@ -202,7 +201,7 @@ def _turns(scope: Scope, node: s.Turns) -> None:
         scope.emit(Store(coming, b.ZERO, e.typed(scope, first, player) if first else b.ZERO))
     loop = tree.Section(node.span, repeats=True)
     mover = Value(player, b.load(now))
-    inner = replace(scope.into(loop.body, node.span), loop=loop, turn=(now, coming))
+    inner = scope.into(loop.body, node.span).but(loop=loop, turn=(now, coming))
     inner = inner.naming(dict.fromkeys(scope.unit.model.locals(node), mover)).but(player=mover)
     inner.emit(Store(now, b.ZERO, b.load(coming)))
     if until:

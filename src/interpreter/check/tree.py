@@ -10,20 +10,20 @@ from interpreter.program.expressions import Expr, Var
 from interpreter.read.nodes import Text
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Say:
     tell: machine.Tell
     span: Span
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class When:
     test: Expr
     then: Body
     otherwise: Body = field(default_factory=list)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Section:
     """Statements that a `Leave` can jump out of. If it `repeats`, there is no other way out."""
 
@@ -32,12 +32,12 @@ class Section:
     body: Body = field(default_factory=list)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Leave:
     section: Section
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Decision:
     """`bodies` has one entry for each choice. `otherwise` runs if none is legal."""
 
@@ -46,13 +46,13 @@ class Decision:
     otherwise: Body | None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Arrange:
     vars: list[Var]
     span: Span
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Procedure:
     """Statements that are checked once and used from many places, though never from within.
 
@@ -63,7 +63,7 @@ class Procedure:
     body: Section
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Call:
     """Ordinary stores have put the arguments in the procedure's locals."""
 

@@ -38,7 +38,7 @@ class Site(NamedTuple):
 Role = Literal["state", "local", "counter", "memory", "stream", "budget"]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Var:
     """`size` cells of memory from `offset`. Whatever is read from them lies in `low..high`.
 
@@ -90,7 +90,7 @@ class Board:
         )
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Expr:
     """What is known of every expression without running it."""
 
@@ -103,19 +103,19 @@ class Expr:
     may_fault: bool = field(init=False, repr=False)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Const(Expr):
     value: int
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Load(Expr):
     var: Var
     index: Expr
     is_size: bool = False  # of a pile or list, which everyone sees
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Lookup(Expr):
     table: tuple[int, ...]
     index: Expr
@@ -124,7 +124,7 @@ class Lookup(Expr):
 Op = Literal["+", "-", "*", "//", "%", "min", "max", "==", "!=", "<", "<="]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Binary(Expr):
     """`//` and `%` round down, and their divisor is never 0. `site` is set if it may overflow."""
 
@@ -134,7 +134,7 @@ class Binary(Expr):
     site: Site | None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class If(Expr):
     """Evaluates one branch only. `a and b` is `If(a, b, 0)`, `a or b` is `If(a, 1, b)`."""
 
@@ -143,7 +143,7 @@ class If(Expr):
     otherwise: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Check(Expr):
     """`value` if it lies in `least..most`, else a fault."""
 
@@ -153,7 +153,7 @@ class Check(Expr):
     site: Site
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Let(Expr):
     var: Var
     value: Expr
@@ -163,7 +163,7 @@ class Let(Expr):
 FoldOp = Literal["any", "sum", "min", "max", "first", "last", "distinct"]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Fold(Expr):
     """Combines `value` over the rows of `clauses`, and gives `empty` if there is no row.
 
@@ -178,7 +178,7 @@ class Fold(Expr):
     site: Site | None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Line(Expr):
     """The longest straight run through `cell` of cells equal to it, in `var` from `base` on."""
 
@@ -188,7 +188,7 @@ class Line(Expr):
     cell: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Fits(Expr):
     """Whether the cell's `Group` has a layout with `value` there that keeps its other set cells."""
 
@@ -197,7 +197,7 @@ class Fits(Expr):
     value: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Random(Expr):
     """`below(bound)` from a bot's stream. The bound is at least 1."""
 
@@ -205,7 +205,7 @@ class Random(Expr):
     bound: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Charge(Expr):
     """Takes `amount` from the budget and gives 1. If too little is left it faults, or else gives 0.
 
@@ -217,7 +217,7 @@ class Charge(Expr):
     site: Site | None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Function:
     """An expression that is compiled once. It may read any variable, but never applies itself.
 
@@ -265,7 +265,7 @@ class Function:
                 yield waiting.pop()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Apply(Expr):
     """Evaluates all the arguments, then sets the parameters, and gives the body's value.
 
@@ -284,7 +284,7 @@ Node = (  # every kind of `Expr`, so that a match can be shown to miss none
 # row. A clause evaluates its operands once, on entry.
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Range:
     """`var` takes `first` to `last`, both included."""
 
@@ -293,7 +293,7 @@ class Range:
     last: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Walk:
     """`var` takes the cells after `start` in one direction, up to the edge or `most` of them."""
 
@@ -304,7 +304,7 @@ class Walk:
     most: int
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Flood:
     """`var` takes, ascending, `start` and the equal cells that join it through `touching` sides."""
 
@@ -315,7 +315,7 @@ class Flood:
     start: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Among:
     """`var` takes, ascending, those of `first` to `last` that are the value of a row of `source`.
 
@@ -328,27 +328,27 @@ class Among:
     source: Fold
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Bind:
     var: Var
     value: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Guard:
     """Skips the row unless `test` holds."""
 
     test: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Tally:
     """`var` is how many rows passed here earlier, since the first clause was entered."""
 
     var: Var
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class While:
     """Ends all the clauses, with no further row, unless `test` holds."""
 

@@ -20,7 +20,7 @@ from interpreter.read.nodes import Text
 WON, DRAWN, LOST = range(3)  # the values of `Program.ending`
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Field:
     """An argument of an event. A private one reaches only the mover."""
 
@@ -30,7 +30,7 @@ class Field:
     private: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Event:
     """Something that seats are told. Each action is one too, whose first field is the mover."""
 
@@ -40,7 +40,7 @@ class Event:
     fleeting: bool = False  # shown briefly, and kept out of every history that a seat can read
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Store:
     """Evaluates `index`, then `value`. `unsets` marks a `clear`, for the sake of `Fits`."""
 
@@ -50,14 +50,14 @@ class Store:
     unsets: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Wipe:
     """Sets all of a local's cells to 0, so that what it held before is no part of the position."""
 
     var: Var
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Each:
     """Runs the stores for each row. They write nothing that decides which rows there are."""
 
@@ -65,7 +65,7 @@ class Each:
     stores: tuple[Store, ...]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Tell:
     """Evaluates `values`, then `audience` for each seat as `viewer`; neither can fault.
 
@@ -78,14 +78,14 @@ class Tell:
     audience: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Spend:
     """Evaluates a `Charge`."""
 
     charge: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Mark:
     """Does nothing but tell a tracer that play came this way. `flow` follows the setup, once."""
 
@@ -97,7 +97,7 @@ class Mark:
 Statement = Store | Wipe | Each | Tell | Spend | Mark
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Requirement:
     name: str
     test: Expr
@@ -105,7 +105,7 @@ class Requirement:
     fits: bool = False  # rests on `fits`, so the setup constraints can explain a refusal
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Argument:
     """`clauses` set `var` to each candidate: ascending, never twice, and without `While`/`Tally`.
 
@@ -118,7 +118,7 @@ class Argument:
     requirements: list[Requirement] = field(default_factory=list)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Choice:
     """An action on offer. Each row of `clauses` is a legal move.
 
@@ -152,19 +152,19 @@ class Live(NamedTuple):
     possible: tuple[Var, ...] = ()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Goto:
     target: int
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Branch:
     test: Expr
     then: int
     otherwise: int
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Draw:
     """Sets `var` to one of `var.low..var.high`, each as likely as `weight` is with `var` set to it.
 
@@ -183,7 +183,7 @@ class Draw:
     live: Live = field(default_factory=Live)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Ask:
     """The seat in `seat` picks a move. With none legal, goes to `otherwise` or faults at `site`.
 
@@ -199,12 +199,12 @@ class Ask:
     live: Live = field(default_factory=Live)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class End:
     """Ends the game, whose outcome is already stored, or else the routine that is running."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Call:
     """Stores `number` in a procedure's return slot, and goes to its first block, `target`.
 
@@ -218,7 +218,7 @@ class Call:
     live: Live = field(default_factory=Live)  # at `back`
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Return:
     """Goes to the `back` of the call whose number is in `slot`."""
 
@@ -244,13 +244,13 @@ def targets(jump: Exit) -> list[int]:
     return []
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Block:
     statements: list[Statement]
     exit: Exit
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Variable:
     """A variable of the rule file. A seat sees an entry if `visible` holds for `viewer`, `entry`.
 
@@ -266,7 +266,7 @@ class Variable:
     span: Span | None = None  # where to report that `visible` ran out of loop steps
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Query:
     """A named expression to evaluate on a position: one `value`, or one for each row."""
 
@@ -289,7 +289,7 @@ class Query:
         return low, max(low, min(self.type.high, self.value.high))
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Group:
     """Cells, as (variable, index), whose legal layouts depend on no other cell.
 
@@ -308,7 +308,7 @@ class Group:
     ways: tuple[int, ...] = ()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Layouts:
     """The setup constraints. Each cell of each variable that they name is in exactly one group.
 
@@ -322,7 +322,7 @@ class Layouts:
     placed: dict[Var, Var] = field(default_factory=dict)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Bot:
     """One seat's bot. Whoever seats it sets `seat` and `stream` before block 0.
 
@@ -340,7 +340,7 @@ class Bot:
     span: Span | None = None  # where to report that `pace` or `prefers` ran out of loop steps
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Program:
     player: Items
     limits: Limits

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from interpreter.read.nodes import Map, Node, Seq, Text
@@ -39,6 +40,7 @@ TIES = ("about", "cite", "assumed", "ambiguous", "try")
 _WAYS = {place[:length] for place in MAIN_KEYS for length in range(1, len(place) + 1)}
 
 
+@lru_cache(4096)
 def place_of(path: Address) -> Address | None:
     """The path with `*` for each name, if it leads to a declaration or towards one."""
     place: Address = ()

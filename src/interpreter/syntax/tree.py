@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from interpreter.diagnostics import Diagnostic, Span
@@ -21,11 +22,11 @@ class Node:
     start: int = field(kw_only=True)
     end: int = field(kw_only=True)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self.code.value[self.start : self.end]
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return self.code.locate(self.start, len(self.text.partition("\n")[0]))
 
