@@ -13,7 +13,7 @@ import pyspiel
 from playouts import Play, rates, row
 
 import interpreter
-from interpreter.bots.mcts import Mcts
+from interpreter.play.mcts import Mcts
 
 
 def ours(simulations: int) -> Play:

@@ -18,8 +18,8 @@ from _process import RULESRUN, measure
 
 import interpreter
 from interpreter import native
-from interpreter.bots import Lineup
 from interpreter.engine import batch
+from interpreter.play.lineup import Lineup
 
 Play = Callable[[int], object]
 

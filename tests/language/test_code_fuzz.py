@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from interpreter import Limits, RulesError
-from interpreter.bots import Lineup
 from interpreter.diagnostics import Source, Span
 from interpreter.engine.autoplay import Autoplay
 from interpreter.game import Game, Options
+from interpreter.play.lineup import Lineup
 from interpreter.read import rules_from_sources
 from interpreter.read.nodes import Text
 from interpreter.syntax import tree

@@ -8,8 +8,8 @@ from tiny import load_text
 
 import interpreter
 from interpreter import native
-from interpreter.bots import Lineup
 from interpreter.engine import batch
+from interpreter.play.lineup import Lineup
 
 HERE = Path(__file__).parent
 GAMES = 25

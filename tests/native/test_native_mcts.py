@@ -7,10 +7,10 @@ from agreement import written
 
 import interpreter
 from interpreter import native
-from interpreter.bots import Lineup
-from interpreter.bots.mcts import Mcts
 from interpreter.diagnostics import OptionError
+from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
+from interpreter.play.mcts import Mcts
 
 
 def played(lineup, number):

@@ -1,8 +1,8 @@
 """What racers at one screen are shown of each other."""
 
 import interpreter
-from interpreter.bots import Lineup
 from interpreter.play import privacy
+from interpreter.play.lineup import Lineup
 from interpreter.play.timeline import Timeline
 from interpreter.program.machine import Call
 

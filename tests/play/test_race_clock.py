@@ -3,8 +3,8 @@
 import pytest
 
 import interpreter
-from interpreter.bots import Lineup
 from interpreter.play.clock import RaceClock
+from interpreter.play.lineup import Lineup
 from interpreter.play.timeline import Timeline, told_to
 
 RULES = """\

@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 
 import interpreter
-from interpreter.bots import Lineup
 from interpreter.play import record_files, records
+from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
 from interpreter.read import Trial, data_folder
 

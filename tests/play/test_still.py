@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import interpreter
-from interpreter.bots import Lineup
+from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
 from interpreter.read import bundled
 from interpreter.scene.still import still

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import interpreter
-from interpreter.bots import Lineup
+from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
 from interpreter.play.timeline import Timeline
 from interpreter.read import bundled

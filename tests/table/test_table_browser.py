@@ -10,10 +10,10 @@ from table_helpers import loaded, opening, serving
 from websockets.sync.client import connect
 
 import interpreter
-from interpreter.bots import Lineup
 from interpreter.cli import main
 from interpreter.game import Game
 from interpreter.play import record_files, records
+from interpreter.play.lineup import Lineup
 from interpreter.read import bundled, rules_from_sources
 from interpreter.table.live import HERE
 

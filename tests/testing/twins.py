@@ -8,9 +8,9 @@ import random
 import re
 from itertools import islice, product
 
-from interpreter.bots import Lineup
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine.autoplay import Autoplay
+from interpreter.play.lineup import Lineup
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.read.nodes import Text

@@ -12,10 +12,10 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from interpreter import native
-from interpreter.bots import HUMAN, Agent, Lineup
 from interpreter.diagnostics import Fault, OptionError, suggest
 from interpreter.engine import batch
 from interpreter.game import Game
+from interpreter.play.lineup import HUMAN, Agent, Lineup
 from interpreter.play.match import Match
 from interpreter.program.streams import MASK
 from interpreter.program.totals import Totals

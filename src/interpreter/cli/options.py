@@ -12,11 +12,11 @@ from typing import Any
 
 import click
 
-from interpreter.bots import split_bots
 from interpreter.diagnostics import OptionError, has_errors, printable, suggest
 from interpreter.game import Game, Options
 from interpreter.limits import Limits
 from interpreter.model import model_of
+from interpreter.play.lineup import split_bots
 from interpreter.read import RuleFile, read_rules
 from interpreter.read.files import noting_reads
 from interpreter.wording import typed

@@ -10,13 +10,13 @@ from contextlib import contextmanager, suppress
 import click
 from rich.text import Text
 
-from interpreter.bots import HUMAN, Lineup
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.diagnostics import Fault, OptionError
 from interpreter.engine import State
 from interpreter.engine.autoplay import positions
 from interpreter.game import Game
 from interpreter.play import output, record_files, records
+from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.play.match import Match
 from interpreter.play.timeline import Timeline
 from interpreter.terminal import screen, typed

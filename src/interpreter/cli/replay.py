@@ -6,11 +6,11 @@ import secrets
 
 import click
 
-from interpreter.bots import HUMAN
 from interpreter.cli.options import Shared, shared_options
 from interpreter.cli.play import play, record_option, report, tell, watch_option
 from interpreter.diagnostics import Fault, OptionError
 from interpreter.play import record_files, records
+from interpreter.play.lineup import HUMAN
 from interpreter.terminal import screen
 from interpreter.terminal.looks import Looks
 from interpreter.terminal.story import Story

@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from interpreter.bots import HUMAN, Agent, Lineup, Searcher
 from interpreter.diagnostics import Fault
 from interpreter.engine import CHANCE, Move, State
 from interpreter.engine.autoplay import Autoplay, play_out, rotated
 from interpreter.engine.runner import Tracer
+from interpreter.play.lineup import HUMAN, Agent, Lineup, Searcher
 from interpreter.program import streams
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, fields, replace
 from pathlib import PurePath
 from typing import NamedTuple
 
-from interpreter.bots import HUMAN, Lineup
 from interpreter.diagnostics import (
     Fault,
     IllegalMove,
@@ -20,6 +19,7 @@ from interpreter.engine import Move, State
 from interpreter.engine.autoplay import rotated
 from interpreter.game import Game, Options
 from interpreter.limits import DEFAULT_LIMITS, Limits
+from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.play.match import Match
 from interpreter.program.machine import Mark
 from interpreter.read import rules_from_sources

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from interpreter.bots import Lineup
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, Heard, Move, State
+from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
 from interpreter.program.machine import Ask, Draw, Mark
 from interpreter.program.secrets import first_secret

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from interpreter.bots import HUMAN, Lineup, Searcher
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, Move
 from interpreter.game import Game, Options
 from interpreter.play.clock import RaceClock
+from interpreter.play.lineup import HUMAN, Lineup, Searcher
 from interpreter.play.records import Seating
 from interpreter.play.timeline import News, Timeline, told_to
 from interpreter.table.screens import Json, Screen

@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from interpreter.bots import HUMAN, Lineup
 from interpreter.diagnostics import Fault, OptionError, RulesError
 from interpreter.game import Game, Options
 from interpreter.play import record_files, records
+from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.read import RuleFile, read_rules
 from interpreter.scene.mistakes import table_mistakes
 from interpreter.table.live import HERE, LINK, Prepared, Seat, Setting, Table, in_worker

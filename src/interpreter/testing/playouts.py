@@ -6,13 +6,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 
-from interpreter.bots import HUMAN, Lineup
 from interpreter.diagnostics import Diagnostic, Fault, OptionError
 from interpreter.engine import Move
 from interpreter.engine.autoplay import positions
 from interpreter.game import Game
 from interpreter.limits import raise_hint
 from interpreter.play import records
+from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.play.match import Match
 from interpreter.program.machine import Mark
 from interpreter.testing import probes

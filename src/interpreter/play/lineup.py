@@ -88,7 +88,7 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
     if name in game.model.bots:
         return None
     if name == "mcts":
-        from interpreter.bots.mcts import Mcts
+        from interpreter.play.mcts import Mcts
 
         return Mcts(game, settings)
     if name not in (HUMAN, "random"):
