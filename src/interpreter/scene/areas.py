@@ -38,7 +38,7 @@ class Scene:
         self.declared = {
             name: self._declared(name, entry)
             for name, entry in game.model.table.show.items()
-            if not any(area_mistakes(game, entry))
+            if not any(area_mistakes(game, self.drawables, entry))
         }
         self.pawns = {name for area in self.declared.values() for name in area.pawns}
 

@@ -25,7 +25,9 @@ def table_mistakes(game: Game) -> list[Diagnostic]:
 
     looks = [look for look in model.table.looks.values() if own("looks", look.key)]
     areas = [area for area in model.table.show.values() if own("show", area.key)]
-    return [*_look_mistakes(game, looks), *(m for a in areas for m in area_mistakes(game, a))]
+    known = drawables(game.program)
+    misfits = (each for area in areas for each in area_mistakes(game, known, area))
+    return [*_look_mistakes(game, looks), *misfits]
 
 
 def _look_mistakes(game: Game, looks: list[Look]) -> Iterator[Diagnostic]:
@@ -37,8 +39,8 @@ def _look_mistakes(game: Game, looks: list[Look]) -> Iterator[Diagnostic]:
             yield from _unknown(look.key, known, "item or variable")
 
 
-def area_mistakes(game: Game, area: Area) -> Iterator[Diagnostic]:
-    program, known, key = game.program, drawables(game.program), area.key
+def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterator[Diagnostic]:
+    program, key = game.program, area.key
     if key.value in program.events and key.value not in known:
         hint = "only an event that is not `fleeting`, and tells more than a player, stays in sight"
         yield Diagnostic(key.span, f"`{key.value}` leaves nothing to draw", hint)
