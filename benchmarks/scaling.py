@@ -13,7 +13,7 @@ from _process import RULESRUN, measure
 
 import interpreter
 from interpreter.analysis.jobs import Job
-from interpreter.analysis.simulation import play_out
+from interpreter.analysis.simulation import simulations
 from interpreter.analysis.workers import Workers
 
 ROUNDS = 3
@@ -38,7 +38,7 @@ def speeds(name: str, engine: str, games: int) -> list[float]:
 
 def seconds(job: Job, games: int, pool: Workers) -> float:
     began = time.perf_counter()
-    play_out([job], games, pool)
+    simulations([job], games, pool)
     return time.perf_counter() - began
 
 

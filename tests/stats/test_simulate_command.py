@@ -11,7 +11,7 @@ from small_games import DIE, PRIZE, TROUBLE, agrees, game_of, run
 
 from interpreter import native, simulate
 from interpreter.analysis.diff.comparison import compare
-from interpreter.analysis.simulation import play_out
+from interpreter.analysis.simulation import simulations
 from interpreter.analysis.workers import Plan, Workers
 from interpreter.report import blocks, effects
 from interpreter.report.spreadsheet import spreadsheet
@@ -73,7 +73,7 @@ def test_a_sweep_over_lists(capsys):
 
 def test_no_cell_becomes_a_formula():
     with Workers() as pool:
-        (result,) = play_out([Plan().job(game_of(PRIZE))], 2, pool)
+        (result,) = simulations([Plan().job(game_of(PRIZE))], 2, pool)
     values = ["=1+1", "+a", "-a", "@a", " =a", "a;=b", "\t=a", "-3"]
     header, *rows = csv.reader(spreadsheet(dict.fromkeys(values, result), "=name").splitlines())
     firsts = list(dict.fromkeys(row[0] for row in (header, *rows)))

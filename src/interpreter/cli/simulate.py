@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from interpreter.analysis.simulation import play_out
+from interpreter.analysis.simulation import simulations
 from interpreter.analysis.workers import Plan
 from interpreter.cli.options import Shared, echo, pairs, say
 from interpreter.cli.reports import (
@@ -56,7 +56,7 @@ def command(
     with playing("Playing") as progress:
         jobs = [plan.job(game) for game in ways.values()]
         with plan.pool(progress) as pool:
-            results = dict(zip(ways, play_out(jobs, plan.games, pool), strict=True))
+            results = dict(zip(ways, simulations(jobs, plan.games, pool), strict=True))
     answer: object
     if parameter is None:
         answer, report = results[""], reports.simulation(ways[""], results[""])

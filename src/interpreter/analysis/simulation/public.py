@@ -7,7 +7,7 @@ from typing import Any
 
 from interpreter.analysis.answers import as_json
 from interpreter.analysis.jobs import Bots, whole_number
-from interpreter.analysis.simulation.summary import play_out
+from interpreter.analysis.simulation.summary import simulations
 from interpreter.analysis.workers import MOST_GAMES, Plan, Progress
 from interpreter.game import Game
 
@@ -45,6 +45,6 @@ def simulate(
     plan = Plan(games, seed, bots, workers, engine, rotate, cluster)
     job = plan.job(game)
     with plan.pool(progress) as pool:
-        (answer,) = play_out([job], games, pool)
+        (answer,) = simulations([job], games, pool)
     result: Result = json.loads(json.dumps(as_json(answer)), object_hook=Result)
     return result

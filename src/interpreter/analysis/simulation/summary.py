@@ -61,7 +61,7 @@ class Simulation:
     fault: FirstFault | None
 
 
-def play_out(jobs: list[Job], games: int, pool: Workers) -> list[Simulation]:
+def simulations(jobs: list[Job], games: int, pool: Workers) -> list[Simulation]:
     totals = {job: Totals.empty(job.lineup.game.program) for job in jobs}
     pool.planned = games * len(jobs)
     for run, piece in pool.play(Run(job, 0, games) for job in jobs):
