@@ -81,9 +81,10 @@ def filtered(scope: Scope, source: Many, clause: s.ForClause) -> Many:
     """Those of the source's values that pass the clause's tests."""
 
     def rows(repeats: bool) -> Rows:
-        return _enter(scope.pure(), clause.name, source.type, source.open(repeats), clause.filters)[
-            1
-        ]
+        _, passing = _enter(
+            scope.pure(), clause.name, source.type, source.open(repeats), clause.filters
+        )
+        return passing
 
     ascending = source.ascending and all(each.word == "if" for each in clause.filters)
     checked = _reusing(rows(False), rows, source.unordered)

@@ -94,13 +94,13 @@ class Board:
 class Expr:
     """What is known of every expression without running it."""
 
-    low: int = field(init=False, repr=False)
-    high: int = field(init=False, repr=False)
-    reads: frozenset[Var] = field(init=False, repr=False)  # not those it binds itself
-    size: int = field(init=False, repr=False)  # operations, with shared nodes written out
-    depth: int = field(init=False, repr=False)
-    cost: int = field(init=False, repr=False)  # loop steps at worst
-    may_fault: bool = field(init=False, repr=False)
+    low: int = field(init=False)
+    high: int = field(init=False)
+    reads: frozenset[Var] = field(init=False)  # not those it binds itself
+    size: int = field(init=False)  # operations, with shared nodes written out
+    depth: int = field(init=False)
+    cost: int = field(init=False)  # loop steps at worst
+    may_fault: bool = field(init=False)
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -227,12 +227,12 @@ class Function:
     name: str
     parameters: tuple[Var, ...]
     body: Expr
-    reads: frozenset[Var] = field(init=False, repr=False)  # not its parameters
-    size: int = field(init=False, repr=False)
-    depth: int = field(init=False, repr=False)
-    charge: int = field(init=False, repr=False)  # loop steps for its calls: see `call_charge`
-    unpaid: int = field(init=False, repr=False)
-    callees: tuple[Function, ...] = field(init=False, repr=False)
+    reads: frozenset[Var] = field(init=False)  # not its parameters
+    size: int = field(init=False)
+    depth: int = field(init=False)
+    charge: int = field(init=False)  # loop steps for its calls: see `call_charge`
+    unpaid: int = field(init=False)
+    callees: tuple[Function, ...] = field(init=False)
 
     def __post_init__(self) -> None:
         callees: dict[Function, None] = {}

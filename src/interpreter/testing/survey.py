@@ -15,13 +15,9 @@ from interpreter.scene.mistakes import table_mistakes
 
 def configurations(rules: RuleFile, options: Options) -> Iterator[tuple[Model, Options]]:
     """The base game and each variant, at each number of players, unless `options` fixes these."""
-    first = model_of(rules, options.variants, limits=options.limits)
-    for variants in [
-        options.variants,
-        *((name,) for name in first.variants if not options.variants),
-    ]:
-        own = variants == options.variants
-        model = first if own else model_of(rules, variants, limits=options.limits)
+    offered = model_of(rules, options.variants, limits=options.limits).variants
+    for variants in [options.variants, *((name,) for name in offered if not options.variants)]:
+        model = model_of(rules, variants, limits=options.limits)
         fixed = options.players is not None or model.broken  # loading a broken one will say so
         for players in [options.players] if fixed else model.players:
             yield model, replace(options, variants=variants, players=players)

@@ -62,11 +62,10 @@ class Words(Phrases):
         found = (names.get(name) for names in self._glossaries)
         return _first(found, form, "word") or name.replace("_", " ")
 
-    def with_seat_names(self, names: Sequence[str] | Mapping[int, str]) -> Words:
+    def with_seat_names(self, names: Sequence[str]) -> Words:
         """The same words, but calling seats by these names. An empty one renames nobody."""
         named = copy(self)
-        given = names.items() if isinstance(names, Mapping) else enumerate(names)
-        named._seat_names = {**self._seat_names, **{seat: name for seat, name in given if name}}
+        named._seat_names = dict(enumerate(names))
         return named
 
     def player(self, seat: int) -> str:
