@@ -66,3 +66,16 @@ def test_html_nests_lists_and_escapes_text():
     assert "only then:<ul><li>1. fill it</ul><li>Pass.</ul>" in page
     assert "If <em>cell</em> is" in page
     assert "\x1b" not in page
+
+
+def test_columns_stand_side_by_side_on_a_page_and_follow_each_other_in_text():
+    both = b.Document("T", [b.Beside([b.Paragraph("west")], [b.Paragraph("east")])])
+    assert text.write(both, Console(color_system=None)) == "T\n  west\n  east"
+    columns = '<div class="beside"><div><p>west</p></div><div><p>east</p></div></div>'
+    assert columns in html.write(both, "rulesrun").replace("\n", "")
+
+
+def test_japanese_wraps_without_spaces_and_no_line_starts_with_a_stop():
+    sheet = b.Document("T", [b.Bullets([(0, "帽子を取る。次の人の番です。")])])
+    lines = text.write(sheet, Console(width=14, color_system=None)).split("\n")
+    assert lines[1:] == ["  - 帽子を取", "    る。次の人", "    の番です。"]

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from interpreter.wording import ENGLISH, Phrases
+
 if TYPE_CHECKING:
     from interpreter.analysis.statistics.estimates import Bins, Estimate
 
@@ -133,8 +135,16 @@ class Effects:
     negligible: float = 0
 
 
+@dataclass(frozen=True)
+class Beside:
+    """Two columns on a wide page. On a phone and in a terminal, `left` and then `right`."""
+
+    left: Sequence[Block]
+    right: Sequence[Block]
+
+
 Chart = Histogram | Rates | Sweep | Effects
-Block = Heading | Paragraph | Entry | Bullets | Note | Code | Drawing | Tabular | Chart
+Block = Heading | Paragraph | Entry | Bullets | Note | Code | Drawing | Tabular | Beside | Chart
 
 
 @dataclass(frozen=True)
@@ -146,3 +156,4 @@ class Document:
     answer: str = ""
     setting: str = ""  # what was played, by whom and how often
     opening: Sequence[Prose] = ()  # paragraphs before the first block
+    words: Phrases = ENGLISH  # its language, in which the writers add phrases of their own

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from html import escape
 from itertools import groupby, zip_longest
 from pathlib import Path
@@ -9,11 +10,10 @@ from typing import assert_never
 
 from interpreter.diagnostics import printable
 from interpreter.report import blocks as b
-from interpreter.report.sentences import say
 from interpreter.report.writers import charts
 
 _PAGE = """<!doctype html>
-<html lang="en">
+<html lang="{language}" dir="{direction}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -44,18 +44,14 @@ def write(document: b.Document, command: str) -> str:
     leads = {"answer": document.answer, "setting": document.setting}
     header = [f'<p class="{kind}">{_text(text)}</p>' for kind, text in leads.items() if text]
     header += [f"<p>{_prose(paragraph)}</p>" for paragraph in document.opening]
-    parts = []
-    for tiles, group in groupby(document.blocks, lambda x: isinstance(x, b.Histogram | b.Sweep)):
-        blocks = list(group)
-        small = tiles and len(blocks) > 1
-        written = "\n".join(_block(each, small) for each in blocks)
-        parts.append(f'<div class="charts">\n{written}\n</div>' if small else written)
     return _PAGE.format(
+        language=_text(document.words.language),
+        direction=getattr(document.words, "direction", "ltr"),
         title=_text(document.title),
         style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
         header="\n".join(header),
-        body="\n".join(parts),
-        reproduce=_text(say("to_reproduce")),
+        body=_blocks(document.blocks),
+        reproduce=_text(document.words.phrase("report_to_reproduce")),
         command=_text(command),
     )
 
@@ -70,6 +66,16 @@ def _text(text: str | b.Toned | b.Emphasis) -> str:
 
 def _prose(prose: b.Prose) -> str:
     return "".join(map(_text, b.runs(prose)))
+
+
+def _blocks(blocks: Sequence[b.Block]) -> str:
+    parts = []
+    for tiles, group in groupby(blocks, lambda x: isinstance(x, b.Histogram | b.Sweep)):
+        alike = list(group)
+        small = tiles and len(alike) > 1
+        written = "\n".join(_block(each, small) for each in alike)
+        parts.append(f'<div class="charts">\n{written}\n</div>' if small else written)
+    return "\n".join(parts)
 
 
 def _block(block: b.Block, small: bool) -> str:
@@ -92,6 +98,9 @@ def _block(block: b.Block, small: bool) -> str:
             return f'<figure class="drawing">{svg}</figure>'
         case b.Tabular():
             return _table(block)
+        case b.Beside(left, right):
+            columns = "".join(f"<div>\n{_blocks(side)}\n</div>" for side in (left, right))
+            return f'<div class="beside">{columns}</div>'
         case b.Histogram() | b.Rates() | b.Sweep() | b.Effects():
             svg, description = charts.draw(block, small)
             return f'<figure role="img" aria-label="{_text(description)}">{svg}</figure>'

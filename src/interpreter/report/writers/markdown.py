@@ -51,6 +51,8 @@ def _block(block: b.Block) -> str:
             sides = ["--:" if side == "r" else "---" for _, side in zip_longest(header, align)]
             lines = [map(_text, header), sides, *(map(_text, row) for row in rows)]
             return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        case b.Beside(left, right):
+            return "\n\n".join(filter(None, map(_block, (*left, *right))))
         case b.Histogram() | b.Rates() | b.Sweep() | b.Effects():
             return ""
         case _:

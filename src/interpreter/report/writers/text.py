@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import assert_never
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
@@ -19,22 +21,25 @@ STYLES = {"good": "green", "bad": "bold red", "unsure": "yellow", "quiet": "dim"
 BAR_ROWS = 4
 LEVELS, PLAIN_LEVELS = " ▁▂▃▄▅▆▇█", " ...::::#"
 
+# A line may end after spaces, and between two characters of a script that has none, unless that
+# would part a bracket or a stop from its word.
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003ffff"
+_OPENS, _CLOSES = "(（「『【《〈“", ")）」』】》〉”、。，．：；！？・ー々ゃゅょっャュョッ.,:;!?%"
+_BREAK = re.compile(f"(?<= )(?! )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![{_OPENS}])(?![ {_CLOSES}])")
+
 
 def write(document: b.Document, console: Console) -> str:
     """As wide as `console`, and in the colours and characters that it has."""
     with console.capture() as shown:
-        console.print(_text(document.answer or document.title, "bold"))
+        lead = _text(document.answer or document.title, "bold")
+        console.print(_hanging(lead, console.width), soft_wrap=True)
         if document.answer:
-            console.print(_text(f"{document.title} - {document.setting}", "dim"))
+            setting = _text(f"{document.title} - {document.setting}", "dim")
+            console.print(_hanging(setting, console.width), soft_wrap=True)
         for paragraph in document.opening:
             console.print(_hanging(_prose(paragraph), console.width), soft_wrap=True)
-        for before, block in zip([None, *document.blocks], document.blocks, strict=False):
-            if isinstance(before, b.Tabular) and isinstance(block, b.Tabular | b.Code):
-                console.print()
-            for part in _block(block, console):
-                console.print(
-                    part, soft_wrap=isinstance(block, b.Code | b.Drawing | b.Bullets | b.Note)
-                )
+        for part in _blocks(document.blocks, console):
+            console.print(part, soft_wrap=isinstance(part, Text))
     return "\n".join(line.rstrip() for line in shown.get().splitlines())
 
 
@@ -53,24 +58,35 @@ def _prose(prose: b.Prose, style: str = "") -> Text:
 def _hanging(text: Text, width: int, marker: str = "") -> Text:
     """Filled with whole words. The lines after the first hang under the end of `marker`."""
     lines, indent = [Text(marker)], min(len(marker), width // 3)
-    for number, word in enumerate(text.split(" ")):
-        gap = " " if number else ""
-        if lines[-1].cell_len > indent and lines[-1].cell_len + len(gap) + word.cell_len > width:
-            lines.append(Text.assemble(" " * indent, word))
-        else:
-            lines[-1].append(gap).append(word)
+    for number, given in enumerate(text.split("\n", allow_blank=True)):
+        if number:
+            lines.append(Text(" " * indent))
+        for word in given.divide(found.start() for found in _BREAK.finditer(given.plain)):
+            used = lines[-1].cell_len
+            if used > indent and used + cell_len(word.plain.rstrip(" ")) > width:
+                lines.append(Text(" " * indent))
+            lines[-1].append(word)
     return Text("\n").join(lines)
+
+
+def _blocks(blocks: Sequence[b.Block], console: Console) -> Iterator[RenderableType]:
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        if isinstance(before, b.Tabular) and isinstance(block, b.Tabular | b.Code):
+            yield Text()
+        yield from _block(block, console)
 
 
 def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
     match block:
         case b.Heading(text, level, badge, ruled):
             heading = _text(text, "bold underline" if level == 2 and not ruled else "bold")
-            yield Text.assemble("\n", heading, *(("  ", _text(badge)) if badge else ()))
+            yield Text()
+            badged = Text.assemble(heading, *(("  ", _text(badge)) if badge else ()))
+            yield _hanging(badged, console.width)
             if ruled:
-                yield Text("=" * heading.cell_len)
+                yield Text("=" * min(heading.cell_len, console.width))
         case b.Paragraph(prose, quiet):
-            yield Padding.indent(_prose(prose, "dim" if quiet else ""), 2)
+            yield _hanging(_prose(prose, "dim" if quiet else ""), console.width, "  ")
         case b.Entry(title, lead, cite):
             name = _text(f"{title}:" if title and lead else title, "bold")
             yield Text()
@@ -93,6 +109,8 @@ def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
                 yield _text(f"\n  {label}")
                 yield Padding.indent(Text("\n".join(bars), "cyan"), 2)
                 yield Padding.indent(Text(axis, "dim"), 2)
+        case b.Beside(left, right):
+            yield from _blocks([*left, *right], console)
         case b.Rates() | b.Sweep() | b.Effects():
             pass
         case _:
