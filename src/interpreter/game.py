@@ -49,7 +49,7 @@ class Game:
         except RulesError as problem:
             if not self._load_unmerged(options, problem):
                 raise
-        self.words = Words(self.model, self.program, options.language)
+        self.words = Words(self.model, self.program, options.language, options.variants)
         self.name = self.words.title
 
     def _load_unmerged(self, options: Options, problem: RulesError) -> bool:
@@ -98,7 +98,7 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A game travels to other processes as its text."""
-        return _from_sources, (self.rules.sources, self.options)
+        return _from_sources, (self.rules.sources, self.options, self.words.lexicon.catalogues)
 
     @cached_property
     def runner(self) -> Runner:
@@ -129,8 +129,8 @@ class Game:
         return check(model, request, build_groups)[0]
 
 
-def _from_sources(sources: Any, options: Options) -> Game:
-    return Game(rules_from_sources(sources, options.limits), options)
+def _from_sources(sources: Any, options: Options, catalogues: Any = ()) -> Game:
+    return Game(rules_from_sources(sources, options.limits, catalogues), options)
 
 
 def _players(wanted: int | None, counts: range) -> int:

@@ -166,7 +166,7 @@ def test_a_text_can_name_attributes_and_their_forms():
         ({"parameters": {"stars": 100}}, "from 1 to 99"),
         ({"parameters": {"die": ["two", "four"]}}, "one of two, three, symbol"),
         ({"parameters": {"guess_on_target": 1}}, "true or false"),
-        ({"language": "fr"}, "no wording in `fr`"),
+        ({"language": "sv"}, "no wording in `sv`"),
     ],
 )
 def test_wrong_options(options, message):

@@ -35,20 +35,33 @@ def test_a_message_is_filled_in(message, values, said):
 
 
 @pytest.mark.parametrize(
-    "message", ["{other} {", "{n, plural, one {x y}", "{n, plural}", "{n, date}", TWO, "} {}"]
+    "message",
+    [
+        "{other} {",
+        "{n, plural, one {x y}",
+        "{n, plural}",
+        "{n, date}",
+        "{m, plural, other {#}}",
+        "} {}",
+    ],
 )
 def test_what_has_no_value_or_is_misspelt_stays(message):
     assert ENGLISH.fill(message, {"n": 2}) == message
 
 
-def test_nesting_has_no_limit():
-    assert ENGLISH.fill("{n, select, other {" * 2000 + "{n}" + "}}" * 2000, {"n": 7}) == "7"
+def test_nesting_past_the_limit_stays_as_written():
+    def nested(depth):
+        return ENGLISH.fill("{n, select, other {" * depth + "{n}" + "}}" * depth, {"n": 7})
+
+    assert nested(20) == "7"
+    assert nested(2000) == "{n, select, other {" * 1980 + "7" + "}}" * 1980
 
 
 def test_a_phrase_falls_back_on_the_language_and_then_on_english():
     assert Phrases("de-AT", {"true": "jo"}).phrase("true") == "jo"
     assert Phrases("de-AT", {"true": "jo"}).listing(["a", "b", "c"]) == "a, b und c"
-    assert Phrases("pl").listing(["a", "b"]) == "a and b"
+    assert Phrases("pl").listing(["a", "b"]) == "a i b"
+    assert Phrases("pl").phrase("true") == "yes"
 
 
 def test_only_a_clause_has_two_word_orders():

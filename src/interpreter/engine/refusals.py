@@ -105,7 +105,7 @@ def _broken(
             if not rule.secret and not runner.evaluator.value(rule.test)(m):
                 because = words.because(rule.name, ("actions", action, "require"))
                 because = because or (_constraints(runner, words, m, rule) if rule.fits else "")
-                yield because or words.phrase("breaks_rule", rule=rule.name)
+                yield because or words.phrase("breaks_rule", rule=words.name(rule.name))
 
 
 def _constraints(runner: Runner, words: Wording, m: Memory, rule: ir.Requirement) -> str:
@@ -128,7 +128,7 @@ def _constraints(runner: Runner, words: Wording, m: Memory, rule: ir.Requirement
                 guilty = rest
     return " ".join(
         words.because(each.name, ("setup", "constraints"))
-        or words.phrase("breaks_rule", rule=each.name)
+        or words.phrase("breaks_rule", rule=words.name(each.name))
         for each in guilty
     )
 

@@ -251,7 +251,7 @@ class State:
         """How the game ended, as a sentence; empty before the end."""
         words, winners = self.words, [self.words.player(seat) for seat in self.winners]
         if self.truncated:
-            return words.phrase("truncated", moves=f"{self.length:,}")
+            return words.phrase("truncated", moves=self.length)
         if len(winners) == 1:
             return words.phrase("wins", player=winners[0])
         if winners:

@@ -61,6 +61,7 @@ def _model(
     )
     players, wrong = _players(document)
     return Model(
+        rules=rules,
         source=rules.sources[0],
         mistakes=[*rules.diagnostics, *merging, *wrong],
         broken=document.broken or not players,
@@ -327,12 +328,15 @@ def _wording(words: Map) -> x.Wording:
         for name, node in words.map(section).values.items():
             forms = node.values if isinstance(node, Map) else {main: node}
             texts = {form: each for form, each in forms.items() if isinstance(each, Text)}
-            found[name] = x.Entry(words.map(section).keys[name], texts)
+            found[name] = x.Entry(
+                words.map(section).keys[name], texts, words.map(section).map(name).keys
+            )
         return found
 
     names, notes = entries("names", "word"), entries("notes", "about")
-    said = words.string("name"), words.string("about")
-    return x.Wording(*said, names, entries("texts"), entries("because"), notes, entries("phrases"))
+    said = (words.text(key) if words.string(key) else None for key in ("name", "about"))
+    rest = entries("texts"), entries("because"), notes, entries("phrases"), entries("headings")
+    return x.Wording(next(said), next(said), names, *rest)
 
 
 def _layout(table: Map) -> x.Layout:

@@ -15,18 +15,20 @@ class Entry(NamedTuple):
 
     key: Text
     forms: Mapping[str, Text]
+    keys: Mapping[str, Text]  # of the forms, where they are written out
 
 
 class Wording(NamedTuple):
     """One language's."""
 
-    title: str
-    about: str
+    title: Text | None
+    about: Text | None
     names: Mapping[str, Entry]
     texts: Mapping[str, Entry]
     because: Mapping[str, Entry]
     notes: Mapping[str, Entry]
     phrases: Mapping[str, Entry]
+    headings: Mapping[str, Entry]
 
 
 class Look(NamedTuple):

@@ -11,6 +11,7 @@ from interpreter.diagnostics import Diagnostic, Source
 from interpreter.model import declarations as d
 from interpreter.model.binding import Binder, Binding, Local, Names
 from interpreter.model.sections import Layout, Scenario, Wording
+from interpreter.read import RuleFile
 from interpreter.read.nodes import Text
 from interpreter.read.translations import full_key, meant
 from interpreter.syntax import tree as s
@@ -21,6 +22,7 @@ from interpreter.syntax.parser import Start, parse
 class Model:
     """The game under some variants. Each mapping is by name, in file order."""
 
+    rules: RuleFile
     source: Source  # the file itself. What has a span in another is inherited
     mistakes: list[Diagnostic]  # of shape and of merging
     broken: bool  # a whole section was lost, and checking the rest would only be noise

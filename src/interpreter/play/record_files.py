@@ -14,6 +14,7 @@ from interpreter.limits import DEFAULT_LIMITS, Limits, raise_hint
 from interpreter.play import output
 from interpreter.play.records import Record, RecordError, Result, Seating, unusual
 from interpreter.read import Trial, validate
+from interpreter.read.catalogues import Catalogue
 from interpreter.read.nodes import Map, Node, Seq, Text
 
 VERSION = 1
@@ -39,8 +40,15 @@ def to_json(record: Record) -> str:
         and {"seats": seating.seats, "seed": str(seating.seed), "game": seating.number},
         "result": _filled(**result._asdict()),
     }
-    rules = [{"name": source.name, "text": source.text} for source in record.sources]
-    return json.dumps({**_filled(**data), "moves": record.moves, "rules": rules}, indent=1) + "\n"
+    files = _filled(
+        rules=[_file(source) for source in record.sources],
+        catalogues=[_file(each.source) for each in record.catalogues],
+    )
+    return json.dumps({**_filled(**data), "moves": record.moves, **files}, indent=1) + "\n"
+
+
+def _file(source: Source) -> dict[str, str]:
+    return {"name": source.name, "text": source.text}
 
 
 def _filled(**values: object) -> dict[str, object]:
@@ -67,9 +75,17 @@ def from_json(text: str | bytes, name: str = "record", limits: Limits = DEFAULT_
     result = tree.map("result")
     winners, scores = (tuple(map(int, _texts(result, key))) for key in ("winners", "scores"))
     ending = Result(result.string("status"), winners, scores, result.string("fault"))
-    files = [file for file in tree.seq("rules") if isinstance(file, Map)]
-    sources = tuple(Source(file.string("name"), _texts(file, "text")[0]) for file in files)
-    return Record(sources, _options(tree, name), tuple(moves), ending, _seating(tree, name), name)
+    catalogues = tuple(
+        Catalogue(each.name, each.text.encode(errors="replace"), limits=limits)
+        for each in _sources(tree, "catalogues")
+    )
+    sources, options, seating = _sources(tree, "rules"), _options(tree, name), _seating(tree, name)
+    return Record(sources, options, tuple(moves), ending, seating, name, catalogues)
+
+
+def _sources(tree: Map, key: str) -> tuple[Source, ...]:
+    files = (file for file in tree.seq(key) if isinstance(file, Map))
+    return tuple(Source(file.string("name"), _texts(file, "text")[0]) for file in files)
 
 
 def _largest(limits: Limits) -> int:

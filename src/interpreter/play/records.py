@@ -22,7 +22,8 @@ from interpreter.limits import DEFAULT_LIMITS, Limits
 from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.play.match import Match
 from interpreter.program.machine import Mark
-from interpreter.read import rules_from_sources
+from interpreter.read import catalogues, data_folder, rules_from_sources
+from interpreter.read.catalogues import Catalogue
 
 
 class RecordError(RulesError):
@@ -60,6 +61,7 @@ class Record:
     result: Result
     seating: Seating | None = None
     name: str = "record"  # where it came from, for messages
+    catalogues: tuple[Catalogue, ...] = ()  # those of the language that it was played in
 
     def game(self, limits: Limits = DEFAULT_LIMITS, language: str | None = None) -> Game:
         """The recorded rules. The record may lower `limits`, and never raise them."""
@@ -68,8 +70,12 @@ class Record:
             for name, value in unusual(self.options.limits).items()
         }
         options = replace(self.options, limits=replace(limits, **lower))
+        known = self.catalogues
+        if language:  # a translation fits whatever says the same as when it was made
+            names = (data_folder("rules") / PurePath(each.name).name for each in self.sources)
+            known += catalogues.find(names, limits)
         try:
-            game = Game(rules_from_sources(self.sources, options.limits), options)
+            game = Game(rules_from_sources(self.sources, options.limits, known), options)
         except OptionError as problem:
             raise self.damaged(problem.args[0]) from None
         return game.changed(language=language) if language else game
@@ -95,7 +101,10 @@ def make(
     options = replace(game.options, bots=(), queries=(), routines=(), inherit=inherit)
     game = Game(game.rules, options) if game.options.bots else game
     sources = tuple(Source(PurePath(each.name).name, each.text) for each in game.rules.sources)
-    record = Record(sources, options, tuple(map(str, moves)), Result("unfinished"), seating)
+    used = tuple(Catalogue(PurePath(x.name).name, x.data) for x in game.words.lexicon.catalogues)
+    record = Record(
+        sources, options, tuple(map(str, moves)), Result("unfinished"), seating, catalogues=used
+    )
     played = 0
     try:
         for state in _positions(record, game, faulted):  # noqa: B007

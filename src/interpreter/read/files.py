@@ -71,20 +71,31 @@ def find(name: str, beside: Path | None = None) -> Path:
     if os.path.exists(own[0] / name):
         raise OptionError(f"`{name}` is not an ordinary file, or is the file that asks for it")
     parent, wanted = Path(name).parent, Path(name).stem
-    near = [_shown(path.stem) for folder in folders for path in _games(folder / parent)]
+    near = [shown(path.stem) for folder in folders for path in _games(folder / parent)]
     hint = suggest(wanted, near, "`rulesrun list` shows the bundled games")
     raise OptionError(f"there is no rule file called `{name}`; {hint}")
 
 
+def is_bundled(path: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(data_folder("rules"))
+
+
 def load_source(path: Path, limits: Limits) -> Source:
-    name = _shown(path)
     if (noted := _READ.get()) is not None:
         noted.append(path)
     try:
-        with path.open("rb") as file:
-            data = file.read(min(limits.file_bytes, os.fstat(file.fileno()).st_size) + 1)
+        return source_of(shown(path), load_bytes(path, limits), limits)
     except OSError as problem:
-        raise OptionError(f"cannot read `{name}`: {problem.strerror}") from None
+        raise OptionError(f"cannot read `{shown(path)}`: {problem.strerror}") from None
+
+
+def load_bytes(path: Path, limits: Limits) -> bytes:
+    """No more than it takes to tell that there are too many."""
+    with path.open("rb") as file:
+        return file.read(min(limits.file_bytes, os.fstat(file.fileno()).st_size) + 1)
+
+
+def source_of(name: str, data: bytes, limits: Limits) -> Source:
     if len(data) > limits.file_bytes:
         raise too_big(name, data, limits)
     return Source(name, _decode(name, data))
@@ -125,7 +136,7 @@ def _unix_lines(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _shown(path: Path | str) -> str:
+def shown(path: Path | str) -> str:
     """The path as text that any output can hold, even if the locale could not decode it."""
     return os.fsencode(path).decode(errors="replace")
 
@@ -153,8 +164,8 @@ def _games(folder: Path) -> list[Path]:
 def _spellings(path: Path) -> Iterator[Path]:
     """The path itself, then the files whose names differ only in extension or composed accents."""
     yield path
-    wanted = unicodedata.normalize("NFC", _shown(path.name))
+    wanted = unicodedata.normalize("NFC", shown(path.name))
     for other in _games(path.parent):
-        name = unicodedata.normalize("NFC", _shown(other.name))
+        name = unicodedata.normalize("NFC", shown(other.name))
         if wanted in (name, name.rpartition(".")[0]):
             yield other

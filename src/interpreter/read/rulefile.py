@@ -23,6 +23,7 @@ from interpreter.diagnostics import (
 from interpreter.limits import DEFAULT_LIMITS, EXTENDS_DEPTH, Limits
 from interpreter.read import files
 from interpreter.read import variants as layers
+from interpreter.read.catalogues import Catalogue, find
 from interpreter.read.document import (
     COMPONENT_KINDS,
     TIES,
@@ -57,6 +58,7 @@ class RuleFile:
 
     `diagnostics` holds the mistakes of shape, whose causes have been pruned from the tree.
     `base` is the game with no variant. Each of the `variants` sums up what all the files say of it.
+    `languages` has that of each source.
     """
 
     sources: tuple[Source, ...]
@@ -64,6 +66,8 @@ class RuleFile:
     variants: dict[str, Map]
     diagnostics: list[Diagnostic]
     base: Map
+    languages: tuple[str, ...]
+    catalogues: tuple[Catalogue, ...]
     _layers: dict[str, list[Map]]
 
     def resolve(
@@ -117,10 +121,12 @@ def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) ->
             raise error(base.span, message, "one of them must be a whole game, without `extends`")
         paths.append(path)
         chain.append(_read(source, limits))
-    return _assemble(chain, tuple(paths))
+    return _assemble(chain, tuple(paths), find(paths, limits))
 
 
-def rules_from_sources(sources: Sequence[Source], limits: Limits = DEFAULT_LIMITS) -> RuleFile:
+def rules_from_sources(
+    sources: Sequence[Source], limits: Limits = DEFAULT_LIMITS, catalogues: Sequence[Catalogue] = ()
+) -> RuleFile:
     """The same from text alone: the file itself, and then each file that the last one extends."""
     if not sources:
         raise OptionError("there is no rule text to read")
@@ -131,7 +137,7 @@ def rules_from_sources(sources: Sequence[Source], limits: Limits = DEFAULT_LIMIT
             raise files.too_big(source.name, data, limits)
         chain.append(_read(source, limits))
         if not (base := _base_of(chain)):
-            return _assemble(chain, ())
+            return _assemble(chain, (), tuple(catalogues))
     assert base
     raise error(base.span, f"the text of `{base.value}` is missing", "give it after this file's")
 
@@ -204,11 +210,15 @@ def _base_of(chain: list[_File]) -> Text | None:
     return base
 
 
-def _assemble(chain: list[_File], paths: tuple[Path, ...]) -> RuleFile:
+def _assemble(
+    chain: list[_File], paths: tuple[Path, ...], catalogues: tuple[Catalogue, ...]
+) -> RuleFile:
     diagnostics = [each for file in chain for each in file.diagnostics]
     game, *editions = (file.root for file in reversed(chain))
     stated = {key.value: [copy(each)] for key, each in game.map("variants").declarations()}
+    languages = [game.string("language", "en")]
     for edition in editions:
+        languages.insert(0, edition.string("language", languages[0]))
         keep_base_language(game, edition)
         before = dict(game.map("variants").values)
         diagnostics += layers.apply(game, edition)
@@ -227,7 +237,9 @@ def _assemble(chain: list[_File], paths: tuple[Path, ...]) -> RuleFile:
     if not game.string("name"):
         put(game, Text("name", game.span), Text(PurePath(sources[0].name).stem, game.span))
     by_name = {key.value: variant for key, variant in variants}
-    return RuleFile(sources, paths, by_name, in_order(diagnostics), game, stated)
+    return RuleFile(
+        sources, paths, by_name, in_order(diagnostics), game, tuple(languages), catalogues, stated
+    )
 
 
 def _retitle(game: Map, edition: Map) -> None:

@@ -1,36 +1,46 @@
-"""Messages with placeholders, in ICU's spelling, and the program's own phrases in each language.
-
-    {name}                    the value as it is, and `{name.form}` one of its forms
-    {n, number}               a number, with its thousands marked
-    {n, plural, =0 {no game} one {# game} other {# games}}
-    {who, select, host {You} other {{name}}}
-
-Whatever is given no value, or is not spelt like this, stays as it was written: the table's page
-fills in some placeholders itself. An apostrophe is only an apostrophe.
-"""
+"""The program's own phrases, and messages, lists and numbers as a language has them."""
 
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
+from interpreter.wording import locales
+from interpreter.wording.patterns import Pattern, Slot, Stray, parse
 from interpreter.wording.values import typed
 
-# Not `str.format`, which would let a text reach into objects.
-PLACEHOLDER = re.compile(r"\{([^{}.\s]+)(?:\.([^{}\s]+))?\}")
-_OPENING = re.compile(r"\{\s*(?P<name>\w+)\s*,\s*(?P<kind>number|plural|select)")
-_BRANCH = re.compile(r"\s*(=?[\w-]+)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
-_CHOICE = re.compile(rf"{_OPENING.pattern}(?:\s*,(?P<branches>(?:{_BRANCH.pattern})+))?\s*\}}")
+LANGUAGES = ("en", "de", "fr")  # each phrase is there in all of these
+
+
+@cache
+def phrase_files() -> dict[str, dict[str, dict[str, str]]]:
+    """By area, key and language. Beside the languages there may be a `note` for translators."""
+    files = sorted(Path(__file__).with_name("phrases").glob("*.json"))
+    return {file.stem: json.loads(file.read_bytes()) for file in files}
 
 
 @cache
 def phrases() -> dict[str, dict[str, str]]:
-    """The program's own phrases, by key and then by language. Each has at least English."""
-    files = sorted(Path(__file__).with_name("phrases").glob("*.json"))
-    return {key: said for file in files for key, said in json.loads(file.read_bytes()).items()}
+    """The program's own phrases, by key and then by language."""
+    return {
+        key: {code: said[code] for code in LANGUAGES if code in said}
+        for area in phrase_files().values()
+        for key, said in area.items()
+    }
+
+
+class Worded(str):
+    """A value in words. `raw` is what a plural counts, or a `select` picks by."""
+
+    raw: object
+
+    def __new__(cls, text: str, raw: object = None) -> Worded:
+        made = super().__new__(cls, text)
+        made.raw = raw
+        return made
 
 
 class Phrases:
@@ -40,64 +50,88 @@ class Phrases:
         self.language = language
         self._own = own or {}
 
+    @property
+    def direction(self) -> str:
+        """`ltr` or `rtl`."""
+        return str(locales.locale(self.language).text_direction)
+
     def phrase(self, key: str, /, **values: object) -> str:
-        return self.fill(self._message(key), values)
+        message, language = self._message(key)
+        return self.fill(message, values, language)
 
     def clause(self, key: str, subordinate: bool, /, **values: object) -> str:
         """A phrase that may give, after ` | `, the word order that it has after "if"."""
-        orders = self._message(key).split(" | ")
+        orders = self._message(key)[0].split(" | ")
         return self.fill(orders[-1] if subordinate else orders[0], values)
 
-    def listing(self, parts: Sequence[str]) -> str:
+    def listing(self, parts: Sequence[str], joint: Literal["and", "or"] = "and") -> str:
+        from babel.lists import format_list
+
         if len(parts) < 2:
             return "".join(parts)
-        return self.phrase("and", first=", ".join(parts[:-1]), last=parts[-1])
+        if joint in self._own:  # a game may word its own `and`
+            return self.phrase(joint, first=", ".join(parts[:-1]), last=parts[-1])
+        style: Literal["or", "standard"] = "or" if joint == "or" else "standard"
+        return format_list(parts, style, locales.locale(self.language))
 
     def number(self, value: float, places: int | None = None, signed: bool = False) -> str:
         """With that many decimal `places`, or all that it has. What rounds to 0 has no sign."""
+        from decimal import MAX_PREC, localcontext
+
+        from babel.numbers import format_decimal
+
         rounded = value if places is None else round(value, places)
-        digits = f"{abs(value):,}" if places is None else f"{abs(value):,.{places}f}"
+        locale = locales.locale(self.language)
+        whole = locale.decimal_formats[None].pattern.split(";")[0].partition(".")[0]
+        with localcontext(prec=MAX_PREC):  # a count of layouts may have any number of digits
+            pattern = f"{whole}.{'0' * places}" if places else whole
+            digits = format_decimal(abs(rounded), pattern, locale, places is not None)
         if rounded < 0:
             return f"-{digits}"
         return f"+{digits}" if signed and rounded else digits
 
-    def fill(self, message: str, values: Mapping[str, object]) -> str:
+    def fill(self, message: str, values: Mapping[str, object], language: str = "") -> str:
         """A value that has forms is given as a function from the form, or "", to the text.
 
-        Choices are settled from the last to the first, so one that lies within another is plain
-        text by the time that the outer one is read. Values go in afterwards, in a single pass, so
-        that no value is ever read as a message.
+        What has no value stays as it was written, and no value is ever read as a message.
+        `language` is that of the message, whose plurals it decides, if it is not translated.
         """
-        for opening in reversed(list(_OPENING.finditer(message))):
-            choice = _CHOICE.match(message, opening.start())
-            if choice and choice["name"] in values:
-                chosen = self._chosen(choice, values[choice["name"]])
-                message = message[: choice.start()] + chosen + message[choice.end() :]
 
-        def say(placeholder: re.Match[str]) -> str:
-            value = values.get(placeholder[1], placeholder[0])
-            return str(value(placeholder[2] or "") if callable(value) else value)
+        def filled(pattern: Pattern, count: float | None) -> str:
+            return "".join(said(part, count) for part in pattern)
 
-        return PLACEHOLDER.sub(say, message)
+        def said(part: str | Slot | Stray, count: float | None) -> str:
+            if isinstance(part, str):
+                return self.number(count) if part == "#" and count is not None else part
+            if isinstance(part, Stray):
+                return message[part.start]
+            if part.name not in values:
+                return message[part.start : part.end]
+            value = values[part.name]
+            value = value(part.form) if callable(value) else value
+            raw = value.raw if isinstance(value, Worded) else value
+            number = raw if isinstance(raw, int | float) else None
+            if not part.branches:
+                return self.number(number) if part.kind and number is not None else str(value)
+            keys = [typed(raw)]
+            if part.kind != "select":
+                if number is None:  # hidden or none, so that no form can be chosen
+                    other = part.branches.get("other") or [*part.branches.values()][-1]
+                    return filled(tuple(str(value) if x == "#" else x for x in other), None)
+                count, ordinal = number - part.offset, part.kind == "selectordinal"
+                keys = [f"={number}", locales.category(language or self.language, count, ordinal)]
+            branch = next((key for key in (*keys, "other") if key in part.branches), None)
+            return filled(part.branches[branch or [*part.branches][-1]], count)
 
-    def _chosen(self, choice: re.Match[str], value: object) -> str:
-        branches: dict[str, str] = dict(_BRANCH.findall(choice["branches"] or ""))
-        otherwise = branches.get("other", choice[0])
-        if callable(value):
-            return choice[0]
-        if choice["kind"] == "select":
-            return branches.get(typed(value), otherwise)
-        if not isinstance(value, int | float):
-            return choice[0]
-        if choice["kind"] == "number":
-            return self.number(value)
-        category = "one" if value == 1 else "other"  # as English and German have it
-        branch = branches.get(f"={value}", branches.get(category, otherwise))
-        return branch.replace("#", self.number(value))
+        return filled(parse(message), None)
 
-    def _message(self, key: str) -> str:
+    def _message(self, key: str) -> tuple[str, str]:
+        """With the language that it is in."""
         built_in = phrases()[key]
-        return self._own.get(key) or built_in.get(self.language.split("-")[0]) or built_in["en"]
+        if own := self._own.get(key):
+            return own, self.language
+        code = locales.nearest(self.language, built_in) or "en"
+        return built_in[code], code
 
 
 ENGLISH = Phrases()

@@ -6,16 +6,18 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
-from interpreter.diagnostics import Diagnostic, Source, suggest
+from interpreter.diagnostics import Diagnostic, suggest
 from interpreter.model import Model
 from interpreter.model import declarations as d
-from interpreter.model.sections import Entry, Wording
-from interpreter.program.machine import Event, Program
-from interpreter.program.types import plain
+from interpreter.model.sections import Entry
+from interpreter.program.machine import Program
+from interpreter.read.catalogues import Catalogue
 from interpreter.read.nodes import Text
 from interpreter.read.translations import full_key
-from interpreter.wording.messages import PLACEHOLDER, phrases
-from interpreter.wording.words import follow
+from interpreter.wording import patterns, placeholders
+from interpreter.wording.lexicon import Lexicon
+from interpreter.wording.messages import phrases
+from interpreter.wording.words import arguments, phrase_values
 
 FILE_KEYS = ("format", "name", "language", "players", "variants", "add", "remove")
 
@@ -23,10 +25,7 @@ FILE_KEYS = ("format", "name", "language", "players", "variants", "add", "remove
 def wording_mistakes(model: Model, program: Program) -> Iterator[Diagnostic]:
     """An edition answers for its own words; inherited ones that it outdates lapse."""
     source = model.source
-    own = [model.words[code] for code in model.languages if code in model.words]
-    for name, event in program.events.items():
-        if declared := model.actions.get(name) or model.events.get(name):
-            yield from _placeholders(declared.text, event, own, source)
+    yield from _texts(model, program)
 
     def keys(section: Mapping[str, Entry]) -> list[Text]:
         return [entry.key for entry in section.values() if entry.key.span.source == source]
@@ -36,12 +35,9 @@ def wording_mistakes(model: Model, program: Program) -> Iterator[Diagnostic]:
         for section, entries in (("because", words.because), ("notes", words.notes)):
             yield from _unknown(keys(entries), _names(model, program, full_keys=True))
             yield from _ambiguous(keys(entries), dict(model.shared_names(section)))
-        if words.phrases:
-            yield from _unknown(keys(words.phrases), phrases())
-        for name, entry in words.texts.items():
-            if name in program.events:
-                text = entry.forms.get("text")
-                yield from _placeholders(text, program.events[name], [words], source)
+        if words.phrases:  # which ones there are changes between releases
+            unknown = _unknown(keys(words.phrases), phrases())
+            yield from (each._replace(severity="warning") for each in unknown)
 
 
 def _declarations(model: Model) -> Iterator[d.Declaration]:
@@ -78,6 +74,7 @@ def _names(model: Model, program: Program, full_keys: bool = False) -> Iterator[
         for key, written in each.written.items():
             yield from (key, *re.findall(r"\b(?:let|for) +(\w+)", written.text))
     yield from FILE_KEYS
+    yield from model.variants
 
 
 def _unknown(keys: list[Text], names: Iterable[str]) -> Iterator[Diagnostic]:
@@ -103,23 +100,51 @@ def _ambiguous(keys: list[Text], shared: Mapping[str, list[str]]) -> Iterator[Di
             yield Diagnostic(key.span, message, f"give each its own, under {apart}", "warning")
 
 
-def _placeholders(
-    text: Text | None, event: Event, languages: list[Wording], source: Source
+def _texts(model: Model, program: Program) -> Iterator[Diagnostic]:
+    """Catalogues are left out, since they are read only when their language is wanted."""
+    own = model.languages[0]
+    for code in dict.fromkeys([own, *model.words]):
+        lexicon = Lexicon(model, code, catalogues=False)
+        for name, event in program.events.items():
+            if not (declared := model.actions.get(name) or model.events.get(name)):
+                continue
+            message = lexicon.text(declared)
+            text = message.translation or (declared.text if code == own else None)
+            if text and text.span.source == model.source:
+                sources = [] if code == own else [message.source]
+                yield from placeholders.mistakes(text, code, name, arguments(event), sources)
+            if text and (message.translation or message.language == code):
+                yield from placeholders.missing_forms(text, arguments(event), lexicon)
+        for name, entry in (model.words[code].names if code in model.words else {}).items():
+            items, text = program.components.get(name), entry.forms.get("each")
+            if items and text and text.span.source == model.source:
+                source = lexicon.each(name, list(items.parts)).source
+                yield from placeholders.mistakes(text, code, name, items.parts, [source])
+        for key, text in lexicon.own_phrases():
+            if text.span.source == model.source:
+                yield from _phrase(key, text, code)
+
+
+def _phrase(key: str, text: Text, language: str) -> Iterator[Diagnostic]:
+    sources = list(phrases()[key].values())
+    return placeholders.mistakes(text, language, key, phrase_values(key), sources)
+
+
+def catalogue_mistakes(
+    model: Model, program: Program, catalogue: Catalogue
 ) -> Iterator[Diagnostic]:
-    if text is None:
-        return
-    known = {field.name: field.type for field in event.fields}
-    if event.is_move:
-        known.setdefault("player", event.fields[0].type)
-    named = (each for words in languages for each in words.names.values())
-    forms = {"word", *(form for each in named for form in each.forms)}
-    for match in PLACEHOLDER.finditer(text.value):
-        span = text.locate(match.start(), len(match[0]))
-        if match[1] not in known:
-            hint = suggest(match[1], known, "" if known else "declare it under `with`")
-            yield Diagnostic(span, f"`{event.name}` has no argument `{match[1]}`", hint)
-            continue
-        _, kind, form = follow(known[match[1]], match[2] or "")
-        if form and form not in forms and span.source == source:
-            hint = suggest(form, [*forms, *getattr(plain(kind), "attributes", ())])
-            yield Diagnostic(span, f"`{form}` is no attribute, and no form of a word", hint)
+    """Raises `RulesError` if it cannot be read."""
+    code = catalogue.language
+    lexicon = Lexicon(model, code)
+    for (context, source), text in catalogue.translations.items():
+        match context.split("."):
+            case ["phrases", key] if key in phrases():
+                yield from _phrase(key, text, code)
+            case [*_, "actions" | "events", name, "text"]:
+                known = arguments(program.events[name]) if name in program.events else {}
+                values = {*known, *patterns.names(source)}
+                yield from placeholders.mistakes(text, code, name, values, [source])
+                yield from placeholders.missing_forms(text, known, lexicon)
+            case [*_, "names", name, "each"] if name in program.components:
+                parts = program.components[name].parts
+                yield from placeholders.mistakes(text, code, name, parts, [source])

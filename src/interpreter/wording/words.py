@@ -1,27 +1,39 @@
-"""Looks words up in the chosen language, falling back on the file's own, then on bare names."""
+"""Says a game's names, values and sentences, translated where they are and else as written."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from functools import partial
 from typing import Any
 
-from interpreter.diagnostics import OptionError, suggest
 from interpreter.model import Model
 from interpreter.model import declarations as d
-from interpreter.model.sections import Entry
 from interpreter.program import types as t
 from interpreter.program.machine import Event, Program
-from interpreter.wording.messages import Phrases
+from interpreter.wording import lexicon, locales, patterns
+from interpreter.wording.lexicon import Lexicon, Message
+from interpreter.wording.messages import Phrases, Worded
 from interpreter.wording.messages import phrases as phrases
 from interpreter.wording.values import HIDDEN, entries, stored
 
 
-def _first(found: Iterable[Entry | None], *forms: str) -> str:
-    """The text of the first entry that has any of these forms."""
-    texts = (entry.forms.get(form) for entry in found if entry for form in forms)
-    return next((text.value.strip() for text in texts if text and text.value.strip()), "")
+def arguments(event: Event) -> dict[str, t.Scalar]:
+    """What the placeholders of its text can stand for."""
+    mover = {"player": event.fields[0].type} if event.is_move else {}
+    return mover | {field.name: field.type for field in event.fields}
+
+
+def phrase_values(key: str) -> set[str]:
+    """Some languages make use of a value that English has no need of."""
+    return set().union(*map(patterns.names, phrases()[key].values()))
+
+
+def is_usable(translation: str, source: str, known: Collection[str]) -> bool:
+    """One that would show its braces is not, and `check` says why."""
+    is_torn = patterns.strays(translation) and not patterns.strays(source)
+    return not is_torn and all(name in known for name in patterns.names(translation))
 
 
 def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, str]:
@@ -36,31 +48,51 @@ def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, 
 class Words(Phrases):
     """One game's names, values and sentences, besides the phrases, which it may replace."""
 
-    def __init__(self, model: Model, program: Program, language: str | None = None) -> None:
-        own = model.languages[0]
-        self.languages = list(dict.fromkeys([own, *model.words]))
-        codes = {code.casefold().replace("_", "-"): code for code in self.languages}
-        wanted = (language or own).casefold().replace("_", "-")
-        if not (chosen := codes.get(wanted) or codes.get(wanted.split("-")[0])):
-            hint = suggest(language or own, self.languages)
-            raise OptionError(f"this game has no wording in `{language}`; {hint}")
-        wording = model.words.get(chosen)
-        replaced = wording.phrases if wording else {}
-        super().__init__(chosen, {key: _first([each], "text") for key, each in replaced.items()})
-        self.title = (wording and wording.title) or model.title
-        self.about = (wording and wording.about) or model.heading.about
+    def __init__(
+        self,
+        model: Model,
+        program: Program,
+        language: str | None = None,
+        variants: Sequence[str] = (),
+    ) -> None:
+        self.languages = lexicon.languages(model)
+        self.lexicon = Lexicon(model, lexicon.choose(model, language), variants)
+        own = {key: text.value.strip() for key, text in self.lexicon.own_phrases()}
+        usable = {
+            k: v for k, v in own.items() if is_usable(v, phrases()[k]["en"], phrase_values(k))
+        }
+        super().__init__(self.lexicon.language, usable)
+        self.title, self.about = self.lexicon.title().text, self.lexicon.about().text
         self._model, self._program = model, program
         self._seat_names: Mapping[int, str] = {}
-        # A name may come from the language of a file that this one extends. A sentence may not,
-        # since the declaration has its own.
-        self._layers = [model.words[code] for code in (chosen, own) if code in model.words]
-        known = (code for code in (chosen, *model.languages) if code in model.words)
-        self._glossaries = [model.words[code].names for code in known]
 
     def name(self, name: str, form: str = "word") -> str:
-        """The word for an item, component, variable, action or argument."""
-        found = (names.get(name) for names in self._glossaries)
-        return _first(found, form, "word") or name.replace("_", " ")
+        """The word for anything that has a name. A form that it lacks gives the plain word."""
+        wanted = self.lexicon.name(name, form or "word")
+        if wanted.translation or not (word := self.lexicon.name(name)).translation:
+            return wanted.text
+        is_english = form == "plural" and locales.alike(self.language, "en")
+        return lexicon.english_plural(word.text) if is_english else word.text
+
+    def noun(self, name: str) -> Callable[[str], str]:
+        """A value for a phrase, which may ask for any of its forms."""
+        return partial(self.name, name)
+
+    def bot(self, choice: str) -> str:
+        """A bot as it is named after `--bots`, with its parameters."""
+        name, _, settings = choice.partition(":")
+
+        def word(key: str) -> str:
+            is_built_in = name not in self._model.bots and f"bot_{key}" in phrases()
+            return self.phrase(f"bot_{key}") if is_built_in else self.name(key)
+
+        pairs = (each.partition("=") for each in re.split("[:,]", settings) if each)
+        told = [f"{word(key)}={value}" for key, _, value in pairs]
+        return f"{word(name)} ({', '.join(told)})" if told else word(name)
+
+    def heading(self, cite: str) -> str:
+        """The heading of the rulebook that a `cite` names."""
+        return cite and self.lexicon.heading(cite).text
 
     def with_seat_names(self, names: Sequence[str]) -> Words:
         """The same words, but calling seats by these names. An empty one renames nobody."""
@@ -96,47 +128,53 @@ class Words(Phrases):
             return self.player(value)
         if not isinstance(plain, t.Items):
             return name
-        is_named = any(name in names for names in self._glossaries)
-        if is_named or not plain.parts or plain.board:
+        if not plain.parts or plain.board or self.lexicon.is_named(name):
             return self.name(name, form)
 
         def part(name: str, own_form: str) -> str:
             of, table = plain.attributes[name]
             return self._single(of, table[value], own_form or form)
 
-        pattern = _first((names.get(plain.name) for names in self._glossaries), "each")
-        pattern = pattern or " ".join(f"{{{each}}}" for each in plain.parts)
-        return self.fill(pattern, {each: partial(part, each) for each in plain.parts})
+        pattern, language = self._pattern(
+            self.lexicon.each(plain.name, list(plain.parts)), plain.parts
+        )
+        return self.fill(pattern, {each: partial(part, each) for each in plain.parts}, language)
 
     def because(self, rule: str, section: Sequence[str]) -> str:
         """The reason for a requirement or constraint. `section` is the path to its mapping."""
         declared = self._model.by_path[*section, rule]
         assert isinstance(declared, d.Rule)
-        keys = self._model.wording_keys("because", declared)
-        found = (layer.because.get(key) for layer in self._layers for key in keys)
-        return _first(found, "text") or declared.because
+        return self.lexicon.because(declared).text
 
     def note(self, declared: d.Declaration, which: str) -> str:
         """A declaration's `about`, `assumed` or `ambiguous`."""
-        own: str = getattr(declared, which)
-        keys = self._model.wording_keys("notes", declared)
-        found = (layer.notes.get(key) for layer in self._layers for key in keys)
-        return own and (_first(found, which) or own)
+        return self.lexicon.note(declared, which).text if getattr(declared, which) else ""
 
     def template(self, name: str) -> str:
         """The `text` of an event or action, with its placeholders."""
-        declared = self._model.actions.get(name) or self._model.events.get(name)
-        own = declared.text.value.strip() if declared and declared.text else ""
-        return _first((layer.texts.get(name) for layer in self._layers), "text") or own
+        return self._template(name)[0]
+
+    def _template(self, name: str) -> tuple[str, str]:
+        if not (declared := self._model.actions.get(name) or self._model.events.get(name)):
+            return "", ""
+        message, event = self.lexicon.text(declared), self._program.events.get(name)
+        return self._pattern(message, arguments(event) if event else patterns.names(message.text))
+
+    def _pattern(self, message: Message, known: Collection[str]) -> tuple[str, str]:
+        """With the language that it is in."""
+        if message.translation and is_usable(message.text, message.source, known):
+            return message.text, self.language
+        return message.source, message.language
 
     def event(self, event: Event, values: Sequence[int | None]) -> str:
         """The sentence for an event; `None` is a hidden value."""
         names = [field.name for field in event.fields]
         pairs = zip(event.fields, values, strict=True)
         fields = [partial(self._field, field.type, value) for field, value in pairs]
-        if template := self.template(event.name):
+        template, language = self._template(event.name)
+        if template:
             mover = {"player": fields[0]} if event.is_move else {}
-            text = self.fill(template, mover | dict(zip(names, fields, strict=True)))
+            text = self.fill(template, mover | dict(zip(names, fields, strict=True)), language)
         else:
             said = [field("") for field in fields]
             arguments = ", ".join(said[1:] if event.is_move else said)
@@ -153,4 +191,8 @@ class Words(Phrases):
             if value < 0:
                 return self.phrase("none")
             value = table[value]
-        return self._single(kind, value, form or "word")
+        said = self._single(kind, value, form or "word")
+        if form:
+            return said
+        is_number = isinstance(t.plain(kind), t.Number) and kind.show(value) != "none"
+        return Worded(said, value if is_number else kind.show(value))

@@ -1,0 +1,222 @@
+"""Finds the translation of each thing that a game's author wrote.
+
+A translation is under `words`, or in a catalogue, where its key is the path of what it translates
+together with the source text. So it lapses by itself when that text changes. Of several, the one
+from the nearest file counts, and a file's catalogue comes before its own `words`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from interpreter.diagnostics import OptionError, Span, suggest
+from interpreter.model import Model
+from interpreter.model import declarations as d
+from interpreter.model.sections import Entry, Wording
+from interpreter.read.catalogues import Catalogue
+from interpreter.read.nodes import Text
+from interpreter.wording import locales
+from interpreter.wording.messages import LANGUAGES, phrases
+
+ENGLISH_PLURALS = (
+    (r"(?<=[^sui]s)$", ""),
+    (r"(?<=[^aeiou])y$", "ies"),
+    (r"(s|x|z|ch|sh)$", r"\1es"),
+    (r"$", "s"),
+)
+Inline = Callable[[Wording], Text | None]
+
+
+class Message(NamedTuple):
+    """One thing to translate. `language` is that of `source`, or "" if that only stands in."""
+
+    context: str
+    source: str
+    language: str
+    span: Span | None
+    translation: Text | None
+
+    @property
+    def text(self) -> str:
+        return self.translation.value.strip() if self.translation else self.source
+
+
+def languages(model: Model) -> list[str]:
+    """The game's own, and then each that it has some words in."""
+    codes = [model.languages[0], *model.words, *(each.language for each in model.rules.catalogues)]
+    return list(
+        {locales.tidy(code): locales.nearest(code, codes) or code for code in codes}.values()
+    )
+
+
+def choose(model: Model, wanted: str | None) -> str:
+    """The language that serves someone who asks for `wanted`."""
+    known = list(dict.fromkeys([*languages(model), *LANGUAGES]))
+    if chosen := locales.nearest(wanted or known[0], known):
+        return chosen
+    hint = f"{suggest(wanted or '', known)}, or start one with `rulesrun translate`"
+    raise OptionError(f"this game has no wording in `{wanted}`; {hint.replace('?,', '')}")
+
+
+def english_plural(word: str) -> str:
+    return re.sub(
+        *next(rule for rule in ENGLISH_PLURALS if re.search(rule[0], word)), word, count=1
+    )
+
+
+def _form(entry: Entry | None, form: str) -> Text | None:
+    text = entry.forms.get(form) if entry else None
+    return text if text and text.value.strip() else None
+
+
+class Lexicon:
+    """One game in one language. `asked` keeps each message that has been looked up."""
+
+    def __init__(
+        self, model: Model, language: str, variants: Sequence[str] = (), catalogues: bool = True
+    ) -> None:
+        self.model, self.language, self.variants = model, language, variants
+        self.asked: dict[Hashable, Message] = {}
+        lineage, found = locales.lineage(language), model.rules.catalogues if catalogues else ()
+        self.catalogues = [each for each in found if locales.tidy(each.language) in lineage]
+        self._layers = [
+            (
+                next((own for key, own in model.words.items() if locales.tidy(key) == code), None),
+                [each for each in self.catalogues if locales.tidy(each.language) == code],
+            )
+            for code in lineage
+        ]
+
+    def title(self) -> Message:
+        return self._sentence("name", lambda words: words.title, self.model.heading, "name")
+
+    def about(self) -> Message:
+        return self._sentence("about", lambda words: words.about, self.model.heading, "about")
+
+    def text(self, declared: d.Action | d.Event) -> Message:
+        def inline(words: Wording) -> Text | None:
+            return _form(words.texts.get(declared.name), "text")
+
+        return self._sentence(".".join((*declared.path, "text")), inline, declared, "text")
+
+    def because(self, rule: d.Rule) -> Message:
+        inline = self._keyed(lambda words: words.because, "because", rule, "text")
+        return self._sentence(".".join((*rule.path, "because")), inline, rule, "because")
+
+    def note(self, declared: d.Declaration, which: str) -> Message:
+        inline = self._keyed(lambda words: words.notes, "notes", declared, which)
+        return self._sentence(".".join((*declared.path, which)), inline, declared, which)
+
+    def heading(self, cite: str) -> Message:
+        declared = (self.model.heading, *self.model.declarations, *self.model.variants.values())
+        span = next((each.written["cite"].span for each in declared if each.cite == cite), None)
+        found = self._translation("headings", cite, lambda x: _form(x.headings.get(cite), "text"))
+        self.asked[f"headings.{cite}"] = Message("headings", cite, self._of(span), span, found)
+        return self.asked[f"headings.{cite}"]
+
+    def name(self, name: str, form: str = "word") -> Message:
+        """A form that the source language lacks has the plain word as its source."""
+        context = f"names.{name}" if form == "word" else f"names.{name}.{form}"
+        if context not in self.asked:
+            source, language, span, is_exact = self._source_name(name, form)
+            if form == "plural" and not is_exact and locales.alike(language, "en"):
+                source, is_exact = english_plural(source if span else source.lower()), True
+            found = self._translation(
+                context,
+                source,
+                lambda words: _form(words.names.get(name), form),
+                lambda words: _form(words.names.get(name), "word"),
+            )
+            language = language if is_exact else ""
+            self.asked[context] = Message(context, source, language, span, found)
+        return self.asked[context]
+
+    def is_named(self, name: str) -> bool:
+        """Whether someone has given it a word, which an item made of parts can do without."""
+        source, _, span, _ = self._source_name(name, "word")
+        inline = self._translation(
+            f"names.{name}", source, lambda x: _form(x.names.get(name), "word")
+        )
+        return bool(span or inline)
+
+    def each(self, component: str, parts: Sequence[str]) -> Message:
+        """How an item of a component is put together from its parts."""
+        context = f"names.{component}.each"
+        if context not in self.asked:
+            source, language, span, is_exact = self._source_name(component, "each")
+            source = source if is_exact else " ".join(f"{{{part}}}" for part in parts)
+            found = self._translation(
+                context, source, lambda x: _form(x.names.get(component), "each")
+            )
+            self.asked[context] = Message(context, source, language, span, found)
+        return self.asked[context]
+
+    def phrase(self, key: str) -> Message:
+        context, source = f"phrases.{key}", phrases()[key]["en"]
+        found = self._translation(context, source, lambda x: _form(x.phrases.get(key), "text"))
+        return Message(context, source, "en", None, found)
+
+    def own_phrases(self) -> Iterator[tuple[str, Text]]:
+        if self.catalogues or any(words and words.phrases for words, _ in self._layers):
+            found = ((key, self.phrase(key).translation) for key in phrases())
+            yield from ((key, text) for key, text in found if text)
+
+    def _keyed(
+        self,
+        section: Callable[[Wording], Mapping[str, Entry]],
+        name: str,
+        declared: d.Declaration,
+        form: str,
+    ) -> Inline:
+        keys = self.model.wording_keys(name, declared)
+        return lambda words: next(
+            filter(None, (_form(section(words).get(k), form) for k in keys)), None
+        )
+
+    def _sentence(self, context: str, inline: Inline, declared: d.Declaration, key: str) -> Message:
+        """The file's own language may reword it too, and then that is the source."""
+        if (declared, key) not in self.asked:
+            own = self.model.words.get(self.model.languages[0])
+            written = self.model.title if key == "name" else getattr(declared, key)
+            span = declared.written[key].span if key in declared.written else None
+            source, language = getattr(written, "value", written) or "", self._of(span)
+            if reworded := own and inline(own):
+                source, language, span = reworded.value, self.model.languages[0], reworded.span
+            found = self._translation(context, source.strip(), inline)
+            self.asked[declared, key] = Message(context, source.strip(), language, span, found)
+        return self.asked[declared, key]
+
+    def _source_name(self, name: str, form: str) -> tuple[str, str, Span | None, bool]:
+        """It may come from a file that this one extends. The last says if it is the form wanted."""
+        for code in self.model.languages:
+            entry = self.model.words[code].names.get(name) if code in self.model.words else None
+            if text := _form(entry, form) or (form != "each" and _form(entry, "word")):
+                return text.value.strip(), code, text.span, text is _form(entry, form)
+        return name.replace("_", " "), self.model.languages[-1], None, form == "word"
+
+    def _of(self, span: Span | None) -> str:
+        """The language of the file that it lies in."""
+        rules = self.model.rules
+        return rules.languages[rules.sources.index(span.source) if span else 0]
+
+    def _translation(
+        self, context: str, source: str, inline: Inline, renamed: Inline | None = None
+    ) -> Text | None:
+        """`renamed` finds a new word, to which the forms in an older catalogue do not belong."""
+        for words, catalogues in self._layers:
+            own = words and inline(words)
+            newest = own or (words and renamed and renamed(words))
+            reach = self.model.rules.sources.index(newest.span.source) + 1 if newest else None
+            for catalogue in self._nearest(catalogues, reach):
+                for prefix in (*(f"variants.{name}." for name in self.variants), ""):
+                    if found := catalogue.translations.get((prefix + context, source)):
+                        return found
+            if own:
+                return own
+        return None
+
+    def _nearest(self, catalogues: list[Catalogue], reach: int | None) -> Iterator[Catalogue]:
+        for file in self.model.rules.sources[:reach] if catalogues else ():
+            yield from (each for each in catalogues if each.translates(file.name))
