@@ -9,10 +9,6 @@ from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_orde
 from interpreter.testing import checking
 
 
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 @click.command("check")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @shared_options
@@ -21,8 +17,9 @@ def command(shared: Shared, files: tuple[str, ...]) -> int:
     found: list[Diagnostic] = []
     status = 0
     for file in files:
+        rules = None
         try:
-            mistakes = checking.mistakes(shared.read(file), shared.options)
+            mistakes = checking.mistakes(rules := shared.read(file), shared.options)
         except OptionError as problem:
             say(f"error: {problem}", err=True)
             status = 2
@@ -35,9 +32,12 @@ def command(shared: Shared, files: tuple[str, ...]) -> int:
         if not shared.json:
             for mistake in mistakes:
                 say(f"{mistake}\n")
-            counts = {"error": errors, "warning": len(mistakes) - errors}
-            summary = ", ".join(counted(n, what) for what, n in counts.items() if n)
-            say(f"{file}: {summary or 'fine'}")
+            words, counts = (
+                shared.phrases(rules),
+                {"errors": errors, "warnings": len(mistakes) - errors},
+            )
+            summary = ", ".join(words.phrase(f"command_{k}", n=n) for k, n in counts.items() if n)
+            say(f"{file}: {summary or words.phrase('command_fine')}")
     if shared.json and status < 2:  # a script must not take a file that was never read as fine
         say_json({"diagnostics": [each.to_json() for each in in_order(found)]})
     return status

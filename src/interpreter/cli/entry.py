@@ -24,6 +24,7 @@ COMMANDS = (
     "check",
     "test",
     "explain",
+    "translate",
     "setups",
     "simulate",
     "diff",

@@ -6,20 +6,23 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import wraps
 from typing import Any
 
 import click
 
-from interpreter.diagnostics import OptionError, has_errors, printable, suggest
+from interpreter.diagnostics import OptionError, RulesError, has_errors, printable, suggest
 from interpreter.game import Game, Options
 from interpreter.limits import Limits
 from interpreter.model import model_of
 from interpreter.play.lineup import split_bots
 from interpreter.read import RuleFile, read_rules
 from interpreter.read.files import noting_reads
-from interpreter.wording import typed
+from interpreter.wording import ENGLISH, Phrases, typed
+from interpreter.wording.lexicon import Lexicon
+from interpreter.wording.words import own_phrases
 
 LARGEST_SEED = 2**64 - 1
 
@@ -38,6 +41,16 @@ class Shared:
 
     def read(self, file: str) -> RuleFile:
         return read_rules(file, self.options.limits)
+
+    def phrases(self, rules: RuleFile | None = None) -> Phrases:
+        """For what is said about a file, which may not load. It is English without `--lang`."""
+        if not (code := self.options.language):
+            return ENGLISH
+        with suppress(RulesError):
+            if rules:
+                lexicon = Lexicon(model_of(rules, limits=self.options.limits), code)
+                return Phrases(code, own_phrases(lexicon))
+        return Phrases(code)
 
     def load(self, file: str) -> Game:
         """Without `--players`, a list of bots says how many there are."""
@@ -73,11 +86,12 @@ def _limits(texts: tuple[str, ...]) -> Limits:
     return Limits(**raised)
 
 
+language_option = click.option("--lang", metavar="CODE", help="The language to speak.")
 _OPTIONS = (
     click.option("--players", type=int, metavar="N", help="How many play."),
     click.option("--variant", multiple=True, metavar="NAME", help="A variant; may be repeated."),
     click.option("--set", "sets", multiple=True, metavar="NAME=VALUE", help="Set a parameter."),
-    click.option("--lang", metavar="CODE", help="The language of the wording."),
+    language_option,
     click.option(
         "--seed", type=click.IntRange(0, LARGEST_SEED), metavar="N", help="Fix all chance."
     ),

@@ -10,12 +10,12 @@ from typing import Any
 
 import click
 
-from interpreter.cli.check import counted
 from interpreter.cli.options import Shared, say, say_json, shared_options
 from interpreter.diagnostics import OptionError, RulesError
 from interpreter.play import output, record_files
 from interpreter.testing import suite
 from interpreter.testing.findings import Finding
+from interpreter.wording import Phrases
 
 
 @click.command("test")
@@ -39,8 +39,10 @@ def command(shared: Shared, files: tuple[str, ...], games: int | None, folder: P
     results: list[dict[str, Any]] = []
     status = 0
     for file in files:
+        rules = None
         try:
-            report = suite.run(shared.read(file), shared.options, games, shared.seed, shared.bots)
+            rules = shared.read(file)
+            report = suite.run(rules, shared.options, games, shared.seed, shared.bots)
         except OptionError as problem:
             say(f"error: {problem}", err=True)
             status = 2
@@ -59,7 +61,7 @@ def command(shared: Shared, files: tuple[str, ...], games: int | None, folder: P
                 say(f"{finding}\n")
         results.append({"file": file, **vars(report), "findings": findings})
         if not shared.json:
-            say(f"{file}: {_summary(report)}")
+            say(f"{file}: {_summary(report, shared.phrases(rules))}")
     if shared.json and status < 2:  # a script must not take a file that was never read as fine
         totals = {key: sum(each[key] for each in results) for key in ("passed", "failed")}
         say_json({**totals, "files": results})
@@ -76,10 +78,8 @@ def _save(finding: Finding, folder: Path, file: str) -> str:
     return str(path)
 
 
-def _summary(report: suite.Report) -> str:
+def _summary(report: suite.Report, words: Phrases) -> str:
     if report.failed and not report.scenarios and not report.games:
-        return "not tested, since it has mistakes"
+        return words.phrase("command_not_tested")
     warnings = sum(each.diagnostic.severity == "warning" for each in report.findings)
-    verdict = f"{report.failed} failed, {report.passed} passed" if report.failed else "passed"
-    verdict += f", with {counted(warnings, 'warning')}" if warnings else ""
-    return f"{verdict} ({counted(report.scenarios, 'scenario')}, {counted(report.games, 'game')})"
+    return words.phrase("command_tested", **vars(report), warnings=warnings)

@@ -14,12 +14,16 @@ from typing import Literal
 from interpreter.diagnostics import OptionError
 from interpreter.read.files import SUFFIXES, was_read
 
-Kind = Literal["record", "page", "rules"]
+Kind = Literal["record", "page", "catalogue", "rules"]
 Place = str | os.PathLike[str]
 
 LOOKED_AT = 2**25  # bytes of an existing file, to tell what it is
-MARKS = {"record": rb'"record"\s*:\s*[0-9]', "page": rb"(?i)\A\W*<(!doctype html|html)"}
-ENDINGS = {"record": ".json", "page": ".html"}
+MARKS = {
+    "record": rb'"record"\s*:\s*[0-9]',
+    "page": rb"(?i)\A\W*<(!doctype html|html)",
+    "catalogue": rb"msgid|\A\W*#",
+}
+ENDINGS = {"record": ".json", "page": ".html", "catalogue": ".po"}
 
 
 def check(path: Place, kind: Kind) -> None:

@@ -13,6 +13,8 @@ from interpreter.model.sections import Scenario
 from interpreter.read import RuleFile
 from interpreter.testing import spelling, survey
 from interpreter.testing.scenarios import Setting, by_setting, is_inherited, with_code
+from interpreter.wording import catalogue_mistakes
+from interpreter.wording.locales import alike
 
 
 def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
@@ -38,6 +40,26 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
     known = {mistake.span[:3] for mistake in found}
     for group in by_setting(waiting).values():
         found += [each for each in _own_load(rules, options, group) if each.span[:3] not in known]
+    return in_order([*found, *translation_mistakes(rules, options)])
+
+
+def translation_mistakes(rules: RuleFile, options: Options, language: str = "") -> list[Diagnostic]:
+    """Those in the user's catalogues: in all, or in one language's."""
+    found: list[Diagnostic] = []
+    own = [each for each in rules.catalogues if not each.is_shipped]
+    if not (own := [each for each in own if not language or alike(each.language, language)]):
+        return found
+    game = None
+    with suppress(RulesError):
+        game = Game(rules, replace(options, language=None))
+    for each in own:
+        try:
+            if each.translations and game:
+                found += catalogue_mistakes(game.model, game.program, each)
+        except OptionError:
+            raise
+        except RulesError as problem:
+            found += problem.diagnostics
     return in_order(found)
 
 

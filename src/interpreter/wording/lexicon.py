@@ -154,9 +154,19 @@ class Lexicon:
         return self.asked[context]
 
     def phrase(self, key: str) -> Message:
-        context, source = f"phrases.{key}", phrases()[key]["en"]
-        found = self._translation(context, source, lambda x: _form(x.phrases.get(key), "text"))
-        return Message(context, source, "en", None, found)
+        """A game that words a phrase for itself has that translated, and not the program's."""
+
+        def inline(words: Wording) -> Text | None:
+            return _form(words.phrases.get(key), "text")
+
+        context, code = f"phrases.{key}", self.model.languages[0]
+        if own := code in self.model.words and inline(self.model.words[code]):
+            source = own.value.strip()
+            return Message(
+                context, source, code, own.span, self._translation(context, source, inline)
+            )
+        source = phrases()[key]["en"]
+        return Message(context, source, "en", None, self._translation(context, source, inline))
 
     def own_phrases(self) -> Iterator[tuple[str, Text]]:
         if self.catalogues or any(words and words.phrases for words, _ in self._layers):

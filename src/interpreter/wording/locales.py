@@ -56,6 +56,13 @@ def language_name(code: str) -> str:
     return ((found := known_locale(code)) and found.display_name) or code
 
 
+def spoken_in(country: str) -> str:
+    """The main language there, since people take `cz` or `jp` for a language's code."""
+    from babel.languages import get_official_languages
+
+    return next(iter(get_official_languages(country.upper(), de_facto=True)), "").replace("_", "-")
+
+
 def category(code: str, number: float, ordinal: bool = False) -> str:
     rules = locale(code)
     return str((rules.ordinal_form if ordinal else rules.plural_form)(abs(number)))

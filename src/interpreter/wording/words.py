@@ -45,6 +45,11 @@ def follow(kind: t.Scalar, path: str) -> tuple[list[tuple[int, ...]], t.Scalar, 
     return tables, kind, ".".join(parts)
 
 
+def own_phrases(lexicon: Lexicon) -> dict[str, str]:
+    own = {key: text.value.strip() for key, text in lexicon.own_phrases()}
+    return {k: v for k, v in own.items() if is_usable(v, phrases()[k]["en"], phrase_values(k))}
+
+
 class Words(Phrases):
     """One game's names, values and sentences, besides the phrases, which it may replace."""
 
@@ -57,11 +62,7 @@ class Words(Phrases):
     ) -> None:
         self.languages = lexicon.languages(model)
         self.lexicon = Lexicon(model, lexicon.choose(model, language), variants)
-        own = {key: text.value.strip() for key, text in self.lexicon.own_phrases()}
-        usable = {
-            k: v for k, v in own.items() if is_usable(v, phrases()[k]["en"], phrase_values(k))
-        }
-        super().__init__(self.lexicon.language, usable)
+        super().__init__(self.lexicon.language, own_phrases(self.lexicon))
         self.title, self.about = self.lexicon.title().text, self.lexicon.about().text
         self._model, self._program = model, program
         self._seat_names: Mapping[int, str] = {}
