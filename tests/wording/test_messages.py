@@ -1,13 +1,15 @@
 """Messages, lists and numbers, which need no game."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 
-from interpreter.wording import ENGLISH, Phrases, messages
-from interpreter.wording.messages import phrases
+from interpreter.diagnostics import Source, Span
+from interpreter.read.nodes import Text
+from interpreter.wording import ENGLISH, Phrases, messages, placeholders
+from interpreter.wording.messages import LANGUAGES, phrases
+from interpreter.wording.words import phrase_values
 
 GAMES = "{n, plural, =0 {no game} one {# game} other {# games}}"
 NESTED = "{n, plural, one {# has} other {{who, select, us {We #} other {# {who}}} have}}"
@@ -84,21 +86,66 @@ def test_no_key_is_in_two_files():
     assert sum(len(json.loads(file.read_bytes())) for file in files) == len(phrases())
 
 
-def test_each_translation_has_the_placeholders_of_the_english():
-    def placeholders(message):
-        if re.search(r", (plural|select),", message):  # a branch's brace opens no placeholder
-            message = re.sub(r"([,}]) =?\w+ \{", r"\1 ", message)
-        return set(re.findall(r"\{(\w+)[,.}]", message))
-
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_phrase_is_there_and_sound(language):
+    found = []
     for key, said in phrases().items():
-        for message in said.values():
-            if key.startswith("sheet_") and key.endswith("_named"):  # the singular or the plural
-                assert placeholders(message) in ({"a"}, {"b"}), key
-            else:
-                assert placeholders(message) == placeholders(said["en"]), key
+        text = Text(said.get(language, said["en"]), Span(Source(key, ""), 1, 1))
+        found += placeholders.mistakes(text, language, key, phrase_values(key), [said["en"]])
+    assert [str(each) for each in found] == []
 
 
-@pytest.mark.parametrize("name", ["engine", "sheet", "table", "terminal"])
-def test_play_and_the_sheet_are_whole_in_german(name):
-    file = Path(messages.__file__).with_name("phrases") / f"{name}.json"
-    assert [key for key, said in json.loads(file.read_bytes()).items() if "de" not in said] == []
+STONES = "{n, plural, one {# kamień} few {# kamienie} many {# kamieni}}"
+BOOKS = "{n, plural, zero {0} one {1} two {2} few {few} many {many} other {other}}"
+PLACE = "{n, selectordinal, one {#st} two {#nd} few {#rd} other {#th}}"
+GUESTS = "{n, plural, offset:1 =1 {Ada} one {Ada and # other} other {Ada and # others}}"
+
+
+@pytest.mark.parametrize(
+    ("language", "message", "said"),
+    [
+        ("pl", STONES, {1: "1 kamień", 2: "2 kamienie", 5: "5 kamieni", 12: "12 kamieni"}),
+        ("pl-PL", STONES, {22: "22 kamienie", 0: "0 kamieni"}),
+        ("ar", BOOKS, {0: "0", 1: "1", 2: "2", 3: "few", 11: "many", 100: "other", 103: "few"}),
+        ("fr", BOOKS, {0: "1", 1: "1", 2: "other"}),
+        ("ja", BOOKS, {1: "other"}),
+        ("tlh", BOOKS, {1: "1", 2: "other"}),
+        ("en", PLACE, {1: "1st", 2: "2nd", 3: "3rd", 11: "11th", 23: "23rd"}),
+        ("en", GUESTS, {1: "Ada", 2: "Ada and 1 other", 3: "Ada and 2 others"}),
+        ("fr", "l'{n} d'{n}", {1: "l'1 d'1"}),
+    ],
+)
+def test_plurals_follow_the_language(language, message, said):
+    assert {n: Phrases(language).fill(message, {"n": n}) for n in said} == said
+
+
+def test_an_untranslated_phrase_keeps_the_plurals_of_english():
+    assert "after 21 moves," in Phrases("ru").phrase("truncated", moves=21)  # 21 is `one` there
+
+
+@pytest.mark.parametrize(
+    ("language", "number", "listing"),
+    [
+        ("en", "1,234,567.50", "a, b and c"),
+        ("de", "1.234.567,50", "a, b und c"),
+        ("fr", "1\u202f234\u202f567,50", "a, b et c"),
+        ("en-IN", "12,34,567.50", "a, b and c"),
+        ("ja", "1,234,567.50", "a、b、c"),
+    ],
+)
+def test_numbers_and_lists_follow_the_language(language, number, listing):
+    assert Phrases(language).number(1234567.5, 2) == number
+    assert Phrases(language).listing(["a", "b", "c"]) == listing
+
+
+def test_a_long_number_keeps_every_digit():
+    assert ENGLISH.number(10**80 + 7) == f"{10**80 + 7:,}"
+
+
+def test_direction():
+    assert [Phrases(code).direction for code in ("ar", "he-IL", "ja", "tlh")] == [
+        "rtl",
+        "rtl",
+        "ltr",
+        "ltr",
+    ]

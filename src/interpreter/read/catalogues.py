@@ -94,7 +94,8 @@ class Catalogue:
             if each.lineno and isinstance(each.id, str) and isinstance(each.string, str):
                 own = marks[each.lineno]
                 if each.string.strip() and not each.fuzzy:
-                    text = Text(_nfc(each.string), Span(self.source, *own[0][1:]), tuple(own))
+                    start = [mark[1:] for mark in own if mark[0] == 0][-1]
+                    text = Text(_nfc(each.string), Span(self.source, *start), tuple(own))
                     found[_nfc(each.context or ""), _nfc(each.id)] = text
         return found
 

@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from interpreter.diagnostics import OptionError, Span, suggest
+from interpreter.diagnostics import OptionError, Span
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.model.sections import Entry, Wording
@@ -56,8 +56,8 @@ def choose(model: Model, wanted: str | None) -> str:
     known = list(dict.fromkeys([*languages(model), *LANGUAGES]))
     if chosen := locales.nearest(wanted or known[0], known):
         return chosen
-    hint = f"{suggest(wanted or '', known)}, or start one with `rulesrun translate`"
-    raise OptionError(f"this game has no wording in `{wanted}`; {hint.replace('?,', '')}")
+    hint = f"it has {', '.join(f'`{code}`' for code in known)}, and `rulesrun translate` starts another"
+    raise OptionError(f"this game has no wording in `{wanted}`; {hint}")
 
 
 def english_plural(word: str) -> str:
