@@ -186,7 +186,7 @@ def test_work_outlives_a_renaming_and_a_removal(polish, update):
     assert '#~ msgstr "żaba"' in PO.read_text("utf-8")
     edit(RULES, "[owl]", "[owl, frog]")
     update()
-    assert entries()["names.frog"].string == "żaba"
+    assert (entries()["names.frog"].string, entries()["names.frog"].fuzzy) == ("żaba", False)
 
 
 def test_inline_words_start_a_catalogue_which_then_comes_first(update):
@@ -338,6 +338,6 @@ def test_gettext_reads_and_merges_it(polish, update):
     edit(RULES, "Leave one.", "Please leave one.")
     update()
     subprocess.run(["msgmerge", "-q", "--previous", "-o", PO, "old.po", PO], check=True)
-    assert told("feed owl 3") == "Gracz 1 daje sowie 3 kamienie."
     assert update()["stale"] >= 2
+    assert told("feed owl 3") == "Gracz 1 daje sowie 3 kamienie."
     assert entries()["actions.feed.require.enough.because"].string == "Za mało."

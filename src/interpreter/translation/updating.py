@@ -1,8 +1,8 @@
 """Merges what there is to translate with a catalogue's work so far, and loses none of it.
 
 A message whose source text has changed keeps its translation, marked fuzzy, beside the text that
-it was made for. One that is no longer wanted becomes obsolete, and comes back fuzzy if it is
-wanted again, or if its text turns up under a new name.
+it was made for. One that is no longer wanted becomes obsolete. It comes back if it is wanted
+again, and as fuzzy if its text turns up under a new name.
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ from interpreter.translation.messages import Wanted, wanted
 from interpreter.wording import locales
 
 UNWRAPPED = 1_000_000  # Babel wraps a previous text in a way that gettext cannot read
+WAS_FUZZY = "This was fuzzy."  # Babel writes an obsolete entry without its flags
 HEADER = """\
 # {title}, in the language `{code}`. Fill in each msgstr, then run `rulesrun translate` again.
 # Keep the words in braces as they are: they stand for values.
@@ -102,7 +103,8 @@ class _Work:
         for each in live:
             catalog.delete(each.id if isinstance(each.id, str) else each.id[0], each.context)
         for each in catalog.obsolete.values():
-            each.flags.add("fuzzy")  # an obsolete entry does not say whether it was
+            if WAS_FUZZY in each.user_comments:
+                each.flags.add("fuzzy")
         self._entries = {_key(each): each for each in (*catalog.obsolete.values(), *live)}
         # Those with work in them that no message has an exact claim to, the newest last.
         spare = [x for x in (*catalog.obsolete.values(), *live) if _key(x) not in keys]
@@ -149,7 +151,7 @@ class _Work:
 
     def left(self) -> dict[str | tuple[str, str], Entry]:
         for each in self._entries.values():
-            each.user_comments = _comments(each)
+            each.user_comments = _comments(each) + ([WAS_FUZZY] if each.fuzzy else [])
         return {
             key: x for key, x in self._entries.items() if any(x.string or "") or x.user_comments
         }
@@ -162,7 +164,7 @@ def _key(entry: Entry) -> Key:
 
 def _comments(entry: Entry) -> list[str]:
     """Babel reads the lines of a previous text, which start with `#|`, as comments."""
-    return [line for line in entry.user_comments if not line.startswith("|")]
+    return [line for line in entry.user_comments if line[:1] != "|" and line != WAS_FUZZY]
 
 
 def _previous(entry: Entry) -> str:

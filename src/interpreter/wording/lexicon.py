@@ -56,7 +56,7 @@ def choose(model: Model, wanted: str | None) -> str:
     known = list(dict.fromkeys([*languages(model), *LANGUAGES]))
     if chosen := locales.nearest(wanted or known[0], known):
         return chosen
-    hint = f"it has {', '.join(f'`{code}`' for code in known)}, and `rulesrun translate` starts another"
+    hint = f"it has {', '.join(known)}, and `rulesrun translate` starts another"
     raise OptionError(f"this game has no wording in `{wanted}`; {hint}")
 
 
