@@ -23,8 +23,9 @@ from interpreter.terminal import screen, typed
 from interpreter.terminal.display import roles
 from interpreter.terminal.drawing import draw_view
 from interpreter.terminal.live import LiveGame
-from interpreter.terminal.looks import Looks, text, wrapped
+from interpreter.terminal.looks import Looks, text
 from interpreter.terminal.story import Story, written
+from interpreter.terminal.wrapping import wrapped
 
 watch_option = click.option("--watch", is_flag=True, help="Take no seat, and print the story.")
 record_option = click.option(
@@ -62,7 +63,8 @@ def play(
     """Plays on from the `earlier` moves, and reports. A fault is raised after it is recorded."""
     lineup = Lineup(game, seating.seats)
     if watch and HUMAN in lineup.outside:
-        raise OptionError("--watch leaves every seat to a bot, but --bots names a `human`")
+        typed_as = {"watch": "--watch", "bots": "--bots", "human": HUMAN}
+        raise OptionError(game.words.phrase("watch_with_human", **typed_as))
     if out is not None:
         output.check(out, "record")
     looks = Looks(lineup.game, screen.has_unicode())
@@ -88,7 +90,7 @@ def play(
             if match and not match.humans and not as_json and (faulted or match.state.over):
                 tell(story, match.names)
             if faulted:
-                say(game.words.phrase("seed", seed=seating.seed), err=True)
+                say(game.words.phrase("seed", seed=str(seating.seed)), err=True)
         report(match.state, seating.seed, as_json)
     return 0
 
@@ -152,25 +154,30 @@ def _saving(record: Callable[[], records.Record], out: str | None, game: Game) -
 def tell(story: Story, names: Sequence[str]) -> None:
     width, looks = screen.width(), story.looks
     title = wrapped(text(looks.game.name, "bold"), width)
-    screen.show([*title, Text(), *story.lines(width, list(names)), Text()])
+    roles = [name and looks.words.bot(name) for name in names]
+    screen.show([*title, Text(), *story.lines(width, roles), Text()])
 
 
 def report(state: State, seed: int | None, as_json: bool) -> None:
     words = state.words
-    outcome = state.outcome() or words.phrase("unfinished", moves=f"{state.length:,}")
+    outcome = state.outcome() or words.phrase("unfinished", moves=state.length)
     if as_json:
         ending = {"status": records.result_of(state).status, "outcome": outcome}
         result = {"winners": state.winners, "scores": state.scores, "seed": seed}
         say_json({**result, **ending, "moves": state.length})
         return
-    lines = [text(outcome, "bold")]
+    width = screen.width()
+    lines = wrapped(text(outcome, "bold"), width)
     if (
         state.over
         and not state.truncated
         and state.scores != [int(seat in state.winners) for seat in range(len(state.scores))]
     ):
-        scores = (f"{words.player(seat)}: {score}" for seat, score in enumerate(state.scores))
-        lines.insert(0, text(", ".join(scores)))
+        scores = (
+            words.phrase("score_of", player=words.player(seat), score=score)
+            for seat, score in enumerate(state.scores)
+        )
+        lines[:0] = wrapped(text(", ".join(scores)), width)
     if seed is not None:
-        lines.append(text(words.phrase("seed", seed=seed), "dim"))
+        lines.append(text(words.phrase("seed", seed=str(seed)), "dim"))
     screen.show(lines)

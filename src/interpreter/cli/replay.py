@@ -6,7 +6,7 @@ import secrets
 
 import click
 
-from interpreter.cli.options import Shared, shared_options
+from interpreter.cli.options import Shared, say, shared_options
 from interpreter.cli.play import play, record_option, report, tell, watch_option
 from interpreter.diagnostics import Fault, OptionError
 from interpreter.play import record_files, records
@@ -14,6 +14,7 @@ from interpreter.play.lineup import HUMAN
 from interpreter.terminal import screen
 from interpreter.terminal.looks import Looks
 from interpreter.terminal.story import Story
+from interpreter.wording import Phrases, locales
 
 
 @click.command("replay")
@@ -27,9 +28,20 @@ def command(shared: Shared, file: str, watch: bool, out: str | None) -> int:
     An unfinished game goes on if you are at a terminal and it had a human seat, or if --bots says
     who plays on. The record holds its own rules, so the rule file is not needed.
     """
+    words = Phrases(shared.options.language or "en")
+    if shared.options.players or shared.options.variants or shared.options.parameters:
+        fixed = words.listing(["--players", "--variant", "--set"])
+        raise OptionError(words.phrase("record_fixes_options", options=fixed))
+    try:
+        return _replay(shared, file, watch, out)
+    except records.RecordError:
+        if not locales.alike(words.language, "en"):  # the diagnostic that follows is in English
+            say(words.phrase("record_unreadable"), err=True)
+        raise
+
+
+def _replay(shared: Shared, file: str, watch: bool, out: str | None) -> int:
     options = shared.options
-    if options.players or options.variants or options.parameters:
-        raise OptionError("a record fixes its own --players, --variant and --set")
     record = record_files.load(file, options.limits)
     game = record.game(options.limits, options.language)
     seats = records.seats(record, game)

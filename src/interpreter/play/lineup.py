@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any, Protocol, runtime_checkable
 
-from interpreter.diagnostics import OptionError, suggest
+from interpreter.diagnostics import OptionError
 from interpreter.engine import Move, State
 from interpreter.game import BotChoice, Game
 
@@ -44,10 +45,10 @@ def split_bots(text: str) -> list[str]:
     return names
 
 
-def _choice(text: str) -> BotChoice:
+def _choice(game: Game, text: str) -> BotChoice:
     name, *settings = (part.strip() for part in unicodedata.normalize("NFC", text).split(":"))
     if not all("=" in setting for setting in settings):
-        raise OptionError(f"`{text}` is no bot; write NAME, or NAME:PARAMETER=VALUE")
+        raise OptionError(game.words.phrase("bot_misspelt", typed=text))
     return name, {k.strip(): v.strip() for k, _, v in (s.partition("=") for s in settings)}
 
 
@@ -61,15 +62,13 @@ class Lineup:
     def __init__(self, game: Game, bots: Sequence[str | Agent] | str | None = None) -> None:
         given = list(split_bots(bots) if isinstance(bots, str) else bots or [game.default_bot])
         if len(given) not in (1, game.players):
-            raise OptionError(
-                f"{len(given)} bots are named for {game.players} players; name one, or one for"
-                " each seat, or change the number with --players"
-            )
+            counts = {"bots": len(given), "players": game.players}
+            raise OptionError(game.words.phrase("bots_miscounted", **counts, option="--players"))
         given *= game.players // len(given)
         self.names = [_name(each) for each in given]
         self.outside = [_outsider(game, each) for each in given]
         seated = (
-            _choice(name) if outsider is None else ("random", {})
+            _choice(game, name) if outsider is None else ("random", {})
             for name, outsider in zip(self.names, self.outside, strict=True)
         )
         self.game = game.changed(bots=tuple(seated))
@@ -84,7 +83,7 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
         if not isinstance(given, Agent):
             raise OptionError(f"{given!r} is no bot: it needs `choose(view, events, moves)`")
         return given
-    name, settings = _choice(given)
+    name, settings = _choice(game, given)
     if name in game.model.bots:
         return None
     if name == "mcts":
@@ -93,5 +92,8 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
         return Mcts(game, settings)
     if name not in (HUMAN, "random"):
         known = ["random", *game.model.bots, "mcts", HUMAN]
-        raise OptionError(f"no bot is called `{name}`; {suggest(name, known)}")
+        if near := get_close_matches(name[:80], known, n=1):
+            raise OptionError(game.words.phrase("bot_unknown_near", typed=name, near=near[0]))
+        choices = ", ".join(f"`{each}`" for each in known)
+        raise OptionError(game.words.phrase("bot_unknown", typed=name, choices=choices))
     return HUMAN if name == HUMAN else None

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
-from interpreter.diagnostics import Fault, IllegalMove
+from interpreter.diagnostics import Fault, IllegalMove, printable
 from interpreter.engine import CHANCE, Heard, Move, State
 from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
+from interpreter.program import types as t
 from interpreter.program.machine import Ask, Draw, Mark
 from interpreter.program.secrets import first_secret
+from interpreter.wording import Words
 
 KEPT_MOVES = 100  # at least, in each seat's history
 TRAIL_MARKS = 8
@@ -37,6 +40,25 @@ def sentences(state: State, seat: int | None) -> list[Sentence]:
 
 def told_to(seat: int | None, news: Iterable[News]) -> list[Sentence]:
     return [each for move in news for each in move[seat]]
+
+
+def in_words(refusal: IllegalMove, move: str, ask: Ask | None, words: Words) -> IllegalMove:
+    """The engine quotes a move as programs spell it. People know only the language's words."""
+    name, *tokens = move.split() or [""]
+    offered = {choice.action.name: choice.action for choice in ask.choices} if ask else {}
+    if ask and name.casefold() not in map(str.casefold, offered):
+        actions = ", ".join(map(words.name, offered))
+        action = printable(words.name(name[:80]))
+        return IllegalMove(words.phrase("not_on_offer", action=action, actions=actions))
+    fields = offered[name].fields[1:] if name in offered else ()
+    for field, token in zip(fields, tokens, strict=False):
+        unfit = partial(words.phrase, "not_a_choice", argument=words.name(field.name))
+        is_meant = str(refusal).split() == unfit(value=token).split()
+        if is_meant and not isinstance(t.plain(field.type), t.Number):
+            for value in t.values(field.type):
+                if field.type.show(value) == token:
+                    return IllegalMove(printable(unfit(value=words.value(field.type, value))))
+    return refusal
 
 
 class Act(NamedTuple):
@@ -198,8 +220,12 @@ class Timeline(Match):
 
     def legal(self, seat: int, text: str) -> Move:
         """Raises `IllegalMove`, with the reason."""
-        if state := self.asked(seat):
-            return state.legal(text)
-        if (ask := self.question(seat)) is None:
-            raise IllegalMove(self.words.phrase("table_not_your_turn"))
-        return self.state.legal_for(seat, ask, text)
+        state, ask = self.asked(seat), self.question(seat)
+        try:
+            if state:
+                return state.legal(text)
+            if ask:
+                return self.state.legal_for(seat, ask, text)
+        except IllegalMove as refusal:
+            raise in_words(refusal, text, ask, self.words) from None
+        raise IllegalMove(self.words.phrase("table_not_your_turn"))

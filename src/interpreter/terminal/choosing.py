@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
-import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.text import Text
 
 from interpreter.diagnostics import IllegalMove
 from interpreter.engine import Move, State
+from interpreter.play.spelling import caseless, meant, unmarked
+from interpreter.play.timeline import in_words
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.terminal.keyboard import ARROWS
-from interpreter.terminal.looks import Looks, flowed, joined, text, wrapped
+from interpreter.terminal.looks import Looks, joined, text
 from interpreter.terminal.places import Focus
+from interpreter.terminal.wrapping import flowed, tail, wrapped
 
 LISTED = 24
+LONGEST_ANSWER = 12  # words
 STEADY_TAGS = 12  # up to this many items keep their own numbers, whichever of them are on offer
 FILLER = "\u2063"  # stands for the arguments that are not yet chosen; it is nobody's name
 
@@ -29,14 +33,8 @@ class Option(NamedTuple):
     legal: bool
 
 
-def _fold(words: str) -> str:
-    """Accents and case are forgiven, since not every keyboard has them."""
-    plain = unicodedata.normalize("NFKD", words.casefold())
-    return "".join(c for c in plain if not "\u0300" <= c <= "\u036f")
-
-
 def _parts(words: str) -> list[str]:
-    return re.findall(r"-?[0-9]+|[^\s0-9._-]+", _fold(words))
+    return re.findall(r"-?[0-9]+|[^\s0-9._-]+", unmarked(words))
 
 
 def _abbreviates(typed: list[str], name: str) -> bool:
@@ -101,21 +99,26 @@ class Chooser:
         return [Option(*each, tags.get(each[1], ""), each[1] in legal) for each in named]
 
     def _meant(self, answer: str) -> list[Option]:
-        options, typed = self.options(), _parts(answer)
-        for found in (
-            [each for each in options if answer in (each.token, each.tag)],
-            [each for each in options if typed and typed in map(_parts, (each.token, each.word))],
-            [
-                each
-                for each in options
-                if typed and _fold(each.word).startswith(_fold(answer)) and not answer[-1].isdigit()
-            ],
-            [each for each in options if _abbreviates(typed, each.word)],
-            [each for each in options if _abbreviates(typed, each.token)],
-        ):
-            if found:
-                return [each for each in found if each.legal] or found
-        return []
+        found = next(filter(None, self._readings(answer)), [])
+        return [each for each in found if each.legal] or found
+
+    def _readings(self, answer: str) -> Iterator[list[Option]]:
+        """The options that an answer may stand for, from the surest reading to the loosest."""
+        options, typed, plain = self.options(), _parts(answer), unmarked(answer)
+        if not typed:
+            yield [each for each in options if answer in (each.token, each.word)]
+            return
+        yield [each for each in options if plain == each.tag]
+        yield [each for each in options if answer == each.word]
+        yield [each for each in options if answer == each.token]
+        yield meant(answer, {each: each.word for each in options})
+        yield [each for each in options if typed in map(_parts, (each.token, each.word))]
+        if not plain[-1].isdigit():
+            if (marked := caseless(answer)) != plain:
+                yield [each for each in options if caseless(each.word).startswith(marked)]
+            yield [each for each in options if unmarked(each.word).startswith(plain)]
+        yield [each for each in options if _abbreviates(typed, each.word)]
+        yield [each for each in options if _abbreviates(typed, each.token)]
 
     def answer(self, line: str) -> Move | None:
         """Takes one answer, or several, or a whole move. Gives the move once it is complete.
@@ -123,48 +126,63 @@ class Chooser:
         Raises `IllegalMove` with the reason, and then stands where it stood.
         """
         before, words = self.chosen.copy(), line.split()
-        if not words:
-            legal = [each.token for each in self.options() if each.legal]
-            words = [self.cursor] if self.cursor else legal if len(legal) == 1 else []
-        elif len(words) > 1 and self._names_action(words[0]) and not self._meant(line):
+        if len(words) > 1 and self._names_action(words) and not self._meant(line):
             self.chosen = []
         try:
-            while words:
+            if not words and (offered := self._offered()):
+                self._choose(offered)
+            while words and not self._complete():
                 words = self._take(words)
-                if move := next(
-                    (m for m in self._moves() if m.text == " ".join(self.chosen)), None
-                ):
-                    self.chosen, self.cursor = before, None
-                    return self.state.legal(" ".join([move.text, *words]))
+            if move := self._complete():
+                self.chosen, self.cursor = before, None
+                if words:
+                    raise IllegalMove(self.looks.words.phrase("left_over", words=" ".join(words)))
+                return move
         except IllegalMove:
             self.chosen = before
             raise
         self.cursor = None
         return None
 
-    def _names_action(self, word: str) -> bool:
-        names = self.looks.game.program.events
-        return any(
-            _fold(word) in map(_fold, (n, self.looks.words.name(n)))
-            for n in names
-            if names[n].is_move
-        )
+    def _offered(self) -> Option | None:
+        """What Enter alone chooses."""
+        legal = [each for each in self.options() if each.legal]
+        return self._at_cursor() or (legal[0] if len(legal) == 1 else None)
+
+    def _at_cursor(self) -> Option | None:
+        return next((each for each in self.options() if each.token == self.cursor), None)
+
+    def _complete(self) -> Move | None:
+        return next((move for move in self._moves() if move.text == " ".join(self.chosen)), None)
+
+    def _names_action(self, words: list[str]) -> bool:
+        """Whether the line begins with an action's name, which may be of several words."""
+        line, events = unmarked(" ".join(words)) + " ", self.looks.game.program.events
+        actions = [name for name, event in events.items() if event.is_move]
+        names = [*actions, *map(self.looks.words.name, actions)]
+        return any(line.startswith(f"{unmarked(name)} ") for name in names)
 
     def _take(self, words: list[str]) -> list[str]:
         """Chooses by the longest run of words that names one option, and gives the rest."""
-        runs = ((n, self._meant(" ".join(words[:n]))) for n in range(min(len(words), 4), 0, -1))
-        length, meant = next((run for run in runs if run[1]), (1, []))
-        if len(meant) > 1:
-            some = ", ".join(each.word for each in meant[:6]) + (", ..." if meant[6:] else "")
-            raise IllegalMove(self.looks.words.phrase("which", choices=some))
-        if not meant or not meant[0].legal:
-            raise self.refusal(meant[0].token if meant else words[0])
-        self.chosen.append(meant[0].token)
+        wording, longest = self.looks.words, min(len(words), LONGEST_ANSWER)
+        runs = ((n, self._meant(" ".join(words[:n]))) for n in range(longest, 0, -1))
+        length, found = next((run for run in runs if run[1]), (1, []))
+        if len(found) > 1:
+            some = ", ".join(each.word for each in found[:6]) + (", ..." if found[6:] else "")
+            raise IllegalMove(wording.phrase("which", choices=some))
+        if not found:
+            raise self.refusal(words[0])
+        self._choose(found[0])
         return words[length:]
 
-    def refusal(self, token: str = FILLER) -> IllegalMove:
+    def _choose(self, option: Option) -> None:
+        if not option.legal:
+            raise self.refusal(option.token, option.word)
+        self.chosen.append(option.token)
+
+    def refusal(self, token: str = FILLER, word: str = "") -> IllegalMove:
         """The reason why no legal move goes on with that answer."""
-        tokens = [*self.chosen, token]
+        tokens, words = [*self.chosen, token], self.looks.words
         action = self.looks.game.program.events.get(tokens[0])
         try:
             self.state.legal(
@@ -172,9 +190,10 @@ class Chooser:
             )
         except IllegalMove as refusal:
             if FILLER not in str(refusal):
-                return refusal
-        choice = tokens[0] if token == FILLER else token
-        return IllegalMove(self.looks.words.phrase("leads_nowhere", choice=choice))
+                ask = self.state.decision if isinstance(self.state.decision, ir.Ask) else None
+                return in_words(refusal, " ".join(tokens), ask, words)
+        choice = words.name(tokens[0]) if token == FILLER else word or token
+        return IllegalMove(words.phrase("leads_nowhere", choice=choice))
 
     def back(self) -> bool:
         """Takes the last answer back, if there is one."""
@@ -237,9 +256,10 @@ class Chooser:
         return []
 
     def _current(self) -> Option | None:
-        answer = self.typed.strip() or self.cursor
-        meant = self._meant(answer) if answer else []
-        return meant[0] if len(meant) == 1 else None
+        if not self.typed.strip():
+            return self._at_cursor()
+        found = self._meant(self.typed.strip())
+        return found[0] if len(found) == 1 else None
 
     def focus(self) -> Focus:
         if self.field is None:
@@ -265,7 +285,7 @@ class Chooser:
         assert seat is not None
         so_far = [looks.words.name(name) for name in self.chosen[:1]]
         so_far += [looks.words.value(*each) for each in self._answers()]
-        asked = looks.words.name(field.name) if field else ""
+        asked = looks.words.noun(field.name) if field else ""
         question = looks.words.phrase(
             "ask_argument" if field else "ask_action",
             player=looks.words.player(seat),
@@ -275,7 +295,7 @@ class Chooser:
         return [
             *wrapped(looks.sentence(question, "bold"), width),
             *flowed(self._offers(), width, lead=Text("  ")),
-            Text.assemble(looks.sign("› ", "bold"), text(self.typed[4 - width :])),
+            Text.assemble(looks.sign("› ", "bold"), text(tail(self.typed, width - 4))),
         ]
 
     def _offers(self) -> list[Text]:

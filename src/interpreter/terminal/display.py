@@ -15,10 +15,11 @@ from interpreter.play.timeline import Sentence, Timeline
 from interpreter.program import types as t
 from interpreter.terminal.drawing import draw_view
 from interpreter.terminal.keyboard import Keyboard
-from interpreter.terminal.looks import Looks, joined, text, wrapped
+from interpreter.terminal.looks import Looks, joined, text
 from interpreter.terminal.places import Focus
 from interpreter.terminal.screen import Screen
 from interpreter.terminal.story import Paragraph, add_events, written
+from interpreter.terminal.wrapping import wrapped
 
 GLANCE, FLEETING = 0.5, 1.2  # seconds for each sentence
 ON_THE_TABLE, LONGEST = 3.0, 4.0  # for what is shown at a place, and for any one move
@@ -28,9 +29,10 @@ TICK = 0.25  # how soon a change of the window's size is noticed
 
 def roles(match: Match) -> list[str]:
     """Who holds each seat."""
-    person = match.game.words.phrase("you") if len(match.humans) == 1 else ""
+    words = match.game.words
+    person = words.phrase("you") if len(match.humans) == 1 else ""
     return [
-        person if seat in match.humans else name.partition(":")[0]
+        person if seat in match.humans else words.bot(name.partition(":")[0])
         for seat, name in enumerate(match.names)
     ]
 
@@ -131,7 +133,7 @@ class Display:
         if height <= self._too_low:
             position = [line for line in position if line]
         else:
-            position = [text(looks.game.name, "bold"), Text(), *position]
+            position = [*wrapped(text(looks.game.name, "bold"), width), Text(), *position]
         spare = height - len(position) - len(asked) - len(footer)
         if spare < 1:
             spare, footer = spare + len(footer), []
@@ -139,16 +141,19 @@ class Display:
             position = self._window(position, len(position) + spare - 1)
         # The history keeps its height as it fills, so that what is below it stays in place.
         room = max(1, min(HISTORY + 1, spare, height - len(position) - ASKED))
+        if not self.timeline.history:  # what the game is about is told whole, if it fits
+            room = max(room, min(len(history) + 1, spare))
         history = ([Text()] * room + history[-max(1, room - 1) :])[-room:]
         frame = [*position, *history, *asked]
         frame = frame[max(0, len(frame) + 1 - height) :]
         self.screen.paint([*frame, *footer], len(frame) - 1 if typing else None)
 
     def _window(self, lines: list[Text], room: int) -> list[Text]:
-        room = max(0, room - 1)
+        scroll = joined([self.looks.sign("…"), self.looks.phrase("scroll", "dim")])
+        more = wrapped(scroll, self.screen.size[0])
+        room = max(0, room - len(more))
         self._scroll = max(0, min(self._scroll, len(lines) - room))
-        more = joined([self.looks.sign("…"), self.looks.phrase("scroll", "dim")])
-        return [*lines[self._scroll : self._scroll + room], more]
+        return [*lines[self._scroll : self._scroll + room], *more]
 
     def key(self, seconds: float = math.inf) -> str | None:
         """The next key, or None when the time is up or the screen needs painting again."""

@@ -12,9 +12,10 @@ from interpreter.engine import FaceDown, Observation
 from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.scene.picture import Picture, Shown
-from interpreter.terminal.looks import Looks, flowed, joined, text
+from interpreter.terminal.looks import Looks, joined, text
 from interpreter.terminal.places import Focus, PlacesDrawing, side_by_side
 from interpreter.terminal.screen import has_unicode
+from interpreter.terminal.wrapping import flowed, wrapped
 
 ON_TOP = 3  # what is written out of a list that `table` shows as a pile
 
@@ -53,7 +54,8 @@ class Drawing:
     def _places(self) -> Iterator[list[Text]]:
         for places in self.picture.places():
             lines = PlacesDrawing(self.looks, places, self.focus, self.width).lines()
-            yield [self.looks.label(places.layers[0]), *lines] if places.apart else lines
+            caption = wrapped(self.looks.label(places.layers[0]), self.width)
+            yield [*caption, *lines] if places.apart else lines
 
     def _players(self, roles: Sequence[str], actor: int | None) -> list[Text]:
         looks, seats = self.looks, range(self.looks.game.players)

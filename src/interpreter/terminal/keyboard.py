@@ -87,6 +87,8 @@ class Keyboard:
                 raise EOFError
             if key in NAMES or key.isprintable():
                 self.ahead.append(NAMES.get(key, key))
+            elif key.isspace():  # such as the wide space of a Japanese keyboard
+                self.ahead.append(" ")
 
     def read(self, seconds: float) -> str | None:
         if not self.ahead:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from interpreter.diagnostics import IllegalMove
-from interpreter.play import privacy
+from interpreter.play import privacy, spelling
 from interpreter.play.timeline import Timeline
 from interpreter.terminal.choosing import Chooser
 from interpreter.terminal.display import Display
@@ -20,9 +20,11 @@ def obey(line: str, chooser: Chooser, timeline: Timeline) -> bool:
 
     `quit` raises `EOFError`. The game's own words win over the commands.
     """
-    words, typed = timeline.game.words, line.strip().casefold()
-    own = {name.casefold() for each in chooser.options() for name in (each.token, each.word)}
-    asked = [each for each in COMMANDS if typed in {each, words.phrase(each).casefold()} - own]
+    words = timeline.game.words
+    # Each word with the command that it gives. The game's come last, and give none.
+    known = {word: each for each in COMMANDS for word in (each, words.phrase(each))}
+    known |= {word: "" for each in chooser.options() for word in (each.token, each.word)}
+    asked = sorted({known[word] for word in spelling.meant(line, {each: each for each in known})})
     if asked == ["quit"]:
         raise EOFError
     if asked == ["undo"]:
@@ -82,7 +84,8 @@ class LiveGame:
             display.turn_to(seat)
         display.viewer = seat
         chooser, length = Chooser(self.looks, timeline.state), timeline.state.length
-        hint = words.phrase("hint_ask" if timeline.why_no_undo() else "hint_ask_undo")
+        commands = {each: words.phrase(each) for each in COMMANDS}
+        hint = words.phrase("hint_ask" if timeline.why_no_undo() else "hint_ask_undo", **commands)
         while True:
             if not display.keyboard.ahead:
                 lines = chooser.lines(display.screen.size[0])

@@ -36,27 +36,6 @@ def padded(cell: Text, width: int, centred: bool = False) -> Text:
     return Text.assemble(" " * left, cell, " " * (spare - left))
 
 
-def flowed(
-    parts: Iterable[Text], width: int, gap: str = "  ", lead: Text | None = None
-) -> list[Text]:
-    """Fills lines with whole parts. The lines after the first hang under the end of `lead`."""
-    lines, fresh = [lead.copy() if lead else Text()], True
-    indent = min(lines[0].cell_len, width // 3)
-    for part in parts:
-        crowded = lines[-1].cell_len + (0 if fresh else len(gap)) + part.cell_len > width
-        if crowded and (not fresh or lines[-1].cell_len > indent):
-            lines.append(Text(" " * indent))
-        elif not fresh:
-            lines[-1].append(gap)
-        lines[-1].append(part)
-        fresh = False
-    return lines
-
-
-def wrapped(line: Text, width: int, lead: Text | None = None) -> list[Text]:
-    return flowed(line.split(" "), width, " ", lead)
-
-
 @cache
 def _colour(css: str) -> str:
     """Nothing for a colour that would vanish on a dark or on a light background."""
@@ -129,7 +108,7 @@ class Looks:
         if plain is self.player:
             return self.mark(number)
         if not isinstance(plain, t.Items) or plain.board:
-            return text(plain.show(number))
+            return text(self.words.value(plain, number))
         glyph = self.glyph(plain.names[number])
         if found := glyph or self._glyphs_of_parts(plain, number):
             return found
@@ -151,9 +130,9 @@ class Looks:
     def _initials_of(self, kind: t.Items) -> Sequence[str]:
         if kind not in self._initials:
             words = [self.words.value(kind, value) for value in t.values(kind)]
-            cuts = ([word[:length].capitalize() for word in words] for length in range(1, 5))
+            cuts = ([word[:length].capitalize() for word in words] for length in range(1, 9))
             distinct = (cut for cut in cuts if len(set(cut)) == len(cut))
-            self._initials[kind] = next(distinct, kind.names)  # type: ignore[arg-type]
+            self._initials[kind] = next(distinct, words)
         return self._initials[kind]
 
     def gauge(self, area: Area, kind: t.Scalar, value: int | None, length: int) -> Text:

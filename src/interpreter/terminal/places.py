@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from rich.text import Text
 
 from interpreter.program import types as t
 from interpreter.scene.picture import Layer, Places
-from interpreter.terminal.looks import Looks, flowed, joined, padded, text
+from interpreter.terminal.looks import Looks, joined, padded, text
+from interpreter.terminal.wrapping import flowed, wrapped
 
 BOX_WIDTH = 22  # so that a box need not grow when something is shown in it
 LOOP_FROM = 8
@@ -150,12 +152,14 @@ class PlacesDrawing:
             *(r.cell_len + tag.cell_len + 1 for _, rows in boxes for at, r, tag in rows if at >= 0),
         )
         inside = max(needed, min(BOX_WIDTH if tall else 0, self.width // len(boxes) - 3))
+        inside = max(min(inside, self.width - 2), *(head.cell_len + 2 for head, _ in boxes))
         drawn = [self._box(head, rows, inside) for head, rows in boxes]
         abreast = max(1, (self.width + 1) // (inside + 3))
         bands = (drawn[at : at + abreast] for at in range(0, len(drawn), abreast))
-        caption = joined(map(looks.label, self.layers), ", ")
-        lines = [joined(row) for band in bands for row in zip(*band, strict=True)]
-        return [caption, *lines] if len(self.layers) > 1 or not tall else lines
+        caption = wrapped(joined(map(looks.label, self.layers), ", "), self.width)
+        blank = Text(" " * (inside + 2))
+        lines = [joined(row) for band in bands for row in zip_longest(*band, fillvalue=blank)]
+        return [*caption, *lines] if len(self.layers) > 1 or not tall else lines
 
     def _events_name(self, kind: t.Items) -> bool:
         events = self.looks.game.program.events.values()
@@ -166,9 +170,10 @@ class PlacesDrawing:
         rule = sign("─" * (inside - head.cell_len - 2) + "╮")
         lines = [Text.assemble(sign("╭"), " ", head, " ", rule)]
         for place, row, tag in rows:
-            row.truncate(inside - tag.cell_len - 1, pad=True)
-            cell = Text.assemble(" ", row, tag)
-            lines.append(Text.assemble(sign("│"), self._marked(place, cell), sign("│")))
+            room = inside - tag.cell_len - 1
+            for number, part in enumerate(wrapped(row, room) if row.cell_len > room else [row]):
+                cell = padded(Text.assemble(" ", padded(part, room), "" if number else tag), inside)
+                lines.append(Text.assemble(sign("│"), self._marked(place, cell), sign("│")))
         return [*lines, sign("╰" + "─" * inside + "╯")]
 
     def _row(self) -> list[Text]:

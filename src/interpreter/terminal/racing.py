@@ -7,11 +7,12 @@ import time
 from collections import Counter
 from dataclasses import replace
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from interpreter.diagnostics import IllegalMove, OptionError
 from interpreter.engine import FaceDown, Move, Observation
-from interpreter.play import privacy
+from interpreter.play import privacy, spelling
 from interpreter.play.clock import RaceClock
 from interpreter.play.timeline import Timeline, told_to
 from interpreter.program import machine as ir
@@ -20,7 +21,8 @@ from interpreter.program.build import free
 from interpreter.scene.picture import Picture
 from interpreter.terminal.choosing import Chooser
 from interpreter.terminal.display import Display
-from interpreter.terminal.looks import Looks, flowed, joined, text
+from interpreter.terminal.looks import Looks, joined, text
+from interpreter.terminal.wrapping import flowed
 
 # For the second person and later ones, keys that lie together and away from the others'.
 CLUSTERS = ("klop", "vbnm", "7890", "1234")
@@ -34,11 +36,13 @@ def assign_keys(looks: Looks, actions: list[str], seats: list[int]) -> dict[str,
     spare, keys = string.ascii_lowercase + string.digits + string.punctuation, {}
     for number, seat in enumerate(seats):
         for name in sorted(actions, key=lambda name: number == 0 and len(wishes[name]) != 1):
-            own = [wishes[name], *looks.words.name(name).lower().replace(" ", "")]
+            # A wide letter or one with a mark may take several presses to type.
+            letters = spelling.unmarked(looks.words.name(name))
+            own = [wishes[name], *(c for c in letters if c.isalnum() and cell_len(c) == 1)]
             liked = "".join(CLUSTERS[number - 1 :]) if number else own
             key = next((k for k in [*liked, *spare] if len(k) == 1 and k not in keys), None)
             if key is None:
-                raise OptionError("this race needs more keys than a keyboard has; seat more bots")
+                raise OptionError(looks.words.phrase("too_few_keys"))
             keys[key] = seat, name
     return keys
 
@@ -106,9 +110,10 @@ class Race:
         if chooser and key == "escape" and not chooser.typed:
             self._chooser = chooser if chooser.back() else None
             return None
-        if not chooser and key.lower() not in keys:
+        single = next((each for each in (key.lower(), spelling.caseless(key)) if each in keys), "")
+        if not chooser and not single:
             return None
-        seat, action = (chooser.state.actor, chooser.chosen[0]) if chooser else keys[key.lower()]
+        seat, action = (chooser.state.actor, chooser.chosen[0]) if chooser else keys[single]
         assert seat is not None
         self.display.notice = ""
         try:
@@ -162,12 +167,12 @@ class Race:
     def _legend(
         self, keys: dict[str, tuple[int, str]], width: int, seat: int | None = None
     ) -> list[Text]:
-        looks, lines = self.looks, []
+        looks, lines, space = self.looks, [], self.looks.words.phrase("space_key")
         for each in self.timeline.humans if seat is None else [seat]:
             offers = [
                 joined(
                     [
-                        text(f"[{'space' if key == ' ' else key}]", "bold"),
+                        text(f"[{space if key == ' ' else key}]", "bold"),
                         text(looks.words.name(action)),
                     ]
                 )

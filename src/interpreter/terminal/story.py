@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from interpreter.engine import Heard, State
 from interpreter.play.timeline import Sentence, sentences
 from interpreter.program import types as t
 from interpreter.terminal.drawing import draw_view
-from interpreter.terminal.looks import Looks, wrapped
+from interpreter.terminal.looks import Looks
+from interpreter.terminal.wrapping import wrapped
 
 PAGE, OPENING = 32, 10  # paragraphs in all, and of those before a cut
-PARAGRAPH = 105  # the characters after which the same seat starts a new one
+PARAGRAPH = 105  # the cells after which the same seat starts a new one
 
 
 def subject(looks: Looks, heard: Heard) -> int | None:
@@ -35,7 +37,7 @@ def add_events(paragraphs: list[Paragraph], looks: Looks, events: list[Sentence]
     for event in events:
         seat, last = subject(looks, event.heard), paragraphs[-1] if paragraphs else None
         room = PARAGRAPH * (3 if seat is None else 1)
-        full = may_break and last and sum(map(len, last.sentences)) > room
+        full = may_break and last and sum(map(cell_len, last.sentences)) > room
         if last and seat in (None, last.seat) and not full:
             last.sentences.append(event.text)
         else:
@@ -83,13 +85,13 @@ class Story:
         looks, shorten = self.looks, len(self._all) > PAGE or self._idle > OPENING
         told = self._telling if shorten else self._all
         if (cut := len(told) - PAGE) > 2:
-            note = looks.phrase("cut", "dim", count=f"{cut:,}")
+            note = looks.phrase("cut", "dim", count=cut)
             lines = written(told[:OPENING], looks, width) + wrapped(note, width, Text("  "))
             lines += written(told[OPENING + cut :], looks, width)
         else:
             lines = written(told, looks, width)
         if shorten and self._idle:
-            note = looks.phrase("idle", "dim", count=f"{self._idle:,}")
+            note = looks.phrase("idle", "dim", count=self._idle)
             lines += wrapped(note, width, Text("  "))
         if self.state:
             lines += [Text(), *draw_view(looks, self.state.observe(None), width, roles)]

@@ -15,6 +15,7 @@ from interpreter.terminal.display import roles
 from interpreter.terminal.drawing import draw_view
 from interpreter.terminal.live import obey
 from interpreter.terminal.looks import Looks, text
+from interpreter.terminal.wrapping import wrapped
 
 LONGEST_LINE = 1000
 
@@ -23,7 +24,7 @@ def run(timeline: Timeline, looks: Looks, to_stderr: bool) -> None:
     """Plays to the end. Raises `EOFError` when the input ends."""
     width, humans = screen.width(), timeline.humans
     if len(humans) > 1 and privacy.has_private(timeline.game.program) and sys.stdin.isatty():
-        raise OptionError("people who share secrets need a terminal that can be wiped clean")
+        raise OptionError(looks.words.phrase("needs_screen"))
 
     def show(lines: list[Text]) -> None:
         screen.show(lines, to_stderr)
@@ -31,7 +32,7 @@ def run(timeline: Timeline, looks: Looks, to_stderr: bool) -> None:
     while True:
         state = timeline.state
         if events := sentences(state, humans[0] if len(humans) == 1 else None):
-            show([looks.sentence(each.text) for each in events])
+            show([line for each in events for line in wrapped(looks.sentence(each.text), width)])
         if state.over:
             return
         if state.actor not in humans:
@@ -48,4 +49,4 @@ def run(timeline: Timeline, looks: Looks, to_stderr: bool) -> None:
                 if obey(line.decode(errors="replace"), chooser, timeline):
                     break
             except IllegalMove as refusal:
-                show([text(f"! {refusal}", "bold")])
+                show(wrapped(text(refusal, "bold"), width, text("! ", "bold")))
