@@ -49,9 +49,10 @@ def visit(browser):
     """Opens a page in a browser profile of its own. Any error on any page fails the test."""
     contexts, errors = [], []
 
-    def open_page(url, width=1000, height=700, reduced_motion="reduce"):
+    def open_page(url, width=1000, height=700, reduced_motion="reduce", locale="en-GB"):
         size = {"width": width, "height": height}
-        contexts.append(browser.new_context(viewport=size, reduced_motion=reduced_motion, **COARSE))
+        wishes = {"reduced_motion": reduced_motion, "locale": locale}
+        contexts.append(browser.new_context(viewport=size, **wishes, **COARSE))
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.on("pageerror", lambda error: errors.append(error.stack))
@@ -62,5 +63,6 @@ def visit(browser):
     yield open_page
     for context in contexts:
         context.close()
-    # A page that outlives its server goes on trying to reconnect.
-    assert [each for each in errors if "WebSocket connection" not in each] == []
+    # A page that outlives its server goes on trying to reconnect, and a bad record gets a 400.
+    expected = ("WebSocket connection", "400 (Bad Request)")
+    assert [each for each in errors if not any(text in each for text in expected)] == []

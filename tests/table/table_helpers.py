@@ -15,6 +15,23 @@ from interpreter.table.messages import Visitor
 
 loaded = cache(interpreter.load)
 
+# Clicks whatever is offered, from inside the page, until so many moves are made or the game ends.
+CLICKER = """async (wanted) => {
+  const pause = () => new Promise((resume) => setTimeout(resume, 25));
+  const send = WebSocket.prototype.send;
+  let moves = 0;
+  WebSocket.prototype.send = function (text) {
+    moves += JSON.parse(text).type === "move";
+    send.call(this, text);
+  };
+  for (let n = 0; n < 2000 && moves < wanted && !document.querySelector(".over"); n++) {
+    const offered = document.querySelectorAll(".lit, button.legal");
+    offered[(n * 7) % offered.length]?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    await pause();
+  }
+  return moves;
+}"""
+
 
 def opening(*plays, **more):
     seats = [[each, ""] for each in plays or (HERE, HERE)]

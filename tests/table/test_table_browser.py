@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from table_helpers import loaded, opening, serving
+from table_helpers import CLICKER, loaded, opening, serving
 from websockets.sync.client import connect
 
 import interpreter
@@ -22,23 +22,6 @@ expect.set_options(timeout=20_000)
 
 CLASSICS = [path.stem for path in bundled() if path.parent.name == "classics"]
 MARKUP = "<img src=x onerror=y()>"
-
-# Clicks whatever is offered, from inside the page, until so many moves are made or the game ends.
-CLICKER = """async (wanted) => {
-  const pause = () => new Promise((resume) => setTimeout(resume, 25));
-  const send = WebSocket.prototype.send;
-  let moves = 0;
-  WebSocket.prototype.send = function (text) {
-    moves += JSON.parse(text).type === "move";
-    send.call(this, text);
-  };
-  for (let n = 0; n < 2000 && moves < wanted && !document.querySelector(".over"); n++) {
-    const offered = document.querySelectorAll(".lit, button.legal");
-    offered[(n * 7) % offered.length]?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-    await pause();
-  }
-  return moves;
-}"""
 
 
 def start(page, *seats):

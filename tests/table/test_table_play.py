@@ -57,7 +57,7 @@ async def test_the_forms_choices_reach_the_game():
     [
         (opening(HERE), "2 to 4 players"),
         (opening(variants=["master-magician-de", "master-magician-en"]), "both change"),
-        (opening(parameters={"stars": "500"}), "stars"),
+        (opening(parameters={"stars": "500"}), "“500”. Enter a whole number from 1 to 99."),
         (opening(HERE, "mcts"), "no bot is called"),
         (opening(HERE, "child:forgets=1"), "no bot is called"),
     ],

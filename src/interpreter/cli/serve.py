@@ -10,6 +10,7 @@ from contextlib import suppress
 from threading import Thread
 
 import click
+from rich.cells import cell_len, set_cell_size
 
 from interpreter.cli.options import Shared, say, shared_options
 
@@ -26,23 +27,33 @@ def command(shared: Shared, file: str, host: str, port: int | None, no_browser: 
     from interpreter.table.lobby import Lobby
 
     game = shared.load(file)
-    lobby = Lobby(game, shared.bots, shared.seed)
-    with server.listen(host, port) as listener:
+    lobby, words = Lobby(game, shared.bots, shared.seed), game.words
+
+    def report(mistakes: str) -> None:
+        phrase = lobby.words().phrase
+        if mistakes:
+            say(f"\n{mistakes}\n\n{phrase('serve_kept')}", err=True)
+        else:
+            say("\n\n".join(filter(None, [lobby.warnings, phrase("serve_reloaded")])), err=True)
+
+    with server.listen(host, port, words) as listener:
         url = server.address(listener)
         host_url = f"{url}#host={lobby.host_key}"
         if shared.json:
             say(json.dumps({"url": url, "host_url": host_url}))
         else:
-            say(f"{game.name} is on the table.\n")
-            say(f"  Your link, with the designer's view:  {host_url}")
-            say(f"  For anyone else:                      {url}\n")
+            say(words.phrase("serve_open", game=game.name) + "\n")
+            labels = [words.phrase("serve_host_link"), words.phrase("serve_guest_link")]
+            for label, link in zip(labels, (host_url, url), strict=True):
+                say(f"  {set_cell_size(label, max(map(cell_len, labels)))}  {link}")
+            say()
             if not server.is_shared(listener):
-                say("Only this computer can join; --host 0.0.0.0 lets in your network.")
-            say(f"Save {game.rules.paths[0]} to see a change. Ctrl-C closes the table.")
+                say(words.phrase("serve_local", option="--host 0.0.0.0"))
+            say(words.phrase("serve_hint", file=str(game.rules.paths[0])))
         if not no_browser and sys.stdout.isatty():
             Thread(target=_open_page, args=[host_url], daemon=True).start()
         with suppress(KeyboardInterrupt):
-            asyncio.run(server.serve(lobby, listener, host, _report))
+            asyncio.run(server.serve(lobby, listener, host, report))
     return 0
 
 
@@ -51,7 +62,3 @@ def _open_page(url: str) -> None:
     with suppress(webbrowser.Error):
         if type(browser := webbrowser.get()) not in (webbrowser.GenericBrowser, webbrowser.Elinks):
             browser.open(url)
-
-
-def _report(mistakes: str) -> None:
-    say(f"\n{mistakes}\n\nThe last good rules play on." if mistakes else "Reloaded.", err=True)

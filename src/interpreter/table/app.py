@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import html
 import json
 import secrets
 import time
@@ -10,6 +11,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
+from string import Template
 from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
@@ -21,10 +23,11 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from interpreter.diagnostics import RulesError
+from interpreter.table.languages import Complaint
 from interpreter.table.lobby import Lobby
 from interpreter.table.messages import Visitor
 from interpreter.table.screens import Json
+from interpreter.wording import Words
 
 LONGEST_MESSAGE = 16 * 1024
 LONGEST_RECORD = 8 * 1024 * 1024
@@ -45,13 +48,27 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
+    "Vary": "Accept-Language",
 }
+PAGE = "index.html"
+
+
+def _words(lobby: Lobby, headers: Headers, wanted: str = "") -> Words:
+    return lobby.words(wanted, headers.get("accept-language", ""))
+
+
+def _page(template: str, words: Words) -> str:
+    """It holds what may need saying before any socket is open."""
+    said = {key: words.phrase(f"table_{key}") for key in ("needs_script", "offline")}
+    values = {**said, "language": words.language.replace("_", "-"), "direction": words.direction}
+    return Template(template).substitute({key: html.escape(text) for key, text in values.items()})
 
 
 class Guard:
     """Keeps other sites out: those that rebind their name to this address, and their scripts."""
 
-    def __init__(self, app: ASGIApp, names: Collection[str], shared: bool) -> None:
+    def __init__(self, app: ASGIApp, lobby: Lobby, names: Collection[str], shared: bool) -> None:
+        self.lobby = lobby
         self.app, self.names, self.shared = app, {name.lower() for name in names}, shared
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -60,7 +77,9 @@ class Guard:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
         else:
-            refusal = PlainTextResponse("Open the address that `rulesrun serve` printed.", 403)
+            words = _words(self.lobby, Headers(scope=scope))
+            text = words.phrase("table_wrong_address", command="rulesrun serve")
+            refusal = PlainTextResponse(text, 403)
             await refusal(scope, receive, send)
 
     def _allows(self, headers: Headers) -> bool:
@@ -83,25 +102,31 @@ def application(lobby: Lobby, names: Collection[str] = (), shared: bool = False)
     sockets: set[WebSocket] = set()
 
     async def asset(request: Request) -> Response:
-        if (path := assets.get(request.path_params.get("name", "index.html"))) is None:
-            return PlainTextResponse("There is no such page.", 404)
-        return Response(path.read_bytes(), headers=HEADERS, media_type=MEDIA[path.suffix])
+        words = _words(lobby, request.headers)
+        if (path := assets.get(request.path_params.get("name", PAGE))) is None:
+            return PlainTextResponse(words.phrase("table_no_page"), 404)
+        text = path.read_text("utf-8")
+        text = _page(text, words) if path.name == PAGE else text
+        return Response(text, headers=HEADERS, media_type=MEDIA[path.suffix])
 
     async def record(request: Request) -> Response:
         """A record brings rules of its own, which may cost far more to load than a message."""
         key = request.headers.get("authorization", "").removeprefix("Bearer ")
+        words = _words(lobby, request.headers, request.query_params.get("language", ""))
         if shared and not secrets.compare_digest(key.encode(), lobby.host_key.encode()):
-            return JSONResponse({"error": "only the host may open a record here"}, 403)
+            return JSONResponse({"error": words.phrase("table_host_opens_records")}, 403)
         data = bytearray()
         try:
             async for chunk in request.stream():
                 data += chunk
                 if len(data) > LONGEST_RECORD:
-                    problem = f"a record here is at most {LONGEST_RECORD:,} bytes"
-                    return JSONResponse({"error": problem}, 413)
-            return JSONResponse({"key": await lobby.open_record(bytes(data))})
-        except (RulesError, ClientDisconnect) as problem:
-            return JSONResponse({"error": str(problem)}, 400)
+                    refusal = words.phrase("table_record_too_big", size=LONGEST_RECORD // 2**20)
+                    return JSONResponse({"error": refusal}, 413)
+            return JSONResponse({"key": await lobby.open_record(bytes(data), words.language)})
+        except Complaint as problem:
+            return JSONResponse({"error": str(problem), "detail": problem.detail}, 400)
+        except ClientDisconnect:
+            return Response(status_code=400)
 
     async def connect(socket: WebSocket) -> None:
         if len(sockets) >= MOST_SOCKETS:
@@ -119,7 +144,7 @@ def application(lobby: Lobby, names: Collection[str] = (), shared: bool = False)
         Route("/{name}", asset),
         WebSocketRoute("/socket", connect),
     ]
-    guard = Middleware(Guard, names=["localhost", *names], shared=shared)
+    guard = Middleware(Guard, lobby=lobby, names=["localhost", *names], shared=shared)
     return Starlette(routes=routes, middleware=[guard])
 
 
@@ -146,7 +171,7 @@ async def _converse(lobby: Lobby, socket: WebSocket) -> None:
             await asyncio.sleep(max(0, -allowance / MESSAGES_A_SECOND))
             await visitor.receive(got.get("text") or b"")
 
-    visitor = Visitor(lobby, send)
+    visitor = Visitor(lobby, send, socket.headers.get("accept-language", ""))
     writing, reading = asyncio.create_task(write()), asyncio.create_task(read())
     try:
         done, _ = await asyncio.wait([writing, reading], return_when=asyncio.FIRST_COMPLETED)

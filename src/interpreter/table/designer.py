@@ -10,22 +10,25 @@ from interpreter.engine import to_json
 from interpreter.model import Model
 from interpreter.model.declarations import Action, Routine
 from interpreter.play.timeline import Timeline
+from interpreter.wording import Words
 
 CONTEXT_LINES = 3
 
 
 def designers_view(timeline: Timeline) -> dict[str, Any]:
     state, places = timeline.state, _places(timeline.game.model)
-    running = None
+    words, running = timeline.words, None
     if state.decision:
         span = state.decision.site.span
         first = max(1, span.line - CONTEXT_LINES)
         lines = span.source.lines[first - 1 : span.line + CONTEXT_LINES]
-        running = {**_cited(span, places), "first": first, "lines": lines}
+        running = {**_cited(span, places, words), "first": first, "lines": lines}
     return {
         "state": to_json.variables(state.program, state.everything()),
         "running": running,
-        "trail": [_cited(mark.span, places) for mark in timeline.trail if mark.kind != "flow"],
+        "trail": [
+            _cited(mark.span, places, words) for mark in timeline.trail if mark.kind != "flow"
+        ],
     }
 
 
@@ -40,7 +43,7 @@ def _places(model: Model) -> list[tuple[Span, str, str]]:
     return found
 
 
-def _cited(span: Span, places: list[tuple[Span, str, str]]) -> dict[str, Any]:
+def _cited(span: Span, places: list[tuple[Span, str, str]], words: Words) -> dict[str, Any]:
     above = [p for p in places if p[0].source.name == span.source.name and p[0].line <= span.line]
     _, rule, cite = max(above, key=lambda place: place[0].line, default=(span, "", ""))
     return {
@@ -49,4 +52,5 @@ def _cited(span: Span, places: list[tuple[Span, str, str]]) -> dict[str, Any]:
         "code": span.source_line.strip(),
         "rule": rule,
         "cite": cite,
+        "citation": cite and words.phrase("table_cite", section=words.heading(cite)),
     }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
+import unicodedata
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from interpreter.play.clock import RaceClock
 from interpreter.play.lineup import HUMAN, Lineup, Searcher
 from interpreter.play.records import Seating
 from interpreter.play.timeline import News, Timeline, told_to
+from interpreter.table.languages import bot_label, seat_wording
 from interpreter.table.screens import Json, Screen
 
 HERE, LINK = "(here)", "(link)"  # a person at the screen that opened the table, or at their own
@@ -42,6 +44,12 @@ class Seat(NamedTuple):
         return HUMAN if self.plays in (HERE, LINK) else self.plays
 
 
+def _isolated(name: str, direction: str) -> str:
+    """Where directions mix, a name must not reorder the sentence around it."""
+    mixed = direction == "rtl" or any(unicodedata.bidirectional(c) in ("R", "AL") for c in name)
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}" if name and mixed else name
+
+
 @dataclass(frozen=True)
 class Setting:
     options: Options
@@ -61,6 +69,7 @@ class Played(NamedTuple):
     moves: list[Move]
     seating: Seating
     outcome: str
+    label: str = ""  # of the button that downloads it
 
 
 class _Cut(NamedTuple):
@@ -103,7 +112,9 @@ class Table:
     def _take(
         self, prepared: Prepared, seed: tuple[int, int], moves: list[str], count: int
     ) -> None:
-        timeline = Timeline(prepared.lineup, *seed, [seat.name for seat in self.setting.seats])
+        direction = prepared.lineup.game.words.direction
+        names = [_isolated(seat.name, direction) for seat in self.setting.seats]
+        timeline = Timeline(prepared.lineup, *seed, names)
         if moves:
             timeline.go_to(moves, count)
             if timeline.state.racing and not timeline.at_rest:  # or the picked seat blocks the rest
@@ -128,8 +139,8 @@ class Table:
         words, owner = self.timeline.words, self.owned_by(screen)
         seats = [
             {
-                "name": words.player(number),
-                "bot": "" if seat.bot == HUMAN else seat.bot,
+                **seat_wording(words, number),
+                "bot": "" if seat.bot == HUMAN else bot_label(words, seat.bot),
                 "mine": number in screen.seats,
                 "link": self.links.get(number) if owner else None,
             }
@@ -146,7 +157,13 @@ class Table:
         if not self.timeline.state.over:
             self._ready.clear()
         shared["ready"] = sorted(self._ready)
+        words = self.timeline.words
+        unready = [words.player(seat) for seat in self.timeline.humans if seat not in self._ready]
+        shared["unready"] = bool(self._ready) and words.phrase(
+            "table_waiting_again", players=words.listing(unready)
+        )
         shared["earlier"] = [[number, each.outcome] for number, each in self.earlier.items()]
+        shared["downloads"] = {number: each.label for number, each in self.earlier.items()}
         shared["halt"] = {"count": self.clock.halts, "seconds": self.clock.halt}
         try:
             for screen in self.screens:
@@ -305,7 +322,8 @@ class Table:
         if not self._ready.issuperset(self.timeline.humans):
             return self.refresh()
         number = max(self.earlier, default=0) + 1
-        self.earlier[number] = self.played()
+        label = self.timeline.words.phrase("table_download_game", number=number)
+        self.earlier[number] = self.played()._replace(label=label)
         self.earlier.pop(number - KEPT_RECORDS, None)
         self._take(self.prepared, next_seed(), [], 0)
         self.paused, self.cut = False, None

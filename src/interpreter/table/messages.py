@@ -12,6 +12,7 @@ from typing import Any
 from interpreter.diagnostics import IllegalMove, RulesError, printable
 from interpreter.game import Options
 from interpreter.play import record_files, records
+from interpreter.table.languages import Complaint
 from interpreter.table.live import SPEEDS, Played, Seat, Setting, Table, in_worker
 from interpreter.table.lobby import Lobby
 from interpreter.table.screens import Json, Screen
@@ -21,7 +22,7 @@ LONGEST_NAME = 24
 # The keys of each message. A list or a dict stands for one of any length, with such entries.
 _CHOICES = {"variants": [str], "language": str}
 SHAPES: dict[str, dict[str, Any]] = {
-    "hello": {"host": str, "key": str},
+    "hello": {"host": str, "key": str, "language": str},
     "form": _CHOICES,
     "open": {**_CHOICES, "parameters": {str: str}, "seats": [[str]], "speed": str},
     "move": {"seat": int, "move": str, "stamp": int},
@@ -34,6 +35,7 @@ SHAPES: dict[str, dict[str, Any]] = {
     "step": {"forward": bool},
     "jump": {"to": int},
 }
+DEFAULTS: dict[str, Json] = {"hello": {"language": ""}}
 
 
 class BadMessage(Exception):
@@ -50,7 +52,7 @@ def parse(text: str | bytes) -> Json:
     kind = message.get("type")
     if not isinstance(kind, str) or kind not in SHAPES:
         raise BadMessage(f"`type` is one of: {', '.join(SHAPES)}")
-    shape = SHAPES[kind]
+    shape, message = SHAPES[kind], DEFAULTS.get(kind, {}) | message
     if message.keys() != {"type", *shape}:
         raise BadMessage(f"`{kind}` takes exactly these keys: {', '.join(['type', *shape])}")
     for key, wanted in shape.items():
@@ -72,9 +74,11 @@ def _fits(value: Any, shape: Any) -> bool:
 class Visitor:
     """One socket. It says `hello` first: with a key to join a table, or without for the form."""
 
-    def __init__(self, lobby: Lobby, send: Callable[[Json], None]) -> None:
-        self.lobby, self.screen = lobby, Screen(send)
+    def __init__(self, lobby: Lobby, send: Callable[[Json], None], accepted: str = "") -> None:
+        """`accepted` is the browser's `Accept-Language`."""
+        self.lobby, self.screen, self._accepted = lobby, Screen(send), accepted
         self._table: Table | None = None
+        self._language = ""  # of the form
 
     async def receive(self, text: str | bytes) -> None:
         try:
@@ -82,8 +86,16 @@ class Visitor:
             await getattr(self, f"_{message.pop('type')}")(**message)
         except IllegalMove as refusal:
             self.screen.send({"type": "refused", "text": str(refusal)})
+        except Complaint as problem:
+            self.screen.send({"type": "error", "text": str(problem), "detail": problem.detail})
         except (BadMessage, RulesError) as problem:
             self.screen.send({"type": "error", "text": str(problem)})
+
+    def _complaint(self, key: str, **values: object) -> Complaint:
+        """For what a page may well send, such as a click that has crossed the news."""
+        words = self.lobby.words(self._language, self._accepted)
+        words = self._table.timeline.words if self._table else words
+        return Complaint(words.phrase(key, **values))
 
     def leave(self) -> None:
         if self.screen in self.lobby.visitors:
@@ -95,10 +107,10 @@ class Visitor:
     @property
     def table(self) -> Table:
         if self._table is None:
-            raise BadMessage("join a table first, with `hello` and its key")
+            raise self._complaint("table_gone")
         return self._table
 
-    async def _hello(self, host: str, key: str) -> None:
+    async def _hello(self, host: str, key: str, language: str) -> None:
         lobby, screen = self.lobby, self.screen
         self.leave()
         screen.host = secrets.compare_digest(host.encode(), lobby.host_key.encode())
@@ -111,13 +123,14 @@ class Visitor:
             return
         lobby.visitors.append(screen)
         try:
-            screen.send(await lobby.form(lobby.options))
-        except RulesError:  # an edit has removed the command line's variant or language
-            await self._form([], "")
+            await self._form([*lobby.options.variants], language)
+        except RulesError:  # an edit has removed the command line's variant
+            await self._form([], language)
 
     def _options(self, variants: list[str], language: str) -> Options:
         chosen = tuple(dict.fromkeys(unicodedata.normalize("NFC", name) for name in variants))
-        return replace(self.lobby.options, variants=chosen, language=language or None)
+        self._language = self.lobby.words(language, self._accepted).language
+        return replace(self.lobby.options, variants=chosen, language=self._language)
 
     async def _form(self, variants: list[str], language: str) -> None:
         self.screen.send(await self.lobby.form(self._options(variants, language)))
@@ -132,10 +145,12 @@ class Visitor:
     ) -> None:
         if speed not in SPEEDS:
             raise BadMessage(f"`speed` is one of: {', '.join(SPEEDS)}")
-        if any(len(seat) != 2 or len(seat[1]) > LONGEST_NAME for seat in seats):
-            raise BadMessage(f"a seat is who plays, and a name of up to {LONGEST_NAME} characters")
-        seated = tuple(Seat(plays, printable(name.strip())) for plays, name in seats)
+        if any(len(seat) != 2 for seat in seats):
+            raise BadMessage("a seat is who plays, and a name")
         options = self._options(variants, language)
+        if any(len(name) > LONGEST_NAME for _, name in seats):
+            raise self._complaint("table_name_too_long", count=LONGEST_NAME)
+        seated = tuple(Seat(plays, printable(name.strip())) for plays, name in seats)
         options = replace(options, players=len(seats), parameters=parameters)
         key = await self.lobby.open(Setting(options, seated, speed))
         self.screen.send({"type": "opened", "key": key})
@@ -146,18 +161,18 @@ class Visitor:
     async def _look(self, seat: int) -> None:
         table = self.table
         if seat not in self.screen.seats:
-            raise BadMessage("that seat is not played at this screen")
+            raise self._complaint("table_not_your_seat")
         self.screen.focus = seat
         table.refresh()
 
     async def _record(self) -> None:
         if not self.table.timeline.state.over:
-            raise BadMessage("the record is kept until the game has ended")
+            raise self._complaint("table_not_over")
         await self._send_record(self.table.played())
 
     async def _earlier(self, number: int) -> None:
         if number not in self.table.earlier:
-            raise BadMessage("this table has no earlier game of that number")
+            raise self._complaint("table_no_earlier")
         await self._send_record(self.table.earlier[number])
 
     async def _send_record(self, played: Played) -> None:
@@ -167,12 +182,12 @@ class Visitor:
     async def _again(self) -> None:
         table = self.table
         if table.recorded or not table.timeline.state.over:
-            raise BadMessage("a new game starts when this one has ended")
+            raise self._complaint("table_not_over")
         table.ask_for_another(self.screen, self.lobby.next_seed)
 
     def _steered(self) -> Table:
         if not (self.table.recorded or self.screen.host):
-            raise BadMessage("only the host may do that")
+            raise self._complaint("table_host_only")
         return self.table
 
     async def _design(self, on: bool) -> None:

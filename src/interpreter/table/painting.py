@@ -17,6 +17,7 @@ def described(game: Game) -> Json:
     return {
         "title": words.title,
         "about": words.about,
+        "translated": words.language != game.model.languages[0],
         "colour": game.model.table.colour,
         "areas": [painter.area(area) for area in painter.scene.areas()],
         "events": {
@@ -24,7 +25,14 @@ def described(game: Game) -> Json:
                 "word": words.name(name),
                 "key": actions[name].key if name in actions else "",
                 "fields": [
-                    {"name": f.name, "word": words.name(f.name), "type": painter.key(f.type)}
+                    {
+                        "name": f.name,
+                        "word": words.name(f.name),
+                        "type": painter.key(f.type),
+                        "question": words.phrase(
+                            "table_choose", action=words.noun(name), argument=words.noun(f.name)
+                        ),
+                    }
                     for f in event.fields[event.is_move :]
                 ],
             }

@@ -31,7 +31,7 @@ class Screen:
 
     def show(self, timeline: Timeline, told: Sequence[News], extra: Json) -> None:
         """Sends nothing if nothing has changed for it, since even a frame's arrival is news."""
-        state = timeline.state
+        state, words = timeline.state, timeline.words
         if told and self._missed_nothing(timeline, told, extra):
             return
         due = state.actor if state.actor in self.seats and not state.racing else None
@@ -42,6 +42,7 @@ class Screen:
             shown = tuple(range(timeline.game.players))
         program, latest = state.program, timeline.latest[self.focus]
         views = {seat: state.view(seat) for seat in shown}
+        scores = state.scores if state.over else []
         frame = {
             "type": "frame",
             "view": state.view(None) if self.focus is None else views[self.focus],
@@ -55,12 +56,15 @@ class Screen:
             "log": _log(timeline, self.focus),
             "latest": {name: to_json.arguments(program, heard) for name, heard in latest.items()},
             "outcome": state.outcome(),
+            "scores": [words.phrase("table_score", score=n) for n in scores],
             **extra,
         }
         if self.designing or recorded:
             done = state.length
             frame["designer"] = designers_view(timeline)
-            frame["history"] = {"done": done, "all": done + len(timeline.future)}
+            history = {"done": done, "all": done + len(timeline.future)}
+            frame["history"] = history
+            frame["position"] = words.phrase("table_position", **history)
         events = [event for news in told for event in _merged(news, shown or (None,))]
         if events or frame != self.last:
             self.last = frame

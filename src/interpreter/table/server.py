@@ -1,10 +1,10 @@
-"""Runs the application on a listening socket, and watches the rule file meanwhile."""
+"""Runs the application on a listening socket, and watches the rule file and its catalogues."""
 
 from __future__ import annotations
 
 import asyncio
+import errno
 import ipaddress
-import os
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -15,29 +15,32 @@ import uvicorn
 from watchfiles import awatch
 
 from interpreter.diagnostics import OptionError
+from interpreter.read.catalogues import Catalogue
+from interpreter.read.files import is_bundled
 from interpreter.table.app import LONGEST_MESSAGE, application
 from interpreter.table.lobby import Lobby
+from interpreter.wording import ENGLISH, Phrases
 
 USUAL_PORT, PORTS_TRIED = 8123, 20
 SIOCGIFADDR = 0x8915
+REASONS = {errno.EADDRINUSE: "serve_port_taken", errno.EACCES: "serve_port_forbidden"}
 SETTLING_MS = 40  # an editor saves in several steps
 
 
-def listen(host: str, port: int | None) -> socket.socket:
+def listen(host: str, port: int | None, words: Phrases = ENGLISH) -> socket.socket:
     """With no port, takes the first free one from the usual port on."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for each in range(USUAL_PORT, USUAL_PORT + PORTS_TRIED) if port is None else [port]:
         try:
             listener = socket.create_server((host, each), family=family, backlog=512)
         except (OSError, TypeError, UnicodeError) as problem:
-            number = getattr(problem, "errno", None) or 0
-            reason = os.strerror(number) if number > 0 else "no such address"
+            reason = REASONS.get(getattr(problem, "errno", 0), "serve_no_address")
         else:
             # Connections inherit this. asyncio sets it only on sockets that it has made itself.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    hint = "choose another with --port or --host"
-    raise OptionError(f"cannot listen on {host}, port {each}: {reason.lower()}; {hint}")
+    option = "--port" if reason in REASONS.values() else "--host"
+    raise OptionError(words.phrase(reason, host=host, port=str(each), option=option))
 
 
 def is_shared(listener: socket.socket) -> bool:
@@ -98,14 +101,27 @@ async def _watch(lobby: Lobby, stop: asyncio.Event, report: Callable[[str], None
     """Watches folders, since many editors save by putting a new file in the old one's place."""
 
     def files() -> set[Path]:
-        return {path.resolve() for path in lobby.rules.paths}
+        paths = [*lobby.rules.paths, *(each.path for each in lobby.rules.catalogues)]
+        return {path.resolve() for path in paths if path}
+
+    def folders() -> set[Path]:
+        """With those in which a new catalogue would be found."""
+        rule_files = lobby.rules.paths
+        searched = [path.parent for path in rule_files] + [
+            Path() for p in rule_files if is_bundled(p)
+        ]
+        return {path.parent for path in files()} | {path.resolve() for path in searched}
+
+    def matters(path: str) -> bool:
+        translates = Catalogue(path, None).translates
+        return Path(path) in files() or any(translates(each.name) for each in lobby.rules.paths)
 
     polling = None
     while not stop.is_set():
-        watched = files()
+        watched = folders()
         saves = awatch(
-            *{path.parent for path in watched},
-            watch_filter=lambda _, path: Path(path) in files(),
+            *watched,
+            watch_filter=lambda _, path: matters(path),
             step=SETTLING_MS,
             debounce=10 * SETTLING_MS,
             recursive=False,
@@ -115,7 +131,7 @@ async def _watch(lobby: Lobby, stop: asyncio.Event, report: Callable[[str], None
         try:
             async for _ in saves:
                 report(await lobby.reload())
-                if files() != watched:  # it now extends another file
+                if folders() != watched:  # it now extends another file
                     break
         except (OSError, RuntimeError):  # the system has no watch to spare, or the folder is gone
             polling = True

@@ -172,12 +172,14 @@ export class Choosing {
     const asked = moves.questions;
     const action = asked.map((question) => wordOf(question.action)).join(" / ");
     const argument = [...new Set(asked.map((question) => question.field.word))].join(" / ");
+    const prompt =
+      asked.length === 1 ? asked[0].field.question : say("choose", { action, argument });
     return html(
       "div.choice",
       { "data-seat": String(moves.seat) },
       this.seats.length > 1 &&
         html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
-      asked.length > 0 && html("span.question", {}, say("choose", { action, argument })),
+      asked.length > 0 && html("span.question", {}, prompt),
       (unplaced ?? asked).map((question) => [
         asked.length > 1 && html("span", {}, `${wordOf(question.action)}:`),
         this.answers(moves, question),
@@ -200,7 +202,8 @@ export class Choosing {
     const free = key && !this.keys.has(key.toLowerCase());
     if (free) this.keys.set(key.toLowerCase(), act);
     const legal = moves.texts.includes(action);
-    return button([word, free && html("kbd", {}, key)], act, {
+    const cap = free && html("kbd", {}, key.toLowerCase() === "space" ? say("space_key") : key);
+    return button([word, cap], act, {
       class: legal ? "primary legal" : "primary illegal",
       "data-action": action,
     });

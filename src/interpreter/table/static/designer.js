@@ -3,15 +3,18 @@
 import { html, redraw } from "./dom.js";
 import { button, say } from "./page.js";
 
-/** A value as a rule file would write it. Seats count from 1 there. */
+/** A value as a rule file would write it, or in a translation's words. Seats count from 1. */
 function written(values, shape, value) {
-  if (shape.is === "value") return value === null ? "none" : values.typed(shape.of, value);
+  if (shape.is === "value") {
+    if (values.scene.translated) return `\u2068${values.look(shape.of, value).word}\u2069`;
+    return value === null ? "none" : values.typed(shape.of, value);
+  }
   if (shape.is !== "per") {
     return `[${value.map((each) => written(values, { is: "value", of: shape.of }, each)).join(", ")}]`;
   }
   const entries = values.all(shape.index).filter((key) => ![null, false].includes(value[key]));
   const entry = (key) =>
-    `${values.typed(shape.index, key)}: ${written(values, shape.of, value[key])}`;
+    `${written(values, { is: "value", of: shape.index }, key)}: ${written(values, shape.of, value[key])}`;
   return `{${entries.map(entry).join(", ")}}`;
 }
 
@@ -29,7 +32,7 @@ export class Designer {
     this.send("design", { on });
   }
 
-  show({ designer, history, recorded, paused }) {
+  show({ designer, history, position, recorded, paused }) {
     this.node.hidden = this.controls.hidden = !designer;
     if (this.toggle) {
       this.toggle.setAttribute("aria-pressed", String(Boolean(designer)));
@@ -44,7 +47,7 @@ export class Designer {
     Object.assign(slider, { max: history.all, value: history.done });
     Object.assign(pause, { hidden: recorded, textContent: say(paused ? "resume" : "pause") });
     pause.onclick = () => this.send("pause", { on: !paused });
-    count.textContent = say("position", history);
+    count.textContent = position;
   }
 
   buttons(recorded) {
@@ -61,11 +64,12 @@ export class Designer {
 
   machinery({ running, trail, state }) {
     const { values } = this;
-    const cited = ({ cite }) => cite && html("cite", {}, say("cite", { section: cite }));
+    const cited = ({ citation }) => citation && html("cite", {}, citation);
     const variable = ([name, value]) => {
-      const { type, per_seat } = values.scene.things[name];
+      const { type, per_seat, word } = values.scene.things[name];
       const shape = per_seat ? { is: "per", index: "(seat)", of: type } : type;
-      return [html("dt", {}, name), html("dd", {}, written(values, shape, value))];
+      const term = values.scene.translated ? [word, html("code", {}, name)] : name;
+      return [html("dt", {}, term), html("dd", {}, written(values, shape, value))];
     };
     const line = (code, n) =>
       html(

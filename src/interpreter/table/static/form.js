@@ -8,22 +8,14 @@ const HERE = "(here)";
 const LINK = "(link)";
 
 function select(options, value, onpick, label) {
-  const entries = options.map(([each, text]) =>
-    html("option", { value: each, selected: each === value }, text),
+  const entries = options.map(([each, text, lang]) =>
+    html("option", { value: each, selected: each === value, lang }, text),
   );
   return html("select", { "aria-label": label, onchange: (e) => onpick(e.target.value) }, entries);
 }
 
 const field = (label, control, note) =>
   html("label.field", {}, html("span", {}, label), control, note && html("small", {}, note));
-
-function languageName(code) {
-  try {
-    return new Intl.DisplayNames([code], { type: "language" }).of(code);
-  } catch {
-    return code;
-  }
-}
 
 export class Form {
   constructor(root, send, openRecord) {
@@ -36,6 +28,7 @@ export class Form {
   }
 
   show(offer) {
+    if (this.offer) this.reword(offer);
     this.offer = offer;
     this.language = offer.language;
     this.variants = offer.variants.filter((each) => each.on).map((each) => each.name);
@@ -46,8 +39,20 @@ export class Form {
     this.draw();
   }
 
+  reword(offer) {
+    for (const { name, menu, choices } of this.offer.parameters) {
+      const now = new Map(offer.parameters.find((each) => each.name === name)?.choices);
+      const before = new Map(choices.map(([value, word]) => [word.toLowerCase(), now.get(value)]));
+      const typed = this.parameters[name];
+      if (menu || !typed || !choices.length) continue;
+      const entries = typed.split(/[,;，；、،؛]/).map((each) => each.trim());
+      this.parameters[name] = entries.map((e) => before.get(e.toLowerCase()) ?? e).join(", ");
+    }
+  }
+
   resize(wanted) {
-    const { players, bots } = this.offer;
+    const { players } = this.offer;
+    const bots = this.offer.bots.map(([name]) => name);
     const count = Math.min(Math.max(wanted, players[0]), players.at(-1));
     while (this.seats.length < count) this.seats.push([bots[0], ""]);
     this.seats.length = count;
@@ -127,9 +132,8 @@ export class Form {
   }
 
   seatRow(seat, number) {
-    const player = say("player", { number: number + 1 });
-    const bots = this.offer.bots.map((name) => [name, say("bot", { name })]);
-    const kinds = [[HERE, say("here")], [LINK, say("link")], ...bots];
+    const said = this.offer.seat_phrases[number];
+    const kinds = [[HERE, say("here")], [LINK, say("link")], ...this.offer.bots];
     const remove = () => {
       this.seats.splice(number, 1);
       this.draw();
@@ -140,19 +144,19 @@ export class Form {
       boxed(svg("g", {}, pawn(number))),
       html("input", {
         value: seat[1],
-        placeholder: player,
+        placeholder: said.name,
         maxlength: 24,
-        "aria-label": say("name_of", { player }),
+        "aria-label": said.name_of,
         oninput: (event) => (seat[1] = event.target.value),
       }),
-      select(kinds, seat[0], (plays) => (seat[0] = plays), say("who_plays", { player })),
+      select(kinds, seat[0], (plays) => (seat[0] = plays), said.who_plays),
       this.seats.length > this.offer.players[0] &&
-        button("×", remove, { "aria-label": say("remove_player", { player }) }),
+        button("×", remove, { "aria-label": said.remove_player }),
     );
   }
 
   /** A variant that clashes with a chosen one is refused with the reason, and stays unticked. */
-  variantRow({ name, about, on }) {
+  variantRow({ name, word, about, on }) {
     const toggle = (event) => {
       event.preventDefault();
       const variants = on
@@ -163,15 +167,15 @@ export class Form {
     return html(
       "label.variant",
       {},
-      html("input", { type: "checkbox", checked: on, "aria-label": name, onclick: toggle }),
-      html("span", {}, html("b", {}, name), html("small", {}, about)),
+      html("input", { type: "checkbox", checked: on, "aria-label": word, onclick: toggle }),
+      html("span", {}, html("b", {}, word), html("small", {}, about)),
     );
   }
 
   languageField() {
     const { languages } = this.offer;
     const pick = (language) => this.send("form", { variants: this.variants, language });
-    const options = languages.map((code) => [code, languageName(code)]);
+    const options = languages.map(([code, name]) => [code, name, code.replace("_", "-")]);
     const label = say("language");
     return languages.length > 1 && field(label, select(options, this.language, pick, label));
   }
@@ -183,17 +187,21 @@ export class Form {
   }
 
   parameterField(parameter) {
-    const { name, word, type, about } = parameter;
+    const { name, word, takes, about, menu, seat, computed } = parameter;
     const set = (value) => (this.parameters[name] = value);
-    const truths = ["true", "false"].map((each) => [each, say(each)]);
-    const isTruth = ["true", "false"].includes(parameter.default);
-    const choices = Array.isArray(type) ? type.map((each) => [each, each]) : isTruth && truths;
     const value = this.valueOf(parameter);
-    const control = choices
+    const isSeated = ([each]) => !seat || each === value || !(Number(each) > this.seats.length);
+    const choices = parameter.choices.filter(isSeated);
+    if (computed) choices.unshift(["", say("as_the_rules_say")]);
+    if (!choices.some(([each]) => each === value)) choices.push([value, value]);
+    const control = menu
       ? select(choices, value, set, word)
       : html("input", {
           value,
-          title: type,
+          title: takes,
+          placeholder: computed && say("as_the_rules_say"),
+          maxlength: 2000,
+          dir: parameter.choices.length ? null : "ltr",
           "aria-label": word,
           oninput: (e) => set(e.target.value),
         });

@@ -30,7 +30,11 @@ export class Keyboard {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, select")) return;
     const legal = [...this.root.querySelectorAll(LEGAL)];
-    const shortcut = this.choosing.keys.get(key === " " ? "space" : key.toLowerCase());
+    const { keys } = this.choosing;
+    const isOtherScript = key === "Process" || /^(?!\p{sc=Latin})\p{L}$/u.test(key);
+    const shortcut =
+      keys.get(key === " " ? "space" : key.toLowerCase()) ??
+      (isOtherScript && keys.get(event.code.replace(/^Key/, "").toLowerCase()));
     if (shortcut) {
       if (!event.repeat) shortcut();
     } else if (key === "Escape") {

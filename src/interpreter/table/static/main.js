@@ -10,6 +10,7 @@ const app = document.getElementById("app");
 const linked = (name) => new URLSearchParams(location.hash.slice(1)).get(name) ?? "";
 let socket, form, table;
 let isHost = false;
+let language = "";
 let failures = 0;
 
 function send(type, values = {}) {
@@ -25,14 +26,18 @@ function hostKey() {
   return localStorage.getItem("host") ?? "";
 }
 
-const hello = () => send("hello", { host: hostKey(), key: linked("key") });
+function hello() {
+  if (linked("host")) language = "";
+  send("hello", { language: linked("lang") || language, host: hostKey(), key: linked("key") });
+}
 
 async function openRecord(file) {
   const request = { method: "POST", body: file, headers: { Authorization: `Bearer ${hostKey()}` } };
   try {
-    const { key, error } = await (await fetch("records", request)).json();
+    const address = `records?${new URLSearchParams({ language })}`;
+    const { key, error, detail } = await (await fetch(address, request)).json();
     if (key) handlers.opened({ key });
-    else toast(error, { bad: true });
+    else toast(error, { bad: true, detail });
   } catch {
     toast(say("offline"), { bad: true });
   }
@@ -43,9 +48,9 @@ function answered() {
   if (table) table.choosing.unanswered = false;
 }
 
-function complain({ text }) {
+function complain({ text, detail }) {
   answered();
-  toast(text, { bad: true });
+  toast(text, { bad: true, detail });
 }
 
 const handlers = {
@@ -59,15 +64,16 @@ const handlers = {
   },
   form(offer) {
     form ??= new Form(app, send, openRecord);
+    const chosen = linked("lang") || (language && language !== offer.language);
+    language = offer.language;
     form.show(offer);
-    if (linked("key")) {
-      toast(say("gone"));
-      history.replaceState(null, "", location.pathname);
-    }
+    if (linked("key")) toast(say("gone"));
+    history.replaceState(null, "", chosen ? `#lang=${language}` : location.pathname);
   },
   reloaded: () => form?.ask(),
   opened: ({ key }) => (location.hash = `key=${key}`),
   table(scene) {
+    language = scene.language;
     table?.close();
     table = new Table(app, scene, send, isHost);
   },

@@ -3,13 +3,14 @@
 import { fill, html, redraw } from "./dom.js";
 
 const TOAST_MS = 3500;
-let phrases = { offline: "The connection is lost. Trying again…" };
+let phrases = { ...document.getElementById("toast").dataset };
 let toastTimer;
 
-export function dress({ title, colour, language, phrases: given }) {
+export function dress({ title, colour, language, direction, phrases: given }) {
   phrases = given;
   document.title = title;
-  document.documentElement.lang = language;
+  document.documentElement.lang = language.replaceAll("_", "-");
+  document.documentElement.dir = direction;
   document.documentElement.style.setProperty("--cloth", colour || null);
 }
 
@@ -17,18 +18,24 @@ export function say(key, values = {}) {
   return (phrases[key] ?? key).replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 }
 
-export function toast(text, { bad = false, stay = false } = {}) {
+export function toast(text, { bad = false, stay = false, detail = "" } = {}) {
   const node = document.getElementById("toast");
   clearTimeout(toastTimer);
-  fill(node, text && html("p", { class: bad && "bad" }, text));
-  if (!stay) toastTimer = setTimeout(() => fill(node), TOAST_MS + 25 * text.length);
+  const quoted = detail && html("samp", { lang: "en", dir: "ltr" }, detail);
+  fill(node, text && html("p", { class: bad && "bad" }, text, quoted));
+  if (!stay) toastTimer = setTimeout(() => fill(node), TOAST_MS + 25 * (text + detail).length);
 }
 
 export function showMistake(text) {
   const node = document.getElementById("mistake");
   node.hidden = !text;
-  redraw(node, text, () =>
-    html("details", { open: true }, html("summary", {}, say("mistake")), html("pre", {}, text)),
+  redraw(node, [text, say("mistake")], () =>
+    html(
+      "details",
+      { open: true },
+      html("summary", {}, say("mistake")),
+      html("pre", { dir: "auto" }, text),
+    ),
   );
 }
 

@@ -4,6 +4,7 @@ import { at, polar, range, svg } from "./dom.js";
 import { seatColour } from "./values.js";
 
 const MOST_COUNTERS = 30;
+const WIDE = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}]/gu;
 const SEAT_MARKS = [
   "M-12-12 12 12M12-12-12 12",
   "M0-14a14 14 0 1 0 .01 0",
@@ -18,7 +19,8 @@ export function label(text, size, width, y = 0) {
   const half = Math.ceil(words.length / 2);
   const broken = words.length > 1 && text.length * size * 0.58 > width;
   const lines = broken ? [words.slice(0, half).join(" "), words.slice(half).join(" ")] : [text];
-  const letters = (line) => [...line.replace(/\u200d.|\p{M}/gu, "")].length;
+  const letters = (line) =>
+    [...line.replace(/\u200d.|\p{M}|\p{Cf}/gu, "")].length + 0.5 * (line.match(WIDE)?.length ?? 0);
   const fitted = Math.min(size, width / (0.68 * Math.max(...lines.map(letters))));
   return lines.map((line, n) =>
     svg("text", { y: y + (n - (lines.length - 1) / 2) * fitted * 1.1, "font-size": fitted }, line),

@@ -62,7 +62,7 @@ export class Table {
           {},
           this.rematch,
           this.designer.toggle,
-          html("a", { href: "#" }, say("new_table")),
+          html("a", { href: `#lang=${scene.language}` }, say("new_table")),
         ),
       ),
       html("main", {}, this.news, this.centre),
@@ -99,13 +99,14 @@ export class Table {
   }
 
   invitation(seat) {
-    const { link, name } = this.scene.seats[seat];
+    const { link, link_for } = this.scene.seats[seat];
     if (!link) return null;
     const value = `${location.origin}${location.pathname}#key=${link}`;
     const field = html("input", {
       value,
       readonly: true,
-      "aria-label": say("link_for", { player: name }),
+      dir: "ltr",
+      "aria-label": link_for,
     });
     // `navigator.clipboard` is missing on a plain http address, as on a home network.
     const copy = () => {
@@ -149,13 +150,13 @@ export class Table {
     this.countdown.animate({ scale: ["1 1", "0 1"] }, duration);
   }
 
-  showPlayer({ node, head, seat }, { view, away, ready }) {
+  showPlayer({ node, head, seat }, { view, away, ready, scores }) {
     const { name, bot, mine } = this.scene.seats[seat];
     const won = view.winners.includes(seat);
     const notes = [
-      bot ? say("bot", { name: bot }) : mine && say("you"),
+      bot || (mine && say("you")),
       away.includes(seat) && say("away"),
-      view.over && say("score", { score: view.scores[seat] }),
+      scores[seat],
       ready.includes(seat) && say("ready"),
     ];
     node.classList.toggle("active", view.actor === seat || won);
@@ -164,7 +165,7 @@ export class Table {
       boxed(pawn(seat)),
       html("div", {}, html("b", {}, name), html("small", {}, notes.filter(Boolean).join(" · "))),
       won && html("span.flag", {}, `♛ ${say("winner")}`),
-      view.actor === seat && html("span.flag", { "aria-hidden": "true" }, "◀"),
+      view.actor === seat && html("span.flag.pointer", { "aria-hidden": "true" }, "◀"),
     ]);
   }
 
@@ -191,15 +192,14 @@ export class Table {
 
   showStatus(frame) {
     const { view, recorded, paused, cut, awaited, outcome } = frame;
-    const named = (seat) => ({ player: this.scene.seats[seat].name });
-    const mine = this.scene.seats[view.actor]?.mine;
+    const actor = this.scene.seats[view.actor];
     let text = recorded ? "" : say("moment");
     if (view.over) text = outcome;
     else if (cut) text = say("held");
     else if (paused && !recorded) text = say("paused");
-    else if (awaited !== null) text = say("waiting_for", named(awaited));
+    else if (awaited !== null) text = this.scene.seats[awaited].waiting_for;
     else if (view.racing) text = say("race");
-    else if (view.actor !== null) text = say(mine ? "your_turn" : "turn_of", named(view.actor));
+    else if (view.actor !== null) text = actor.mine ? actor.your_turn : actor.turn_of;
     this.node.classList.toggle("over", view.over);
     redraw(this.status, [text, view.over], () => [
       html("b", {}, text),
@@ -209,13 +209,12 @@ export class Table {
   }
 
   /** "Play again" stands far from the moves, where no last click of the game can land on it. */
-  showOtherGames({ view, recorded, ready, earlier }) {
+  showOtherGames({ view, recorded, ready, unready, earlier, downloads }) {
     const people = this.scene.seats.filter(({ bot }, seat) => !bot && !ready.includes(seat));
-    const players = people.map(({ name }) => name).join(", ");
     const mayAsk = people.length === 0 || people.some(({ mine }) => mine);
     redraw(this.rematch, [view.over, ready], () => {
       if (!view.over || recorded) return null;
-      if (!mayAsk) return ready.length > 0 && say("waiting_again", { players });
+      if (!mayAsk) return unready;
       return button(say("again"), () => this.send("again"), { class: "primary" });
     });
     const game = ([number, outcome]) =>
@@ -223,8 +222,8 @@ export class Table {
         "li",
         { value: number },
         button(`${outcome} ⤓`, () => this.send("earlier", { number }), {
-          "aria-label": say("download_game", { number }),
-          title: say("download_game", { number }),
+          "aria-label": downloads[number],
+          title: downloads[number],
         }),
       );
     this.earlier.hidden = earlier.length === 0;
@@ -240,11 +239,9 @@ export class Table {
     clearTimeout(this.curtainTimer);
     this.curtain.hidden = true;
     if (seat === null) return;
-    const player = this.scene.seats[seat].name;
-    const ready = button(say("i_am", { player }), () => this.send("look", { seat }), {
-      class: "primary",
-    });
-    fill(this.curtain, boxed(pawn(seat)), html("h2", {}, say("hand_over", { player })), ready);
+    const { i_am, hand_over } = this.scene.seats[seat];
+    const ready = button(i_am, () => this.send("look", { seat }), { class: "primary" });
+    fill(this.curtain, boxed(pawn(seat)), html("h2", {}, hand_over), ready);
     this.curtainTimer = setTimeout(
       () => {
         this.curtain.hidden = false;
