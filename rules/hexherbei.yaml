@@ -334,10 +334,12 @@ bots:
 words:
   en:
     names:
-      position: clearing
+      position: {word: clearing, gender: n}
+      clearings_to_archway: {word: clearings to the archway, gender: plural}
       showing: ball shows
       ball_on: ball on tray
       inside: contents
+      home: home ball
   de:
     about: >
       Alle schütteln zugleich eine Zauberkugel. Wer darin ein Bild vom nächsten Waldstück sieht, ruft
@@ -345,17 +347,17 @@ words:
     names:
       shake: schütteln
       call: rufen
-      forest: Wald
-      position: Lichtung
-      showing: Kugel zeigt
-      ball_on: Kugel auf Schale
-      inside: Inhalt
-      home: Kugel des Bildes
+      forest: {word: Wald, gender: m}
+      position: {word: Lichtung, gender: f}
+      showing: {word: Kugel zeigt, gender: none}
+      ball_on: {word: Kugel auf Schale, gender: none}
+      inside: {word: Inhalt, gender: m}
+      home: {word: Stammkugel, gender: f}
       found: gefunden
       look_for: gesucht
       your_ball: deine Kugel
-      decoys: Nieten
-      milestone_tiles: Meilenstein-Plättchen
+      decoys: {word: Nieten, gender: plural}
+      milestone_tiles: {word: Meilenstein-Plättchen, gender: plural}
       spare_trays: freie Schalen
       between: dazwischen
       together: beieinander
@@ -363,7 +365,7 @@ words:
       next: nächster
       current: eigener
       shake_after_wrong_call: nach falschem Ruf neu schütteln
-      clearings_to_archway: Lichtungen bis zum Torbogen
+      clearings_to_archway: {word: Lichtungen bis zum Torbogen, gender: none}
       magic_mile: Zaubermeile
       mile_follows_next_seat: Meile zum linken Nachbarn
       mile_lands: Ende der Meile
@@ -371,12 +373,12 @@ words:
       level: gleichauf
       mile_of_no_steps: Meile ohne Schritt
       mile_ends_round: Meile beendet Runde
-      Piece: {word: Waldteil, plural: Waldteile}
-      Place: Stelle
-      Ball: {word: Kugel, plural: Kugeln}
-      Tray: Schale
-      Kind: Art
-      Picture: {word: Bild, plural: Bilder}
+      Piece: {word: Waldteil, plural: Waldteile, gender: n}
+      Place: {word: Stelle, plural: Stellen, gender: f}
+      Ball: {word: Kugel, plural: Kugeln, gender: f}
+      Tray: {word: Schale, plural: Schalen, gender: f}
+      Kind: {word: Art, plural: Arten, gender: f}
+      Picture: {word: Bild, plural: Bilder, gender: n}
       piece: Waldteil
       ball: Kugel
       kind: Art
@@ -384,11 +386,11 @@ words:
       clue: Umriss
       milestone: Meilenstein
       decoy: Niete
-      tray: Schale
-      next_piece: nächstes Teil
-      sought_piece: gesuchtes Teil
+      tray: {word: Schale, gender: f}
+      next_piece: {word: nächstes Teil, gender: none}
+      sought_piece: {word: gesuchtes Teil, gender: none}
       straggler: Nachzügler
-      mile_target: Ziel der Meile
+      mile_target: {word: Ziel der Meile, gender: n}
       mile_open: Meile offen
       is_clue: passender Umriss
       is_milestone: passender Meilenstein

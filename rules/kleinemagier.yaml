@@ -368,7 +368,13 @@ words:
       stars: star supply
       face: face rolled
       sought: sought animal
-      unplaced: tiles to hide
+      unplaced: {word: tiles to hide, gender: plural}
+      Wheel: cogwheel
+      hat: {word: hat, plural: hats}
+      turn_wheels: turn cogwheels
+      master-magician-de: Master Magician, German edition
+      master-magician-en: Master Magician, English edition
+      master-magician-en-strict: Master Magician, English edition read strictly
   de:
     about: >
       Neun Tiere stecken unter neun Hüten auf drei Zahnrädern, die sich drehen. Wer den Hut des
@@ -397,37 +403,40 @@ words:
       animal: Tier
       square: Feld
       colour: Farbe
-      tile: Plättchen
-      hat: Hut
-      merlin: Merlin
-      won: Sterne
-      unplaced: noch zu verstecken
-      sought: gesucht
-      track: Merlins Weg
+      tile: {word: Plättchen, gender: n}
+      hat: {word: Hut, plural: Hüte, gender: m}
+      merlin: {word: Merlin, gender: name}
+      won: {word: Sterne, gender: plural}
+      unplaced: {word: noch zu verstecken, gender: none}
+      sought: {word: gesucht, gender: none}
+      track: {word: Merlins Weg, gender: name}
       stars_left: Sterne im Vorrat
-      stars: Sternenvorrat
-      tiles: Tierplättchen
-      track_length: Weglänge
-      track_order: Folge auf dem Weg
-      die: Würfel
-      gear_train: Getriebe
+      stars: {word: Sternenvorrat, gender: m}
+      tiles: {word: Tierplättchen, gender: plural}
+      track_length: {word: Weglänge, gender: f}
+      track_order: {word: Folge auf dem Weg, gender: f}
+      die: {word: Würfel, gender: m}
+      gear_train: {word: Getriebe, gender: n}
       guess_on_target: Raten am Ziel
-      first_player: Startspieler
-      Animal: {word: Tier, plural: Tiere}
-      Colour: {word: Farbe, plural: Farben}
-      Wheel: {word: Zahnrad, plural: Zahnräder}
-      Spot: Platz
-      Square: {word: Feld, plural: Felder}
-      Face: Würfelseite
+      first_player: {word: Startspieler, gender: m}
+      Animal: {word: Tier, plural: Tiere, gender: n}
+      Colour: {word: Farbe, plural: Farben, gender: f}
+      Wheel: {word: Zahnrad, plural: Zahnräder, gender: n}
+      Spot: {word: Platz, plural: Plätze, gender: m}
+      Square: {word: Feld, plural: Felder, gender: n}
+      Face: {word: Würfelseite, plural: Würfelseiten, gender: f}
       wheel: Zahnrad
       spot: Platz
-      face: Wurf
-      advance: Schritte
+      face: {word: Wurf, gender: m}
+      advance: {word: Schritte, gender: plural}
       squares: Felder
       turn_wheels: Zahnräder drehen
-      things: Dinge
+      things: {word: Dinge, gender: plural}
       hat_supply: Hutvorrat
       hat_colours: Hutfarben
+      master-magician-de: Meistermagier, deutsche Ausgabe
+      master-magician-en: Meistermagier, englische Ausgabe
+      master-magician-en-strict: Meistermagier, englische Ausgabe streng gelesen
     texts:
       hide: "{player} versteckt {animal.den} auf {square}, unter {colour.hat}."
       lift: "{player} hebt den Hut auf {square}."

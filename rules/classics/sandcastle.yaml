@@ -71,6 +71,11 @@ bots:
       build: die + 2 * count(floors[tower]) - 2 * (room(tower) - die)
       discard: -3 - die
 
+words:
+  en:
+    names:
+      Die: {word: die, plural: dice}
+
 scenarios:
   one die is used, and the other is handed on:
     players: 2

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 import interpreter
-from interpreter.explain import rules_sheet
+from interpreter.check.builtins import FUNCTIONS
+from interpreter.explain import retold, rules_sheet
 from interpreter.read import bundled, declarations
+from interpreter.wording.messages import phrases
 
 GAMES = Path(__file__).parent / "games"
 
@@ -38,6 +40,55 @@ def test_every_citation_and_doubt_is_there_in_both_languages(rulesrun, name):
                 assert (note in english, note in german) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("variant", "language", "said"),
+    [
+        ("en", "en", "On at least one cogwheel, all hats have the same colour."),
+        ("en", "de", "Auf mindestens einem Zahnrad haben alle Hüte dieselbe Farbe."),
+        ("en-strict", "en", "There is exactly 1 cogwheel on which all hats have the same colour."),
+        ("de", "en", "For every colour, all hats of that colour are on the same cogwheel."),
+    ],
+)
+def test_the_disputed_rule_reads_like_a_rulebook(variant, language, said):
+    variants = [f"master-magician-{variant}"]
+    game = interpreter.load("kleinemagier", variants=variants, language=language)
+    assert retold(game, ("setup", "constraints", "hat_colours")) == said
+
+
+def test_french_fits_its_articles_to_their_nouns(tmp_path):
+    (path := tmp_path / "ports.yaml").write_text(
+        """
+format: 1
+players: 1
+components: {Colour: [red, blue], Isle: [a, b]}
+state: {flag: Colour per Isle, depot: 0..3 per Isle}
+setup:
+  constraints:
+    rule: all(depot[i] > 1 for i in Isle if flag[i] == flag[a]) and same(depot)
+  do: arrange flag, depot
+flow: draw
+words:
+  fr:
+    names:
+      Isle: {word: île, plural: îles, gender: f}
+      flag: {word: drapeau, gender: m}
+      depot: {word: entrepôt, gender: m}
+      a: Aran
+""",
+        encoding="utf-8",
+    )
+    assert retold(interpreter.load(path, language="fr"), ("setup", "constraints", "rule")) == (
+        "(Pour chaque île dont le drapeau est identique au drapeau d’Aran, l’entrepôt de cette île "
+        "vaut plus que 1) et toutes les îles ont le même entrepôt."
+    )
+
+
+def test_each_built_in_has_a_phrase():
+    worded = {key.split("_")[2] for key in phrases() if key.startswith("sheet_call_")}
+    gathering, for_bots = {"best", "count", "max", "min", "sum"}, {"sometimes"}
+    assert FUNCTIONS.keys() - worded == gathering | for_bots
+
+
 def test_a_variant_is_shown_beside_the_rule_it_replaces(rulesrun):
     changes, _, rest = prose(rulesrun, "kleinemagier", "--variant", "master-magician-de").partition(
         "Components"
@@ -63,7 +114,7 @@ def test_the_end_names_its_condition(rulesrun):
     sections = json.loads(rulesrun("explain", GAMES / "sticks.yaml", "--json")[1])["sections"]
     (ending,) = next(each["entries"] for each in sections if each["heading"] == "End of the game")
     assert [step["depth"] for step in ending["steps"]] == [0, 1]
-    assert ending["steps"][0]["text"] == "If sticks is 0:"
+    assert ending["steps"][0]["text"] == "If the number of sticks is 0:"
 
 
 def test_an_end_under_otherwise_keeps_the_tests_before_it(rulesrun, tmp_path):
@@ -72,7 +123,7 @@ def test_an_end_under_otherwise_keeps_the_tests_before_it(rulesrun, tmp_path):
         f'format: 1\nplayers: 2\nstate: {{n: 0..3}}\nflow: "{code}"'
     )
     assert prose(rulesrun, path).endswith(
-        "= - If n is 1: - ... - Otherwise, if n is 2: - ... - Otherwise: - The game ends in a draw."
+        "= - If “n” is 1: - … - Otherwise, if “n” is 2: - … - Otherwise: - The game ends in a draw."
     )
 
 
@@ -88,38 +139,73 @@ actions:
     choose: {box: Box}
     require: {fair: "%s"}
 flow: ask 1 to fill
-words: {de: {names: {Box: {word: Dose, plural: Dosen}, box: Dose, beans: Inhalt, lid: Deckel}}}
+words:
+  de:
+    names:
+      Box: {word: Dose, plural: Dosen, gender: f}
+      beans: {word: Bohnen, gender: plural}
+      lid: {word: Deckel, gender: m}
+      is_full: voll
 """
 
 
 @pytest.mark.parametrize(
     ("code", "english", "german"),
     [
-        ("mode == short", "mode is short", "mode short ist"),
-        ("not beans[box] < 2", "beans of box is at least 2", "Inhalt von Dose mindestens 2 ist"),
-        ("not (lid[box] == none)", "lid of box is not empty", "Deckel von Dose nicht leer ist"),
-        ("not is_full(box)", "box is not full", "is full für Dose nicht gilt"),
-        ("none not in lid", "lid has no empty place", "Deckel keine freie Stelle hat"),
+        ("mode == short", "“mode” is “short”", "„mode“ „short“ ist"),
         (
-            "not (lit and 0 < beans[box] < 2)",
-            "it is not so that (lit holds and 0 is less than beans of box and beans of box is less "
-            "than 2)",
-            "nicht gilt: (lit gilt und 0 ist kleiner",
+            "not beans[box] < 2",
+            "the number of beans of the chosen box is at least 2",
+            "die Anzahl der Bohnen von der gewählten Dose mindestens 2 ist",
+        ),
+        (
+            "not (lid[box] == none)",
+            "the chosen box has a lid",
+            "die gewählte Dose einen Deckel hat",
+        ),
+        (
+            "not is_full(box)",
+            "the chosen box does not count as “full”",
+            "die gewählte Dose nicht als „voll“ gilt",
+        ),
+        (
+            "none not in lid",
+            "the lid of every box is set",
+            "der Deckel von jeder Dose festgelegt ist",
+        ),
+        (
+            "not (lit and mode == long)",
+            "at least one of the following is false: - “lit” holds. - “mode” is “long”",
+            "mindestens eines vom Folgenden falsch ist: - „lit“ gilt.",
         ),
         (
             "count(b for b in Box if beans[b] > 1) == 1",
-            "the number of boxes whose beans is more than 1 is 1",
-            "die Anzahl aller Dosen, deren Inhalt größer als 1 ist, 1 ist",
+            "there is exactly 1 box whose number of beans is more than 1",
+            "es genau 1 Dose, deren Anzahl der Bohnen größer als 1 ist, gibt",
         ),
         (
-            "not any(beans[b] > 1 for b in Box if b != box) or lit",
-            "(there is no box b other than box for which beans of b is more than 1), or lit holds",
-            "(für keine Dosen b außer Dose Inhalt von b größer als 1 ist), oder lit gilt",
+            "not any(lid[b] == none for b in Box if b != box)",
+            "there is no box with no lid other than the chosen box",
+            "es keine Dose ohne Deckel außer der gewählten Dose gibt",
         ),
         (
             "not all(is_full(b) for b in Box)",
-            "it is not so that (for every box b, b is full)",
-            "nicht gilt: (für alle Dosen b gilt: is full gilt für b)",
+            "there is at least one box for which that box does not count as “full”",
+            "es mindestens eine Dose, bei der diese Dose nicht als „voll“ gilt, gibt",
+        ),
+        (
+            "all(lid[a] != lid[b] for a in Box for b in Box if b != a)",
+            "for every box and, for each of those, every box other than that box, the lid of that "
+            "box is not the same as the lid of the other box",
+            "für jede Dose und dazu jede Dose außer dieser Dose der Deckel von dieser Dose nicht "
+            "gleich dem Deckel von der anderen Dose ist",
+        ),
+        (
+            "all(any(lid[a] == lid[b] for b in Box) for a in Box)",
+            "for every box, for at least one box (call it the second box), the lid of the first "
+            "box is the same as the lid of the second box",
+            "für jede Dose für mindestens eine Dose (im Folgenden die 2. Dose) der Deckel von der "
+            "1. Dose gleich",
         ),
     ],
 )
@@ -128,7 +214,7 @@ def test_a_condition_keeps_its_meaning_and_each_languages_word_order(
 ):
     (path := tmp_path / "boxes.yaml").write_text(RETOLD % code)
     said = prose(rulesrun, path)
-    assert f"Choose any box. - Allowed only if {english}." in said
+    assert f"Choose a box. - Allowed only if {english}." in said
     assert "Lit - Value: yes" in said
     assert f"Nur erlaubt, wenn {german}" in prose(rulesrun, path, "--lang", "de")
 
@@ -163,91 +249,83 @@ BOXES = "components: {Box: [tin, jar]}\nstate: {n: 0..9, beans: 0..3 per Box}\n"
 @pytest.mark.parametrize(
     ("declarations", "flow", "said"),
     [
-        (N, "let players = 3\nn = players", "Let players be 3. Set n to players."),
         (
             N,
             "if n == 0:\n  let players = players + 1\n  n = players\nn = players",
-            "If n is 0: Let players be the number of players + 1. Set n to players. "
-            "Set n to the number of players.",
+            "If “n” is 0: Let the noted players be the number of players plus 1. "
+            "Set “n” to the noted players. Set “n” to the number of players.",
         ),
         (
             N,
             "for players in 1..2:\n  n = players",
-            "For every players in 1 to 2: Set n to players.",
-        ),
-        (
-            N,
-            "n = sum(players for players in 1..2) + players",
-            "Set n to (the sum of (all of 1 to 2)) + the number of players.",
+            "For each number from 1 to 2: Set “n” to that number.",
         ),
         (
             N + "steps: {put(players): n = players}",
             "put(3)",
-            "Carry out put, with 3. Set n to players.",
+            "Carry out “put” for 3. Set “n” to the given players.",
         ),
         (
             N,
             "let none = 1\nif n == none:\n  n = none",
-            "Let none be 1. If n is none: Set n to none.",
+            "Let the none be 1. If “n” is the none: Set “n” to the none.",
         ),
-        (N, "let true = 1\nn = true", "Let true be 1. Set n to true."),
-        (N, "let player = 1\nn = player", "Let player be 1. Set n to player."),
-        (N, "let Player = 1\nn = Player", "Let Player be 1. Set n to Player."),
+        (
+            N,
+            "let i = 1\nlet j = 2\nn = j - i",
+            "Let the first noted number be 1. Let the second noted number be 2. "
+            "Set “n” to the second noted number minus the first noted number.",
+        ),
         (
             N,
             "for player in everyone:\n  win player",
-            "For every player in everyone: The win goes to the player, and the game is over.",
+            "For each player: That player wins, and the game is over.",
         ),
         (
             BOXES,
             "let Box = [1, 2]\nn = chance Box",
-            "Let Box be [1, 2]. Set n to one at random from Box.",
+            "Let Box be 1 and 2. Set “n” to a random number in Box.",
         ),
         (
             BOXES,
             "let beans = [1, 2]\nn = beans[2]",
-            "Let beans be [1, 2]. Set n to entry 2 of beans.",
-        ),
-        (
-            BOXES + "words: {en: {names: {beans: bean supply}}}",
-            "n = beans[tin]\nlet beans = 1\nn = beans",
-            "Set n to bean supply of tin. Let beans be 1. Set n to beans.",
+            "Let the noted beans be 1 and 2. Set “n” to entry 2 of the noted beans.",
         ),
         # Only a definition or a component hides a function.
-        ("state: {count: 0..9}", "count = count(1..3)", "Set count to the size of (1 to 3)."),
-        (N + "define: {count(x): x + 1}", "n = count(2)", "Set n to count for 2."),
+        (
+            "state: {count: 0..9}",
+            "count = count(1..3)",
+            "Set the count to the number of values from 1 to 3.",
+        ),
+        (N + "define: {count(x): x + 1}", "n = count(2)", "Set “n” to the count of 2."),
         (
             BOXES + "parameters: {first: {type: 0..1, default: 0}}",
             "n = beans[Box.first]",
-            "Set n to beans of the first box.",
+            "Set “n” to the number of beans of tin.",
         ),
         (
             N + "components: {Card: {items: {ace: {number: 9}}}}\n"
             "words: {en: {names: {number: pips}}}",
             "turns:\n  n = ace.number + player.number\n  break",
-            "Take turns. In a turn: Set n to pips of ace + the number of the player. "
-            "Stop repeating.",
+            "Take turns: Set “n” to the number of pips of ace plus the ordinal number of the "
+            "active player. Stop repeating.",
         ),
         # Steps, events and actions have names of their own.
         (
-            N + "steps: {players: n = players}\nactions: {players: {}}",
-            "players\nask 1 to players",
-            "Carry out players. Player 1 must players. Set n to the number of players.",
-        ),
-        (
             N + "steps: {abs(x): n = abs(x)}\nevents: {abs: {with: {x: 0..9}}}",
             "abs(1)\ntell abs(2)",
-            "Carry out abs, with 1. Announce: abs for 2 Set n to x without its sign.",
+            "Carry out “abs” for 1. Announce: “abs” (this also tells 2) "
+            "Set “n” to the absolute value of the given number.",
         ),
         (
             BOXES + "steps: {Box: n = 1}\nactions: {Box: {}}",
             "Box\nif can(1, Box):\n  ask 1 to Box",
-            "Carry out Box. If 1 can Box: Player 1 must Box. Set n to 1.",
+            "Carry out “Box”. If Player 1 can play “Box”: Player 1 must play “Box”. Set “n” to 1.",
         ),
         (
             "actions: {draw: {}}",
             "ask 1 to draw\ndraw",
-            "Player 1 must draw. The game ends in a draw.",
+            "Player 1 must play “draw”. The game ends in a draw.",
         ),
     ],
 )
@@ -258,9 +336,9 @@ def test_a_name_is_retold_as_what_it_is_bound_to(tmp_path, declarations, flow, s
 def test_an_argument_hides_a_built_in_from_what_follows_it(tmp_path):
     bid = "actions: {bid: {choose: {players: 1..players, more: 0..players}, do: n = players}}"
     assert [text for _, text in steps_of(tmp_path, N + bid, "ask 1 to bid", "Moves")] == [
-        "Choose players, out of 1 to the number of players.",
-        "Choose more, out of 0 to players.",
-        "Set n to players.",
+        "Choose a number from 1 to the number of players. This is the chosen players.",
+        "Choose a number from 0 to the chosen players. This is the “more” number.",
+        "Set “n” to the chosen players.",
     ]
 
 
@@ -279,4 +357,4 @@ def test_a_long_chain_of_elifs_stays_flat(tmp_path):
 def test_an_alternative_that_cannot_be_read_is_left_out(rulesrun, tmp_path):
     term = 'define: {few: {value: 1, try: ["1 +", "all()", 2]}}'
     (path := tmp_path / "try.yaml").write_text(f"format: 1\nplayers: 2\n{term}\nflow: draw")
-    assert re.findall(r"Alternative: Means: (\w+)", prose(rulesrun, path)) == ["all", "2"]
+    assert re.findall(r"Another reading: .*?(all|2)", prose(rulesrun, path)) == ["all", "2"]

@@ -66,13 +66,6 @@ def test_a_phrase_falls_back_on_the_language_and_then_on_english():
     assert Phrases("pl").phrase("true") == "yes"
 
 
-def test_only_a_clause_has_two_word_orders():
-    own = Phrases("de", {"sheet_is": "{a} ist {b} | {a} {b} ist", "drawn": "0 | 0"})
-    assert own.clause("sheet_is", False, a="x | y", b="rot") == "x | y ist rot"
-    assert own.clause("sheet_is", True, a="x", b="rot") == "x rot ist"
-    assert own.phrase("drawn") == "0 | 0"
-
-
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [((-1234,), "-1,234"), ((2.5, 2, True), "+2.50"), ((-0.004, 2, True), "0.00"), ((7, 0), "7")],

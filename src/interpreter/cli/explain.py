@@ -2,28 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
 import click
 
 from interpreter.cli.options import Shared, echo, say, say_json, shared_options
-from interpreter.explain import rules_sheet
+from interpreter.cli.reports import Output, check_outputs, write_page
+from interpreter.explain import concordance, rules_sheet
+from interpreter.explain.rulebook import read_rulebook
 from interpreter.report.rules_sheet import document
 from interpreter.report.writers import markdown as markdown_writer
 from interpreter.report.writers import text as text_writer
 from interpreter.terminal import screen
+from interpreter.terminal.drawing import draw
+
+INDENT = 4  # of a drawing
 
 
 @click.command("explain")
 @click.argument("file")
+@click.option(
+    "--rulebook",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="TEXT",
+    help="Set the rules beside this rulebook, in plain text or Markdown.",
+)
+@click.option("--html", type=Output(), metavar="OUT", help="Write the sheet as a page to print.")
 @click.option("--markdown", is_flag=True, help="Write the sheet as Markdown.")
 @shared_options
-def command(shared: Shared, file: str, markdown: bool) -> None:
+def command(
+    shared: Shared, file: str, rulebook: Path | None, html: Path | None, markdown: bool
+) -> None:
     """Print the rules in plain words, to hold beside the rulebook."""
-    sheet = rules_sheet(shared.load(file))
+    game = shared.load(file)
+    book = concordance(game, read_rulebook(rulebook, game.options.limits)) if rulebook else None
+    check_outputs(html)
+    sheet = rules_sheet(game, shared.fixed_seed)
+
+    def drawn(layout: Mapping[str, Any]) -> str:
+        return "\n".join(line.plain for line in draw(game, layout, screen.width() - INDENT))
+
+    written = document(game, sheet, drawn, book)
     if shared.json:
-        say_json(sheet.to_json())
+        say_json(sheet.to_json() | ({"rulebook": book.to_json()} if book else {}))
     elif markdown:
-        say(markdown_writer.write(document(sheet)))
+        say(markdown_writer.write(written))
     else:
         console = screen.console()
         console.width = screen.width()
-        echo(text_writer.write(document(sheet), console), color=True)
+        echo(text_writer.write(written, console), color=True)
+    if html:
+        write_page(written, html)

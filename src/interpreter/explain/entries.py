@@ -7,10 +7,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
+from interpreter.explain import ranges, values
+from interpreter.explain.kinds import SEAT, TRUTH, Shape, code
 from interpreter.explain.names import Names
+from interpreter.explain.phrasing import Said
 from interpreter.explain.prose import capital, tidy, unmarked
-from interpreter.explain.statements import Step, StepReteller
+from interpreter.explain.statements import Step, conditional, steps
 from interpreter.game import Game
+from interpreter.limits import deep_recursion
 from interpreter.model import declarations as d
 from interpreter.program import types as t
 from interpreter.read.nodes import Text
@@ -21,58 +25,75 @@ LISTED = 60  # items of one component
 
 @dataclass
 class Entry:
-    """`lead` says it in the author's words, `steps` retell the rule, and `notes` are its doubts."""
+    """`lead` says it in the author's words, `steps` retell the rule, and `notes` are its doubts.
+
+    `alternatives` retell the other readings under `try`, each after a step that says so.
+    """
 
     title: str
     lead: str = ""
     cite: str = ""
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    alternatives: list[list[Step]] = field(default_factory=list)
+    path: d.Address | None = None
 
     def to_json(self) -> dict[str, object]:
+        others = (" ".join(step.text for step in each) for each in self.alternatives)
         return {
             "title": self.title,
             "about": self.lead,
             "cite": self.cite,
             "steps": [{"depth": step.depth, "text": unmarked(step.text)} for step in self.steps],
-            "notes": [*map(unmarked, self.notes)],
+            "notes": [*map(unmarked, (*self.notes, *others))],
         }
 
 
-class EntryReteller(StepReteller):
+class Reteller:
     def __init__(self, game: Game) -> None:
-        super().__init__(Names(game))
-        self.game, self.words = game, game.words
+        self.game, self.words, self.names = game, game.words, Names(game)
+        self.say, self.line = self.names.say, self.names.line
 
-    def entry(self, declared: d.Declaration) -> Entry:
+    def authors_part(self, declared: d.Declaration) -> Entry:
+        """The entry without its retelling."""
         about, *doubts = (
             tidy(self.words.note(declared, key)) for key in ("about", "assumed", "ambiguous")
         )
-        entry = Entry(self._title(declared), about, steps=[*self._rule(declared)])
-        if declared.cite:
-            entry.cite = self.say("cite", tidy(declared.cite))
+        entry = Entry(self._title(declared), about, self.cite(declared), path=declared.path)
         if isinstance(declared, d.Rule) and declared.because:
             because = self.words.because(declared.name, declared.path[:-1])
             entry.lead = f"{tidy(because)} {about}".strip()
-        for key, doubt in zip(("assumed", "ambiguous"), doubts, strict=True):
+        for key, doubt in zip(("note_assumed", "note_ambiguous"), doubts, strict=True):
             if doubt:
-                entry.notes.append(self.say(key, doubt))
-        for other in declared.alternatives:
-            tree = _main_code(other)
-            if tree and any(isinstance(node, s.Invalid) for node in tree.walk()):
-                continue  # `check` reports it; the sheet is about the rules in force
-            said = " ".join(step.text for step in self._main(other))
-            if [step.text for step in entry.steps] != [self.say("value", said)]:
-                entry.notes.append(self.say("try", said))
+                entry.notes.append(self.names.quoting(key, text=doubt))
+        return entry
+
+    def cite(self, declared: d.Declaration) -> str:
+        heading = declared.cite and tidy(self.words.heading(declared.cite))
+        return heading and self.names.quoting("note_cite", heading=heading)
+
+    def entry(self, declared: d.Declaration) -> Entry:
+        entry = self.authors_part(declared)
+        with deep_recursion(), self.names.scope():
+            entry.steps = [*self._rule(declared)]
+            for other in declared.alternatives:
+                if any(isinstance(node, s.Invalid) for node in code(other)):
+                    continue  # `check` reports it; the sheet is about the rules in force
+                if (said := [*self._main(other)]) != entry.steps:
+                    deeper = (step._replace(depth=step.depth + 1) for step in said)
+                    entry.alternatives.append([Step(0, self.line("note_alternative")), *deeper])
         return entry
 
     def _title(self, declared: d.Declaration) -> str:
         if len(declared.path) < 2:
             return ""
+        names = self.names
+        if isinstance(declared, d.Component):
+            return unmarked(capital(names.noun(declared.name)()))
         title = capital(tidy(self.words.name(declared.name)))
         if isinstance(declared, d.Definition | d.Routine) and declared.parameters:
-            named = ", ".join(map(self.names.local, self.game.model.locals(declared)))
-            return f"{title} ({unmarked(named)})"
+            given = names.listing([*map(names.local, names.model.locals(declared))])
+            return unmarked(self.line("title_with", title=title, things=given))
         return title
 
     def _rule(self, declared: d.Declaration) -> Iterator[Step]:
@@ -82,140 +103,181 @@ class EntryReteller(StepReteller):
                 yield from self._choices(declared)
                 yield from self._main(declared)
             case d.Parameter(path=("parameters", _)):
-                yield Step(0, self.say("value", self._listed(self._setting(declared))))
+                yield self._setting(declared, self._chosen(declared))
             case d.Component(path=(_, name)) if name in self.names.components:
                 yield from self._component(declared.main, self.names.components[name])
-            case d.Component(numbers=numbers) if numbers:
-                yield Step(0, self.value(numbers))
             case d.Variable():
-                yield Step(0, " ".join(self._variable(declared)))
+                yield from self._variable(declared)
             case _:
                 yield from self._main(declared)
 
     def _main(self, declared: d.Declaration) -> Iterator[Step]:
         """The part of a declaration that its `try` varies."""
+        names = self.names
         match declared:
             case d.Routine(do=block) | d.Action(do=block):
-                yield from self.steps(block) if block else ()
+                yield from steps(names, block) if block else ()
             case d.Result(score=score, best=best):
-                yield Step(0, self.say("score", self._listed(score)))
-                yield Step(0, self.say(f"best_{best}"))
+                names.player = self.say("that", thing=names.noun(SEAT))
+                yield Step(0, self.line("entry_score", value=values.value(names, score)))
+                yield Step(0, self.line(f"best_{best}"))
             case d.Variable(type=kind):
-                yield Step(0, capital(self.say("sentence", self._contents(kind))))
+                yield Step(0, self.line("sentence_end", text=self._contents(kind)))
             case d.Rule(path=(*_, "require", _), rule=rule):
-                yield Step(0, self.test(rule, inner=True))
+                yield from conditional(names, "entry_require", rule)
             case d.Rule(rule=rule):
-                yield Step(0, capital(self.say("sentence", self.test(rule))))
-            case d.Definition(path=("define", _), value=value):
-                yield Step(0, self.say("means", self._listed(value)))
-            case d.Definition(value=value) | d.Parameter(default=value) | d.Argument(source=value):
-                yield Step(0, self._listed(value))
-            case _ if declared.main in declared.written:  # no code: items, or an event's text
-                yield Step(0, tidy(declared.written[declared.main].text))
+                yield from conditional(names, "entry_constraint", rule)
+            case d.Definition(value=value) if names.kinds.of(value) == Shape(TRUTH):
+                yield from conditional(names, "entry_holds_when", value)
+            case d.Definition(value=value):
+                yield Step(0, self.line("sentence_end", text=values.value(names, value)))
+            case d.Parameter(default=value):
+                yield self._setting(declared, value)
+            case d.Argument():
+                yield Step(0, self._choice(declared))
+            case d.Component(numbers=numbers) if numbers:
+                yield Step(0, self.line("sentence_end", text=values.value(names, numbers)))
+            case d.Component(items=items) if items:
+                each = [names.word(item.name.value) for item in items]
+                yield Step(0, self.line("sentence_end", text=names.listing(each)))
+            case d.Component(size=size) if size:
+                each = [values.value(names, part) for part in size]
+                yield Step(0, self.line("entry_value", value=names.listing(each)))
+            case d.Component(parts=parts):
+                each = [values.value(names, part) for part in parts.values()]
+                yield Step(0, self.line("entry_value", value=names.listing(each)))
 
-    def _setting(self, parameter: d.Parameter) -> s.Expression:
+    def _chosen(self, parameter: d.Parameter) -> s.Expression:
         chosen = self.game.options.parameters.get(parameter.name)
         if chosen is None:
             return parameter.default
         setting: s.Expression = self.game.model.read(Text(chosen, parameter.span), "expression")
         return setting
 
-    def _listed(self, node: s.Expression) -> str:
-        """A list that stands alone needs no brackets."""
-        if isinstance(node, s.Listing) and node.items:
-            return self.several(node.items)
-        return self.value(node)
+    def _setting(self, parameter: d.Parameter, value: s.Expression) -> Step:
+        names = self.names
+        if parameter.words:
+            said = names.word(value.text)
+        else:
+            kind = names.kinds.of_type(parameter.type).kind if parameter.type else ""
+            said = values.value(names, value, kind)
+        return Step(0, self.line("entry_value", value=said))
 
     def _choices(self, action: d.Action) -> Iterator[Step]:
         for declared in action.inner():
             entry = self.entry(declared)
-            if isinstance(declared, d.Argument):
-                yield Step(0, self._choice(declared, entry.steps[0].text))
-            else:
-                yield Step(
-                    0, self.say("require", entry.steps[0].text, self.names.word(declared.name))
-                )
             if isinstance(declared, d.Rule) and declared.because:
-                entry.lead = self.say("refusal", entry.lead)
-            yield from (Step(1, each) for each in (entry.lead, entry.cite, *entry.notes) if each)
+                entry.lead = self.names.quoting("entry_refusal", text=entry.lead)
+            yield from entry.steps
+            if said := " ".join(filter(None, (entry.lead, entry.cite))):
+                has_points = len(entry.steps) > 1
+                yield Step(0 if has_points else 1, said, is_aside=True)
+            yield from (Step(1, each, is_aside=True) for each in entry.notes)
+            for other in entry.alternatives:
+                yield from (step._replace(depth=step.depth + 1, is_aside=True) for step in other)
         if action.private:
-            yield Step(0, self.say("unseen"))
+            yield Step(0, self.line("unseen"))
 
-    def _choice(self, argument: d.Argument, source: str) -> str:
-        called, kind = self.names.word(argument.name), self.names.kind(argument.source)
-        if kind in self.names.components and self.names.noun(kind).lower() == called.lower():
-            said = self.say("choose_any", called)
+    def _choice(self, argument: d.Argument) -> str:
+        names, action = self.names, self.game.model.actions[argument.path[1]]
+        local = next(each for each in names.model.locals(action) if each.name == argument.name)
+        noun = names.noun(names.kinds.of(argument.source).member().kind)
+        options, called = ranges.members(names, argument.source, "any_one"), names.local(local)
+        if called() == self.say("chosen", thing=noun)():
+            said = self.line("entry_choose", options=options)
         else:
-            said = self.say("choose", source, called)
-        return f"{said} {self.say('unseen')}" if argument.private else said
+            said = self.line("entry_choose_as", options=options, name=called)
+        return f"{said} {self.line('unseen')}" if argument.private else said
 
     def _component(self, form: str, items: t.Items) -> Iterator[Step]:
-        word = self.names.word
+        names = self.names
         if items.board:
-            yield Step(0, self.say(form, str(items.board.columns), str(items.board.rows)))
+            size = {"columns": items.board.columns, "rows": items.board.rows}
+            yield Step(0, self.line(f"entry_{form}", **size))
             return
         if items.parts:
-            parts = self.words.listing([*map(word, items.parts)])
-            yield Step(0, self.say("parts", parts, str(len(items.names))))
+            parts = names.listing([names.attribute(items.name, each) for each in items.parts])
+            yield Step(0, self.line("entry_parts", parts=parts, count=len(items.names)))
+            return
+        if items.ring and all(map(str.isdigit, items.names)):
+            yield Step(0, self.line("entry_numbered_ring", count=len(items.names)))
             return
         # Neighbours with the same attributes share a line.
         for attributes, run in groupby(t.values(items)[:LISTED], partial(self._attributes, items)):
-            said = ", ".join(word(items.names[value]) for value in run)
+            said = names.listing([names.word(items.names[value]) for value in run])
             if attributes:
-                yield Step(0, f"{said} ({attributes})")
+                yield Step(0, self.line("entry_items", items=said, attributes=attributes))
             else:
-                yield Step(0, self.say("ring", said) if items.ring else said)
+                yield Step(0, self.line("sentence_end", text=said))
         if len(items.names) > LISTED:
-            yield Step(0, "...")
+            yield Step(0, self.line("entry_more", count=len(items.names) - LISTED))
+        if items.ring:
+            yield Step(0, self.line("entry_ring"))
 
     def _attributes(self, items: t.Items, value: int) -> str:
         return ", ".join(
-            tidy(f"{self.words.name(name)}: {self.words.value(kind, table[value])}")
+            self.names.quoting(
+                "entry_attribute",
+                name=unmarked(self.names.attribute(items.name, name)()),
+                value=tidy(self.words.value(kind, table[value])),
+            )
             for name, (kind, table) in items.attributes.items()
             if not (isinstance(kind, t.Maybe) and table[value] == kind.none)
         )
 
-    def _variable(self, variable: d.Variable) -> Iterator[str]:
-        yield from (step.text for step in self._main(variable))
+    def _variable(self, variable: d.Variable) -> Iterator[Step]:
+        names = self.names
+        said = [step.text for step in self._main(variable)]
+        shape = names.kinds.of_name(variable)
+        if names.is_board(variable):
+            noun, cell = names.variable(variable), names.noun(shape.per[0])
+            said.append(self.line("entry_board", name=self.say("the", thing=noun), thing=cell))
         if variable.start:
-            yield self.say("start", self._listed(variable.start))
+            start = values.value(names, variable.start, shape.kind)
+            is_spread = shape.per and not shape.many and names.kinds.of(variable.start).many
+            said.append(self.line("entry_start_each" if is_spread else "entry_start", value=start))
+        if self._compares_blanks(variable):
+            said.append(self.line("entry_blanks"))
+        if isinstance(variable.seen_by, str) and variable.seen_by != "everyone":
+            said.append(self.line(f"seen_by_{variable.seen_by}"))
+        yield Step(0, " ".join(said))
         if not isinstance(variable.seen_by, str):
-            yield self.say("seen_if", self.test(variable.seen_by, inner=True))
-        elif variable.seen_by != "everyone":
-            yield self.say(f"seen_by_{variable.seen_by}")
+            viewer, *entry = names.model.locals(variable.seen_by)
+            names.stand_ins[viewer] = self.say("viewer")
+            if entry:
+                thing = names.noun(shape.per[0])
+                names.stand_ins[entry[0]] = self.say("that", thing=thing)
+                yield from conditional(names, "entry_seen_for", variable.seen_by, thing=thing)
+            else:
+                yield from conditional(names, "entry_seen", variable.seen_by)
 
-    def _contents(self, node: s.Type) -> str:
+    def _compares_blanks(self, variable: d.Variable) -> bool:
+        """Whether some `same` or `distinct` looks at entries that may be `none`."""
+        match variable.type:
+            case s.Per(s.Optional()):
+                everything = (x for each in self.game.model.declarations for x in code(each))
+                asking = (
+                    x for x in everything if self.names.kinds.function(x) in ("same", "distinct")
+                )
+                read = (x for call in asking for x in call.walk() if isinstance(x, s.Name))
+                return any(self.game.model.binding(name) is variable for name in read)
+        return False
+
+    def _contents(self, node: s.Type) -> Said:
         """What a variable of this type holds."""
         names = self.names
         match node:
             case s.Per(of, index):
-                kind = names.kind(index)
-                each = names.noun(kind) if kind else self.say("one_of", self.value(index))
-                return self.say("per", self._contents(of), each)
+                each = ranges.members(names, index, "each")
+                return self.say("type_per", contents=self._contents(of), range=each)
             case s.Optional(of):
-                return self.say("optional", self._contents(of))
+                return self.say("type_optional", contents=self._contents(of))
             case s.Container(container, capacity, of):
-                kind = names.kind(of)
-                said = self.say(container, names.plural(kind) if kind else self.value(of))
-                return self.say("up_to", said, self.value(capacity)) if capacity else said
-            case s.Range():
-                return self.say("number", self.value(node))
+                said = self.say(f"type_{container}", things=ranges.members(names, of, "several"))
+                if capacity:
+                    return self.say("type_up_to", contents=said, most=values.side(names, capacity))
+                return said
+            case _ if names.kinds.built_in(node) == "bool":
+                return self.say("value_bool")
             case _:
-                kind = names.kind(node)
-                return self.say("one", names.noun(kind)) if kind else self.value(node)
-
-
-def _main_code(declared: d.Declaration) -> s.Node | None:
-    match declared:
-        case (
-            d.Routine(do=tree)
-            | d.Action(do=tree)
-            | d.Result(score=tree)
-            | d.Variable(type=tree)
-            | d.Rule(rule=tree)
-            | d.Definition(value=tree)
-            | d.Parameter(default=tree)
-            | d.Argument(source=tree)
-        ):
-            return tree
-    return None
+                return ranges.members(names, node, "any_one")

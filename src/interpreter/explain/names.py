@@ -1,141 +1,230 @@
-"""What the sheet calls things. The model says whose a name is, so nothing here goes by spelling."""
+"""What the sheet calls things. The model says whose a name is, so nothing here goes by spelling.
+
+A noun has three forms: its word, `plural` and `gender`. Only components are ever put in the plural,
+and pieces. A name with no gender is set in quotation marks, and needs no article.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
+from interpreter.explain.grammar import dative_plural, english_gender
+from interpreter.explain.kinds import DIRECTION, NUMBER, SEAT, Kinds, Shape, code
+from interpreter.explain.phrasing import Said, Speaker, fixed
 from interpreter.explain.prose import marked
 from interpreter.game import Game
 from interpreter.model import declarations as d
-from interpreter.model.binding import Item, Local
+from interpreter.model.binding import Local
 from interpreter.syntax import tree as s
-from interpreter.wording.messages import phrases
 
-ENGLISH_PLURALS = ((r"(?<=[^aeiou])y$", "ies"), (r"(s|x|z|ch|sh)$", r"\1es"), (r"$", "s"))
-SEATS = "Player"
-
-
-def has_phrase(key: str) -> bool:
-    return f"sheet_{key}" in phrases()
+NOUNS = {SEAT: "player", NUMBER: "number", DIRECTION: "direction"}
+GENDERS = ("m", "f", "n", "c", "plural")
 
 
-class Names:
-    """A `kind` is the name of a component that has items, or `SEATS`."""
+class Bound(NamedTuple):
+    """A variable of a `for` that is in scope. One that is `other` differs from the one before."""
 
+    local: Local
+    noun: Said
+    other: bool = False
+
+
+def is_letter(name: str) -> bool:
+    """Whether a name says nothing to a reader: `p`, `c2`, `dx`, `_`."""
+    is_cased = name.lower() != name.upper()
+    stem = re.fullmatch(r"_|[^\W\d]['_]?\d*|[b-df-hj-np-tv-z]{2}|d[xyz]", name, re.IGNORECASE)
+    return bool(stem) and (is_cased or name == "_")
+
+
+class Names(Speaker):
     def __init__(self, game: Game) -> None:
-        self.words, self.model = game.words, game.model
+        super().__init__(game.words)
+        self.words, self.model, self.kinds = game.words, game.model, Kinds(game)
         self.components, self.events = game.program.components, game.program.events
-        self.english = self.words.language.split("-")[0] == "en"
-        self._items = {name for each in self.components.values() for name in each.names}
-        self._local_kinds: dict[Local, str] = {}
-        # Play asks for an action's arguments by their entry under `names`, so the sheet does too.
-        self._asked: set[Local] = set()
-        for action in self.model.actions.values():
-            for local in self.model.locals(action):
-                self._asked.add(local)
-                self.ranges_over(local, action.choose[local.name].source)
+        self.player = self.say("active_player")
+        self.bound: list[Bound] = []
+        self.stand_ins: dict[Local, Said] = {}  # locals that are said by what they stand for
+        self._roles: dict[Local, tuple[str, list[Local]]] = {}  # with those that share the role
+        for declared in self.model.declarations:
+            for each in (declared, *declared.alternatives):
+                noted = [self.model.local(x.name) for x in code(each) if isinstance(x, s.Let)]
+                self._roles.update(dict.fromkeys(noted, ("noted", noted)))
+            role = "chosen" if isinstance(declared, d.Action) else "given"
+            fellows = [*self.model.locals(declared)]
+            self._roles.update(dict.fromkeys(fellows, (role, fellows)))
 
-    def say(self, key: str, *parts: str, inner: bool = False) -> str:
-        """Fills the gaps `{a}`, `{b}` and so on. An `inner` clause follows a word like "if"."""
-        said = self.words.clause(f"sheet_{key}", inner, **dict(zip("abcd", parts, strict=False)))
-        return re.sub(r",(?=[,.:)])", "", said)  # a clause's closing comma yields to other marks
-
-    def built_in(self, node: s.Node) -> str:
-        """The built-in value that `node` names, if it names one."""
-        if not isinstance(node, s.Name) or self.model.binding(node):
-            return ""
-        return node.text.lower() if node.text.lower() in ("true", "false") else node.text
-
-    def function(self, node: s.Node) -> str:
-        """The built-in function that `node` calls, if it calls one."""
-        return node.callee.text if isinstance(node, s.Call) and not self.model.callee(node) else ""
-
-    def kind(self, node: s.Node) -> str:
-        """The kind that `node` names, if it names one."""
-        if isinstance(node, s.Name) and isinstance(self.model.binding(node), d.Component):
-            return node.text if node.text in self.components else ""
-        return SEATS if self.built_in(node) == SEATS else ""
-
-    def is_item(self, node: s.Node) -> bool:
-        """Whether it names one outright: `red`, the cell `a1`, or `left.1` of a product."""
-        first = node
-        while isinstance(first, s.Attribute):
-            first = first.subject
-        if not isinstance(first, s.Name):
-            return isinstance(first, s.Number) and node.text in self._items
-        return isinstance(self.model.binding(first), Item | None) and node.text in self._items
-
-    def is_per(self, node: s.Node | None) -> bool:
-        found = self.model.binding(node) if isinstance(node, s.Name) else None
-        return isinstance(found, d.Variable) and isinstance(found.type, s.Per)
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """What is bound inside is forgotten afterwards."""
+        depth, player = len(self.bound), self.player
+        yield
+        self.bound[depth:], self.player = [], player
 
     def same(self, node: s.Node, name: s.Name) -> bool:
         """Whether `node` is a use of the local that `name` declares."""
         return isinstance(node, s.Name) and self.model.binding(node) is self.model.binding(name)
 
-    def ranges_over(self, local: Local, source: s.Expression | None) -> None:
-        """Notes the kind of a local's values, where its source shows it. None is the seats."""
-        kind = SEATS if source is None or self.built_in(source) == "everyone" else self.kind(source)
-        if kind:
-            self._local_kinds[local] = kind
+    def word(self, name: str) -> Said:
+        return fixed(marked(self.words.name(name)))
 
-    def is_own_attribute(self, node: s.Attribute) -> bool:
-        """The model has no types. So if the subject's kind is not plain, any component counts."""
-        found = self.model.binding(node.subject) if isinstance(node.subject, s.Name) else None
-        if isinstance(found, Local) and found in self._local_kinds:
-            kinds = [self._local_kinds[found]]
-        elif self.built_in(node.subject) or self.kind(node.subject):
-            kinds = []
-        else:
-            kinds = [*self.components]
-        declared = (self.model.components[k] for k in kinds if k in self.model.components)
-        return any(
-            node.key.text in each.parts or any(node.key.text in x.attributes for x in each.items)
-            for each in declared
-        )
+    def label(self, name: str) -> Said:
+        """In quotation marks, as for a move, a step or a test."""
+        return self.say("label", name=self.word(name))
 
-    def word(self, name: str) -> str:
-        return marked(self.words.name(name))
-
-    def local(self, local: Local) -> str:
-        """The entry under `names` belongs to a declaration, and not to a local that hides it."""
-        if local.name in self.model.names.values and local not in self._asked:
-            return marked(local.name.replace("_", " "))
-        return self.word(local.name)
-
-    def declared(self, node: s.Node) -> str:
-        """A name where it is given, or that of a step, event or action."""
-        found = self.model.binding(node) if isinstance(node, s.Name) else None
-        return self.local(found) if isinstance(found, Local) else self.word(node.text)
-
-    def used(self, node: s.Name) -> str:
-        """A name as a value."""
-        found = self.model.binding(node)
-        if kind := self.kind(node):
-            return self.say("all_kind", self.plural(kind))
-        is_seat = isinstance(found, Local) and self._local_kinds.get(found) == SEATS
-        if is_seat and node.text == "player":
-            return self.say("word_player")  # a seat of that name is the `player`
-        if (built_in := self.built_in(node)) and has_phrase(f"word_{built_in}"):
-            return self.say(f"word_{built_in}")
-        return self.declared(node)
-
-    def noun(self, kind: str) -> str:
+    def noun(self, kind: str) -> Said:
+        """What one of a kind is called."""
         if kind not in self.model.components:
-            return self.say("word_Player")
-        return marked(self._common(kind))
+            return self.own_noun(NOUNS.get(kind, "value"))
+        self.words.name(kind, "gender")  # so that a catalogue has it, whichever phrases are in use
+        is_plain = self.words.name(kind) == kind.replace("_", " ")
+        return self._noun(kind, lower=is_plain and self.language != "de", is_kind=True)
 
-    def plural(self, kind: str) -> str:
-        if kind not in self.model.components:
-            return self.say("word_Player_plural")
-        if (given := self.words.name(kind, "plural")) != self.words.name(kind):
-            return marked(given)
-        if not self.english:
-            return self.say("plural", self.noun(kind))
-        word = self._common(kind)
-        rule = next(rule for rule in ENGLISH_PLURALS if re.search(rule[0], word))
-        return marked(re.sub(*rule, word))
+    def own_noun(self, key: str, is_name: bool = False) -> Said:
+        """One that `is_name` stands in for a name of the author's."""
+        said = self.say(f"noun_{key}")
 
-    def _common(self, kind: str) -> str:
-        word = self.words.name(kind)
-        return word.lower() if self.english and word == kind else word
+        def text(form: str) -> str:
+            if form == "dative_plural":
+                return dative_plural(said("plural"), self.language)
+            return marked(said(form)) if is_name and form != "gender" else said(form)
+
+        return Said(text)
+
+    def term(self, name: str) -> Said:
+        """The noun for a variable, parameter, definition, argument or attribute."""
+        return self._noun(name)
+
+    def _noun(self, name: str, lower: bool = False, is_kind: bool = False) -> Said:
+        words = self.words
+
+        def gender() -> str:
+            if (given := words.name(name, "gender")) != words.name(name):
+                return given.strip().lower()
+            if is_kind:
+                return "n"
+            return english_gender(words.name(name)) if self.language == "en" else "none"
+
+        def text(form: str) -> str:
+            if form == "gender":
+                return gender()
+            if form in ("plural", "dative_plural"):
+                word = words.name(name, "word" if gender() == "plural" else "plural")
+                word = dative_plural(word, self.language) if form == "dative_plural" else word
+            else:
+                word = words.name(name, form or "word")
+            return marked(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word).lower() if lower else word)
+
+        return Said(text)
+
+    def attribute(self, kind: str, name: str) -> Said:
+        """One that is named like its kind, as a card's `suit` is, shares that kind's noun."""
+        own, items = self.kinds.attributes(kind), self.components.get(kind)
+        is_placed = kind == DIRECTION or (items is not None and items.board is not None)
+        if (name == "number" and name not in own) or (is_placed and name in own):
+            return self.own_noun(f"attribute_{name}")
+        if own.get(name, "").casefold() == name.casefold() and not self._is_worded(name):
+            return self.noun(own[name])
+        return self.term(name)
+
+    def is_noun(self, noun: Said) -> bool:
+        return noun("gender") in GENDERS
+
+    def the(self, noun: Said, shape: Shape) -> Said:
+        """A number that is named in the plural is "the number of" them."""
+        return self.say("number_of" if self.counts(noun, shape) else "the", thing=noun)
+
+    def counts(self, noun: Said, shape: Shape) -> bool:
+        return noun("gender") == "plural" and shape.kind == NUMBER and not shape.many
+
+    def is_piece(self, variable: d.Declaration | None) -> bool:
+        """A `per` variable that is given a plural is a thing on each place, as hats on squares."""
+        if not isinstance(variable, d.Variable):
+            return False
+        shape, own = self.kinds.of_name(variable), self.model.words.get(self.model.languages[-1])
+        entry = own.names.get(variable.name) if own else None
+        is_single = len(shape.per) == 1 and not shape.many and shape.kind in self.components
+        return is_single and entry is not None and "plural" in entry.forms
+
+    def is_board(self, variable: d.Declaration | None) -> bool:
+        """The one variable that says what, if anything, is on each cell of a grid."""
+
+        def grid(each: d.Declaration | None) -> str:
+            match each:
+                case d.Variable(type=s.Per(s.Optional(), index)):
+                    items = self.components.get(self.kinds.whole(index))
+                    return items.name if items and items.board else ""
+            return ""
+
+        on = grid(variable)
+        is_alone = sum(grid(each) == on for each in self.model.state.values()) == 1
+        return bool(on) and is_alone and not self.is_piece(variable)
+
+    def variable(self, variable: d.Declaration) -> Said:
+        """The noun for one entry of a variable."""
+        if self.is_board(variable):
+            is_owned = self.kinds.of_name(variable).kind == SEAT
+            return self.own_noun("owner" if is_owned else "content", is_name=True)
+        return self.term(variable.name)
+
+    def bind(self, local: Local, kind: str, other: bool = False) -> Said | None:
+        """Puts a `for` variable in scope. If its noun is taken, gives what it is called instead."""
+        noun = self.noun(kind)
+        rivals = self.rivals(noun)
+        self.bound.append(Bound(local, noun, other and len(rivals) == 1))
+        return self.local(local) if rivals and not self.bound[-1].other else None
+
+    def rivals(self, noun: Said) -> list[Bound]:
+        return [each for each in self.bound if each.noun() == noun()]
+
+    def local(self, local: Local) -> Said:
+        if local in self.stand_ins:
+            return self.stand_ins[local]
+        for bound in self.bound:
+            if bound.local is local:
+                return self._that(bound)
+        shape = self.kinds.of_name(local)
+        role, fellows = self._roles.get(local, ("given", [local]))
+        noun = self._local_noun(local)
+        if not self.is_noun(noun) and not self._is_unnamed(local):
+            if role == "noted" or not shape.kind or shape.many or shape.per:
+                return self.the(noun, shape)
+            return self.say("named", thing=self.noun(shape.kind), name=noun)
+        alike = [each for each in fellows if self._local_noun(each)() == noun()]
+        namesakes = list(dict.fromkeys(each.name for each in alike))
+        if len(namesakes) > 1:
+            return self.say(f"{role}_nth", thing=noun, position=namesakes.index(local.name) + 1)
+        if role == "noted" and not self._is_unnamed(local) and not self._is_taken(noun):
+            return self.the(noun, shape)
+        return self.say(role, thing=noun)
+
+    def _that(self, bound: Bound) -> Said:
+        rivals = self.rivals(bound.noun)
+        if len(rivals) == 1 or (len(rivals) == 2 and rivals[1].other):
+            return self.say("that" if bound is rivals[0] else "the_other", thing=bound.noun)
+        return self.say("the_nth", thing=bound.noun, position=rivals.index(bound) + 1)
+
+    def _is_unnamed(self, local: Local) -> bool:
+        """Whether its kind says all that its name does."""
+        shape = self.kinds.of_name(local)
+        kind = NOUNS.get(shape.kind, shape.kind)
+        is_kind = local.name.casefold() == kind.casefold() and not shape.many
+        return is_letter(local.name) or (is_kind and not self._is_worded(local.name))
+
+    def _is_worded(self, name: str) -> bool:
+        own = self.model.words.get(self.model.languages[-1])
+        return own is not None and name in own.names
+
+    def _local_noun(self, local: Local) -> Said:
+        shape = self.kinds.of_name(local)
+        if self._is_unnamed(local):
+            return self.own_noun("list") if shape.many or shape.per else self.noun(shape.kind)
+        return self.term(local.name)
+
+    def _is_taken(self, noun: Said) -> bool:
+        """Whether something that is always in scope goes by the same word."""
+        declared = (*self.model.state, *self.model.parameters, *self.model.define)
+        is_built_in = noun() == marked(self.noun(SEAT)("plural"))
+        return is_built_in or any(self.word(name)() == noun() for name in declared)

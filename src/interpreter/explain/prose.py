@@ -1,6 +1,8 @@
-"""The sheet's text. A name of the rule file stands between two marks, to be set in italics.
+"""The sheet's text, with marks in it that are settled once a sentence is whole.
 
-The marks are control characters, which `tidy` takes out of everything that an author wrote.
+A name of the rule file stands between `OPEN` and `CLOSE`, to be set in italics. A clause whose end
+a reader cannot see, such as "for which ...", stands between `BEGIN` and `END`. The marks are
+control characters, which `tidy` takes out of everything that an author wrote.
 """
 
 from __future__ import annotations
@@ -10,12 +12,15 @@ from collections.abc import Iterator
 
 from interpreter.diagnostics import printable
 
-OPEN, CLOSE = "\x01", "\x02"
+OPEN, CLOSE, BEGIN, END = "\x01", "\x02", "\x03", "\x04"
 _NAMED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
+_STOP = re.compile(rf"{END}|\s*(?:[.:;)\]。：；）]|$)")
+_COMMAS = ",，、،"
 
 
 def tidy(text: str) -> str:
-    return printable(" ".join(text.split()))
+    """On one line. A space that must not break stays as it is."""
+    return printable(re.sub(r"[^\S\u00a0\u202f]+", " ", text).strip())
 
 
 def marked(name: str) -> str:
@@ -32,5 +37,22 @@ def pieces(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def capital(text: str) -> str:
-    """A name of one letter stays as it is, since `p` and `P` may be two names."""
-    return re.sub(f"^{OPEN}?\\w(?!{CLOSE})", lambda first: first[0].upper(), text)
+    return re.sub(f"^[({OPEN}]*\\w", lambda first: first[0].upper(), text)
+
+
+def closed(text: str) -> str:
+    """Puts each open-ended clause in brackets, unless punctuation already shows where it ends."""
+    letters, begun = list(text), []
+    for mark in re.finditer(f"[{BEGIN}{END}]", text):
+        if mark[0] == BEGIN:
+            begun.append(mark.start())
+        elif begun:
+            start, end = begun.pop(), mark.start()
+            clause = text[start:end].rstrip(END)
+            is_plain = (
+                _STOP.match(text, end + 1)
+                or clause[-1] in _COMMAS
+                or (text[end + 1] in _COMMAS and not any(comma in clause for comma in _COMMAS))
+            )
+            letters[start], letters[end] = ("", "") if is_plain else ("(", ")")
+    return re.sub(r",(?=[,.:;)\]]|$)", "", "".join(letters))  # a closing comma yields to the rest

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from interpreter.analysis.diff.changes import Change, changes
+from interpreter.analysis.diff.changes import Change, Stated, changes
+from interpreter.analysis.setups.contrasts import Contrast, contrasts
 from interpreter.diagnostics import RulesError
-from interpreter.explain.entries import Entry, EntryReteller
+from interpreter.explain import conditions
+from interpreter.explain.entries import Entry, Reteller
 from interpreter.explain.prose import tidy, unmarked
-from interpreter.explain.statements import Step
+from interpreter.explain.statements import Step, conditional
 from interpreter.game import Game
+from interpreter.limits import deep_recursion
 from interpreter.model import declarations as d
 from interpreter.read import rules_from_sources
 from interpreter.syntax import tree as s
@@ -19,29 +22,35 @@ from interpreter.syntax import tree as s
 
 @dataclass
 class Sheet:
+    """`contrasts` are by the path of their constraint."""
+
     title: str
     opening: list[str]
     sections: dict[str, list[Entry]]
+    contrasts: dict[d.Address, Contrast] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, object]:
+        def drawn(entry: Entry) -> dict[str, object]:
+            found = self.contrasts.get(entry.path or ())
+            return {"layouts": found.to_json()} if found else {}
+
         sections = [
-            {"heading": heading, "entries": [entry.to_json() for entry in entries]}
+            {"heading": heading, "entries": [each.to_json() | drawn(each) for each in entries]}
             for heading, entries in self.sections.items()
         ]
         return {"title": self.title, "opening": self.opening, "sections": sections}
 
 
-def rules_sheet(game: Game) -> Sheet:
-    teller, model, counts = EntryReteller(game), game.model, game.player_counts
-    say = teller.say
+def rules_sheet(game: Game, seed: int = 0) -> Sheet:
+    """`seed` picks the layouts that are drawn."""
+    teller, model = Reteller(game), game.model
 
     def entries(*declarations: d.Declaration | None) -> list[Entry]:
         told = (teller.entry(each) for each in declarations if each)
         return [each for each in told if each.title or each.steps or each.lead or each.notes]
 
-    players = say("span", str(counts[0]), str(counts[-1])) if len(counts) > 1 else str(counts[0])
-    whole = teller.entry(model.heading)
-    opening = [tidy(game.words.about), say("players", players), whole.cite, *whole.notes]
+    whole = teller.authors_part(model.heading)
+    opening = [tidy(game.words.about), _players(teller), whole.cite, *whole.notes]
     sections = {
         "changes": [*_changes(teller)],
         "components": entries(*model.components.values(), *model.state.values()),
@@ -52,30 +61,42 @@ def rules_sheet(game: Game) -> Sheet:
         "end": [*_endings(teller), *entries(model.result)],
         "terms": entries(*model.define.values()),
     }
-    headed = {say(f"section_{key}"): found for key, found in sections.items() if found}
-    return Sheet(tidy(game.name), [each for each in opening if each], headed)
+    headed = {teller.line(f"section_{key}"): found for key, found in sections.items() if found}
+    drawn = {model.constraints[name].path: each for name, each in contrasts(game, seed).items()}
+    return Sheet(tidy(game.name), [each for each in opening if each], headed, drawn)
 
 
 def retold(game: Game, path: d.Address) -> str:
-    """A constraint, requirement or term in a sentence. Empty for any other declaration."""
-    declared = game.model.by_path.get(path)
-    if not declared or path[-2:-1] not in (("constraints",), ("require",), ("define",)):
-        return ""
-    teller = EntryReteller(game)
-    said = teller.entry(declared).steps[0].text
-    return unmarked(teller.say("require", said) if path[-2] == "require" else said)
+    """A constraint, requirement or term in one sentence. Empty for any other declaration."""
+    teller = Reteller(game)
+    match game.model.by_path.get(path):
+        case d.Rule(path=(*_, "constraints", _), rule=test):
+            key = "entry_constraint"
+        case d.Rule(path=(*_, "require", _), rule=test):
+            key = "entry_require"
+        case d.Definition(path=("define", _), value=test) as term:
+            first, *points = teller.entry(term).steps
+            if not points:
+                return unmarked(first.text)
+            key = "entry_holds_when"
+        case _:
+            return ""
+    with deep_recursion():
+        said = teller.say(key, condition=conditions.test(teller.names, test))
+        return unmarked(teller.line("sentence_end", text=said))
 
 
-def _endings(teller: EntryReteller) -> Iterator[Entry]:
+def _endings(teller: Reteller) -> Iterator[Entry]:
     """Each statement that ends the game, under the conditions that lead to it."""
     model = teller.game.model
     for declared in (model.setup, *model.actions.values(), *model.steps.values(), model.flow):
         if not declared:
             continue
         entry = teller.entry(declared)
-        steps = [*_leading_to_an_end(entry.steps)]
+        steps = [*_leading_to_an_end([step for step in entry.steps if not step.is_aside])]
         if declared is model.flow and declared.do and (test := _last_test(declared.do)):
-            steps.insert(0, Step(0, teller.say("runs_out", teller.test(test, inner=True))))
+            with deep_recursion():
+                steps[:0] = conditional(teller.names, "entry_runs_out", test)
         if steps:
             yield Entry(entry.title, cite=entry.cite if entry.title else "", steps=steps)
 
@@ -91,56 +112,77 @@ def _last_test(flow: s.Block) -> s.Expression | None:
     return None
 
 
-def _changes(teller: EntryReteller) -> Iterator[Entry]:
+def _changes(teller: Reteller) -> Iterator[Entry]:
     """What the variants, the edition and `--set` have changed, with the rule before."""
     for name in teller.game.options.variants:
-        variant = teller.game.model.variants[name]
-        about = tidy(teller.words.note(variant, "about"))
-        cite = variant.cite and teller.say("cite", tidy(variant.cite))
-        yield Entry(teller.say("variant", tidy(name)), about, cite)
+        yield variant_entry(teller, teller.game.model.variants[name])
     while base := _base(teller.game):
-        before = EntryReteller(base)
+        before = Reteller(base)
         yield from (_change(each, teller, before) for each in changes(base, teller.game)[0])
         teller = before
 
 
-def _change(change: Change, teller: EntryReteller, before: EntryReteller) -> Entry:
-    say, name = teller.say, tidy(change.name)
-    now, was = (_stated(each, change.path) for each in (teller, before))
-    if now is None and was is None:
-        texts = [tidy(side.text) if side else "" for side in (change.b, change.a)]
-        now, was = (Entry(name, steps=[Step(0, each)]) for each in texts)
-    entry = Entry((now or was or Entry("")).title or name, cite=now.cite if now else "")
+def variant_entry(teller: Reteller, variant: d.Variant) -> Entry:
+    title = teller.names.quoting("title_variant", name=tidy(teller.words.name(variant.name)))
+    return replace(teller.authors_part(variant), title=title)
+
+
+def _change(change: Change, teller: Reteller, before: Reteller) -> Entry:
+    now, was = _stated(teller, change, change.b), _stated(before, change, change.a)
+    if now and was and (now.lead, now.steps) == (was.lead, was.steps):
+        now, was = (
+            replace(entry, steps=[Step(0, tidy(side.text))]) if side else entry
+            for entry, side in ((now, change.b), (was, change.a))
+        )  # the change is in a key that is not retold
+    entry = Entry((now or was or Entry("")).title, cite=now.cite if now else "")
     if now and was and now.lead == was.lead:
         entry.lead, now.lead, was.lead = now.lead, "", ""
     for key, side in (("now", now), ("before", was)):
         if side is None:
-            entry.steps.append(Step(0, say(f"{key}_absent")))
+            entry.steps.append(Step(0, teller.line(f"{key}_absent")))
         elif len(side.steps) == 1 and not side.lead:
-            entry.steps.append(Step(0, say(key, side.steps[0].text)))
+            said = teller.names.quoting(f"change_{key}", text=side.steps[0].text)
+            entry.steps.append(Step(0, said))
         else:
-            entry.steps.append(Step(0, say(key, side.lead).strip()))
+            said = teller.names.quoting(f"change_{key}", text=side.lead)
+            entry.steps.append(Step(0, said.strip()))
             entry.steps += [step._replace(depth=step.depth + 1) for step in side.steps]
     return entry
 
 
-def _stated(teller: EntryReteller, path: d.Address) -> Entry | None:
-    declared = teller.game.model.by_path.get(path)
-    return teller.entry(declared) if declared and declared.main else None
+def _stated(teller: Reteller, change: Change, side: Stated | None) -> Entry | None:
+    """How one game has it. What is no declaration, such as the number of players, is quoted."""
+    declared = teller.game.model.by_path.get(change.path)
+    if declared and declared.main:
+        return teller.entry(declared)
+    if side is None:
+        return None
+    if change.path == ("players",):
+        return Entry("", steps=[Step(0, _players(teller))])
+    return Entry(tidy(change.name), steps=[Step(0, tidy(side.text))])
+
+
+def _players(teller: Reteller) -> str:
+    counts = teller.game.player_counts
+    if len(counts) > 1:
+        return teller.line("for_players_from_to", least=counts[0], most=counts[-1])
+    return teller.line("for_players", count=counts[0])
 
 
 def _leading_to_an_end(steps: list[Step]) -> Iterator[Step]:
     kept: set[int] = set()
     above: dict[int, list[int]] = {}
+    owner = 0  # the depth of the last step that is no point of a condition
     for at, step in enumerate(steps):
-        above[step.depth] = [*above[step.depth], at] if step.otherwise else [at]
+        owner = owner if step.is_point else step.depth
+        above[owner] = [*above[owner], at] if step.otherwise or step.is_point else [at]
         if step.ends_game:
             kept.update(each for depth in range(step.depth + 1) for each in above[depth])
     shown = [steps[at] for at in sorted(kept)]
     for step, following in pairwise(shown):
         yield step
-        if not step.ends_game and following.depth <= step.depth:
-            yield Step(step.depth + 1, "...")
+        if not (step.ends_game or step.is_point) and following.depth <= step.depth:
+            yield Step(step.depth + 1, "…")
     yield from shown[-1:]
 
 

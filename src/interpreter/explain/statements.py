@@ -6,14 +6,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, assert_never
 
-from interpreter.explain.expressions import Reteller
-from interpreter.explain.prose import capital, tidy
+from interpreter.explain import conditions, ranges, values
+from interpreter.explain.conditions import Outline
+from interpreter.explain.kinds import SEAT, TRUTH, Shape, bare
+from interpreter.explain.names import Names
+from interpreter.explain.phrasing import Looseness, Said, fixed
+from interpreter.explain.prose import tidy
 from interpreter.model import declarations as d
 from interpreter.program import types as t
 from interpreter.syntax import tree as s
 from interpreter.wording.words import follow
 
-ASSIGNMENTS = {"=": "assign", "+=": "raise", "-=": "lower"}
 WORDS = ("again", "break", "draw", "finish", "stop")
 Loop = s.While | s.Repeat | s.For | s.Turns
 
@@ -23,142 +26,212 @@ class Step(NamedTuple):
     text: str
     ends_game: bool = False
     otherwise: bool = False  # it means nothing without the step before it at its depth
+    is_point: bool = False  # of the condition above it
+    is_aside: bool = False  # the author's words, or another reading
 
 
-class StepReteller(Reteller):
-    def steps(self, block: s.Block, depth: int = 0) -> Iterator[Step]:
-        for node in block.statements:
-            if isinstance(node, s.If):
-                yield from self._branches(node, depth)
-                continue
+def conditional(
+    names: Names, key: str, test: s.Expression, depth: int = 0, **more: Said
+) -> Iterator[Step]:
+    """A phrase that ends in its `condition`, and the points of that if it is a list."""
+    said = conditions.outline(names, test)
+    yield from _outlined(
+        names, Outline(names.say(key, condition=said.clause, **more), said.points), depth
+    )
+
+
+def _outlined(names: Names, said: Outline, depth: int, is_point: bool = False) -> Iterator[Step]:
+    key = "opener" if said.points else "sentence_end"
+    yield Step(depth, names.line(key, text=said.clause), is_point=is_point)
+    for point in said.points:
+        yield from _outlined(names, point, depth + 1, is_point=True)
+
+
+def steps(names: Names, block: s.Block, depth: int = 0) -> Iterator[Step]:
+    for node in block.statements:
+        if isinstance(node, s.If):
+            yield from _branches(names, node, depth)
+        elif isinstance(node, Loop):
+            with names.scope():
+                yield from _loop(names, node, depth)
+                yield from steps(names, node.body, depth + 1)
+        elif isinstance(node, s.Race):
+            who, moves = _seats(names, node.who), _offers(names, node.offers)
+            yield from conditional(names, "do_race", node.until, depth, players=who, moves=moves)
+        else:
             ends = isinstance(node, s.Outcome) or (
-                isinstance(node, s.Run) and self.names.built_in(node.call) in ("draw", "finish")
+                isinstance(node, s.Run) and names.kinds.built_in(node.call) in ("draw", "finish")
             )
-            if isinstance(node, Loop):
-                yield Step(depth, capital(self._loop(node)))
-                yield from self.steps(node.body, depth + 1)
-            else:
-                yield Step(depth, capital(self._sentence(node)), ends)
+            yield Step(depth, _sentence(names, node), ends)
 
-    def _branches(self, node: s.If, depth: int) -> Iterator[Step]:
-        for arm in node.arms:
-            is_later = arm is not node.arms[0]
-            said = self.say("elif" if is_later else "if", self.test(arm.test, inner=True))
-            yield Step(depth, said, otherwise=is_later)
-            yield from self.steps(arm.body, depth + 1)
-        if node.otherwise:
-            yield Step(depth, self.say("else"), otherwise=True)
-            yield from self.steps(node.otherwise, depth + 1)
 
-    def _loop(self, node: Loop) -> str:
-        match node:
-            case s.While(test, _, is_until):
-                return self.say("until_loop" if is_until else "while_loop", self._condition(test))
-            case s.Repeat(rounds):
-                return self._form("repeat", self.amount(rounds) if rounds else None)
-            case s.For(clause):
-                each = self.each(clause, "loop")
-                only = self._condition(clause.filters[0].test) if clause.filters else None
-                return self._form("for_loop", each, "", only)
-            case s.Turns(first, until):
-                for player in self.names.model.locals(node):
-                    self.names.ranges_over(player, None)
-                start = self._seats(first) if first else None
-                return self._form("turns", start, self._condition(until) if until else None)
-            case _:
-                assert_never(node)
+def _opening(
+    names: Names, key: str, test: s.Expression, depth: int, then: str, **more: Said
+) -> list[Step]:
+    """What opens a block. After a list of conditions, `then` leads on to the block."""
+    said = conditions.outline(names, test)
+    head = Step(depth, names.line("opener", text=names.say(key, condition=said.clause, **more)))
+    points = [x for point in said.points for x in _outlined(names, point, depth + 1, True)]
+    return [head, *points, Step(depth, names.line(then), otherwise=True)] if points else [head]
 
-    def _sentence(self, node: s.Statement) -> str:
-        assert not isinstance(node, s.If | Loop)
-        say, part = self.say, self._part
-        match node:
-            case s.Assign(target, operator, value):
-                constant = self.names.built_in(value)
-                if constant in ("true", "false"):
-                    return say(f"assign_{constant}", self.value(target))
-                if constant == "none":
-                    return say("clear", self.value(target))
-                return say(ASSIGNMENTS[operator.text], self.value(target), self.value(value))
-            case s.Let(name, _, value):
-                return say("let", self.names.declared(name), self.value(value))
-            case s.Run(call):
-                if self.names.built_in(call) in WORDS:
-                    return say(f"do_{call.text}")
-                if node.arguments:
-                    step = self.names.declared(node.name)
-                    return say("run_with", step, self.together(node.arguments))
-                return say("run", self.names.declared(node.name))
-            case s.Tell(event, audience):
-                hearers = part(audience) if audience else None
-                return self._form("tell", self._announcement(event), hearers)
-            case s.Clear(places):
-                return say("clear", self._places(places))
-            case s.Arrange(places):
-                return say("arrange", self._places(places))
-            case s.Shuffle(place):
-                return say("shuffle", part(place))
-            case s.Rotate(places, over, by):
-                some = part(over) if over else None
-                return self._form("rotate", self._places(places), some, part(by))
-            case s.Transfer("move", None, origin, target) if origin and target:
-                return self._form("move", part(origin), None, part(target))
-            case s.Transfer(verb, what, origin, target):
-                return say(verb, *(part(each) for each in (what, origin, target) if each))
-            case s.Deal(number, origin, target):
-                return say("deal", self.amount(number), part(origin), part(target))
-            case s.Ask(who, offers, at_once):
-                if at_once:
-                    return say("sealed", part(who), self._offers(offers))
-                return say("ask", self._seats(who), self._offers(offers))
-            case s.Race(who, offers, until):
-                return say("race", part(who), self._offers(offers), self._condition(until))
-            case s.GiveTurn(seat):
-                return say("give", self._seats(seat))
-            case s.Outcome(verb, seats):
-                return say(verb, self._seats(seats))
-            case s.Invalid():
-                return tidy(node.text)
-            case _:
-                assert_never(node)
 
-    def _form(self, key: str, *parts: str | None) -> str:
-        """Each optional part that is left out has a phrase of its own: `turns_no_a`."""
-        missing = (f"_no_{gap}" for gap, part in zip("abc", parts, strict=False) if part is None)
-        return self.say(key + "".join(missing), *(part or "" for part in parts))
+def _branches(names: Names, node: s.If, depth: int) -> Iterator[Step]:
+    for arm in node.arms:
+        is_later = arm is not node.arms[0]
+        head, *rest = _opening(names, "do_elif" if is_later else "do_if", arm.test, depth, "then")
+        yield from (head._replace(otherwise=is_later), *rest)
+        yield from steps(names, arm.body, depth + 1)
+    if node.otherwise:
+        yield Step(depth, names.line("else"), otherwise=True)
+        yield from steps(names, node.otherwise, depth + 1)
 
-    def _condition(self, node: s.Expression) -> str:
-        return self.test(node, inner=True)
 
-    def _part(self, node: s.Expression) -> str:
-        if isinstance(node, s.Group) and self.selection(node.inner):
-            return self.value(node.inner)
-        return f"({self.value(node)})" if isinstance(node, s.Conditional) else self.value(node)
+def _loop(names: Names, node: Loop, depth: int) -> list[Step]:
+    match node:
+        case s.While(test, _, is_until):
+            return _opening(names, "do_until" if is_until else "do_while", test, depth, "each_time")
+        case s.Repeat(None):
+            said = names.say("do_forever")
+        case s.Repeat(s.Number() as rounds):
+            said = names.say("do_times", count=int(rounds.text))
+        case s.Repeat(rounds):
+            assert rounds
+            said = names.say("do_repeat", number=values.side(names, rounds))
+        case s.For(clause):
+            said = names.say("do_for", range=ranges.ranging(names, [clause], "each"))
+            if clause.name.text == "player":
+                names.player = names.local(names.model.local(clause.name))
+        case s.Turns(first, until):
+            start = {"first": _seats(names, first)} if first else {}
+            names.player, key = names.say("active_player"), "do_turns" + "_from" * len(start)
+            names.stand_ins.update(dict.fromkeys(names.model.locals(node), names.player))
+            if until:
+                return _opening(names, f"{key}_until", until, depth, "each_turn", **start)
+            said = names.say(key, **start)
+        case _:
+            assert_never(node)
+    return [Step(depth, names.line("opener", text=said))]
 
-    def _seats(self, node: s.Expression) -> str:
-        if isinstance(node, s.Number):
-            return tidy(self.names.words.player(int(node.text) - 1))
-        return self._part(node)
 
-    def _places(self, places: Sequence[s.Expression]) -> str:
-        return self.names.words.listing([*map(self.value, places)])
+def _sentence(names: Names, node: s.Statement) -> str:
+    assert not isinstance(node, s.If | s.Race | Loop)
+    line, side = names.line, partial(values.side, names)
+    match node:
+        case s.Assign(target, s.Word(text="="), value):
+            return _assignment(names, target, value)
+        case s.Assign(target, operator, value):
+            key = "do_raise" if operator.text == "+=" else "do_lower"
+            return line(key, place=side(target), amount=values.value(names, value))
+        case s.Let(name, _, value):
+            said, local = values.value(names, value), names.model.local(name)
+            if name.text == "player":
+                names.stand_ins[local] = names.say("active_player")
+            noun, called = names.noun(names.kinds.of(value).kind), names.local(local)
+            if called() == names.say("noted", thing=noun)():
+                return line("do_note", thing=noun, value=said)
+            return line("do_let", name=called, value=said)
+        case s.Run(call):
+            if names.kinds.built_in(call) in WORDS:
+                return line(f"do_{call.text}")
+            step = names.model.binding(node.name) if isinstance(node.name, s.Name) else None
+            if given := values.arguments(names, step, node.arguments):
+                label = names.label(node.name.text)
+                return line("do_step_with", step=label, things=names.listing(given))
+            return line("do_step", step=names.label(node.name.text))
+        case s.Tell(event, None):
+            return line("do_announce", message=_announcement(names, event))
+        case s.Tell(event, audience):
+            assert audience
+            who = _seats(names, audience)
+            return line("do_tell", players=who, message=_announcement(names, event))
+        case s.Clear(places):
+            return line("do_clear", places=_places(names, places))
+        case s.Arrange(places):
+            return line("do_arrange", places=_places(names, places))
+        case s.Shuffle(place):
+            return line("do_shuffle", pile=side(place))
+        case s.Rotate(places, over, by):
+            some = {"range": values.part(names, over)} if over else {}
+            key = "do_rotate_over" if over else "do_rotate"
+            return line(key, places=_places(names, places), amount=side(by), **some)
+        case s.Transfer(verb, what, origin, target):
+            kind = names.kinds.of(pile).kind if (pile := target or origin) else ""
+            parts = {"things": what, "origin": origin, "target": target}
+            said_parts = {name: side(part, kind) for name, part in parts.items() if part}
+            return line(f"do_{verb}" if what else "do_move_all", **said_parts)
+        case s.Deal(number, origin, target):
+            thing = names.noun(names.kinds.of(origin).kind)
+            piles = {"origin": side(origin), "target": side(target)}
+            if isinstance(number, s.Number):
+                return line("do_deal_count", count=int(number.text), thing=thing, **piles)
+            return line("do_deal", number=values.value(names, number), thing=thing, **piles)
+        case s.Ask(who, offers, at_once):
+            if at_once:
+                return line("do_sealed", players=_seats(names, who), moves=_offers(names, offers))
+            return line("do_ask", player=_seats(names, who), moves=_offers(names, offers))
+        case s.GiveTurn(seat):
+            return line("do_give", player=_seats(names, seat))
+        case s.Outcome(verb, seats):
+            how_many = "plural" if names.kinds.of(seats).many else "singular"
+            return line(f"do_{verb}", players=_seats(names, seats), number=how_many)
+        case s.Invalid():
+            return tidy(node.text)
+        case _:
+            assert_never(node)
 
-    def _offers(self, offers: Sequence[s.Offer]) -> str:
-        each = [self.chain("or", [*map(self.names.declared, offer.actions)]) for offer in offers]
-        return self.chain("otherwise", each)
 
-    def _announcement(self, told: s.Run) -> str:
-        """The event's own sentence, with what fills each gap in square brackets."""
-        names = self.names
-        event = names.model.binding(told.name) if isinstance(told.name, s.Name) else None
-        if not isinstance(event, d.Event) or not (template := names.words.template(event.name)):
-            return self.called(told.name, told.arguments)
+def _assignment(names: Names, target: s.Expression, value: s.Expression) -> str:
+    shape, constant = names.kinds.of(target), names.kinds.built_in(bare(value))
+    given = names.kinds.of(value)
+    if constant == "none":
+        return names.line("do_clear", places=_places(names, [target]))
+    if constant in ("true", "false") and not shape.per:
+        return names.line(
+            "do_make_true", condition=conditions.test(names, target, constant == "true")
+        )
+    said = values.value(names, value, shape.kind)
+    if shape.per and (given.many or given.per) and not shape.many:
+        return names.line("do_fill", place=values.side(names, target), values=said)
+    if shape == given == Shape(TRUTH) and not isinstance(bare(value), s.Draw):
+        place, test = values.side(names, target), conditions.test(names, value)
+        return names.line("do_set_truth", place=place, condition=test)
+    return names.line("do_set", place=values.side(names, target), value=said)
 
-        def gap(kind: t.Scalar, argument: s.Expression, path: str) -> str:
-            said, attributes = self.value(argument), len(follow(kind, path)[0])
-            for attribute in path.split(".")[:attributes]:
-                said = self.say("index", names.word(attribute), said)
-            return f"[{said}]"
 
-        fields = zip(names.events[event.name].fields, told.arguments, strict=False)
-        gaps = {field.name: partial(gap, field.type, argument) for field, argument in fields}
-        return self.say("quoted", names.words.fill(tidy(template), gaps))
+def _seats(names: Names, node: s.Expression) -> Said:
+    return values.side(names, node, SEAT)
+
+
+def _places(names: Names, places: Sequence[s.Expression]) -> Said:
+    return names.listing([values.value(names, each) for each in places])
+
+
+def _offers(names: Names, offers: Sequence[s.Offer]) -> Said:
+    each = [names.listing([names.label(x.text) for x in offer.actions], "or") for offer in offers]
+    return names.chain("failing_that", each)
+
+
+def _announcement(names: Names, told: s.Run) -> Said:
+    """The event's own sentence, with what fills each gap in square brackets."""
+    event = names.events.get(told.name.text)
+    fields = [*zip(event.fields if event else (), told.arguments, strict=False)]
+    given = {x.name: values.part(names, node, names.kinds.of_checked(x.type)) for x, node in fields}
+    unsaid = dict(given)
+
+    def gap(name: str, kind: t.Scalar, path: str) -> str:
+        said, attributes = given[name], len(follow(kind, path)[0])
+        unsaid.pop(name, None)
+        for attribute in path.split(".")[:attributes]:
+            said = names.say("of", head=names.the(names.term(attribute), Shape()), owner=said)
+        return f"[{said()}]"
+
+    declared = names.model.binding(told.name) if isinstance(told.name, s.Name) else None
+    if isinstance(declared, d.Event) and (template := names.words.template(declared.name)):
+        gaps = {field.name: partial(gap, field.name, field.type) for field, _ in fields}
+        said = names.say("label", name=fixed(names.words.fill(tidy(template), gaps)))
+    else:
+        said = names.label(told.name.text)
+    if not unsaid:
+        return said
+    rest = names.listing([*unsaid.values()]).within(Looseness.SUM)
+    return names.say("told_with", message=said, things=rest)

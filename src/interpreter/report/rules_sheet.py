@@ -1,21 +1,104 @@
-"""The document of `rulesrun explain`."""
+"""The document of `rulesrun explain`: the author's words, and beside them the retelling."""
 
 from __future__ import annotations
 
-from interpreter.explain import Sheet, pieces
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Any
+
+from interpreter.explain import Concordance, Entry, Sheet, pieces
+from interpreter.explain.citations import Passage
+from interpreter.explain.statements import Step
+from interpreter.game import Game
 from interpreter.report import blocks as b
+from interpreter.scene.still import still
+
+Draw = Callable[[Mapping[str, Any]], str]  # a layout, as lines of text
 
 
-def document(sheet: Sheet) -> b.Document:
-    blocks: list[b.Block] = []
-    for heading, entries in sheet.sections.items():
-        blocks.append(b.Heading(heading, ruled=True))
+def document(game: Game, sheet: Sheet, draw: Draw, book: Concordance | None = None) -> b.Document:
+    """With a rulebook, its sections come first, and then the rules that stand beside none."""
+    writer = _Writer(game, sheet, draw)
+    blocks, sections = [*writer.concordance(book)] if book else [], sheet.sections
+    if book:
+        placed = {entry.path for each in book.passages for entry in each.entries}
+        rest = (x for each in sections.values() for x in each if x.path and x.path not in placed)
+        sections = {writer.say("book_rest"): [*rest]}
+    for heading, entries in sections.items():
+        blocks += [b.Heading(heading, ruled=True)] if entries else []
         for entry in entries:
-            blocks.append(b.Entry(entry.title, entry.lead, entry.cite))
-            blocks.append(b.Bullets([(step.depth, _prose(step.text)) for step in entry.steps]))
-            blocks += [b.Note(_prose(note)) for note in entry.notes]
-    return b.Document(sheet.title, blocks, opening=[*map(_prose, sheet.opening)])
+            title = b.Entry(entry.title, entry.lead, entry.cite)
+            blocks += [b.Beside([title], [*_retelling(entry)]), *writer.layouts(entry)]
+    return b.Document(sheet.title, blocks, opening=[*map(_prose, sheet.opening)], words=game.words)
 
 
 def _prose(text: str) -> b.Prose:
     return [b.Emphasis(piece) if is_name else piece for piece, is_name in pieces(text)]
+
+
+def _bullets(steps: Iterable[Step]) -> b.Bullets:
+    return b.Bullets([(step.depth, _prose(step.text)) for step in steps])
+
+
+def _retelling(entry: Entry) -> Iterator[b.Block]:
+    if entry.steps:
+        yield _bullets(entry.steps)
+    yield from map(b.Note, entry.notes)
+    for opening, *steps in entry.alternatives:
+        if steps[1:]:
+            yield b.Note(opening.text)
+            yield _bullets(steps)
+        else:
+            yield b.Note(_prose(" ".join(step.text for step in (opening, *steps))))
+
+
+class _Writer:
+    def __init__(self, game: Game, sheet: Sheet, draw: Draw) -> None:
+        self.game, self.sheet, self.draw = game, sheet, draw
+
+    def say(self, key: str, **values: object) -> str:
+        return self.game.words.phrase(f"sheet_{key}", **values)
+
+    def layouts(self, entry: Entry) -> Iterator[b.Block]:
+        if not (found := self.sheet.contrasts.get(entry.path or ())):
+            return
+        left = [b.Paragraph(self.say("layout_allowed")), self._drawing(found.allowed)]
+        key = f"layout_{'forbidden' if found.forbidden else 'none'}_{found.verdict}"
+        right: list[b.Block] = [b.Paragraph(self.say(key))]
+        yield b.Beside(left, [*right, self._drawing(found.forbidden)] if found.forbidden else right)
+
+    def _drawing(self, layout: Mapping[str, Any]) -> b.Block:
+        return b.Drawing(self.draw(layout), still(self.game, layout))
+
+    def concordance(self, book: Concordance) -> Iterator[b.Block]:
+        yield b.Heading(self.say("book_findings"), ruled=True)
+        if not any(each.section.heading for each in book.passages):
+            yield b.Note(self.say("book_no_headings"))
+        else:
+            yield from self._finding("book_uncited", book.uncited)
+        yield from self._finding("book_unknown", book.unknown)
+        for passage in book.passages:
+            if passage.section.heading:
+                yield from self._passage(passage)
+
+    def _finding(self, key: str, found: list[str]) -> Iterator[b.Block]:
+        yield b.Paragraph(self.say(key, count=len(found)))
+        if found:
+            yield b.Bullets([(0, each) for each in found])
+
+    def _passage(self, passage: Passage) -> Iterator[b.Block]:
+        badge = None if passage.is_cited else b.Toned(self.say("book_not_cited"), "unsure")
+        yield b.Heading(passage.section.heading, badge=badge, ruled=True)
+        left: list[b.Block] = []
+        for is_list, run in groupby(passage.section.paragraphs, lambda each: each[1]):
+            texts = [text for text, _ in run]
+            left += [b.Bullets([(0, x) for x in texts])] if is_list else map(b.Paragraph, texts)
+        right: list[b.Block] = []
+        for entry in passage.entries:
+            right += [b.Entry(entry.title, entry.lead), *_retelling(entry)]
+        if passage.scenarios:
+            right.append(b.Entry("", cite=self.say("book_scenarios", count=passage.scenarios)))
+        yield b.Beside(left, right)
+        for entry in passage.entries:
+            if drawn := [*self.layouts(entry)]:
+                yield from (b.Entry(entry.title, entry.lead), *drawn)

@@ -17,6 +17,6 @@ flow: ask 1 to hold
 words:
   en:
     names: {one: "uno\e[5m", two: "due\e[5m", held: "\e[5mheld", thing: "\e[5m"}
-    phrases: {player: "\e[5mP{number}", hint_ask: "\e[5m", drawn: "\e[5mdrawn", sheet_sentence: "\e[5m"}
+    phrases: {player: "\e[5mP{number}", hint_ask: "\e[5m", drawn: "\e[5mdrawn", sheet_sentence_end: "\e[5m"}
 table:
   looks: {one: {glyph: "\e[5m"}}

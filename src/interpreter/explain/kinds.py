@@ -1,0 +1,241 @@
+"""What kind of thing an expression stands for, which decides the noun that it is called by.
+
+The model has no types, and the checker's belong to each use of a rule. This is a plainer guess for
+the rule as it is written. Where it knows nothing, the retelling says "value".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from interpreter.check.names import DIRECTION as DIRECTIONS
+from interpreter.game import Game
+from interpreter.model import declarations as d
+from interpreter.model.binding import Item, Local
+from interpreter.program import types as t
+from interpreter.syntax import tree as s
+
+# The kinds that are no components. No name of an author's has a space.
+SEAT, NUMBER, TRUTH, DIRECTION = "a player", "a number", "a truth", "a direction"
+
+
+class Shape(NamedTuple):
+    kind: str = ""
+    many: bool = False
+    per: tuple[str, ...] = ()  # the kinds of the indexes that it still takes, outermost first
+
+    def member(self) -> Shape:
+        return self._replace(per=self.per[1:]) if self.per else Shape(self.kind)
+
+
+VALUES = {
+    **dict.fromkeys(("true", "false"), Shape(TRUTH)),
+    **dict.fromkeys(("Player", "everyone"), Shape(SEAT, many=True)),
+    **dict.fromkeys(("Direction", "orthogonal", "diagonal"), Shape(DIRECTION, many=True)),
+    **dict.fromkeys(DIRECTIONS.names, Shape(DIRECTION)),
+    "bool": Shape(TRUTH, many=True),
+    "player": Shape(SEAT),
+    "players": Shape(NUMBER),
+}
+GIVES_TRUTH = ("all", "any", "can", "distinct", "empty", "fits", "same", "sometimes")
+GIVES_NUMBER = ("abs", "count", "line", "sum", "times")
+# The rest give the kind of this argument: one of them, or several.
+GIVES_ONE = dict.fromkeys(
+    ("best", "first", "last", "max", "min", "next", "opposite", "previous", "step"), 0
+)
+GIVES_MANY = {"connected": 1, "neighbours": 0, "ray": 0, "unique": 0}
+
+
+def bare(node: s.Expression) -> s.Expression:
+    return bare(node.inner) if isinstance(node, s.Group) else node
+
+
+def code(declared: d.Declaration) -> Iterator[s.Node]:
+    """Every node of a declaration's own code."""
+    for part in vars(declared).values():
+        if isinstance(part, s.Node):
+            yield from part.walk()
+
+
+class Kinds:
+    def __init__(self, game: Game) -> None:
+        self.model, self._program = game.model, game.program
+        self._values: dict[Local, list[s.Expression]] = {}  # what a local is given
+        self._sources: dict[Local, s.Expression] = {}  # or what it ranges over
+        self._indexed: dict[Local, s.Expression] = {}  # or, failing those, what it is an index of
+        self._known: dict[Local | d.Declaration, Shape] = {}
+        self._shapes: dict[s.Node, Shape] = {}
+        for declared in self.model.declarations:
+            for each in (declared, *declared.alternatives):
+                for node in code(each):
+                    self._note(node)
+            if isinstance(declared, d.Action):
+                for local in self.model.locals(declared):
+                    self._sources[local] = declared.choose[local.name].source
+            elif isinstance(declared, d.Variable):
+                kinds = (SEAT, *self.of_type(declared.type).per)
+                for local, kind in zip(self.model.locals(declared.seen_by), kinds, strict=False):
+                    self._known[local] = Shape(kind)
+
+    def _note(self, node: s.Node) -> None:
+        match node:
+            case s.ForClause(name, source):
+                self._sources[self.model.local(name)] = source
+            case s.Let(name, _, value):
+                self._values[self.model.local(name)] = [value]
+            case s.Call(s.Name() as callee, arguments):
+                called = self.model.binding(callee)
+                if isinstance(called, d.Definition | d.Routine):
+                    for local, argument in zip(self.model.locals(called), arguments, strict=False):
+                        self._values.setdefault(local, []).append(argument)
+            case s.Index(subject, s.Name() as index):
+                if isinstance(named := self.model.binding(index), Local):
+                    self._indexed[named] = subject
+            case s.Turns():
+                self._known.update(dict.fromkeys(self.model.locals(node), Shape(SEAT)))
+
+    def built_in(self, node: s.Node) -> str:
+        """The built-in value that `node` names, if it names one."""
+        if not isinstance(node, s.Name) or self.model.binding(node):
+            return ""
+        return node.text.lower() if node.text.lower() in ("true", "false") else node.text
+
+    def function(self, node: s.Node) -> str:
+        """The built-in function that `node` calls, if it calls one."""
+        return node.callee.text if isinstance(node, s.Call) and not self.model.callee(node) else ""
+
+    def whole(self, node: s.Node) -> str:
+        """The kind of which `node` names every one, if it does."""
+        if isinstance(node, s.Name) and isinstance(self.model.binding(node), d.Component):
+            return node.text
+        name = self.built_in(node)
+        return VALUES[name].kind if name in ("Player", "everyone", "Direction") else ""
+
+    def is_numeric(self, kind: str) -> bool:
+        is_range = kind in self.model.components and kind not in self._program.components
+        return kind == NUMBER or is_range
+
+    def attributes(self, kind: str) -> dict[str, str]:
+        """The kind of each attribute of a kind."""
+        items = DIRECTIONS if kind == DIRECTION else self._program.components.get(kind)
+        found = items.attributes.items() if items else ()
+        return {name: self.of_checked(checked) for name, (checked, _) in found}
+
+    def of_checked(self, checked: t.Scalar) -> str:
+        plain = t.plain(checked)
+        if not isinstance(plain, t.Items):
+            return TRUTH if isinstance(plain, t.Bool) else NUMBER
+        if plain is self._program.player:
+            return SEAT
+        if plain is DIRECTIONS:
+            return DIRECTION
+        return plain.name if plain.name in self.model.components else ""
+
+    def of_type(self, node: s.Type) -> Shape:
+        match node:
+            case s.Per(of, index):
+                inner = self.of_type(of)
+                return inner._replace(per=(self.of(index).kind, *inner.per))
+            case s.Optional(of):
+                return self.of_type(of)
+            case s.Container(_, _, of):
+                return Shape(self.of(of).kind, many=True)
+            case _:
+                return Shape(self.of(node).kind)
+
+    def of_name(self, named: Local | d.Declaration) -> Shape:
+        if named not in self._known:
+            self._known[named] = Shape()  # an alternative that is never checked may use itself
+            self._known[named] = self._declared(named)
+        return self._known[named]
+
+    def _declared(self, named: Local | d.Declaration) -> Shape:
+        match named:
+            case Local() if named in self._sources:
+                return self.of(self._sources[named]).member()
+            case Local():
+                shape = self._common(self._values.get(named, ()))
+                per = self.of(self._indexed[named]).per if named in self._indexed else ()
+                if per and shape.kind in ("", NUMBER):
+                    return Shape(per[0])
+                namesakes = (x for x in self.model.components if x.lower() == named.name)
+                return shape if shape != Shape() else Shape(next(namesakes, ""))
+            case d.Component():
+                return Shape(named.name, many=True)
+            case d.Variable(type=kind) | d.Parameter(type=kind) if kind:
+                return self.of_type(kind)
+            case d.Definition(value=value) | d.Parameter(default=value):
+                return self.of(value)
+        return Shape()
+
+    def _common(self, nodes: Sequence[s.Expression]) -> Shape:
+        """A plain number may stand for a seat or an item, so it counts only among its like."""
+        telling = [each for each in nodes if not isinstance(each, s.Number)] or nodes
+        shapes = list(dict.fromkeys(x for x in map(self.of, telling) if x != Shape()))
+        if len(shapes) > 1 and all(self.is_numeric(each.kind) for each in shapes):
+            return shapes[0]._replace(kind=NUMBER)
+        return shapes[0]._replace(kind="") if shapes[1:] else next(iter(shapes), Shape())
+
+    def of(self, node: s.Expression) -> Shape:
+        if node not in self._shapes:
+            self._shapes[node] = self._shape(node)
+        return self._shapes[node]
+
+    def _shape(self, node: s.Expression) -> Shape:
+        match node:
+            case s.Name():
+                return self._name(node)
+            case s.Number() | s.Negative() | s.Arithmetic():
+                return Shape(NUMBER)
+            case s.Comparison() | s.Member() | s.Not() | s.Logic():
+                return Shape(TRUTH)
+            case s.Range():
+                return Shape(NUMBER, many=True)
+            case s.Group(inner):
+                return self.of(inner)
+            case s.Listing(items):
+                return Shape(self._common(items).kind, many=True)
+            case s.Comprehension(element):
+                return Shape(self.of(element).kind, many=True)
+            case s.Index(subject) | s.Draw(_, subject):
+                return self.of(subject).member()
+            case s.Conditional(then, _, otherwise):
+                return self._common((then, otherwise))
+            case s.Attribute(subject, key):
+                if kind := self.whole(subject) or self.home(node):
+                    return Shape(kind)
+                own = self.attributes(self.of(subject).kind)
+                return Shape(own.get(key.text, NUMBER if key.text == "number" else ""))
+            case s.Call():
+                return self._call(node)
+        return Shape()
+
+    def home(self, node: s.Node) -> str:
+        """The component whose item it names outright: `red`, the cell `a1`, or `left.1`."""
+        first = node
+        while isinstance(first, s.Attribute):
+            first = first.subject
+        if isinstance(first, s.Name) and not isinstance(self.model.binding(first), Item | None):
+            return ""
+        homes = (name for name, x in self._program.components.items() if node.text in x.index)
+        return next((name for name in homes if name in self.model.components), "")
+
+    def _name(self, node: s.Name) -> Shape:
+        named = self.model.binding(node)
+        if isinstance(named, Local | d.Declaration):
+            return self.of_name(named)
+        return VALUES.get(self.built_in(node)) or Shape(self.home(node))
+
+    def _call(self, node: s.Call) -> Shape:
+        if kind := self.whole(node.callee):
+            return Shape(kind)
+        if called := self.model.callee(node):
+            return self.of_name(called)
+        name = node.callee.text
+        if name in GIVES_TRUTH or name in GIVES_NUMBER:
+            return Shape(TRUTH if name in GIVES_TRUTH else NUMBER)
+        at = GIVES_ONE.get(name, GIVES_MANY.get(name))
+        if at is None or at >= len(node.arguments):
+            return Shape()
+        return Shape(self.of(node.arguments[at]).kind, many=name in GIVES_MANY)
