@@ -65,6 +65,13 @@ def test_wide_characters_line_up_in_boxes_menus_and_the_typed_line(tmp_path, wid
     )
 
 
+def test_a_label_that_leaves_no_room_for_its_row_stands_over_it(tmp_path):
+    game = translated(tmp_path, "nim", "ja", matches=JAPANESE)
+    lines = [each.plain for each in draw_view(Looks(game), game.start().observe(0), 30)]
+    assert max(map(wcswidth, lines)) <= 30
+    assert JAPANESE in "".join(lines)
+
+
 def colour_meant(tmp_path, typed, **names):
     game = translated(tmp_path, "kleinemagier", "pl", **names)
     return Chooser(Looks(game), game.start()).answer(f"owl l1 {typed}").text.split()[-1]

@@ -195,6 +195,9 @@ class PlacesDrawing:
             if max(line.cell_len for line in loop) <= self.width:
                 return loop
         lines: list[Text] = []
+        if _widest(labels) + 2 + max(map(_widest, columns)) > self.width:  # so they go on top
+            lines = wrapped(joined([labels[0], joined(labels[1:], ", ")]), self.width)
+            labels = [Text()] * len(labels)
         band = [labels]
         for column in columns:
             if (
