@@ -55,7 +55,7 @@ AREAS = {  # in the order in which a translator needs them
     "sheet": "on the rules sheet",
     "report": "in reports",
 }
-FROM_CLDR = ("and",)  # phrases that only a game which wants its own needs to word
+FROM_CLDR = ("and", "or")  # phrases that only a language which CLDR lacks has to word
 
 
 class Wanted(NamedTuple):
@@ -186,7 +186,8 @@ def _phrases(lexicon: Lexicon) -> Iterator[Wanted]:
     for area in dict.fromkeys([*AREAS, *areas]):
         for key, said in areas[area].items():
             message = lexicon.phrase(key)
-            is_known = key in FROM_CLDR or locales.nearest(lexicon.language, said)
+            is_from_cldr = key in FROM_CLDR and locales.known_locale(lexicon.language)
+            is_known = is_from_cldr or locales.nearest(lexicon.language, said)
             if message.translation or message.span or not is_known:
                 where = f"The program's own phrase, {AREAS.get(area, 'at the command line')}."
                 is_pattern = bool(patterns.names(message.source))
