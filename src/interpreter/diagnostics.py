@@ -12,20 +12,64 @@ from typing import Any, Literal, NamedTuple
 EXCERPT_WIDTH = 160
 
 
+class Attachment(NamedTuple):
+    """A sheet's file: as the rule file writes it, as messages name it, and its bytes."""
+
+    written: str
+    name: str
+    data: bytes
+    trouble: tuple[str, ...] = ()  # why it could not be read, and a hint
+
+
 @dataclass(frozen=True)
 class Source:
-    """A file's name as the user gave it, and its text with `\\n` line ends."""
+    """A file's name as the user gave it, its text with `\\n` line ends, and the sheets it names."""
 
     name: str
     text: str = field(repr=False)
+    sheets: tuple[Attachment, ...] = field(default=(), repr=False)
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @property
+    def cell(self) -> Cell | None:
+        return self if isinstance(self, Cell) else None
+
+    @property
+    def rule_file(self) -> Source:
+        """Itself, or for a cell the file that names its sheet."""
+        return self.cell.named_in if self.cell else self
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell(Source):
+    """One cell of a sheet. `name` is the sheet's file, and `text` is the cell's alone."""
+
+    row: int
+    column: int
+    header: str
+    worksheet: str
+    named_in: Source
+    advice: str = ""  # a further hint for any error in it
+
+    @property
+    def address(self) -> str:
+        letters, rest = "", self.column
+        while rest:
+            rest, letter = divmod(rest - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        worksheet = f"worksheet {self.worksheet}, " if self.worksheet else ""
+        header = f" ({self.header[:60]})" if self.header else ""
+        return f"{worksheet}row {self.row}, column {letters}{header}"
+
 
 class Span(NamedTuple):
-    """Some characters on one line. Lines and columns count from 1."""
+    """Some characters on one line. Lines and columns count from 1.
+
+    In a `Cell`, `line` is the row, and `column` counts through all the lines of the cell's text.
+    """
 
     source: Source
     line: int
@@ -33,15 +77,29 @@ class Span(NamedTuple):
     length: int = 1
 
     def __str__(self) -> str:
-        return f"{self.source.name}:{self.line}:{self.column}"
+        return "{}:{}:{}".format(*self.place)
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        """The file, line and column to tell people. In a sheet, they are those of the cell."""
+        cell = self.source.cell
+        return self.source.name, self.line, cell.column if cell else self.column
 
     @property
     def source_line(self) -> str:
+        if self.source.cell:
+            return self.source.text
         lines = self.source.lines
         return lines[self.line - 1] if 0 < self.line <= len(lines) else ""
 
     def excerpt(self) -> list[str]:
         """The source line, cut to a window if it is long, over a row of carets."""
+        if cell := self.source.cell:
+            before = cell.text[: self.column - 1].split("\n")
+            inside = Span(Source("", cell.text), len(before), len(before[-1]) + 1, self.length)
+            line, carets = (each.partition("|")[2] for each in inside.excerpt())
+            which = f", line {inside.line} of the cell" if cell.lines[1:] else ""
+            return [f"    in {cell.address}{which}:", f"      |{line}", f"      |{carets}"]
         skip = max(0, self.column - 1 - EXCERPT_WIDTH // 2) if self.column > EXCERPT_WIDTH else 0
         line = self.source_line[skip : skip + EXCERPT_WIDTH].replace("\t", " ")
         start = self.column - 1 - skip
@@ -62,16 +120,20 @@ class Diagnostic(NamedTuple):
         lines = [f"{self.span}: {self.severity}: {self.message}", *self.span.excerpt()]
         for span, label in self.notes:
             lines += [f"    {span}: {label}", *span.excerpt()]
-        if self.hint:
-            lines.append(f"    hint: {self.hint}")
+        lines += [f"    hint: {hint}" for hint in self._hints()]
         return "\n".join(printable(line) for line in lines)
+
+    def _hints(self) -> list[str]:
+        cell = self.span.source.cell
+        advice = cell.advice if cell and self.severity == "error" else ""
+        return [hint for hint in dict.fromkeys((self.hint, advice)) if hint]
 
     def to_json(self) -> dict[str, Any]:
         return {
             **_place(self.span),
             "severity": self.severity,
             "message": self.message,
-            "hint": self.hint,
+            "hint": "; ".join(self._hints()),
             "source": self.span.source_line[:1000],
             "notes": [{**_place(span), "message": label} for span, label in self.notes],
         }
@@ -132,7 +194,7 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Sorted by place, without the repeats that checking several variants brings."""
-    unique = {(d.span.source.name, d.span.line, d.span.column, d.message): d for d in diagnostics}
+    unique = {(*d.span.place, d.span.column, d.message): d for d in diagnostics}
     return [unique[key] for key in sorted(unique)]
 
 
@@ -171,4 +233,7 @@ def _width(text: str) -> int:
 
 
 def _place(span: Span) -> dict[str, Any]:
-    return {"file": span.source.name, "line": span.line, "column": span.column}
+    place: dict[str, Any] = dict(zip(("file", "line", "column"), span.place, strict=True))
+    if cell := span.source.cell:
+        place["cell"] = cell.address
+    return place

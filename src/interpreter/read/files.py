@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,13 +14,8 @@ from interpreter.diagnostics import OptionError, RulesError, Source, Span, error
 from interpreter.limits import Limits, raise_hint
 
 SUFFIXES = (".yaml", ".yml")
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16, whose mark is the start of this one
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+FOLDERS = ("classics", "modern")  # of `rules`
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _READ: ContextVar[list[Path] | None] = ContextVar("read", default=None)
 
 
@@ -49,7 +44,7 @@ def data_folder(name: str) -> Path:
 
 def bundled() -> list[Path]:
     """The games that come with the program."""
-    return [path for folder in _with_classics(data_folder("rules")) for path in _games(folder)]
+    return [path for folder in _with_folders(data_folder("rules")) for path in listed(folder)]
 
 
 def find(name: str, beside: Path | None = None) -> Path:
@@ -57,8 +52,8 @@ def find(name: str, beside: Path | None = None) -> Path:
 
     The base of an edition is looked for `beside` it instead, wherever the command was typed.
     """
-    own = [Path(), *_with_classics(Path("rules"))] if beside is None else [beside.parent]
-    folders = [*own, *_with_classics(data_folder("rules"))]
+    own = [Path(), *_with_folders(Path("rules"))] if beside is None else [beside.parent]
+    folders = [*own, *_with_folders(data_folder("rules"))]
     for folder in folders:
         for path in _spellings(folder / _for_system(name)):
             # An edition may bear the name of the bundled game that it extends.
@@ -71,9 +66,19 @@ def find(name: str, beside: Path | None = None) -> Path:
     if os.path.exists(own[0] / name):
         raise OptionError(f"`{name}` is not an ordinary file, or is the file that asks for it")
     parent, wanted = Path(name).parent, Path(name).stem
-    near = [shown(path.stem) for folder in folders for path in _games(folder / parent)]
+    near = [shown(path.stem) for folder in folders for path in listed(folder / parent)]
     hint = suggest(wanted, near, "`rulesrun list` shows the bundled games")
     raise OptionError(f"there is no rule file called `{name}`; {hint}")
+
+
+def near(beside: Path, name: str, suffixes: tuple[str, ...]) -> Path:
+    """Where the file is that `beside` names, or where it would be."""
+    path = beside.parent / _for_system(name)
+    return next(filter(os.path.isfile, _spellings(path, suffixes)), path)
+
+
+def is_remote(name: str) -> bool:
+    return bool(re.match(r"\s*(\w{2,}://|[/\\]{2})", name))
 
 
 def is_bundled(path: Path) -> bool:
@@ -81,8 +86,6 @@ def is_bundled(path: Path) -> bool:
 
 
 def load_source(path: Path, limits: Limits) -> Source:
-    if (noted := _READ.get()) is not None:
-        noted.append(path)
     try:
         return source_of(shown(path), load_bytes(path, limits), limits)
     except OSError as problem:
@@ -91,6 +94,8 @@ def load_source(path: Path, limits: Limits) -> Source:
 
 def load_bytes(path: Path, limits: Limits) -> bytes:
     """No more than it takes to tell that there are too many."""
+    if (noted := _READ.get()) is not None:
+        noted.append(path)
     with path.open("rb") as file:
         return file.read(min(limits.file_bytes, os.fstat(file.fileno()).st_size) + 1)
 
@@ -103,17 +108,23 @@ def source_of(name: str, data: bytes, limits: Limits) -> Source:
 
 def too_big(name: str, data: bytes, limits: Limits) -> RulesError:
     span = _end_of(name, data[: limits.file_bytes].decode(errors="replace"))
-    message = f"the file is longer than {limits.file_bytes:,} bytes"
-    return error(span, message, raise_hint("file_bytes"))
+    return error(span, *too_long("the file", limits))
 
 
-def _decode(name: str, data: bytes) -> str:
-    # Without a mark, the zero byte of the first character gives UTF-16 away, as YAML specifies.
-    encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0, 0, 2), "utf-8")
-    for mark, marked in BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            data, encoding = data[len(mark) :], marked
-            break
+def too_long(what: str, limits: Limits) -> tuple[str, str]:
+    return f"{what} is longer than {limits.file_bytes:,} bytes", raise_hint("file_bytes")
+
+
+def sheet_text(name: str, data: bytes) -> str:
+    """Excel saves CSV in the code page of Windows, unless it is told otherwise."""
+    return _decode(name, data, (*UNICODE, "cp1252"))
+
+
+def _decode(name: str, data: bytes, encodings: tuple[str, ...] = UNICODE) -> str:
+    import chardet
+
+    found = chardet.detect(data, include_encodings=encodings, no_match_encoding="utf-8")
+    encoding = found["encoding"] or "utf-8"
     try:
         return _unix_lines(data.decode(encoding))
     except UnicodeDecodeError as problem:
@@ -150,22 +161,22 @@ def _for_system(name: str) -> str:
     return name
 
 
-def _with_classics(folder: Path) -> list[Path]:
-    return [folder, folder / "classics"]
+def _with_folders(folder: Path) -> list[Path]:
+    return [folder, *(folder / name for name in FOLDERS)]
 
 
-def _games(folder: Path) -> list[Path]:
+def listed(folder: Path, suffixes: tuple[str, ...] = SUFFIXES) -> list[Path]:
     try:
-        return sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
+        return sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes)
     except (OSError, ValueError):
         return []
 
 
-def _spellings(path: Path) -> Iterator[Path]:
+def _spellings(path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> Iterator[Path]:
     """The path itself, then the files whose names differ only in extension or composed accents."""
     yield path
     wanted = unicodedata.normalize("NFC", shown(path.name))
-    for other in _games(path.parent):
+    for other in listed(path.parent, suffixes):
         name = unicodedata.normalize("NFC", shown(other.name))
         if wanted in (name, name.rpartition(".")[0]):
             yield other

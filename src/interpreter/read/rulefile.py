@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from interpreter.diagnostics import (
     suggest,
 )
 from interpreter.limits import DEFAULT_LIMITS, EXTENDS_DEPTH, Limits
-from interpreter.read import files
+from interpreter.read import files, sheet_files, sheets
 from interpreter.read import variants as layers
 from interpreter.read.catalogues import Catalogue, find
 from interpreter.read.document import (
@@ -37,6 +37,7 @@ from interpreter.read.document import (
     put,
     write_out,
 )
+from interpreter.read.items import write_out_items
 from interpreter.read.nodes import Map, Seq, Text
 from interpreter.read.shape import validate
 from interpreter.read.translations import keep_base_language
@@ -58,7 +59,7 @@ class RuleFile:
 
     `diagnostics` holds the mistakes of shape, whose causes have been pruned from the tree.
     `base` is the game with no variant. Each of the `variants` sums up what all the files say of it.
-    `languages` has that of each source.
+    `languages` has that of each source. A source carries its sheets, whose files are `sheet_paths`.
     """
 
     sources: tuple[Source, ...]
@@ -69,6 +70,7 @@ class RuleFile:
     languages: tuple[str, ...]
     catalogues: tuple[Catalogue, ...]
     _layers: dict[str, list[Map]]
+    sheet_paths: tuple[Path, ...] = ()
 
     def resolve(
         self, variants: Sequence[str] = (), trial: Trial | None = None, inherit: bool = True
@@ -89,6 +91,7 @@ class RuleFile:
             diagnostics += [] if clashed else found
         if trial:
             _try(game, trial)
+        diagnostics += write_out_items(game)
         return game, diagnostics
 
     def restated(self, variants: Sequence[str]) -> list[Span]:
@@ -108,7 +111,7 @@ class RuleFile:
 def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> RuleFile:
     """Finds and reads a rule file. Raises `RulesError` only if there is no tree to go on with."""
     paths = [files.find(os.fspath(name))]
-    chain = [_read(files.load_source(paths[0], limits), limits)]
+    chain = [_read(files.load_source(paths[0], limits), limits, paths[0])]
     while base := _base_of(chain):
         try:
             path = files.find(base.value.strip().replace("\\", "/"), beside=paths[-1])
@@ -120,8 +123,9 @@ def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) ->
             message = f"these files extend each other in a circle, back to `{source.name}`"
             raise error(base.span, message, "one of them must be a whole game, without `extends`")
         paths.append(path)
-        chain.append(_read(source, limits))
-    return _assemble(chain, tuple(paths), find(paths, limits))
+        chain.append(_read(source, limits, path))
+    rules = _assemble(chain, tuple(paths), find(paths, limits))
+    return replace(rules, sheet_paths=tuple(path for file in chain for path in file.sheet_paths))
 
 
 def rules_from_sources(
@@ -145,9 +149,11 @@ def rules_from_sources(
 class _File(NamedTuple):
     root: Map
     diagnostics: list[Diagnostic]
+    sheet_paths: tuple[Path, ...] = ()
 
 
-def _read(source: Source, limits: Limits) -> _File:
+def _read(source: Source, limits: Limits, path: Path | None = None) -> _File:
+    """With a `path`, its sheets are fetched from beside that. Otherwise the source has them."""
     root, diagnostics = read_tree(source, limits)
     if isinstance(root, Map):
         _refuse_newer(root)
@@ -158,6 +164,12 @@ def _read(source: Source, limits: Limits) -> _File:
     for layer in _layers(root):
         write_out(layer)
         diagnostics += _beyond_schema(layer)
+    named = [each for layer in _layers(root) for each in sheet_files.references(layer)]
+    if path and named:  # Every span must lead to the whole source, so the tree is made again.
+        attached, paths = sheet_files.load_all(named, path, limits)
+        return _read(replace(source, sheets=attached), limits)._replace(sheet_paths=paths)
+    for layer in _layers(root):
+        diagnostics += sheets.write_in(layer, limits)
     return _File(root, diagnostics)
 
 
@@ -191,17 +203,18 @@ def _beyond_schema(layer: Map) -> Iterator[Diagnostic]:
             drop(action, "require")
     components = layer.map("components")
     for key, component in list(components.declarations()):
-        kinds = [kind for kind in component.values if kind in COMPONENT_KINDS]
+        kinds = [kind for kind in component.values if kind in (*COMPONENT_KINDS, "sheet")]
         if len(kinds) != 1 and not component.broken:
             span = component.keys[kinds[1]].span if kinds else key.span
-            message = f"`{key.value}` needs exactly one of `items`, `ring`, `grid`, `hex`, `parts`"
+            choice = "`items`, `ring`, `grid`, `hex`, `parts`, `sheet`"
+            message = f"`{key.value}` needs exactly one of {choice}"
             yield Diagnostic(span, message, "named items go under `items`")
             put(components, key, Map(key.span, broken=True))
 
 
 def _base_of(chain: list[_File]) -> Text | None:
     base = chain[-1].root.text("extends")
-    if base and re.match(r"\s*(\w{2,}://|[/\\]{2})", base.value):
+    if base and files.is_remote(base.value):
         hint = "save a copy beside this file, and name that"
         raise error(base.span, "`extends` takes only a file on this computer", hint)
     if base and len(chain) > EXTENDS_DEPTH:

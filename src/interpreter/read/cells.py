@@ -1,0 +1,129 @@
+"""What a cell that is neither wording nor statements holds: a value, a list or amounts."""
+
+from __future__ import annotations
+
+import re
+
+from interpreter.diagnostics import error
+from interpreter.read.document import put
+from interpreter.read.grids import name_of
+from interpreter.read.nodes import Map, Node, Seq, Text
+
+DATE = (
+    "this is a date or a time",
+    "a spreadsheet makes one of `1-3` or `1/2`; format the column as text, and type it again",
+)
+FAILED = "a formula failed here", "mend it in the spreadsheet, and save again"
+PROSE_HINT = (
+    "if this column is wording, list `{0}` under `texts`; if it holds statements, under `steps`;"
+    " to leave it out, start its header with `#`"
+)
+
+# As spreadsheets write them into a text file, in their own language.
+TRUTHS = {
+    **dict.fromkeys(("TRUE", "True", "WAHR", "VRAI", "VERDADERO", "VERO", "WAAR"), "true"),
+    **dict.fromkeys(("FALSE", "False", "FALSCH", "FAUX", "FALSO", "ONWAAR"), "false"),
+}
+_FAILED = re.compile(r"#[¡¿]?[A-ZÀ-Ý][A-ZÀ-Ý/0]+[!?]|#N/[AD]|#NV|(Err|Fehler): ?5\d\d")
+_DATE = re.compile(
+    r"(\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\2\d{2,4}|\d\d-\d\d-\d{4})([ T][\d:.]+)?|\d\d?:\d\d:\d\d"
+    r"|\d\d?(\. ?|-)(Jan|Feb|M[aä]r|Mrz|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])(-\d+)?"
+)
+_WHOLE = re.compile(r"(?:\+|(-))?([0-9]+)(?:\.00?)?")
+_FRACTION = re.compile(r"[-+]?[0-9]*[.,][0-9]+|[-+]?[0-9.,]+ ?%")
+_WORD = r"(?!(?:and|or|not|in|if|else|for)\b)\w+"
+_PROSE = re.compile(rf"\b{_WORD}\s+[-+]?{_WORD}\s+{_WORD}|\b{_WORD}\s+{_WORD}|\w[.!?]$|\w['’]\w")
+_FILE = re.compile(r"(?i)\.(png|jpe?g|svg|gif|webp|pdf|psd|tiff?)$|^https?://")
+_AMOUNT = re.compile(r"(\w[\w '’-]*):\s*")
+
+
+def refuse_accidents(cell: Text, is_code: bool = True) -> None:
+    """What a spreadsheet leaves in a cell, and nobody meant."""
+    if _FAILED.fullmatch(cell.value):
+        raise error(cell.span, *FAILED)
+    if odd := re.search("[\0-\x08\x0b-\x1f\x7f-\x9f]", cell.value):
+        message = f"this cell holds the control character U+{ord(odd[0]):04X}"
+        raise error(cell.locate(odd.start()), message, "delete it, or type the cell again")
+    if is_code and _DATE.fullmatch(cell.value):
+        raise error(cell.span, *DATE)
+    if is_code and cell.value.startswith("="):
+        hint = "save the sheet from a spreadsheet, which writes the value, or remove the `=`"
+        raise error(cell.span, "this is a formula without its value", hint)
+
+
+def is_prose(cell: Text) -> bool:
+    if _FILE.search(cell.value):
+        return True
+    return not _AMOUNT.match(cell.value.lstrip("{ ")) and bool(_PROSE.search(cell.value))
+
+
+def value_of(cell: Text) -> Node:
+    """Raises `RulesError`."""
+    text = cell.value
+    if _FRACTION.fullmatch(text):
+        return _single(cell)
+    if text[:1] + text[-1:] == "{}":
+        return _amounts(_part(cell, 1, len(text) - 1))
+    if _AMOUNT.match(text):
+        return _amounts(cell)
+    if re.search(r"\bfor\b", text):
+        return cell
+    if len(parts := _split(cell)) != 1:
+        return Seq([*map(_single, parts)], cell.span)
+    if re.fullmatch(r"\[[^\[\]]*\]", text):
+        return Seq([*map(_single, _split(_part(cell, 1, len(text) - 1)))], cell.span)
+    return _single(parts[0])
+
+
+def as_list(node: Node) -> Node:
+    """In a column of lists, a cell with one entry has no comma to show it."""
+    if isinstance(node, Text) and not re.search(r"^\[|\.\.|^none$", node.value):
+        return Seq([node], node.span)
+    return node
+
+
+def _single(cell: Text) -> Text:
+    text = cell.value
+    if whole := _WHOLE.fullmatch(text):
+        return Text((whole[1] or "") + whole[2], cell.span)
+    if _FRACTION.fullmatch(text):
+        hint = "there are no fractions; count in smaller units"
+        if re.fullmatch(r"-?[0-9]{1,3}[.,][0-9]{3}", text):
+            hint = f"write {re.sub('[.,]', '', text)} without a separator; there are no fractions"
+        if "," in text and "%" not in text:
+            message = f"`{text}` could be one number or a list of two"
+            raise error(cell.span, message, f"{hint}. A list is `[{text.replace(',', ', ')}]`")
+        raise error(cell.span, f"`{text}` is not a plain whole number", hint)
+    return Text(TRUTHS.get(text, text), cell.span)
+
+
+def _amounts(cell: Text) -> Map:
+    amounts = Map(cell.span)
+    for part in _split(cell):
+        found = _AMOUNT.match(part.value)
+        if not found or found.end() == len(part.value):
+            raise error(part.span, "this is no amount", "write amounts as `wood: 2, clay: 1`")
+        key = _part(part, 0, found.end(1))
+        if not key.value.isidentifier():
+            key = Text(name_of(key.value), key.span)
+        if key.value in amounts:
+            raise error(key.span, f"`{key.value}` is written twice", "join the two")
+        put(amounts, key, _single(_part(part, found.end(), len(part.value))))
+    return amounts
+
+
+def _split(cell: Text) -> list[Text]:
+    """At the commas outside brackets."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(r"[,()\[\]]", cell.value):
+        depth += (mark[0] in "([") - (mark[0] in ")]")
+        if mark[0] == "," and depth == 0:
+            parts.append(_part(cell, start, mark.start()))
+            start = mark.end()
+    return [each for each in (*parts, _part(cell, start, len(cell.value))) if each.value]
+
+
+def _part(cell: Text, start: int, end: int) -> Text:
+    text = cell.value[start:end]
+    start += len(text) - len(text.lstrip())
+    return Text(text.strip(), cell.locate(start, max(1, len(text.strip()))))
