@@ -18,6 +18,7 @@ from interpreter.lower.diagrams import build_groups
 from interpreter.model import model_of
 from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
 from interpreter.read.nodes import Text
+from interpreter.read.tuning import is_tuning
 from interpreter.wording import Words, typed, wording_mistakes
 
 BotChoice = tuple[str, Mapping[str, str]]  # a bot of the rule file, and its parameters
@@ -70,8 +71,10 @@ class Game:
         return True
 
     def _load(self, options: Options) -> None:
+        tunings = {name: value for name, value in options.parameters.items() if is_tuning(name)}
+        rules, declared = self.rules.tuned(tunings), _declared(options)
         self.model = model_of(
-            self.rules, options.variants, options.trial, options.inherit, options.limits
+            rules, options.variants, options.trial, options.inherit, options.limits
         )
         self.player_counts, mistakes = self.model.players, [*self.model.mistakes]
         try:
@@ -79,7 +82,7 @@ class Game:
                 raise RulesError
             self.players = _players(options.players, self.player_counts)
             o = self.options = replace(options, players=self.players)
-            request = Request(self.players, o.parameters, o.bots, o.queries, o.routines, o.limits)
+            request = Request(self.players, declared, o.bots, o.queries, o.routines, o.limits)
             checked, self.parameters = check(self.model, request, build_groups)
             mistakes += checked.diagnostics
             mistakes += wording_mistakes(self.model, checked.program)
@@ -89,6 +92,9 @@ class Game:
                 raise
         except RulesError as more:
             mistakes += more.diagnostics
+        if has_errors(mistakes) and tunings:
+            Game(self.rules, replace(options, parameters=declared))  # the file's own come first
+            raise _refused(tunings, mistakes)
         if has_errors(mistakes):
             raise RulesError(*mistakes)
         self.warnings = in_order(mistakes)
@@ -124,9 +130,24 @@ class Game:
         model, options = copy(self.model), self.options
         model.bots, model.measures, model.invariants = {}, {}, {}
         request = Request(
-            self.players, options.parameters, limits=options.limits, tests_layout=False
+            self.players, _declared(options), limits=options.limits, tests_layout=False
         )
         return check(model, request, build_groups)[0]
+
+
+def _declared(options: Options) -> dict[str, str]:
+    return {name: value for name, value in options.parameters.items() if not is_tuning(name)}
+
+
+def _refused(tunings: Mapping[str, str], mistakes: list[Diagnostic]) -> OptionError:
+    errors = [each for each in mistakes if each.severity == "error"]
+    span, message, hint, *_ = next((e for e in errors if e.span.source.name in tunings), errors[0])
+    if (name := span.source.name) in tunings:
+        message = f"`{name}` cannot be set to `{tunings[name]}`: {message}"
+    else:
+        settings = ", ".join(f"`{name}` set to `{value}`" for name, value in tunings.items())
+        message = f"with {settings}, the rules fail at {span}: {message}"
+    return OptionError(f"{message}; {hint}" if hint else message)
 
 
 def _from_sources(sources: Any, options: Options, catalogues: Any = ()) -> Game:

@@ -31,6 +31,7 @@ def command(name: str, game: str | None, lang: str | None) -> None:
     if not title.strip(".") or not whole.isprintable():
         raise OptionError(f"`{name}` cannot name a game; try `rulesrun new my-game`")
     typed = shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+    texts: dict[Path, str | bytes]
     if game is None:
         fill = {"FILE": typed, "NAME": json.dumps(title[0].upper() + title[1:], ensure_ascii=False)}
         starter = files("interpreter.cli").joinpath("starter.yaml").read_text("utf-8")

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from interpreter.diagnostics import OptionError
+from interpreter.read import sheet_files
 from interpreter.read.files import SUFFIXES, was_read
 
 Kind = Literal["record", "page", "catalogue", "rules"]
@@ -36,7 +37,8 @@ def check(path: Place, kind: Kind) -> None:
         hint = f"a {kind}'s name ends in `{ENDINGS[kind]}`"
         raise OptionError(f"`{path}` is named like a rule file, and will not be written; {hint}")
     elif was_read(path):
-        raise OptionError(f"the {kind} would overwrite the rule file `{path}`; name another file")
+        what = "sheet" if target.suffix.lower() in sheet_files.SUFFIXES else "rule file"
+        raise OptionError(f"the {kind} would overwrite the {what} `{path}`; name another file")
     elif os.path.isfile(path) and not _may_be_replaced(target, kind):
         raise OptionError(f"`{path}` is no {kind}, and is left as it is; name another file")
     if os.path.isdir(path or "."):
@@ -60,17 +62,18 @@ def _is_stream(path: Place) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
-def write(path: Place, text: str, kind: Kind) -> None:
+def write(path: Place, text: str | bytes, kind: Kind) -> None:
     """Whatever happens, the file holds either all of its old text or all of the new."""
     check(path, kind)
+    data = text.encode() if isinstance(text, str) else text
     if _is_stream(path):
-        Path(path).write_bytes(text.encode())
+        Path(path).write_bytes(data)
         return
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
         with draft.open("xb") as file:
-            file.write(text.encode())
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

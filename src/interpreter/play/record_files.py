@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import base64
 import json
 import os
 from collections.abc import Iterator
 from dataclasses import fields
+from pathlib import PurePath
 from typing import Any
 
-from interpreter.diagnostics import Source, Span
+from interpreter.diagnostics import Attachment, Source, Span
 from interpreter.game import Options
 from interpreter.limits import DEFAULT_LIMITS, Limits, raise_hint
 from interpreter.play import output
 from interpreter.play.records import Record, RecordError, Result, Seating, unusual
 from interpreter.read import Trial, validate
 from interpreter.read.catalogues import Catalogue
+from interpreter.read.files import sheet_text
 from interpreter.read.nodes import Map, Node, Seq, Text
+from interpreter.read.sheet_files import is_workbook
 
 VERSION = 1
-DEEPEST = 6  # the format itself goes four deep
+DEEPEST = 6  # the format itself goes five deep
 MOST_VALUES = 5_000  # apart from the moves
 
 
@@ -47,8 +51,18 @@ def to_json(record: Record) -> str:
     return json.dumps({**_filled(**data), "moves": record.moves, **files}, indent=1) + "\n"
 
 
-def _file(source: Source) -> dict[str, str]:
-    return {"name": source.name, "text": source.text}
+def _file(source: Source) -> dict[str, object]:
+    return {
+        "name": source.name,
+        "text": source.text,
+        **_filled(sheets=[*map(_sheet, source.sheets)]),
+    }
+
+
+def _sheet(sheet: Attachment) -> dict[str, str]:
+    if is_workbook(sheet.written):
+        return {"name": sheet.written, "base64": base64.b64encode(sheet.data).decode()}
+    return {"name": sheet.written, "text": sheet_text(sheet.name, sheet.data)}
 
 
 def _filled(**values: object) -> dict[str, object]:
@@ -77,15 +91,34 @@ def from_json(text: str | bytes, name: str = "record", limits: Limits = DEFAULT_
     ending = Result(result.string("status"), winners, scores, result.string("fault"))
     catalogues = tuple(
         Catalogue(each.name, each.text.encode(errors="replace"), limits=limits)
-        for each in _sources(tree, "catalogues")
+        for each in _sources(tree, "catalogues", name)
     )
-    sources, options, seating = _sources(tree, "rules"), _options(tree, name), _seating(tree, name)
+    sources, options, seating = (
+        _sources(tree, "rules", name),
+        _options(tree, name),
+        _seating(tree, name),
+    )
     return Record(sources, options, tuple(moves), ending, seating, name, catalogues)
 
 
-def _sources(tree: Map, key: str) -> tuple[Source, ...]:
-    files = (file for file in tree.seq(key) if isinstance(file, Map))
-    return tuple(Source(file.string("name"), _texts(file, "text")[0]) for file in files)
+def _sources(tree: Map, key: str, name: str) -> tuple[Source, ...]:
+    return tuple(
+        Source(file.string("name"), _texts(file, "text")[0], tuple(_sheets(file, name)))
+        for file in tree.seq(key)
+        if isinstance(file, Map)
+    )
+
+
+def _sheets(file: Map, name: str) -> Iterator[Attachment]:
+    for sheet in file.seq("sheets"):
+        assert isinstance(sheet, Map)
+        written = sheet.string("name")
+        try:
+            data = base64.b64decode(sheet.string("base64"), validate=True)
+        except ValueError:
+            raise _damaged(name, f"the sheet `{written[:80]}` is no longer base64") from None
+        text = "".join(_texts(sheet, "text")).encode(errors="replace")
+        yield Attachment(written, PurePath(written).name, data or text)
 
 
 def _largest(limits: Limits) -> int:

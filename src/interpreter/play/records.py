@@ -22,7 +22,7 @@ from interpreter.limits import DEFAULT_LIMITS, Limits
 from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.play.match import Match
 from interpreter.program.machine import Mark
-from interpreter.read import catalogues, data_folder, rules_from_sources
+from interpreter.read import catalogues, files, rules_from_sources
 from interpreter.read.catalogues import Catalogue
 
 
@@ -72,7 +72,7 @@ class Record:
         options = replace(self.options, limits=replace(limits, **lower))
         known = self.catalogues
         if language:  # a translation fits whatever says the same as when it was made
-            names = (data_folder("rules") / PurePath(each.name).name for each in self.sources)
+            names = (path for each in self.sources for path in files.namesakes(each.name))
             known += catalogues.find(names, limits)
         try:
             game = Game(rules_from_sources(self.sources, options.limits, known), options)
@@ -100,7 +100,7 @@ def make(
     inherit = game.options.inherit and bool(game.rules.restated(game.options.variants))
     options = replace(game.options, bots=(), queries=(), routines=(), inherit=inherit)
     game = Game(game.rules, options) if game.options.bots else game
-    sources = tuple(Source(PurePath(each.name).name, each.text) for each in game.rules.sources)
+    sources = tuple(map(_without_folders, game.rules.sources))
     used = tuple(Catalogue(PurePath(x.name).name, x.data) for x in game.words.lexicon.catalogues)
     record = Record(
         sources, options, tuple(map(str, moves)), Result("unfinished"), seating, catalogues=used
@@ -111,10 +111,15 @@ def make(
             played += 1
     except Fault as fault:
         span, message, *_ = fault.diagnostics[0]
-        place = f"{PurePath(span.source.name).name}:{span.line}:{span.column}"
-        result = Result("faulted", fault=f"{place}: {message}")
+        name, line, column = span.place
+        result = Result("faulted", fault=f"{PurePath(name).name}:{line}:{column}: {message}")
         return replace(record, moves=record.moves[:played], result=result)
     return replace(record, result=result_of(state))
+
+
+def _without_folders(source: Source) -> Source:
+    sheets = tuple(each._replace(name=PurePath(each.name).name) for each in source.sheets)
+    return Source(PurePath(source.name).name, source.text, sheets)
 
 
 def of_match(match: Match, faulted: bool = False) -> Record:

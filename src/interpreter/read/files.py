@@ -77,6 +77,11 @@ def near(beside: Path, name: str, suffixes: tuple[str, ...]) -> Path:
     return next(filter(os.path.isfile, _spellings(path, suffixes)), path)
 
 
+def namesakes(name: str) -> list[Path]:
+    """Where a bundled game with this file name would be."""
+    return [folder / Path(name).name for folder in _with_folders(data_folder("rules"))]
+
+
 def is_remote(name: str) -> bool:
     return bool(re.match(r"\s*(\w{2,}://|[/\\]{2})", name))
 
@@ -129,10 +134,10 @@ def _decode(name: str, data: bytes, encodings: tuple[str, ...] = UNICODE) -> str
         return _unix_lines(data.decode(encoding))
     except UnicodeDecodeError as problem:
         # Old code pages cannot be told apart, so a guess could silently change a name.
-        rest = data[problem.start : problem.start + 200].decode("cp1252", errors="replace")
+        good, rest = problem.object[: problem.start], problem.object[problem.start :][:200]
         raise error(
-            _end_of(name, data[: problem.start].decode(encoding), rest),
-            f"this character is not valid {encoding.upper()}",
+            _end_of(name, good.decode(encoding, "replace"), rest.decode("cp1252", "replace")),
+            f"this character is not valid {problem.encoding.upper().replace('CHARMAP', 'text')}",
             "the file may be in Windows-1252 (ANSI) or another old encoding; save it as UTF-8",
         ) from None
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ from interpreter.read.nodes import Map, Seq, Text
 from interpreter.read.shape import validate
 from interpreter.read.translations import keep_base_language
 from interpreter.read.tree import duplicate, read_tree
+from interpreter.read.tuning import tune
 
 FORMAT = 1
 
@@ -71,6 +73,21 @@ class RuleFile:
     catalogues: tuple[Catalogue, ...]
     _layers: dict[str, list[Map]]
     sheet_paths: tuple[Path, ...] = ()
+    _tunings: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def files(self) -> list[Path]:
+        """All that was read. Unless `sources` or `catalogues` differ, two readings are the same."""
+        catalogues = (each.path for each in self.catalogues if each.path)
+        return [*self.paths, *self.sheet_paths, *catalogues]
+
+    def inherited(self, limits: Limits = DEFAULT_LIMITS) -> RuleFile:
+        """The game that this edition extends."""
+        return rules_from_sources(self.sources[1:], limits, self.catalogues)
+
+    def tuned(self, settings: Mapping[str, str]) -> RuleFile:
+        """With attributes set as after `--set`. A mistake's source is named by its setting."""
+        return _tuned(self, tuple(settings.items())) if settings else self
 
     def resolve(
         self, variants: Sequence[str] = (), trial: Trial | None = None, inherit: bool = True
@@ -92,6 +109,12 @@ class RuleFile:
         if trial:
             _try(game, trial)
         diagnostics += write_out_items(game)
+        given = Map(game.span)
+        for name, value in self._tunings:
+            span = Span(Source(name, value), 1, 1, len(value))
+            put(given, Text(name, span), Text(value, span))
+        diagnostics += [*tune(game, game.map("set")), *tune(game, given)]
+        drop(game, "set")
         return game, diagnostics
 
     def restated(self, variants: Sequence[str]) -> list[Span]:
@@ -106,6 +129,11 @@ class RuleFile:
                 raise OptionError(f"{self.sources[0].name} has no variant `{name}`; {hint}")
             chosen[name] = self._layers[name]
         return chosen
+
+
+@lru_cache(8)  # the same object, so that its model is kept too
+def _tuned(rules: RuleFile, settings: tuple[tuple[str, str], ...]) -> RuleFile:
+    return replace(rules, _tunings=settings)
 
 
 def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> RuleFile:
@@ -161,14 +189,14 @@ def _read(source: Source, limits: Limits, path: Path | None = None) -> _File:
     diagnostics += validate(root, "rules")
     if not isinstance(root, Map) or (edition and "extends" not in root):
         raise RulesError(*diagnostics)
-    for layer in _layers(root):
+    for layer in layers_of(root):
         write_out(layer)
         diagnostics += _beyond_schema(layer)
-    named = [each for layer in _layers(root) for each in sheet_files.references(layer)]
+    named = [each for layer in layers_of(root) for each in sheet_files.references(layer)]
     if path and named:  # Every span must lead to the whole source, so the tree is made again.
         attached, paths = sheet_files.load_all(named, path, limits)
         return _read(replace(source, sheets=attached), limits)._replace(sheet_paths=paths)
-    for layer in _layers(root):
+    for layer in layers_of(root):
         diagnostics += sheets.write_in(layer, limits)
     return _File(root, diagnostics)
 
@@ -181,7 +209,7 @@ def _refuse_newer(root: Map) -> None:
         raise error(root.values["format"].span, message, "install a newer rulesrun")
 
 
-def _layers(root: Map) -> Iterator[Map]:
+def layers_of(root: Map) -> Iterator[Map]:
     variants = root.map("variants")
     for layer in (root, *(inner(variants, key) for key in list(variants.keys.values()))):
         yield layer

@@ -19,8 +19,10 @@ from interpreter.read.document import (
     put,
     swap,
 )
+from interpreter.read.items import LINK
 from interpreter.read.nodes import Map, Node, Seq, Text, plain
 from interpreter.read.translations import drop_stale, overlay_words, own_wording
+from interpreter.read.tuning import is_tuning
 
 MOST_HINTS = 20
 SINGLES = ("players", "flow", "result")
@@ -35,15 +37,20 @@ def apply(game: Map, layer: Map, earlier: Sequence[Map] = ()) -> list[Diagnostic
     """
     layer = copy(layer)
     before = own_wording(game)
+    components = dict(game.map("components").declarations())
     merge = _Merge(game, {path for each in earlier for path in _changes(each)})
     game.broken |= layer.broken
     for entry in layer.seq("remove"):
         if isinstance(entry, Text):
             merge.remove(entry)
     merge.sections(layer, adding=False)
+    _drop_outdated_tunings(game, components)
     merge.sections(layer.map("add"), adding=True)
     for name, key in layer.map("set").keys.items():
-        if merge.existing(game.map("parameters"), key, "parameters", "set") is not None:
+        if is_tuning(name):  # kept until the items are written out
+            drop(game.map("set"), name)
+            put(inner(game, layer.keys["set"]), key, layer.map("set").values[name])
+        elif merge.existing(game.map("parameters"), key, "parameters", "set") is not None:
             parameter = game.map("parameters").map(name)
             put(parameter, Text("default", key.span), layer.map("set").values[name])
     for key, variant in layer.map("variants").declarations():
@@ -54,6 +61,16 @@ def apply(game: Map, layer: Map, earlier: Sequence[Map] = ()) -> list[Diagnostic
     if "table" in layer:
         _overlay(inner(game, layer.keys["table"]), layer.map("table"), 2)
     return merge.diagnostics
+
+
+def _drop_outdated_tunings(game: Map, before: dict[Text, Map]) -> None:
+    """What was set on a component goes with it, when that is removed or replaced."""
+    now = game.map("components").values
+    gone = {key.value: old for key, old in before.items() if now.get(key.value) is not old}
+    links = [old.string("link", LINK) for old in gone.values() if "links" in old]
+    for name in list(game.map("set").values):
+        if (owner := name.partition(".")[0].strip()) in gone or owner in links:
+            drop(game.map("set"), name)
 
 
 def conflicts(layers: dict[str, list[Map]]) -> list[Diagnostic]:
@@ -77,7 +94,8 @@ def conflicts(layers: dict[str, list[Map]]) -> list[Diagnostic]:
 
 def _changes(layer: Map) -> dict[Address, Span]:
     changes = {_address(each): each.span for each in layer.seq("remove") if isinstance(each, Text)}
-    changes |= {("parameters", name): key.span for name, key in layer.map("set").keys.items()}
+    for name, key in layer.map("set").keys.items():
+        changes["components" if is_tuning(name) else "parameters", *_address(key)] = key.span
     for part in (layer, layer.map("add")):
         changes |= {(name,): part.keys[name].span for name in SINGLES if name in part}
         setup = part.map("setup")
