@@ -52,8 +52,17 @@ def test_english_against_german_master_magician(capsys, tmp_path):
 
 def test_the_answer_comes_first(capsys):
     shown = run(capsys, "diff", *MAGICIANS, "--games", 0)
-    assert shown.startswith("master-magician-en and master-magician-de are different games")
-    assert "6 are legal in both, 162 only in master-magician-en and none only in" in shown
+    order = [
+        "differ in 1 rule.",
+        "“One cogwheel needs three hats of one colour.”",
+        "“Hats of one colour stand together on one cogwheel.”",
+        "are different games",
+        "6 setups are legal in both. 162 setups are legal only in",
+        "Player 1 hides the raven",
+        "hide raven left.1 red",
+        "any(same(",
+    ]
+    assert sorted(order, key=shown.index) == order
 
 
 def test_random_play_looks_deeper_and_claims_no_more_than_it_knows():
@@ -135,7 +144,7 @@ def test_a_translation_lists_only_the_words_that_it_adds(capsys, tmp_path):
     (tmp_path / "de.yaml").write_text(edition)
     found = run(capsys, "diff", tmp_path / "base.yaml", tmp_path / "de.yaml", "--games=0", "--json")
     assert [each["name"] for each in found["wording"]] == ["language", "words.de.texts.add"]
-    assert found["answer"] == "base.yaml and de.yaml have the same rules; only the wording differs."
+    assert found["answer"].startswith("“base.yaml” and “de.yaml” have the same rules; only the")
 
 
 def test_a_parameter_that_has_no_say_with_two_players(capsys):

@@ -100,7 +100,7 @@ def test_a_fault_that_only_bots_meet_is_one_too(capsys, tmp_path):
     (path := tmp_path / "m.yaml").write_text(text_of(text))
     found = run(capsys, "diff", path, "v", "--games", 5, "--json", status=1)
     assert found["equivalent"] is None
-    assert found["answer"].startswith("In v, 5 of 5 games went wrong.")
+    assert found["answer"].startswith("In “v”, 5 of 5 games went wrong.")
 
 
 def test_a_view_that_faults_is_a_finding():

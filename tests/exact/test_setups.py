@@ -67,7 +67,7 @@ def random_game(picker):
 
 
 def as_pair(example):
-    return tuple(tuple(example[name].values()) for name in "xy")
+    return example["x"], example["y"]
 
 
 def test_random_constraints_and_their_overlap_agree_with_brute_force():

@@ -23,7 +23,7 @@ def test_random_tictactoe(capsys):
 def test_best_tictactoe_is_a_draw(capsys):
     shown = run(capsys, "solve", "tictactoe.yaml", "--play", "best")
     assert shown.startswith("With best play, it is a draw.")
-    assert "9 seat 1 mark" in shown
+    assert "9 Player 1: mark" in shown
 
 
 def test_the_second_seat_wins_nim_and_the_line_shows_it():

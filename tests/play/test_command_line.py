@@ -85,7 +85,7 @@ def test_help_is_a_command_too(rulesrun):
 
 def test_a_side_of_diff_is_found_like_any_rule_file(rulesrun):
     status, output, _ = rulesrun("diff", "nim", "tictactoe", "--games", 0)
-    assert (status, output.startswith("nim and tictactoe are different games")) == (0, True)
+    assert (status, output.startswith("“nim” and “tictactoe” differ in")) == (0, True)
 
 
 def test_diff_does_not_compare_a_variant_with_itself_unnoticed(rulesrun):
@@ -101,4 +101,4 @@ def test_a_page_is_refused_before_the_games_are_played(rulesrun):
 
 def test_diff_says_each_constraint_in_words(rulesrun):
     output = rulesrun("diff", "kleinemagier", "master-magician-de", "--games", 0)[1]
-    assert "For every colour c, the wheel is the same for all squares whose hat is c." in output
+    assert "For every colour, all hats of that colour are on the same cogwheel." in output

@@ -133,9 +133,9 @@ def test_broken_alternatives_are_shown_and_fail_the_command(tmp_path, capsys):
     tries = "{value: face, assumed: A guess., try: [fface, 1 // (face - 1)]}"
     (tmp_path / "die.yaml").write_text(DIE.replace("pips: face", f"pips: {tries}"))
     status, shown, _ = run(capsys, "audit", tmp_path / "die.yaml", "--games=2000")
-    assert status == 1 and "Trying pips ran into a mistake" in shown
+    assert status == 1 and "Trying question 1 ran into a mistake" in shown
     assert "did you mean `face`?" in shown and "unfinished games" in shown
-    assert shown.count("die.yaml:19:") == 2
+    assert shown.count("    die.yaml:19:") == 2 and str(tmp_path) not in shown
 
 
 def test_nothing_to_audit(capsys):

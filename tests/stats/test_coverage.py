@@ -67,7 +67,7 @@ def test_only_the_rules_can_make_an_interval_of_no_width(tmp_path, capsys):
     assert list(result.measures.sure.values()) == [7, 7, 7]
     (tmp_path / "rare.yaml").write_text(text)
     shown = " ".join(run(capsys, "simulate", tmp_path / "rare.yaml", "--games=50")[1].split())
-    assert "it: the same in every game played, but 50 games cannot tell" in shown
+    assert "the same for “it”, but 50 games cannot tell" in shown
 
 
 def test_a_difference_allows_for_a_prize_that_neither_side_has_won():
@@ -113,10 +113,10 @@ def test_a_comparison_sees_that_fewer_games_have_a_measure():
 @pytest.mark.parametrize(
     ("shares", "answer"),
     [
-        ((59, 51), "Seat 1 wins most: 59.0% of games, against 51.0%"),
+        ((59, 51), "Seat 1 wins most: 59.0% of games, while seat 2 wins 51.0%"),
         ((52, 48), "No seat is clearly ahead."),
-        ((40, 39, 21), "Seat 1 is ahead of seat 3, with 40.0% of games against 21.0%, but not"),
-        ((28, 22, 25, 25), "Seat 1 won 28.0% of games and seat 2 22.0%, but among 4 chance"),
+        ((40, 39, 21), "Seat 1 wins 40.0% of games and seat 3 only 21.0%, but seat 2 is not"),
+        ((28, 22, 25, 25), "Seat 1 won 28.0% of games and seat 2 22.0%, but among 4 players"),
     ],
 )
 def test_the_headline_agrees_with_the_table(shares, answer):

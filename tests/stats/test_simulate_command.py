@@ -36,9 +36,13 @@ def test_json_is_the_python_result(capsys):
     [
         ("die.yaml --set edge=0", "Seat 2 wins most: 9"),
         ("die.yaml --set edge=50 --games 100", "No seat is clearly ahead."),
-        ("prize.yaml --bots shy,keen --rotate", "keen wins most: 50.0% of games, against 0.0"),
-        ("die.yaml --sweep edge=0,99", "Changing edge from 0 to 99 raises the share of games"),
-        ("die.yaml --sweep players=2..3", "No value of players makes a clear difference."),
+        (
+            "prize.yaml --bots shy,keen --rotate",
+            "keen wins most: 50.0% of games, while shy wins 0.0",
+        ),
+        ("die.yaml --sweep edge=0,99", "Changing “edge” from 0 to 99 raises the share of games"),
+        ("die.yaml --sweep players=2..3", "No value of “number of players” makes a clear"),
+        ("prize.yaml --bots shy --games 9", "Nobody won any of the 9 games that were finished."),
         ("die.yaml --games 1", "No seat is clearly ahead."),
     ],
 )
@@ -158,14 +162,16 @@ def test_pages_stand_alone_and_keep_text_as_text(capsys, arguments, charts):
     status, shown, _ = run(capsys, *command)
     assert status == 0 and f"\\x1b[2J{MARKUP}" in shown and "\x1b" not in shown
     written = Page(Path("out.html").read_text("utf-8"))
-    assert written.tags.count("svg") == charts and "script" not in written.tags
+    assert written.tags.count("figure") == charts and "script" not in written.tags
     assert all(link.startswith("#") for link in written.links)
     assert MARKUP in written.text and shlex.join(["rulesrun", *command]) in written.text
 
 
 def test_a_comparison_is_drawn():
     result = compare(game_of(DIE), game_of(DIE, parameters={"edge": "60"}), Plan(400))
-    report = blocks.Document("Die", [*effects.comparison(result, "<b>", "_b")])
+    report = blocks.Document(
+        "Die", [*effects.comparison(game_of(DIE).words, result, ("<b>", "_b"))]
+    )
     written = Page(html.write(report, ""))
-    assert written.tags.count("svg") == 3 and "b" not in written.tags
+    assert written.tags.count("figure") == 1 and "b" not in written.tags
     assert written.text.count("differs") == 2

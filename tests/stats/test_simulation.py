@@ -70,7 +70,7 @@ class Grabber:
 
 def test_a_python_bot_plays_in_this_process_and_says_so():
     bot = Grabber()
-    with pytest.warns(UserWarning, match="`Grabber` is not a bot of the rule file") as notices:
+    with pytest.warns(UserWarning, match="“Grabber” is not a bot of the rule file") as notices:
         result = simulate(game_of(PRIZE), games=20, bots=[bot, "shy"], workers=2, rotate=True)
     assert notices[0].filename == __file__
     assert (bot.asked, [each.mean for each in result.bot_wins]) == (10, [0.5, 0])

@@ -48,21 +48,21 @@ class Job:
         self.seed = whole_number("seed", seed, 0, MASK)
         self.lineup = Lineup(game, bots)
         if HUMAN in self.lineup.outside:
-            raise OptionError("only bots can sit in a simulation; name a bot in place of `human`")
+            raise OptionError(game.words.phrase("report_only_bots", human=f"`{HUMAN}`"))
         self.has_agents = any(isinstance(each, Agent) for each in self.lineup.outside)
         self.engine = "reference" if engine == "native" and self._explain_fallback() else engine
         self._faults: dict[int, tuple[Match | None, Fault]] = {}
         self._compiling = threading.Lock()
 
     def _explain_fallback(self) -> bool:
+        words = self.game.words
         seats = zip(self.lineup.names, self.lineup.outside, strict=True)
         if outsider := next((name for name, outside in seats if outside is not None), None):
-            why = f"`{outsider}` is not a bot of the rule file"
+            message = words.phrase("report_slow_for_bot", bot=words.bot(outsider))
         elif not native.available():
-            why = "llvmlite is not installed"
+            message = words.phrase("report_slow_for_library", library="llvmlite")
         else:
             return False
-        message = f"{why}, so the games run on the slower reference engine"
         warnings.warn(message, EngineNotice, stacklevel=5)
         return True
 

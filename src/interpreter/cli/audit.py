@@ -33,7 +33,7 @@ def command(
         raise OptionError("--points and --percent each take a number from 0.001 to 100")
     game = shared.load(file)
     check_outputs(html)
-    with playing("Trying alternatives") as progress:
+    with playing(game.words, "trying") as progress:
         result = audit(game, plan, Threshold(points, percent), progress)
     deliver(shared, result, reports.audit(game, result), html)
     return int(bool(result.problem) or any(each.problem for each in result.alternatives))

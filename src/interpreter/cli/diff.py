@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -17,14 +14,16 @@ from interpreter.analysis.diff import Diff, diff
 from interpreter.analysis.diff.comparison import compare
 from interpreter.analysis.workers import Plan
 from interpreter.cli.options import Shared, pairs, say
-from interpreter.cli.reports import Output, check_outputs, deliver, plan_options, playing
+from interpreter.cli.reports import Output, check_outputs, deliver, drawn, plan_options, playing
 from interpreter.diagnostics import OptionError, suggest
 from interpreter.game import Game
 from interpreter.model import model_of
 from interpreter.play import record_files, records
 from interpreter.read.files import SUFFIXES, find
 from interpreter.report.differences import Differences
-from interpreter.terminal.drawing import draw
+from interpreter.report.paths import short_names
+from interpreter.report.sides import Sides
+from interpreter.report.subjects import assignment
 from interpreter.wording import typed
 
 BASE = "base"
@@ -59,32 +58,47 @@ def command(
     another rule file. Without B, FILE itself is compared with A.
     """
     sys.set_int_max_str_digits(0)  # a large deck's count has more digits than Python will print
-    sides = (BASE, a) if b is None else (a, b)
+    given = (BASE, a) if b is None else (a, b)
     variants = list(model_of(shared.read(file), limits=shared.options.limits).variants)
-    first, second = _seated(*(_side(shared, file, variants, side) for side in sides))
-    names = _names(file if b is None and _is_file(variants, a) else sides[0], sides[1])
+    games = first, second = _seated(*_loaded([_side(shared, file, variants, x) for x in given]))
+    if b is None and _is_file(variants, a):
+        given = file, a
+    files = short_names(side for side in given if _is_file(variants, side))
+    names = files.get(given[0], given[0]), files.get(given[1], given[1])
+    speaker = max(games, key=lambda game: _fluency(game, shared.options.language))
+    one, other = (files.get(x) or _said(game, x) for game, x in zip(games, given, strict=True))
+    sides = Sides(games, (one, other) if one != other else names, speaker)
     check_outputs(html, record)
     played = None
     if plan.games:
         if not plan.bots and first.default_bot != second.default_bot:
             plan = replace(plan, bots=["random"])
-        with playing("Playing") as progress:
+        with playing(sides.words, "playing") as progress:
             played = compare(first, second, plan, progress)
-    with playing("Searching") as progress:
+    with playing(sides.words, "searching") as progress:
         found = replace(diff(first, second, plan.seed, effort, progress), played=played)
         progress(0, 0)  # these were positions, not games played
-    report = Differences((first, second), names, found, _drawn).report()
-    head = {"names": names, "players": first.players, "answer": report.answer}
-    deliver(shared, head | found.to_json(), report, html)
+    differences = Differences(sides, found, drawn)
+    head = {"names": names, "players": first.players, "answer": differences.answer()}
+    deliver(shared, head | found.to_json(), differences.report(), html)
     if record:
-        _save((first, second), names, found, record)
+        _save(sides, found, record)
     return int(found.faulted)
 
 
-def _names(a: str, b: str) -> tuple[str, str]:
-    """Files go without their folders, unless only those tell them apart."""
-    short = os.path.basename(a), os.path.basename(b)
-    return (a, b) if short[0] == short[1] else short
+def _said(game: Game, side: str) -> str:
+    """What people call a side that is no file."""
+    if side == BASE:
+        return game.words.phrase("report_base_game")
+    if side in game.options.variants:
+        return game.words.name(typed(side))
+    return assignment(game, *pairs((side,), "a side"))
+
+
+def _fluency(game: Game, language: str | None) -> tuple[bool, bool]:
+    """Whether it took the language that was asked for, and has words of its own in it."""
+    took = language is not None and game.options.language is not None
+    return took, took and game.words.language in game.words.languages
 
 
 def _is_file(variants: list[str], side: str) -> bool:
@@ -95,7 +109,8 @@ def _is_file(variants: list[str], side: str) -> bool:
     return side.lower().endswith(SUFFIXES)
 
 
-def _side(shared: Shared, file: str, variants: list[str], side: str) -> Game:
+def _side(shared: Shared, file: str, variants: list[str], side: str) -> tuple[Shared, str]:
+    """The options and the file of one side."""
     options = shared.options
     if _is_file(variants, side):
         file = side
@@ -107,7 +122,22 @@ def _side(shared: Shared, file: str, variants: list[str], side: str) -> Game:
         options = replace(options, parameters={**options.parameters, **pairs((side,), "a side")})
     elif side != BASE:
         raise OptionError(f"{file} has no variant `{side}`; {suggest(side, [BASE, *variants])}")
-    return replace(shared, options=options).load(file)
+    return replace(shared, options=options), file
+
+
+def _loaded(sides: list[tuple[Shared, str]]) -> list[Game]:
+    """A side that lacks the language keeps its own, as long as the other has it."""
+    games, refusals = [], []
+    for shared, file in sides:
+        try:
+            games.append(shared.load(file))
+        except OptionError as refusal:
+            own = replace(shared, options=replace(shared.options, language=None))
+            games.append(own.load(file))  # which refuses too, unless the language was the reason
+            refusals.append(refusal)
+    if len(refusals) == len(sides):
+        raise refusals[0]
+    return games
 
 
 def _seated(a: Game, b: Game) -> tuple[Game, Game]:
@@ -116,21 +146,17 @@ def _seated(a: Game, b: Game) -> tuple[Game, Game]:
         return a, b
     players = max(a.players, b.players)
     if players not in a.player_counts or players not in b.player_counts:
-        raise OptionError("no number of players suits both games, so they cannot be compared")
+        raise OptionError(a.words.phrase("report_no_common_players"))
     return a.changed(players=players), b.changed(players=players)
 
 
-def _drawn(game: Game, layout: Mapping[str, Any]) -> str:
-    return "\n".join(line.plain for line in draw(game, layout))
-
-
-def _save(games: tuple[Game, Game], names: tuple[str, str], found: Diff, path: Path) -> None:
+def _save(sides: Sides, found: Diff, path: Path) -> None:
     """A record holds one set of rules: A's, unless it is only B that goes wrong."""
     moves, difference = found.search.moves, found.search.difference
     if moves is None or difference is None:
-        say(f"No difference was found, so {path} was not written.", err=True)
+        say(sides.say("nothing_to_save", file=str(path)), err=True)
         return
     side = int(difference.kind == "fault" and difference.a is None)
-    record_files.save(records.make(games[side], moves), path)
-    quoted = shlex.quote(str(path))
-    say(f"Saved the moves under the rules of {names[side]}: rulesrun replay {quoted}", err=True)
+    record_files.save(records.make(sides.games[side], moves), path)
+    replay = shlex.join(["rulesrun", "replay", str(path)])
+    say(sides.say("saved_moves", name=sides.names[side], command=replay), err=True)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import shlex
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import reduce, wraps
@@ -23,10 +22,14 @@ from interpreter.analysis.jobs import ENGINES, EngineNotice
 from interpreter.analysis.workers import MOST_GAMES, MOST_WORKERS, Plan, Progress
 from interpreter.cli.options import Shared, echo, say, say_json, shared_options
 from interpreter.diagnostics import OptionError, printable
+from interpreter.game import Game
 from interpreter.play import output
-from interpreter.report.blocks import Document
+from interpreter.report.blocks import Document, Drawing
+from interpreter.report.paths import command_line
 from interpreter.report.writers import text
-from interpreter.wording import ENGLISH
+from interpreter.scene.still import still
+from interpreter.terminal import drawing
+from interpreter.wording import Phrases
 
 WIDEST = 100  # columns of running text
 _ROTATE = click.option("--rotate", is_flag=True, help="Move the bots on one seat after each game.")
@@ -95,7 +98,7 @@ def plan_options(
 
 
 @contextmanager
-def playing(label: str) -> Iterator[Progress]:
+def playing(words: Phrases, doing: str) -> Iterator[Progress]:
     """On stderr: the engine's notices, a progress bar in a terminal, and at last the time taken."""
     console, played, began = Console(stderr=True), 0, time.perf_counter()
     columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn())
@@ -107,7 +110,7 @@ def playing(label: str) -> Iterator[Progress]:
         redirect_stdout=False,
         disable=not console.is_terminal,
     )
-    task, noted = bar.add_task(printable(label), total=None), set()
+    task, noted = bar.add_task(printable(words.phrase(f"report_{doing}")), total=None), set()
 
     def advance(done: int, planned: int) -> None:
         nonlocal played
@@ -117,15 +120,16 @@ def playing(label: str) -> Iterator[Progress]:
     def notice(message: Warning | str, *where: Any, **more: Any) -> None:
         if str(message) not in noted:
             noted.add(str(message))
-            console.print(Text(printable(f"note: {message}")), soft_wrap=True)
+            note = words.phrase("report_note", text=str(message))
+            console.print(Text(printable(note)), soft_wrap=True)
 
     with warnings.catch_warnings(), bar:
         warnings.simplefilter("always", EngineNotice)
         warnings.showwarning = notice
         yield advance
     if played:
-        seconds = ENGLISH.number(time.perf_counter() - began, 1)
-        say(ENGLISH.phrase("report_played", games=played, seconds=seconds), err=True)
+        seconds = words.number(time.perf_counter() - began, 1)
+        say(words.phrase("report_played", games=played, seconds=seconds), err=True)
 
 
 def deliver(shared: Shared, answer: object, document: Document, html: Path | None = None) -> None:
@@ -142,11 +146,21 @@ def write_page(document: Document, path: Path) -> None:
     from interpreter.report.writers import html
 
     arguments = click.get_current_context().meta["arguments"]
-    output.write(path, html.write(document, shlex.join(["rulesrun", *arguments])), "page")
-    say(f"Wrote {path}.", err=True)
+    output.write(path, html.write(document, command_line(arguments)), "page")
+    say(document.words.phrase("report_wrote", file=str(path)), err=True)
 
 
 def show(document: Document) -> None:
+    echo(text.write(document, _console()), color=True)
+
+
+def drawn(game: Game, layout: Mapping[str, Any]) -> Drawing:
+    """A layout of the setup, for a terminal and for a page."""
+    lines = Text("\n").join(drawing.draw(game, layout, _console().width - 4))
+    return Drawing(lines.plain, still(game, layout), lines)
+
+
+def _console() -> Console:
     console = Console(highlight=False)
     console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
-    echo(text.write(document, console), color=True)
+    return console

@@ -5,14 +5,12 @@ from __future__ import annotations
 import sys
 
 import click
-from rich.text import Text
 
 from interpreter.analysis.answers import as_json
 from interpreter.analysis.setups import count_setups
-from interpreter.cli.options import Shared, say, say_json, shared_options
-from interpreter.report import setups as report
-from interpreter.terminal import screen
-from interpreter.terminal.drawing import draw
+from interpreter.cli.options import Shared, say_json, shared_options
+from interpreter.cli.reports import drawn, show
+from interpreter.report.setups import setups
 
 MOST_EXAMPLES = 10_000
 
@@ -34,8 +32,5 @@ def command(shared: Shared, file: str, examples: int) -> None:
     found = count_setups(game, examples, shared.fixed_seed)
     if shared.json:
         say_json(as_json(found))
-        return
-    say(report.counts(game, found))
-    for heading, example in report.examples(found):
-        say(f"\n{heading}")
-        screen.show(Text("    ") + line for line in draw(game, example, screen.width() - 4))
+    else:
+        show(setups(game, found, drawn))

@@ -25,8 +25,10 @@ from interpreter.diagnostics import OptionError
 from interpreter.game import Game
 from interpreter.play import record_files
 from interpreter.play.records import Record
-from interpreter.report import simulation as reports
+from interpreter.report.simulation import simulation
 from interpreter.report.spreadsheet import spreadsheet
+from interpreter.report.sweep import sweep as swept
+from interpreter.wording import Phrases
 
 MOST_VALUES = 100
 
@@ -53,17 +55,18 @@ def command(
         raise OptionError("choose one of --csv and --json")
     parameter, ways = _sweep(shared, file, sweep) if sweep else (None, {"": shared.load(file)})
     check_outputs(html, record)
-    with playing("Playing") as progress:
+    words = next(iter(ways.values())).words
+    with playing(words, "playing") as progress:
         jobs = [plan.job(game) for game in ways.values()]
         with plan.pool(progress) as pool:
             results = dict(zip(ways, simulations(jobs, plan.games, pool), strict=True))
     answer: object
     if parameter is None:
-        answer, report = results[""], reports.simulation(ways[""], results[""])
+        answer, report = results[""], simulation(ways[""], results[""])
     else:
         runs = [{"value": value, **vars(result)} for value, result in results.items()]
         answer = {"parameter": parameter, "sweep": runs}
-        report = reports.sweep(parameter, {v: (ways[v], results[v]) for v in ways})
+        report = swept(parameter, {v: (ways[v], results[v]) for v in ways})
     if not as_csv:
         deliver(shared, answer, report, html)
     else:
@@ -74,7 +77,7 @@ def command(
     if fault:
         if shared.json or as_csv:
             say(fault.text, err=True)
-        _save(fault.record, record, Path(file).stem)
+        _save(words, fault.record, record, Path(file).stem)
     return int(fault is not None)
 
 
@@ -104,7 +107,7 @@ def _sweep(shared: Shared, file: str, texts: tuple[str, ...]) -> tuple[str, dict
     return name, games
 
 
-def _save(record: Record, path: Path | None, stem: str) -> None:
+def _save(words: Phrases, record: Record, path: Path | None, stem: str) -> None:
     """Unless told where, takes a name that is free, or that already holds this very record."""
     text = record_files.to_json(record)
     names = (Path(f"{stem}-fault{f'-{n}' if n > 1 else ''}.json") for n in count(1))
@@ -116,7 +119,8 @@ def _save(record: Record, path: Path | None, stem: str) -> None:
     try:
         record_files.save(record, path)
     except OSError as problem:
-        say(f"error: {path}: {problem.strerror}; name another place with --record", err=True)
+        facts = {"file": str(path), "reason": problem.strerror, "option": "--record"}
+        say(words.phrase("report_not_saved", **facts), err=True)
     else:
-        typed = shlex.quote(str(path))
-        say(f"Saved the first faulted game. See it with: rulesrun replay {typed}", err=True)
+        replay = shlex.join(["rulesrun", "replay", str(path)])
+        say(words.phrase("report_saved_fault", command=replay), err=True)

@@ -23,10 +23,11 @@ from interpreter.report.solution import solution
 @shared_options
 def command(shared: Shared, file: str, play: str) -> None:
     """Work out the exact chances of winning, as fractions."""
-    if shared.bots:
-        raise OptionError("`solve` seats no bots; use --play, or else `rulesrun simulate`")
     game = shared.load(file)
-    with playing("Solving") as progress:
+    if shared.bots:
+        ways = {"option": "`--play`", "command": "`rulesrun simulate`"}
+        raise OptionError(game.words.phrase("report_solve_seats_no_bots", **ways))
+    with playing(game.words, "solving") as progress:
         found = solve(game, play == "best", progress)
         progress(0, 0)  # there are no games played to report
     deliver(shared, {"play": play, **found.to_json()}, solution(game, found))

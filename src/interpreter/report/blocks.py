@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from interpreter.wording import ENGLISH, Phrases
 
 if TYPE_CHECKING:
+    from rich.text import Text
+
     from interpreter.analysis.statistics.estimates import Bins, Estimate
 
-Tone = Literal["good", "bad", "unsure", "quiet"]
+Tone = Literal["good", "bad", "unsure", "quiet", "typed"]
 
 
 @dataclass(frozen=True)
 class Toned:
-    """Text that stands out, such as a verdict."""
+    """Text that stands out, such as a verdict, or that is `typed`, such as a move."""
 
     text: str
     tone: Tone
@@ -88,6 +90,7 @@ class Drawing:
 
     text: str
     svg: str
+    coloured: Text | None = None  # the text, for a terminal that has colours
 
 
 @dataclass(frozen=True)
@@ -107,12 +110,22 @@ class Histogram:
     series: Mapping[str, Bins]
 
 
-@dataclass(frozen=True)
-class Rates:
-    """Shares of the games, as bars with intervals: for each series, one estimate for each label."""
+class BarGroup(NamedTuple):
+    """For each series, an estimate and how it is written."""
 
-    labels: Sequence[str]
-    series: Mapping[str, Sequence[Estimate]]
+    label: str
+    bars: Sequence[tuple[Estimate, str]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Estimates as bars with intervals. Groups that have different units lack `one_scale`."""
+
+    title: str
+    groups: Sequence[BarGroup]
+    series: Sequence[str] = ()
+    one_scale: bool = True
 
 
 @dataclass(frozen=True)
@@ -120,30 +133,43 @@ class Sweep:
     """For each series, an estimate at each value of a parameter."""
 
     parameter: str
-    values: Sequence[str]
+    values: Sequence[int]
     label: str
     series: Mapping[str, Sequence[Estimate]]
     rate: bool
 
 
-@dataclass(frozen=True)
-class Effects:
-    """Differences with their intervals, each under its name, around a band that is `negligible`."""
+class Shift(NamedTuple):
+    """A `difference` in multiples of the least that matters. `figure` has it in its own unit."""
 
     label: str
-    rows: Sequence[tuple[Toned, Estimate]]
-    negligible: float = 0
+    figure: str
+    verdict: Toned
+    difference: Estimate
+
+
+@dataclass(frozen=True)
+class Effects:
+    """Differences with their intervals, around a band in which they do not matter."""
+
+    title: str
+    rows: Sequence[Shift]
+    band: str  # what the legend calls it
 
 
 @dataclass(frozen=True)
 class Beside:
-    """Two columns on a wide page. On a phone and in a terminal, `left` and then `right`."""
+    """Two columns on a wide page. On a phone and in a terminal, `left` and then `right`.
+
+    If they are `coloured`, they have the colours of a chart's first two series.
+    """
 
     left: Sequence[Block]
     right: Sequence[Block]
+    coloured: bool = False
 
 
-Chart = Histogram | Rates | Sweep | Effects
+Chart = Histogram | Bars | Sweep | Effects
 Block = Heading | Paragraph | Entry | Bullets | Note | Code | Drawing | Tabular | Beside | Chart
 
 

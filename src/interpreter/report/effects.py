@@ -5,52 +5,72 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from interpreter.analysis.diff.comparison import Comparison
+from interpreter.analysis.simulation import Simulation
 from interpreter.analysis.statistics.effects import Effect
+from interpreter.analysis.statistics.estimates import Bins
+from interpreter.report import blocks as b
 from interpreter.report import numbers
-from interpreter.report.blocks import Block, Effects, Histogram, Paragraph, Tabular, Toned
-from interpreter.report.sentences import say, seating
+from interpreter.report.sentences import paragraph, say, seating
+from interpreter.wording import Words
 
 
-def _values(effect: Effect) -> list[str]:
-    return [numbers.value(side, effect.rate, effect.difference) for side in (effect.a, effect.b)]
+def _values(words: Words, effect: Effect) -> list[str]:
+    return [numbers.value(words, x, effect.rate, effect.difference) for x in (effect.a, effect.b)]
 
 
-def movement(effect: Effect) -> str:
-    """Such as "seat 1 wins from 66.0% to 63.9%"."""
-    before, after = _values(effect)
-    return say("movement", label=effect.label, before=before, after=after)
+def movement(words: Words, effect: Effect) -> str:
+    """Such as "“seat 1 wins” from 66.0% to 63.9%"."""
+    before, after = _values(words, effect)
+    return say(words, "movement", label=effect.quantity.label(words), before=before, after=after)
+
+
+def change(words: Words, effect: Effect) -> str:
+    return numbers.change(words, effect.difference, effect.rate)
 
 
 def table(
-    effects: Sequence[Effect], names: Sequence[str], verdicts: Sequence[Toned], corner: str = ""
-) -> Tabular:
-    rows: list[list[str | Toned]] = []
+    words: Words,
+    effects: Sequence[Effect],
+    names: Sequence[str],
+    verdicts: Sequence[b.Toned],
+    corner: str = "",
+) -> b.Tabular:
+    rows: list[list[str | b.Toned]] = []
     for each, verdict in zip(effects, verdicts, strict=True):
-        change = numbers.change(each.difference, each.rate)
-        interval = Toned(numbers.interval(each.difference, each.rate, signed=True), "quiet")
-        rows.append([each.label, *_values(each), change, interval, verdict])
-    return Tabular([corner, *names, say("change"), say("interval"), ""], rows, "lrrrrl")
+        interval = b.Toned(numbers.interval(words, each.difference, each.rate, True), "quiet")
+        label = each.quantity.label(words)
+        rows.append([label, *_values(words, each), change(words, each), interval, verdict])
+    header = [corner, *names, say(words, "change"), say(words, "interval"), ""]
+    return b.Tabular(header, rows, "lrrrrl")
 
 
-def comparison(result: Comparison, a: str, b: str) -> Iterator[Block]:
-    """The evidence, for two games of these names."""
-    effects, first = result.effects, result.a
-    yield table(
-        effects, (a, b), [Toned(say("differs") if x.differs else "", "bad") for x in effects]
-    )
-    for rate in (True, False):
-        bars = [
-            (Toned(each.label, "bad" if each.differs else "quiet"), each.difference.scaled(unit))
-            for each in effects
-            if each.rate == rate and (unit := 0.01 * (1 if rate else abs(each.a.mean or 0)))
+def comparison(words: Words, result: Comparison, names: Sequence[str]) -> Iterator[b.Block]:
+    """The evidence, for two games of these names. Only what clearly changes is charted."""
+    first, changed = result.a, [each for each in result.effects if each.differs]
+    if changed:
+        groups = [
+            b.BarGroup(
+                each.quantity.label(words),
+                [*zip((each.a, each.b), _values(words, each), strict=True)],
+                change(words, each),
+            )
+            for each in changed
         ]
-        if bars:
-            yield Effects(say("change_in_points" if rate else "change_in_percent", a=a, b=b), bars)
-    decided = first.decisions.mean or result.b.decisions.mean
-    one, other = (
-        x.histograms.decisions if decided else x.histograms.moves for x in (first, result.b)
-    )
-    label = say("decisions_in_a_game" if decided else "moves_in_a_game")
-    yield Histogram(label, {a: one, b if b != a else f"{b} ": other})
-    note = say("compared", games=first.games, bots=seating(first.bots), seed=first.seed)
-    yield Paragraph(note, quiet=True)
+        yield b.Bars(say(words, "what_changes"), groups, names, one_scale=False)
+    verdicts = [b.Toned(say(words, "differs") if x.differs else "", "bad") for x in result.effects]
+    yield table(words, result.effects, names, verdicts)
+    for each in changed:
+        if (one := _histogram(first, each)) and (other := _histogram(result.b, each)):
+            yield b.Histogram(each.quantity.label(words), {names[0]: one, names[1]: other})
+    played = say(words, "compared", games=first.games, seed=str(first.seed))
+    notes = [played, seating(words, first.bots), say(words, "intervals_hold")]
+    yield b.Paragraph(paragraph(notes), quiet=True)
+
+
+def _histogram(side: Simulation, effect: Effect) -> Bins | None:
+    bins, (key, which) = side.histograms, effect.quantity[:2]
+    if key == "measures" and not effect.rate:
+        return bins.measures[str(which)]
+    if key == ("decisions" if side.decisions.mean else "moves"):
+        return bins.decisions if side.decisions.mean else bins.moves
+    return None

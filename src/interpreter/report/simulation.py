@@ -1,18 +1,20 @@
-"""The report of one simulation, or of one for each value of a parameter."""
+"""The report of one simulation. `sweep` sets the rows of several side by side."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interpreter.analysis.audit import Audit
 from interpreter.analysis.simulation import Simulation
 from interpreter.analysis.statistics.estimates import Bins, Estimate, clearance
 from interpreter.analysis.statistics.reach import is_rate
 from interpreter.game import Game
 from interpreter.report import blocks as b
 from interpreter.report import numbers
-from interpreter.report.sentences import listing, paragraph, say, seating
+from interpreter.report.paths import shortened
+from interpreter.report.sentences import capitalised, paragraph, say, seating, typed
+from interpreter.report.subjects import assignment
+from interpreter.wording import Words
 
 ROUNDING = 1e-9  # what a sum of shares may be off by
 
@@ -29,9 +31,8 @@ class Row(NamedTuple):
     def mean(self) -> float:
         return self.estimate.mean or 0
 
-    @property
-    def value(self) -> str:
-        return numbers.value(self.estimate, self.rate)
+    def value(self, words: Words) -> str:
+        return numbers.value(words, self.estimate, self.rate)
 
     @property
     def unvaried(self) -> bool:
@@ -42,78 +43,89 @@ class Row(NamedTuple):
 
 
 def simulation(game: Game, result: Simulation) -> b.Document:
-    blocks = [*_figures(game, result)] if result.finished else []
-    answer = paragraph([_trouble(result), *(_answer(result) if result.finished else ())])
-    how = setting("simulated", game, result, rotate=result.rotate)
-    return b.Document(game.name, [*blocks, *_unfinished(game, result)], answer, how)
+    words = game.words
+    blocks = [*(_figures(game, result) if result.finished else ()), *unfinished(game, result)]
+    answer = [trouble(words, result), *(_answer(words, result) if result.finished else ())]
+    played = say(words, "simulated", games=result.games, seed=str(result.seed))
+    how = paragraph([played, *conditions(game, result.bots, result.rotate)])
+    return b.Document(game.name, blocks, paragraph(answer), how, words=words)
 
 
 def _figures(game: Game, result: Simulation) -> Iterator[b.Block]:
-    outcomes, amounts = _outcomes(result), _amounts(game, result)
-    yield from (b.Heading(say("who_wins")), _table(outcomes))
-    yield b.Rates([row.label for row in outcomes], {"": [row.estimate for row in outcomes]})
+    words = game.words
+    shares, means = outcomes(words, result), amounts(game, result)
+    yield from (b.Heading(say(words, "who_wins")), _table(words, shares))
+    bars = [b.BarGroup(row.label, [(row.estimate, row.value(words))]) for row in shares]
+    yield b.Bars(say(words, "share_of_games"), bars)
     if _total(*result.wins, result.draws, result.shared_losses) > 1 + ROUNDING:
-        yield b.Paragraph(say("shares_exceed_all"), quiet=True)
-    yield from (b.Heading(say("average_game")), _table(amounts))
-    if names := [row.label for row in amounts if row.unvaried and not row.is_length]:
-        yield b.Paragraph(say("unvaried", names=listing(names), games=result.finished), quiet=True)
-    yield from (b.Histogram(row.label, {"": row.histogram}) for row in amounts if row.histogram)
+        yield b.Paragraph(say(words, "shares_exceed_all"), quiet=True)
+    yield from (b.Heading(say(words, "average_game")), _table(words, means))
+    if same := [row.label for row in means if row.unvaried and not row.is_length]:
+        names = words.listing([say(words, "quoted", text=label) for label in same])
+        yield b.Paragraph(say(words, "unvaried", names=names, games=result.finished), quiet=True)
+    yield from (b.Histogram(row.label, {"": row.histogram}) for row in means if row.histogram)
 
 
 def _total(*shares: Estimate) -> float:
     return sum(each.mean or 0 for each in shares)
 
 
-def setting(
-    key: str, game: Game, result: Simulation | Audit, swept: str = "", rotate: bool = False
-) -> str:
-    """What was played, by whom and how often."""
-    choices = [say("the_variant", name=name) for name in game.options.variants]
-    choices += [f"{k} = {v}" for k, v in game.options.parameters.items() if k != swept]
-    bots = say("bots_named", name=result.bots[0]) if swept == "players" else seating(result.bots)
-    given = {"chosen": len(choices), "choices": listing(choices), "swept": swept}
-    return say(key, games=result.games, bots=bots, rotate=rotate, seed=result.seed, **given)
+def conditions(
+    game: Game, bots: Sequence[str], rotate: bool = False, swept: str = ""
+) -> Iterator[str]:
+    """Who played, and under which options."""
+    words, options = game.words, game.options
+    yield seating(words, bots)
+    if rotate:
+        yield say(words, "rotating")
+    if names := [say(words, "quoted", text=words.name(name)) for name in options.variants]:
+        yield say(words, "with_variants", count=len(names), names=words.listing(names))
+    if settings := [assignment(game, name) for name in options.parameters if name != swept]:
+        yield say(words, "with_settings", count=len(settings), settings=words.listing(settings))
 
 
-def _outcomes(result: Simulation) -> list[Row]:
-    names, mixed = result.bots, len(set(result.bots)) > 1
+def outcomes(words: Words, result: Simulation) -> list[Row]:
+    names, mixed = [*map(words.bot, result.bots)], len(set(result.bots)) > 1
     rows = []
     if mixed and result.rotate:
         for n, (name, wins) in enumerate(zip(names, result.bot_wins, strict=True), 1):
-            rows.append(Row(say("bot_n", bot=name, n=n) if names.count(name) > 1 else name, wins))
+            label = say(words, "bot_n", bot=name, number=n) if names.count(name) > 1 else name
+            rows.append(Row(label, wins))
     key = "seat_of_bot" if mixed and not result.rotate else "seat"
-    rows += [Row(say(key, seat=i + 1, bot=names[i]), wins) for i, wins in enumerate(result.wins)]
-    rest = Row(say("a_draw"), result.draws), Row(say("all_lose"), result.shared_losses)
-    return [*rows, *(row for row in rest if row.mean)]
+    rows += [Row(say(words, key, seat=i + 1, bot=names[i]), x) for i, x in enumerate(result.wins)]
+    rest = ("label_draw", result.draws), ("label_all_lose", result.shared_losses)
+    return [*rows, *(Row(say(words, key), share) for key, share in rest if share.mean)]
 
 
-def _amounts(game: Game, result: Simulation) -> list[Row]:
+def amounts(game: Game, result: Simulation) -> list[Row]:
     """A game's length is best told by its decisions, unless chance alone plays it."""
-    decided, bins, rows = result.decisions.mean, result.histograms, []
+    words, decided, bins, rows = game.words, result.decisions.mean, result.histograms, []
     if decided:
-        rows.append(Row(say("label_decisions"), result.decisions, False, bins.decisions, "", True))
+        label = say(words, "label_decisions")
+        rows.append(Row(label, result.decisions, False, bins.decisions, is_length=True))
     if not decided or result.moves != result.decisions:
         shown = None if decided else bins.moves
-        rows.append(Row(say("label_moves"), result.moves, False, shown, is_length=True))
+        rows.append(Row(say(words, "label_moves"), result.moves, False, shown, is_length=True))
     for name, estimate in result.measures.items():
         rate, games = is_rate(game.program.measures[name]), result.measured[name]
         shown = None if rate else bins.measures[name]
-        note = say("of_games_that_have_it", games=games) if games < result.finished else ""
-        rows.append(Row(game.words.name(name), estimate, rate, shown, note))
+        note = say(words, "of_games_that_have_it", games=games) if games < result.finished else ""
+        rows.append(Row(words.name(name), estimate, rate, shown, note))
     scores = enumerate(result.scores if game.program.best else [], 1)
-    return [*rows, *(Row(say("label_scores", seat=seat), each, False) for seat, each in scores)]
+    return [*rows, *(Row(say(words, "label_scores", seat=n), each, False) for n, each in scores)]
 
 
-def _table(rows: Sequence[Row]) -> b.Tabular:
-    mean = say("share_of_games" if all(row.rate for row in rows) else "mean")
+def _table(words: Words, rows: Sequence[Row]) -> b.Tabular:
+    mean = say(words, "share_of_games" if all(row.rate for row in rows) else "mean")
     lines: list[list[str | b.Toned]] = []
     for row in rows:
-        interval = numbers.interval(row.estimate, row.rate)
+        interval = numbers.interval(words, row.estimate, row.rate)
         if row.unvaried and row.is_length:
-            interval = say("in_every_game_played")
-        lines.append([row.label, row.value, b.Toned(interval, "quiet"), b.Toned(row.note, "quiet")])
+            interval = say(words, "in_every_game_played")
+        quiet = b.Toned(interval, "quiet"), b.Toned(row.note, "quiet")
+        lines.append([row.label, row.value(words), *quiet])
     columns = 4 if any(row.note for row in rows) else 3
-    header = ["", mean, say("interval_95"), ""]
+    header = ["", mean, say(words, "interval_95"), ""]
     return b.Tabular(header[:columns], [line[:columns] for line in lines], "lrr")
 
 
@@ -127,7 +139,7 @@ def _parted(low: Row, high: Row, among: int = 2) -> bool:
     return high.mean - low.mean > clearance(among) * margins
 
 
-def _apart(rows: Sequence[Row], surely: bool = True) -> tuple[Row, Row] | None:
+def apart(rows: Sequence[Row], surely: bool = True) -> tuple[Row, Row] | None:
     """The lowest and the highest, if chance cannot explain the gap."""
     ranked = _ranked(rows)
     if ranked and _parted(ranked[0], ranked[-1], len(ranked) if surely else 2):
@@ -135,107 +147,55 @@ def _apart(rows: Sequence[Row], surely: bool = True) -> tuple[Row, Row] | None:
     return None
 
 
-def _answer(result: Simulation) -> Iterator[str]:
+def _answer(words: Words, result: Simulation) -> Iterator[str]:
     players, wins = len(result.wins), result.wins[0]
     together = _total(wins, result.shared_losses, result.draws) > 1 - ROUNDING
-    if players == 1 or (together and all(each == wins for each in result.wins)):
-        yield say("win_together", players=players, share=numbers.value(wins, True))
+    if not _total(*result.wins):
+        yield say(words, "nobody_won", games=result.finished)
+    elif players == 1 or (together and all(each == wins for each in result.wins)):
+        key = "win_alone" if players == 1 else "win_together"
+        yield say(words, key, share=numbers.value(words, wins, True))
     else:
-        yield _lead(result)
+        yield _lead(words, result)
     if result.decisions.mean:
-        yield say("takes_decisions", n=numbers.value(result.decisions))
+        yield say(words, "takes_decisions", **numbers.counted(words, result.decisions))
     else:
-        yield say("takes_moves", n=numbers.value(result.moves))
+        yield say(words, "takes_moves", **numbers.counted(words, result.moves))
 
 
-def _lead(result: Simulation) -> str:
+def _lead(words: Words, result: Simulation) -> str:
     """Says that nobody is ahead only where all the table's intervals overlap."""
-    rows, mixed = _outcomes(result)[: len(result.wins)], len(set(result.bots)) > 1
-    if not _apart(rows, surely=False):
-        return say("no_bot_ahead" if mixed else "no_seat_ahead")
+    rows, mixed = outcomes(words, result)[: len(result.wins)], len(set(result.bots)) > 1
+    if not apart(rows, surely=False):
+        return say(words, "no_bot_ahead" if mixed else "no_seat_ahead")
     last, *_, first = ranked = _ranked(rows)
     key = "lead_by_chance"
-    if _apart(rows):
+    if apart(rows):
         key = "lead_clear" if _parted(ranked[-2], first) else "lead_over_last"
     # A bot's name keeps its case, even at the start of a sentence.
-    leader = first.label if mixed and result.rotate else first.label[0].upper() + first.label[1:]
+    leader = first.label if mixed and result.rotate else capitalised(first.label)
     others = {"last": last.label, "second": ranked[-2].label, "among": len(rows)}
-    return say(key, leader=leader, best=first.value, worst=last.value, **others)
-
-
-def _trouble(*results: Simulation) -> str:
-    faulted, cut = sum(each.faulted for each in results), sum(each.truncated for each in results)
-    if not faulted and not cut:
-        return ""
-    key = "faulted_and_cut" if faulted and cut else "faulted" if faulted else "cut"
-    return say(key, games=sum(each.games for each in results), faulted=faulted, cut=cut)
-
-
-def _unfinished(game: Game, *results: Simulation) -> list[b.Block]:
-    if not (trouble := _trouble(*results)):
-        return []
-    notes = [trouble, say("in_no_figure")]
-    if any(result.truncated for result in results):
-        notes.append(say("stopped_after", moves=game.options.limits.game_moves))
-    faults = [b.Code(result.fault.text) for result in results if result.fault]
-    return [b.Heading(say("unfinished_games")), b.Paragraph(paragraph(notes)), *faults[:1]]
-
-
-def sweep(parameter: str, runs: Mapping[str, tuple[Game, Simulation]]) -> b.Document:
-    values, (game, first) = list(runs), next(iter(runs.values()))
-    results = [result for _, result in runs.values()]
-    outcomes = _across([_outcomes(result) for result in results])
-    amounts = _across([_amounts(*run) for run in runs.values()])
-    blocks: list[b.Block] = [b.Heading(say("who_wins")), _grid(parameter, values, outcomes)]
-    shares = {label: [row.estimate for row in rows] for label, rows in outcomes.items()}
-    blocks += [b.Sweep(parameter, values, say("share_of_games"), shares, True)]
-    blocks += [b.Heading(say("average_game")), _grid(parameter, values, amounts)]
-    notes = [say("bars_are_intervals")]
-    for label, rows in amounts.items():
-        series = {label: [row.estimate for row in rows]}
-        blocks.append(b.Sweep(parameter, values, label, series, rows[0].rate))
-        if any(row.note for row in rows):
-            notes.append(say("only_games_that_have_it", label=label))
-    blocks += [b.Paragraph(paragraph(notes), quiet=True), *_unfinished(game, *results)]
-    answer = paragraph([_trouble(*results), *_changes(parameter, values, outcomes, amounts)])
-    return b.Document(
-        game.name, blocks, answer, setting("swept", game, first, parameter, first.rotate)
+    return say(
+        words, key, leader=leader, best=first.value(words), worst=last.value(words), **others
     )
 
 
-def _across(runs: Sequence[Sequence[Row]]) -> dict[str, list[Row]]:
-    """Each label's row in every run. Not all need have a third seat, or any draws."""
-    found = [{row.label: row for row in rows} for rows in runs]
-    return {
-        label: [each.get(label, row._replace(estimate=Estimate())) for each in found]
-        for rows in sorted(found, key=len, reverse=True)
-        for label, row in rows.items()
+def trouble(words: Words, *results: Simulation) -> str:
+    games = sum(each.games for each in results)
+    counts = {
+        "faulted": sum(each.faulted for each in results),
+        "cut": sum(each.truncated for each in results),
     }
+    return paragraph(say(words, key, games=games, count=n) for key, n in counts.items() if n)
 
 
-def _grid(parameter: str, values: Sequence[str], rows: Mapping[str, Sequence[Row]]) -> b.Tabular:
-    lines = [
-        [value, *(numbers.margined(each[i].estimate, each[i].rate) for each in rows.values())]
-        for i, value in enumerate(values)
-    ]
-    grid: list[Sequence[str]] = [[parameter, *rows], *lines]
-    header, *body = zip(*grid, strict=True) if len(values) < len(rows) else grid  # the narrower
-    return b.Tabular(header, body, "l" + "r" * (len(header) - 1))
-
-
-def _changes(parameter: str, values: list[str], *groups: dict[str, list[Row]]) -> Iterator[str]:
-    """Of each group, the first figure that the parameter clearly moves."""
-    told: list[tuple[int, int]] = []
-    for group in groups:
-        for rows in [rows for rows in group.values() if _apart(rows)][:1]:
-            start, end = sorted(map(rows.index, _apart(rows) or ()))
-            before, after = rows[start], rows[end]
-            key = "also_moves" if (start, end) in told else "change_moves"
-            ends = {"start": values[start], "end": values[end], "parameter": parameter}
-            figure = {"label": before.label, "rate": rows[0].rate, "up": after.mean > before.mean}
-            yield say(key, before=before.value, after=after.value, **ends, **figure)
-            told.append((start, end))
-    if not told:
-        yield say("no_value_differs", parameter=parameter)
-        if any(_apart(rows, surely=False) for group in groups for rows in group.values()):
-            yield say("apart_by_chance", among=len(values))
+def unfinished(game: Game, *results: Simulation) -> list[b.Block]:
+    words = game.words
+    if not (what := trouble(words, *results)):
+        return []
+    notes = [what, say(words, "in_no_figure")]
+    if any(result.truncated for result in results):
+        moves, option = game.options.limits.game_moves, typed("--limit game_moves=N")
+        notes.append(say(words, "stopped_after", moves=moves, option=option))
+    faults = [b.Code(shortened(each.fault.text, game)) for each in results if each.fault]
+    return [b.Heading(say(words, "unfinished_games")), b.Paragraph(paragraph(notes)), *faults[:1]]

@@ -20,8 +20,8 @@ from interpreter.scene.areas import Scene
 from interpreter.scene.picture import Layer, Picture, Places, Shown
 
 SEAT_COLOURS = ("#ff7a59", "#4cc3ff", "#ffd84d", "#c792ff", "#7be08f", "#ff8fc7")  # as at the table
-PAPER, INK, FAINT, EDGE = "#f6f3ec", "#222", "#666", "#c9c3b6"
-LINE, LETTER, GAP, DOT, ROW_WIDTH = 18, 8, 6, 16, 640  # in pixels
+PAPER, INK, FAINT, EDGE = "#f6f3ec", "#222", "#4d4d4d", "#c9c3b6"
+LINE, LETTER, GAP, DOT, ROW_WIDTH = 18, 8, 6, 16, 340  # in pixels; a row fits a phone
 
 
 class _Token(NamedTuple):
@@ -47,7 +47,8 @@ def _safe(text: str) -> str:
 
 
 def _width(text: str) -> float:
-    return LETTER * sum(1 if character < "\u1100" else 2.2 for character in text)
+    """Latin letters are the narrowest, and those of East Asia and the pictures the widest."""
+    return LETTER * sum(1 if c < "\u0370" else 1.3 if c < "\u1100" else 2.2 for c in text)
 
 
 class _Painter:
@@ -155,10 +156,10 @@ class _Painter:
             row, column = divmod(at, columns)
             x = GAP + (column + ((rows - 1 - row) / 2 if slant else 0)) * (width + 2)
             y = self.bottom + row * (height + 2)
-            self.elements.append(
-                f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height}" rx="4"'
-                f' fill="#fff" stroke="{EDGE}"/>'
-            )
+            shape = f'x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height}" rx="4"'
+            self.elements.append(f'<rect {shape} fill="#fff" stroke="{EDGE}"/>')
+            if tint := next((each.colour for each in box.tokens if each.colour), ""):
+                self.elements.append(f'<rect {shape} fill="{_safe(tint)}" fill-opacity=".35"/>')
             self.right = max(self.right, x + width)
             if box.heading:
                 self._text(x + GAP, y, box.heading, f'fill="{FAINT}" font-size="11"')
@@ -175,5 +176,7 @@ class _Painter:
         self._text(x + (DOT if token.colour else 0), y, token.text, f'fill="{INK}"')
 
     def _text(self, x: float, y: float, text: str, style: str) -> None:
-        self.elements.append(f'<text x="{x:.0f}" y="{y + 14:.0f}" {style}>{_safe(text)}</text>')
+        # These marks give the words their own direction, while the line still starts at `x`.
+        said = f"\u2068{_safe(text)}\u2069" if self.words.direction == "rtl" else _safe(text)
+        self.elements.append(f'<text x="{x:.0f}" y="{y + 14:.0f}" {style}>{said}</text>')
         self.right = max(self.right, x + 0.85 * _width(text))

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from interpreter.analysis.answers import FOR_REPORTS
 from interpreter.analysis.statistics.effects import Effect
+from interpreter.game import Game
+from interpreter.model.declarations import Declaration
 
 Verdict = Literal["matters", "inconclusive", "negligible", "untested"]  # as they are ranked
 
@@ -27,6 +30,7 @@ class Declared:
     path: str
     file: str
     line: int
+    declaration: Declaration = field(metadata=FOR_REPORTS)
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class Alternative:
     effects: Sequence[JudgedEffect] = ()
     same_rules: bool = False
     problem: str | None = None
+    game: Game | None = field(default=None, metadata=FOR_REPORTS)  # unless it does not load
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from interpreter.analysis.audit.answer import Assumption, Declared, VariantAssumption
 from interpreter.diagnostics import Span
 from interpreter.game import Game
-from interpreter.model.declarations import Address, Declaration
+from interpreter.model.declarations import Declaration
 from interpreter.read import Trial
 from interpreter.wording import typed
 
@@ -45,7 +45,7 @@ def _is_assumed(declaration: Declaration) -> bool:
 def _assumption(game: Game, declaration: Declaration, value: str | None = None) -> Assumption:
     span = next(declaration.written[key].key for key in MARKS if key in declaration.written)
     return Assumption(
-        **vars(_declared(declaration.path or (game.name,), span)),
+        **vars(_declared(game, declaration, span)),
         assumed=game.words.note(declaration, "assumed") or None,
         ambiguous=game.words.note(declaration, "ambiguous") or None,
         cite=declaration.cite or None,
@@ -53,8 +53,9 @@ def _assumption(game: Game, declaration: Declaration, value: str | None = None) 
     )
 
 
-def _declared(path: Address, span: Span) -> Declared:
-    return Declared(path[-1], ".".join(path), span.source.name, span.line)
+def _declared(game: Game, declaration: Declaration, span: Span) -> Declared:
+    path = declaration.path or (game.model.title,)
+    return Declared(path[-1], ".".join(path), span.source.name, span.line, declaration)
 
 
 def _value(declaration: Declaration) -> str | None:
@@ -96,7 +97,7 @@ def uncited(game: Game) -> list[Declared]:
         covered = any(path[:length] in cited for length in range(1, len(path) + 1))
         is_rule = path[0] not in NOT_RULES and path[2:3] != ("choose",)
         if is_rule and not covered and (path != ("setup",) or "do" in each.written):
-            found.append(_declared(path, each.span))
+            found.append(_declared(game, each, each.span))
     return found
 
 

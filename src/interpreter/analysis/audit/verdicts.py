@@ -86,11 +86,12 @@ def _prepare(base: Side, plan: Plan, assumption: Assumption, reading: ties.Readi
         job = plan.job(game.changed(**reading.options))
     except RulesError as mistake:
         return _Experiment(Alternative(reading.value, problem=str(mistake)))
+    untried = Alternative(reading.value, game=job.game)
     if not _same_rules(base.job, job):
-        return _Experiment(Alternative(reading.value), Side(job), quantities(game, job.game))
+        return _Experiment(untried, Side(job), quantities(game, job.game))
     if assumption.path.startswith("bots."):  # of a bot that is not seated, or is overruled
-        return _Experiment(Alternative(reading.value, "untested"))
-    return _Experiment(Alternative(reading.value, "negligible", same_rules=True))
+        return _Experiment(replace(untried, verdict="untested"))
+    return _Experiment(replace(untried, verdict="negligible", same_rules=True))
 
 
 def _qualified(result: Alternative, problem: str | None) -> Alternative:
@@ -162,6 +163,7 @@ def _judge(
         side.totals.games,
         worth_showing(judged),
         problem=_problem(side),
+        game=side.job.game,
     )
 
 

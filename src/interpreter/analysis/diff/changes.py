@@ -17,10 +17,11 @@ from interpreter.model.reading import code
 from interpreter.read.nodes import Text
 from interpreter.read.translations import full_key
 from interpreter.syntax.tree import structure
-from interpreter.wording import ENGLISH, typed
+from interpreter.wording import typed
 
 # Where the order of the names has a meaning: in moves and their texts, in faults, in first values.
 ORDERED = ("actions", "choose", "require", "state")
+NOT_GIVEN = "-"
 HEADING = ("name", "language", "about", "cite", "assumed", "ambiguous", "try")
 
 
@@ -156,8 +157,7 @@ def _stated(rule: _Rule | None, keys: list[str] | None = None) -> Stated | None:
         return None
     declaration, parts = rule
     shown = keys or [key for key, part in parts.items() if part.meaning is not None]
-    absent = ENGLISH.phrase("report_not_given")
-    lines = {key: parts[key].text if key in parts else absent for key in shown}
+    lines = {key: parts[key].text if key in parts else NOT_GIVEN for key in shown}
     if shown == [declaration.main]:
         text = lines[declaration.main]
     else:
@@ -179,4 +179,4 @@ def _orders(first: dict[Address, _Rule], second: dict[Address, _Rule]) -> Iterat
 
 def _order(declarations: list[Declaration]) -> Stated:
     names = ", ".join(each.name for each in declarations)
-    return Stated(ENGLISH.phrase("report_in_order", names=names), "", str(declarations[0].span))
+    return Stated(names, "", str(declarations[0].span))

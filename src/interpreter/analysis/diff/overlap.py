@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
-from interpreter.analysis.setups import shown
+from interpreter.analysis.setups import Example
 from interpreter.diagnostics import error
 from interpreter.limits import raise_hint
 from interpreter.program import layouts
@@ -35,7 +35,7 @@ class Overlap:
     """`comparable` is False if the games lay out different things, so that no layout is in both."""
 
     counts: dict[str, int]
-    examples: dict[str, dict[str, Any] | None]
+    examples: dict[str, Example | None]
     comparable: bool = True
     same_groups: bool = False
 
@@ -107,8 +107,8 @@ class _Layouts:
             early = frozenset(waiting.items())
         return *place[:own], (at, cell, early), *place[own + 1 :]
 
-    def shown(self, chosen: Chosen) -> dict[str, Any]:
-        return shown(self.program, {self.cells[e]: self.values[e][v] for e, v in chosen.items()})
+    def layout(self, chosen: Chosen) -> Example:
+        return Example(self.program, {self.cells[e]: self.values[e][v] for e, v in chosen.items()})
 
 
 def _paths(kind: t.Type) -> Iterator[tuple[str, ...]]:
@@ -134,11 +134,11 @@ def overlap(a: Program, b: Program) -> Overlap:
 
     counts = {name: total(*{BOTH, kind}) for name, kind in KINDS.items()}
     counts |= {name: counts[name] - counts["both"] for name in ("only_a", "only_b")}
-    examples: dict[str, dict[str, Any] | None] = dict.fromkeys(KINDS)
+    examples: dict[str, Example | None] = dict.fromkeys(KINDS)
     for name, kind in KINDS.items():
         if counts[name] and names:
             chosen = [(part.get(kind) or part[BOTH])[1] for part in parts]
-            examples[name] = sides[kind == ONLY_B].shown({e: c[e] for c in chosen for e in c})
+            examples[name] = sides[kind == ONLY_B].layout({e: c[e] for c in chosen for e in c})
     first, second = ({frozenset(named.entries) for named in side.named_groups} for side in sides)
     return Overlap(counts, examples, same_groups=first == second)
 
@@ -149,10 +149,10 @@ def _can_lay_out(program: Program, name: str) -> bool:
 
 
 def _apart(a: Program, b: Program) -> Overlap:
-    counts, examples = {"both": 0}, dict[str, dict[str, Any] | None](both=None)
+    counts, examples = {"both": 0}, dict[str, Example | None](both=None)
     for name, program in (("only_a", a), ("only_b", b)):
         counts[name] = layouts.count(program.layouts.groups)
-        examples[name] = shown(program, layouts.layout(program.layouts.groups, 0)) or None
+        examples[name] = Example(program, layouts.layout(program.layouts.groups, 0)) or None
     return Overlap(counts, examples, comparable=False)
 
 

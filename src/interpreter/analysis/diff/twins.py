@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from interpreter.analysis.answers import FOR_REPORTS
 from interpreter.analysis.stepping import after, step_cost, view_cost
 from interpreter.diagnostics import Fault, IllegalMove
 from interpreter.engine import CHANCE, State, views
@@ -33,6 +34,7 @@ class Difference:
     name: str | None = None
     because: str | None = None  # why the other game refuses the first of those moves
     holds: tuple[str, str] | None = None  # what kind of value each has there, if that differs
+    is_derived: bool = field(default=False, metadata=FOR_REPORTS)  # `name` is in the `view` section
 
     @property
     def both_fault(self) -> bool:
@@ -137,7 +139,9 @@ class Twins:
         if not holds and one.get(name, ()) == other.get(name, ()):
             return None
         sides = [{name: each[name]} if name in each else {} for each in (one, other)]
-        return Difference("view", sides[0], sides[1], name=name, holds=holds)
+        return Difference(
+            "view", sides[0], sides[1], name=name, holds=holds, is_derived=part == "view"
+        )
 
 
 def _kind(program: Program, kind: t.Type) -> str:

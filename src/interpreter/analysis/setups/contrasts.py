@@ -11,9 +11,9 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
-from typing import Any, Literal
+from typing import Literal
 
-from interpreter.analysis.setups.counting import RECOUNT_STEPS, shown
+from interpreter.analysis.setups.counting import RECOUNT_STEPS, Example
 from interpreter.diagnostics import RulesError
 from interpreter.game import Game
 from interpreter.lower.diagrams import build_groups
@@ -31,14 +31,15 @@ Verdict = Literal["only", "implied", "idle", "unsure"]
 
 @dataclass(frozen=True)
 class Contrast:
-    """The layouts have the variables that the constraint reads, as a view would."""
+    """The layouts have the variables that the constraint reads."""
 
-    allowed: dict[str, Any]
-    forbidden: dict[str, Any] | None
+    allowed: Example
+    forbidden: Example | None
     verdict: Verdict
 
     def to_json(self) -> dict[str, object]:
-        return {"allowed": self.allowed, "forbidden": self.forbidden, "verdict": self.verdict}
+        forbidden = self.forbidden and self.forbidden.to_json()
+        return {"allowed": self.allowed.to_json(), "forbidden": forbidden, "verdict": self.verdict}
 
 
 def contrasts(game: Game, seed: int = 0) -> dict[str, Contrast]:
@@ -54,9 +55,8 @@ def contrasts(game: Game, seed: int = 0) -> dict[str, Contrast]:
         read = [each.name for each in program.layouts.variables if each.var in rule.value.reads]
         if read:
             forbidden, verdict = _forbidden(program, rule, allowed, alone, picker)
-            drawn = (each and shown(program, each) for each in (allowed, forbidden))
-            first, second = ({name: each[name] for name in read} if each else {} for each in drawn)
-            found[rule.name] = Contrast(first, second or None, verdict)
+            other = Example(program, forbidden, read) if forbidden else None
+            found[rule.name] = Contrast(Example(program, allowed, read), other, verdict)
     return found
 
 

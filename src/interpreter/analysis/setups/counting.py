@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,10 +12,21 @@ from interpreter.engine import to_json, views
 from interpreter.game import Game
 from interpreter.lower.diagrams import build_groups
 from interpreter.program import build, layouts
-from interpreter.program.expressions import Var
 from interpreter.program.machine import Program, Query
 
 RECOUNT_STEPS = 300_000  # shared among all the counts that leave out one constraint
+
+
+class Example(dict[str, views.Value]):
+    """A layout as the values of its variables, secret or not, or of `only` some of them."""
+
+    def __init__(self, program: Program, layout: layouts.Layout, only: Container[str] = ()) -> None:
+        values = views.of_layout(program, layout).items()
+        super().__init__((name, value) for name, value in values if not only or name in only)
+        self._program = program
+
+    def to_json(self) -> dict[str, Any]:
+        return to_json.variables(self._program, self)
 
 
 @dataclass(frozen=True)
@@ -32,7 +43,7 @@ class Setups:
     count: int
     variables: list[str]
     constraints: list[Constraint]
-    examples: list[dict[str, Any]]
+    examples: list[Example]
 
 
 def count_setups(game: Game, examples: int = 3, seed: int = 0) -> Setups:
@@ -53,7 +64,7 @@ def count_setups(game: Game, examples: int = 3, seed: int = 0) -> Setups:
         )
         for rule in program.layouts.constraints
     ]
-    picked = [shown(program, layouts.layout(groups, n)) for n in sorted(numbers) if groups]
+    picked = [Example(program, layouts.layout(groups, n)) for n in sorted(numbers) if groups]
     return Setups(count, [each.name for each in program.layouts.variables], constraints, picked)
 
 
@@ -65,8 +76,3 @@ def _without(program: Program, rule: Query) -> int | None:
         return layouts.count(build_groups(rest, program.layouts.variables, limits))
     except RulesError:
         return None
-
-
-def shown(program: Program, layout: Mapping[tuple[Var, int], int]) -> dict[str, Any]:
-    """The layout's variables, secret or not, in the form that they have in a view."""
-    return to_json.variables(program, views.of_layout(program, layout))

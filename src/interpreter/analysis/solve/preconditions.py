@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable
 from typing import NoReturn
 
@@ -13,23 +14,27 @@ from interpreter.program.machine import LOST, Ask
 from interpreter.program.secrets import first_secret
 
 
-def _refuse(reason: str) -> NoReturn:
-    raise OptionError(
-        f"best play cannot be worked out, because {reason}. "
-        "Try `--play random`, or let bots play with `rulesrun simulate`"
-    )
-
-
 class Preconditions:
     """Refuses what it can from the rules alone, and the rest as the search comes upon it."""
 
     def __init__(self, game: Game) -> None:
-        self.program = program = game.program
+        self.program, self.words = game.program, game.words
         self.ties: set[bool] = set()
         if game.players > 2:
-            _refuse(f"with {game.players} players, what is best depends on who helps whom")
-        if secret := first_secret(program):
-            _refuse(f"the game has secrets: {secret}")
+            self._refuse("many_players", players=game.players)
+        if secret := first_secret(game.program):
+            # That is a clause of English, which quotes the names of what is secret.
+            if names := re.findall("`(.+?)`", secret):
+                self._refuse("secret", name=self.words.name(names[0]))
+            line = re.search("[0-9]+", secret)
+            self._refuse("secret_draw" if line else "secret_choices", line=line and line[0])
+
+    def _refuse(self, reason: str, **values: object) -> NoReturn:
+        say = self.words.phrase
+        way_out = say(
+            "report_no_best_hint", option="`--play random`", command="`rulesrun simulate`"
+        )
+        raise OptionError(f"{say(f'report_no_best_{reason}', **values)} {way_out}")
 
     def check(self, state: State) -> None:
         if state.actor == CHANCE:
@@ -37,7 +42,7 @@ class Preconditions:
         elif state.over and self.program.players == 2 and len(state.winners) != 1:
             self.ties.add(bool(state.winners))
             if len(self.ties) > 1 or state.ending == LOST:
-                _refuse("the players can win or lose together, so they are not simply opponents")
+                self._refuse("together")
 
     def _check_draw(self, drawing: State) -> None:
         """A draw can hide in which branch of the rules is running, where no variable holds it.
@@ -50,10 +55,7 @@ class Preconditions:
             for group in lookalikes:
                 if any(isinstance(state.decision, Ask) for state in group.values()):
                     assert drawing.decision
-                    _refuse(
-                        "the game has secrets: a draw is neither shown nor told before the next "
-                        f"move ({drawing.decision.site.span})"
-                    )
+                    self._refuse("secret_draw", line=str(drawing.decision.site.span.line))
                 if frozenset(group) not in seen:
                     seen.add(frozenset(group))
                     onward = (after(s, move) for s in group.values() for move in s.options)

@@ -23,10 +23,11 @@ MARGIN = 1.15  # near the limit, the luck of the sample must not decide
 USUAL_COST = 200  # a position that costs several times this counts as several
 
 
-def too_large(start: State, limit: int, recurring_cost: int = 1) -> str:
-    """The reason, if there is one. It errs towards none: the search has the limit too.
+def too_large(start: State, limit: int, recurring_cost: int = 1) -> int | None:
+    """The number of positions that it may have, if it surely has more. The search checks too.
 
-    In a game where positions recur, each counts as `recurring_cost`.
+    That is less than the limit if they are slow to work out. In a game where positions recur, each
+    counts as `recurring_cost`.
     """
     games: list[list[Hashable]] = []
     picker, moves, cost, look, recurs = random.Random(1), 0, 0, FIRST_LOOK, False
@@ -50,11 +51,10 @@ def too_large(start: State, limit: int, recurring_cost: int = 1) -> str:
             ]
             most = limit // max(recurring_cost if recurs else 1, cost // moves // USUAL_COST)
             if any(cautious > MARGIN * most for cautious, _ in bounds):
-                slow = ", each slow to work out" if most < limit else ""
-                return f"a sample of random games shows more than {most:,} positions{slow}"
+                return most
             if all(hopeful * (30 if moves < LONG_LOOK else 3) < most for _, hopeful in bounds):
                 break
-    return ""
+    return None
 
 
 def _bounds(games: list[set[Hashable]]) -> tuple[float, float]:

@@ -16,7 +16,6 @@ from interpreter.analysis.stepping import after
 from interpreter.diagnostics import error
 from interpreter.engine import CHANCE, Move, State
 from interpreter.game import Game
-from interpreter.limits import raise_hint
 
 DIGITS = 2_000  # where positions recur, fractions lengthen fast, and arithmetic slows with them
 REFINING = 25  # how much dearer best play is where positions recur, and need several passes
@@ -52,16 +51,18 @@ def solve(
     """Raises `OptionError` if the game has no best play, and `RulesError` past a limit."""
     limit, positions, steps = game.program.limits.positions, 0, 0
 
-    def refuse(reason: str, raisable: bool = True) -> NoReturn:
-        hint = "`rulesrun simulate` estimates the same figures, or make the game smaller with --set"
-        hint += f"; {raise_hint('positions')}" if raisable else ""
-        raise error(game.model.flow.span, f"this game is too big to solve: {reason}", hint)
+    def refuse(reason: str, most: int) -> NoReturn:
+        say = game.words.phrase
+        hint = say("report_too_big_hint", command="`rulesrun simulate`", option="`--set`")
+        if reason != "digits":
+            hint += " " + say("report_raise_limit", option="`--limit positions=N`")
+        raise error(game.model.flow.span, say(f"report_too_big_{reason}", count=most), hint)
 
     def met(state: State) -> None:
         nonlocal positions
         positions += 1
         if positions > limit:
-            refuse(f"it has more than {limit:,} positions")
+            refuse("positions", limit)
         if positions % 1000 == 0:
             progress(positions, limit)
         if preconditions:
@@ -71,17 +72,17 @@ def solve(
         nonlocal steps
         steps += more
         if steps > limit:
-            refuse(f"its positions recur in so many ways that it takes more than {limit:,} steps")
+            refuse("steps", limit)
 
     preconditions = Preconditions(game) if best else None
     start = game.start()
-    if reason := too_large(start, limit, REFINING if best else 1):
-        refuse(reason)
+    if (most := too_large(start, limit, REFINING if best else 1)) is not None:
+        refuse("slow_sample" if most < limit else "sample", most)
     play = BestPlay(game, spend) if best else values.RandomPlay(game.players, spend)
     for component in components(start, play.values, met):
         play.settle(component)
         if any(max(map(abs, play.values[key])) >= _TOO_LONG for key in component):
-            refuse(f"its exact fractions have more than {DIGITS:,} digits", raisable=False)
+            refuse("digits", DIGITS)
     vector = play.values[start.key()]
     value = [Fraction(each, vector[0]) for each in vector]
     line, ending = _line(start, play) if isinstance(play, BestPlay) else (None, "")

@@ -20,7 +20,7 @@ from interpreter.analysis.statistics.reach import Reach, is_rate, reach
 from interpreter.analysis.workers import Run, Workers
 from interpreter.game import Game
 from interpreter.program.totals import Sample, Totals
-from interpreter.wording import ENGLISH
+from interpreter.wording import ENGLISH, Phrases, Words
 
 BATCHES = 40  # each time that more games are played
 RARE_OUTCOMES = ("draws", "shared_losses", "unfinished")
@@ -28,8 +28,12 @@ RARE_OUTCOMES = ("draws", "shared_losses", "unfinished")
 
 @dataclass(frozen=True)
 class Effect:
-    """One quantity under two sets of rules. It `differs` if the difference is surely not 0."""
+    """One quantity under two sets of rules. It `differs` if the difference is surely not 0.
 
+    `label` is the same in every language; a report asks the `quantity` for its own.
+    """
+
+    quantity: Quantity
     label: str
     rate: bool
     a: Estimate
@@ -46,8 +50,20 @@ class Quantity(NamedTuple):
 
     key: str
     which: int | str | None
-    label: str
     rate: bool
+
+    def label(self, words: Words, phrases: Phrases | None = None) -> str:
+        if self.key == "measures":
+            return words.name(str(self.which))
+        if isinstance(self.which, int):
+            return (phrases or words).phrase(f"report_label_{self.key}", seat=self.which + 1)
+        measure = words.name(self.which) if self.which else ""
+        return (phrases or words).phrase(f"report_label_{self.key}", measure=measure)
+
+    def to_json(self) -> str:
+        """As the CSV of a simulation has it: `wins.1`, `measures.NAME`."""
+        which = self.which + 1 if isinstance(self.which, int) else self.which
+        return f"{self.key}.{which}" if which else self.key
 
     def sample(self, totals: Totals) -> tuple[Sample | int, int]:
         """The values or the number of hits, and the number of games that they come from."""
@@ -68,21 +84,17 @@ def quantities(*games: Game) -> list[Quantity]:
     """What can be compared between all of these games."""
     seats = range(min(game.players for game in games))
     scored = seats if any(game.program.best for game in games) else ()
-    found = [_quantity("wins", seat, True, seat=seat + 1) for seat in seats]
-    found += [_quantity(key, None, True) for key in RARE_OUTCOMES]
-    found += [_quantity("scores", seat, False, seat=seat + 1) for seat in scored]
-    found += [_quantity(key, None, False) for key in ("decisions", "moves")]
+    found = [Quantity("wins", seat, True) for seat in seats]
+    found += [Quantity(key, None, True) for key in RARE_OUTCOMES]
+    found += [Quantity("scores", seat, False) for seat in scored]
+    found += [Quantity(key, None, False) for key in ("decisions", "moves")]
     for name in games[0].program.measures:
         if all(name in game.program.measures for game in games):
             rate = all(is_rate(game.program.measures[name]) for game in games)
-            found.append(Quantity("measures", name, word := games[0].words.name(name), rate))
+            found.append(Quantity("measures", name, rate))
             if any(game.program.measures[name].none is not None for game in games):
-                found.append(_quantity("measured", name, True, measure=word))
+                found.append(Quantity("measured", name, True))
     return found
-
-
-def _quantity(key: str, which: int | str | None, rate: bool, **values: object) -> Quantity:
-    return Quantity(key, which, ENGLISH.phrase(f"report_label_{key}", **values), rate)
 
 
 class Side:
@@ -90,6 +102,7 @@ class Side:
 
     def __init__(self, job: Job) -> None:
         self.job, self.totals = job, Totals.empty(job.game.program)
+        self.own_words = Words(job.game.model, job.game.program)  # whatever language is chosen
         # By a batch's first game. Histograms are dropped, since they take up the memory.
         self.batches: dict[int, Totals] = defaultdict(lambda: Totals.empty(job.game.program))
 
@@ -122,9 +135,8 @@ def effect(quantity: Quantity, a: Side, b: Side, risk: float) -> Effect:
             most = 1.0 if quantity.rate else math.inf
             low, high = max(-most, change - half), min(most, change + half)
     differs = low is not None and high is not None and not low <= 0 <= high
-    return Effect(
-        quantity.label, quantity.rate, before, after, Estimate(change, low, high), differs
-    )
+    label, difference = quantity.label(a.own_words, ENGLISH), Estimate(change, low, high)
+    return Effect(quantity, label, quantity.rate, before, after, difference, differs)
 
 
 def _estimate(quantity: Quantity, side: Side) -> Estimate:

@@ -53,7 +53,7 @@ def _block(block: b.Block) -> str:
             return "\n".join(f"| {' | '.join(line)} |" for line in lines)
         case b.Beside(left, right):
             return "\n\n".join(filter(None, map(_block, (*left, *right))))
-        case b.Histogram() | b.Rates() | b.Sweep() | b.Effects():
+        case b.Histogram() | b.Bars() | b.Sweep() | b.Effects():
             return ""
         case _:
             assert_never(block)

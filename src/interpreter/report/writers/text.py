@@ -16,8 +16,10 @@ from rich.text import Text
 
 from interpreter.diagnostics import printable
 from interpreter.report import blocks as b
+from interpreter.report.sentences import say
+from interpreter.wording import Phrases
 
-STYLES = {"good": "green", "bad": "bold red", "unsure": "yellow", "quiet": "dim"}
+STYLES = {"good": "green", "bad": "bold red", "unsure": "yellow", "quiet": "dim", "typed": "dim"}
 BAR_ROWS = 4
 LEVELS, PLAIN_LEVELS = " ▁▂▃▄▅▆▇█", " ...::::#"
 
@@ -38,7 +40,7 @@ def write(document: b.Document, console: Console) -> str:
             console.print(_hanging(setting, console.width), soft_wrap=True)
         for paragraph in document.opening:
             console.print(_hanging(_prose(paragraph), console.width), soft_wrap=True)
-        for part in _blocks(document.blocks, console):
+        for part in _blocks(document.blocks, console, document.words):
             console.print(part, soft_wrap=isinstance(part, Text))
     return "\n".join(line.rstrip() for line in shown.get().splitlines())
 
@@ -69,14 +71,17 @@ def _hanging(text: Text, width: int, marker: str = "") -> Text:
     return Text("\n").join(lines)
 
 
-def _blocks(blocks: Sequence[b.Block], console: Console) -> Iterator[RenderableType]:
+def _blocks(
+    blocks: Sequence[b.Block], console: Console, words: Phrases
+) -> Iterator[RenderableType]:
     for before, block in zip([None, *blocks], blocks, strict=False):
-        if isinstance(before, b.Tabular) and isinstance(block, b.Tabular | b.Code):
+        is_spaced = isinstance(block, b.Heading | b.Entry | b.Beside | b.Chart)
+        if isinstance(before, b.Tabular | b.Beside) and not is_spaced:
             yield Text()
-        yield from _block(block, console)
+        yield from _block(block, console, words)
 
 
-def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
+def _block(block: b.Block, console: Console, words: Phrases) -> Iterator[RenderableType]:
     match block:
         case b.Heading(text, level, badge, ruled):
             heading = _text(text, "bold underline" if level == 2 and not ruled else "bold")
@@ -88,7 +93,9 @@ def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
         case b.Paragraph(prose, quiet):
             yield _hanging(_prose(prose, "dim" if quiet else ""), console.width, "  ")
         case b.Entry(title, lead, cite):
-            name = _text(f"{title}:" if title and lead else title, "bold")
+            name = _text(
+                say(words, "entry_title", title=title) if title and lead else title, "bold"
+            )
             yield Text()
             if head := Text(" ").join(filter(None, [name, _text(lead), _text(cite, "dim")])):
                 yield _hanging(head, console.width)
@@ -97,6 +104,8 @@ def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
                 yield _hanging(_prose(prose), console.width, "  " * depth + "  - ")
         case b.Note(prose):
             yield _hanging(_prose(prose, "yellow"), console.width, "  ! ")
+        case b.Drawing(coloured=Text() as coloured):
+            yield Text("\n").join(Text("    ") + x for x in coloured.split(allow_blank=True))
         case b.Code(text) | b.Drawing(text):
             yield _text("    " + text.replace("\n", "\n    "))
         case b.Tabular():
@@ -105,13 +114,14 @@ def _block(block: b.Block, console: Console) -> Iterator[RenderableType]:
             each, *others = series.values()
             if not others and sum(map(bool, each.counts)) > 1:
                 levels = PLAIN_LEVELS if console.options.ascii_only else LEVELS
-                *bars, axis = _histogram(each.first, each.width, each.counts, levels)
+                starts = (each.first + i * each.width for i in range(len(each.counts)))
+                *bars, axis = _histogram([*map(words.number, starts)], each.counts, levels)
                 yield _text(f"\n  {label}")
                 yield Padding.indent(Text("\n".join(bars), "cyan"), 2)
                 yield Padding.indent(Text(axis, "dim"), 2)
         case b.Beside(left, right):
-            yield from _blocks([*left, *right], console)
-        case b.Rates() | b.Sweep() | b.Effects():
+            yield from _blocks([*left, *right], console, words)
+        case b.Bars() | b.Sweep() | b.Effects():
             pass
         case _:
             assert_never(block)
@@ -133,7 +143,7 @@ def _table(block: b.Tabular) -> Table:
     return table
 
 
-def _histogram(first: int, width: int, counts: list[int], levels: str) -> list[str]:
+def _histogram(labels: list[str], counts: list[int], levels: str) -> list[str]:
     """Upright bars over an axis. Any game at all shows as at least a sliver."""
     steps, thick = len(levels) - 1, min(4, 64 // len(counts))
     heights = [count and max(1, round(count * steps * BAR_ROWS / max(counts))) for count in counts]
@@ -141,6 +151,5 @@ def _histogram(first: int, width: int, counts: list[int], levels: str) -> list[s
         "".join(levels[max(0, min(steps, height - row * steps))] * thick for height in heights)
         for row in reversed(range(BAR_ROWS))
     ]
-    labels = [f"{first + i * width:,}" for i in range(len(counts))]
     every = -(-(max(map(len, labels)) + 1) // thick)
     return [*lines, "".join(label.ljust(every * thick) for label in labels[::every])]

@@ -1,0 +1,52 @@
+"""Speaks of a declaration to a reader who does not program: its name, its sentence, its value."""
+
+from __future__ import annotations
+
+from interpreter.game import Game
+from interpreter.model import declarations as d
+from interpreter.report.sentences import capitalised, say
+from interpreter.wording import Words
+
+WHOLES = ("setup", "flow", "result", "players")
+SECTIONS = ("components", "state", "define", "view", "actions", "steps", "events", "measures")
+
+
+def subject(words: Words, path: d.Address) -> str:
+    """What to call the declaration, or the order of the entries, at this path."""
+    match path:
+        case ():
+            return words.title
+        case ("setup", "constraints", _):
+            return say(words, "subject_constraint")
+        case ("invariants", _):
+            return say(words, "subject_invariant")
+        case ("actions", action, "require", *_):
+            return say(words, "subject_requirement", move=words.name(action))
+        case ("actions", action, "choose", *_):
+            return say(words, "subject_choice", move=words.name(action))
+        case ("bots", bot, *_):
+            return say(words, "subject_bot", name=words.bot(bot))
+        case ("variants", name):
+            return say(words, "subject_variant", name=words.name(name))
+        case (section, name) if section in SECTIONS:
+            return say(words, f"subject_{section}", name=words.name(name))
+        case (whole,):
+            return say(words, f"subject_{whole}" if whole in WHOLES else "subject_order")
+    return capitalised(words.name(path[-1]))
+
+
+def sentence(words: Words, declared: d.Declaration) -> str:
+    """What the author says that it is or demands. Empty if the author says nothing."""
+    is_rule = isinstance(declared, d.Rule)
+    because = words.because(declared.name, declared.path[:-1]) if is_rule else ""
+    return " ".join((because or words.note(declared, "about")).split())
+
+
+def setting(game: Game, name: str) -> str:
+    """A parameter's value in this game."""
+    kind, value = game.parameters[name]
+    return game.words.value(kind, value)
+
+
+def assignment(game: Game, name: str) -> str:
+    return say(game.words, "assignment", name=game.words.name(name), value=setting(game, name))
