@@ -341,6 +341,7 @@ words:
       inside: contents
       home: home ball
   de:
+    name: "1, 2, 3: Hex Herbei!"
     about: >
       Alle schütteln zugleich eine Zauberkugel. Wer darin ein Bild vom nächsten Waldstück sieht, ruft
       und zieht weiter. Wer zuerst am Torbogen ist, gewinnt.
@@ -401,6 +402,16 @@ words:
       one_clue_of_each_piece: Umriss je Teil
       fill_balls: Kugeln füllen
       pass_balls: Kugeln weitergeben
+      passed: weitergegeben
+      advanced: vorgerückt
+      caught_up: aufgeholt
+      false_call: falscher Ruf
+      rounds: Runden
+      false_calls: falsche Rufe
+      perfect: fehlerlos
+      child: Kind
+      pace: Tempo
+      misses: übersieht
       amber: Bernstein
       jade: Jade
       ruby: Rubin
@@ -460,6 +471,14 @@ words:
       advanced: "{picture} stimmt: {player} zieht auf Lichtung {clearing}."
       caught_up: "Meilenstein {picture}! {player} holt bis Lichtung {clearing} auf."
       false_call: "{picture} zählt nicht. Die Suche geht weiter."
+    headings:
+      Contents: Spielinhalt
+      Before the First Game: Vor dem ersten Spiel
+      Preparation: Spielvorbereitung
+      Exchange Magic Balls: Zauberkugeln tauschen
+      Discover Clues: Hinweise entdecken
+      The Magic Mile: Die Zaubermeile
+      End of the Game: Spielende
     because:
       something_shows: Erst schütteln; deine Kugel zeigt noch nichts.
       whole_ring: Der Kreis enthält jedes der acht Teile einmal.
@@ -467,6 +486,11 @@ words:
       clues_have_a_home: Jeder Umriss liegt in einer Kugel, Meilensteine und Nieten in allen.
       one_clue_of_each_piece: Eine Kugel enthält von jedem Teil einen Umriss.
     notes:
+      perfect: Irrt nie und ruft einen Meilenstein nur, wenn das etwas einbringt.
+      child: Übersieht manche richtigen Plättchen und ruft bei manchen falschen.
+      pace: Wie schnell er handelt; 10 ist etwa einmal pro Sekunde.
+      misses: In wie vielen von 100 Fällen ein richtiges Plättchen übersehen wird.
+      false_calls: In wie vielen von 100 Fällen bei einem falschen Plättchen gerufen wird.
       decoys:
         about: Die Plättchen einer Kugel, die weder ihre 8 Umrisse noch die 7 Meilensteine sind.
         assumed: Der Text nennt 34 Plättchen je Kugel, aber nicht, was sie alle zeigen.

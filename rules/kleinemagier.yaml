@@ -376,6 +376,7 @@ words:
       master-magician-en: Master Magician, English edition
       master-magician-en-strict: Master Magician, English edition read strictly
   de:
+    name: Kleine Magier
     about: >
       Neun Tiere stecken unter neun Hüten auf drei Zahnrädern, die sich drehen. Wer den Hut des
       Tieres hebt, auf das Merlin zeigt, bekommt einen Stern.
@@ -423,7 +424,7 @@ words:
       Colour: {word: Farbe, plural: Farben, gender: f}
       Wheel: {word: Zahnrad, plural: Zahnräder, gender: n}
       Spot: {word: Platz, plural: Plätze, gender: m}
-      Square: {word: Feld, plural: Felder, gender: n}
+      Square: {word: Feld, plural: Felder, gender: n, each: "{wheel} {spot}"}
       Face: {word: Würfelseite, plural: Würfelseiten, gender: f}
       wheel: Zahnrad
       spot: Platz
@@ -434,6 +435,21 @@ words:
       things: {word: Dinge, gender: plural}
       hat_supply: Hutvorrat
       hat_colours: Hutfarben
+      allowed: erlaubt
+      rolled: gewürfelt
+      turned: gedreht
+      wanted: gesucht
+      shown: aufgedeckt
+      star: Stern
+      guesses: Rateversuche
+      stars_won: gewonnene Sterne
+      percent_found: Treffer in Prozent
+      perfect: fehlerlos
+      by_colour: nach Farbe
+      child: Kind
+      forgets: vergisst
+      mixes_up: verwechselt
+      loses_track: verliert den Faden
       master-magician-de: Meistermagier, deutsche Ausgabe
       master-magician-en: Meistermagier, englische Ausgabe
       master-magician-en-strict: Meistermagier, englische Ausgabe streng gelesen
@@ -445,6 +461,14 @@ words:
       wanted: Merlin sucht {animal.den}.
       shown: Darunter sitzt {animal.the}.
       star: "{player} bekommt einen Stern."
+    headings:
+      Contents: Spielinhalt
+      Preparation of the Game: Spielvorbereitung
+      How to Play: Spielablauf
+      End of the Game: Spielende
+      "Variation: Master Magician": "Variante: Meistermagier"
+      "Variation: Master Magician, German edition": "Variante: Meistermagier, deutsche Ausgabe"
+      "Variation: Master Magician, English edition": "Variante: Meistermagier, englische Ausgabe"
     because:
       hat_supply: Von jeder Farbe gibt es drei Hüte.
       hat_colours: Jedes Zahnrad braucht einen Hut von jeder Farbe.
@@ -490,6 +514,13 @@ words:
           Wir halten beide für dieselbe Würfelseite. Der Hut könnte auch eine weitere sein, nach der
           neu gewürfelt wird.
       result: Wer die meisten Sterne hat, gewinnt; bei Gleichstand gewinnen mehrere.
+      percent_found: Wie viele von 100 gehobenen Hüten das gesuchte Tier zeigten, gerundet.
+      perfect: Merkt sich jedes Plättchen und folgt jeder Drehung der Räder.
+      by_colour: Merkt sich von jedem Tier nur das Zahnrad und die Farbe seines Huts.
+      child: Vergisst, verwechselt Nachbarn und verliert den Faden, wenn sich die Räder drehen.
+      forgets: In wie vielen von 100 Fällen ein Plättchen bei einem Wurf vergessen wird.
+      mixes_up: In wie vielen von 100 Fällen der nächste Platz gemerkt wird.
+      loses_track: In wie vielen von 100 Fällen eine Drehung verpasst wird.
       master-magician-de: Die drei Hüte jeder Farbe stehen auf demselben Zahnrad.
       master-magician-en: Mindestens ein Zahnrad ist einfarbig.
       master-magician-en-strict: Genau ein Zahnrad ist einfarbig.

@@ -13,6 +13,7 @@ from interpreter.explain.sheet import variant_entry
 from interpreter.game import Game
 from interpreter.model import declarations as d
 
+MATERIAL = ("parameters", "components", "state", "define")  # these follow the rules proper
 UNTITLED: dict[d.Address, str] = {("setup",): "setup", ("flow",): "play", ("result",): "end"}
 
 
@@ -76,7 +77,7 @@ def concordance(game: Game, text: str) -> Concordance:
 def _entries(game: Game) -> Iterator[tuple[str, Entry, str]]:
     """Each with its citation, and with that of an entry which has it inside already."""
     teller = Reteller(game)
-    for declared in game.model.declarations:
+    for declared in sorted(game.model.declarations, key=lambda each: each.path[0] in MATERIAL):
         if declared.cite:
             outer = game.model.by_path.get(declared.path[:2])
             is_inside = isinstance(outer, d.Action) and outer is not declared

@@ -104,8 +104,7 @@ def _chain(names: Names, word: str, parts: list[Said], holds: bool) -> Said:
 def _flag(names: Names, node: s.Expression, holds: bool) -> Said:
     if aspect := values.aspect(names, node):
         owner = _owner(names, aspect)
-        key = "test_marked" if aspect.variable else "test_counts_as"
-        return names.say(key + _no(holds), subject=owner, name=aspect.noun)
+        return names.say(f"test_marked{_no(holds)}", subject=owner, name=aspect.noun)
     return names.say(f"test_holds{_no(holds)}", subject=values.part(names, node))
 
 

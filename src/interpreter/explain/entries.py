@@ -85,7 +85,7 @@ class Reteller:
         return entry
 
     def _title(self, declared: d.Declaration) -> str:
-        if len(declared.path) < 2:
+        if len(declared.path) < 2 or declared.path[2:3] in (("choose",), ("require",)):
             return ""
         names = self.names
         if isinstance(declared, d.Component):

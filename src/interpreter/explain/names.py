@@ -14,14 +14,15 @@ from typing import NamedTuple
 from interpreter.explain.grammar import dative_plural, english_gender
 from interpreter.explain.kinds import DIRECTION, NUMBER, SEAT, Kinds, Shape, code
 from interpreter.explain.phrasing import Said, Speaker, fixed
-from interpreter.explain.prose import marked
+from interpreter.explain.prose import marked, unmarked
 from interpreter.game import Game
 from interpreter.model import declarations as d
 from interpreter.model.binding import Local
 from interpreter.syntax import tree as s
+from interpreter.wording.lexicon import english_plural
 
 NOUNS = {SEAT: "player", NUMBER: "number", DIRECTION: "direction"}
-GENDERS = ("m", "f", "n", "c", "plural")
+NO_ARTICLE = ("none", "name", "-")  # what may be given in place of a gender
 
 
 class Bound(NamedTuple):
@@ -110,11 +111,12 @@ class Names(Speaker):
         def text(form: str) -> str:
             if form == "gender":
                 return gender()
-            if form in ("plural", "dative_plural"):
-                word = words.name(name, "word" if gender() == "plural" else "plural")
-                word = dative_plural(word, self.language) if form == "dative_plural" else word
-            else:
-                word = words.name(name, form or "word")
+            if form == "dative_plural":
+                return marked(dative_plural(unmarked(text("plural")), self.language))
+            plain = words.name(name)
+            word = plain if form == "plural" == gender() else words.name(name, form or "word")
+            if form == "plural" and word == english_plural(plain.lower()):
+                word = english_plural(plain)  # with its capitals
             return marked(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word).lower() if lower else word)
 
         return Said(text)
@@ -130,7 +132,7 @@ class Names(Speaker):
         return self.term(name)
 
     def is_noun(self, noun: Said) -> bool:
-        return noun("gender") in GENDERS
+        return noun("gender") not in NO_ARTICLE
 
     def the(self, noun: Said, shape: Shape) -> Said:
         """A number that is named in the plural is "the number of" them."""

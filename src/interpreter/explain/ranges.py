@@ -159,7 +159,7 @@ class _Description:
         if (owner := _owner(names, clause, demand)) and not self.owners:
             self.owners.append(values.part(names, owner))
             return True
-        if (flag := own_aspect(names, demand.test, clause)) and flag.variable:
+        if flag := own_aspect(names, demand.test, clause):
             key = "marked" if demand.holds else "unmarked"
             self.traits.append(names.say(key, name=flag.noun))
             return True
@@ -192,6 +192,10 @@ class _Description:
     def said(self, rest: Sequence[Demand], is_named: bool) -> Said:
         names, say = self.names, self.names.say
         said = say(self.determiner, thing=self.noun, count=self.count)
+        with names.scope():
+            called = self._bind() if is_named or rest else None
+        if called:
+            said = say("called", head=said, name=called)
         for owner in self.owners:
             said = say("of", head=said, owner=owner)
         if self.traits:
@@ -199,9 +203,10 @@ class _Description:
         said = _placed(names, said, self.clause.source)
         if self.exceptions:
             others = [values.part(names, each, self.kind) for each in self.exceptions]
-            said = say("other_than", head=said, others=names.listing(others))
-        if (is_named or rest) and (called := self._bind()):
-            said = say("called", head=said, name=called)
+            key = "other_than_aside" if self.relatives or rest else "other_than"
+            said = say(key, head=said, others=names.listing(others))
+        if is_named or rest:
+            self._bind()  # only now, since where it comes from lies outside its scope
         relatives = self.relatives
         for demand in rest:
             if demand.word == "if":
@@ -322,6 +327,10 @@ def count(names: Names, source: s.Expression, exactly: int | None = None) -> Sai
         with names.scope():
             said = pieces(names, clause, determiner, number)
             return said or described(names, clause, determiner, count=number)
+    match bare(source):
+        case s.Call(_, [inner]) as call if names.kinds.function(call) == "unique":
+            said = names.say("without_repeats", head=count(names, inner, exactly))
+            return said.loosened(Looseness.COMPOUND)
     return members(names, source, determiner, number)
 
 

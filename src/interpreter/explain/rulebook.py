@@ -134,7 +134,8 @@ def _is_counting(above: str, line: str, below: str) -> bool:
 
 
 def sections(text: str, citations: Collection[str]) -> list[Section]:
-    lines = re.sub(r"\A---\n(?:[\w-]+:.*\n)+---\n", "", text).splitlines()
+    text = re.sub(r"\A---\n(?:[\w-]+:.*\n)+---\n", "", text)  # Markdown's front matter
+    lines = [line for line, _ in groupby(text.splitlines())]
     levels = _marked(lines)
     lines = [*map(_plain, lines)]
     is_wrapped = max(map(len, lines), default=0) <= WRAPPED

@@ -51,6 +51,7 @@ def rules_sheet(game: Game, seed: int = 0) -> Sheet:
 
     whole = teller.authors_part(model.heading)
     opening = [tidy(game.words.about), _players(teller), whole.cite, *whole.notes]
+    opening.append(teller.line("how_to_read"))
     sections = {
         "changes": [*_changes(teller)],
         "components": entries(*model.components.values(), *model.state.values()),

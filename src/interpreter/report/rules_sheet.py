@@ -10,9 +10,12 @@ from interpreter.explain import Concordance, Entry, Sheet, pieces
 from interpreter.explain.citations import Passage
 from interpreter.explain.statements import Step
 from interpreter.game import Game
+from interpreter.program.types import Items, Per
 from interpreter.report import blocks as b
 from interpreter.scene.still import still
+from interpreter.wording.values import entries
 
+NAMED_PLACES = 4  # where two layouts differ
 Draw = Callable[[Mapping[str, Any]], str]  # a layout, as lines of text
 
 
@@ -22,11 +25,15 @@ def document(game: Game, sheet: Sheet, draw: Draw, book: Concordance | None = No
     blocks, sections = [*writer.concordance(book)] if book else [], sheet.sections
     if book:
         placed = {entry.path for each in book.passages for entry in each.entries}
-        rest = (x for each in sections.values() for x in each if x.path and x.path not in placed)
-        sections = {writer.say("book_rest"): [*rest]}
-    for heading, entries in sections.items():
-        blocks += [b.Heading(heading, ruled=True)] if entries else []
-        for entry in entries:
+        sections = {
+            heading: [each for each in found if each.path and each.path not in placed]
+            for heading, found in sections.items()
+        }
+        if any(sections.values()):
+            blocks.append(b.Heading(writer.say("book_rest"), ruled=True))
+    for heading, found in sections.items():
+        blocks += [b.Heading(heading, 3 if book else 2, ruled=not book)] if found else []
+        for entry in found:
             title = b.Entry(entry.title, entry.lead, entry.cite)
             blocks += [b.Beside([title], [*_retelling(entry)]), *writer.layouts(entry)]
     return b.Document(sheet.title, blocks, opening=[*map(_prose, sheet.opening)], words=game.words)
@@ -62,10 +69,35 @@ class _Writer:
     def layouts(self, entry: Entry) -> Iterator[b.Block]:
         if not (found := self.sheet.contrasts.get(entry.path or ())):
             return
+        if not found.allowed:
+            yield b.Note(self.say("layout_none_idle"))
+            return
         left = [b.Paragraph(self.say("layout_allowed")), self._drawing(found.allowed)]
         key = f"layout_{'forbidden' if found.forbidden else 'none'}_{found.verdict}"
         right: list[b.Block] = [b.Paragraph(self.say(key))]
-        yield b.Beside(left, [*right, self._drawing(found.forbidden)] if found.forbidden else right)
+        if found.forbidden:
+            right.append(self._drawing(found.forbidden))
+            places = [*dict.fromkeys(self._differences(found.allowed, found.forbidden))]
+            if 0 < len(places) <= NAMED_PLACES:
+                said = self.say("layout_differs", places=self.game.words.listing(places))
+                right.append(b.Paragraph(said, quiet=True))
+        yield b.Beside(left, right)
+
+    def _differences(self, one: Mapping[str, Any], other: Mapping[str, Any]) -> Iterator[str]:
+        words = self.game.words
+        for variable in self.game.program.layouts.variables:
+            name, kind = variable.name, variable.type
+            if one.get(name) == other.get(name):
+                continue
+            if not isinstance(kind, Per):
+                yield words.name(name)
+                continue
+            pairs = zip(entries(kind, one[name]), entries(kind, other[name]), strict=True)
+            for place in (words.value(kind.index, x[0]) for x, y in pairs if x != y):
+                if place.isdigit() and isinstance(kind.index, Items):
+                    yield self.say("layout_place", kind=words.name(kind.index.name), number=place)
+                else:
+                    yield place
 
     def _drawing(self, layout: Mapping[str, Any]) -> b.Block:
         return b.Drawing(self.draw(layout), still(self.game, layout))

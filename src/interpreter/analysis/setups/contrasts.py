@@ -43,14 +43,12 @@ class Contrast:
 
 
 def contrasts(game: Game, seed: int = 0) -> dict[str, Contrast]:
-    """By the constraint's name. One that reads no variable has nothing to show."""
+    """By the constraint's name. One that is true whatever the layout has none to show."""
     program, picker = game.program, random.Random(seed)
     rules = program.layouts.constraints
-    if not program.layouts.groups:
-        return {}
     allowed = _pick(program.layouts.groups, picker)
     alone = {rule.name: _groups(program, [rule]) for rule in rules}
-    found = {}
+    found = {rule.name: Contrast({}, None, "idle") for rule in rules}
     for rule in rules:
         read = [each.name for each in program.layouts.variables if each.var in rule.value.reads]
         if read:
