@@ -342,6 +342,19 @@ def test_an_argument_hides_a_built_in_from_what_follows_it(tmp_path):
     ]
 
 
+def test_an_attribute_that_is_a_collection_is_listed_and_has_a_noun(tmp_path):
+    towns = "components: {Town: {items: {aran: {size: 2, roads: [aran, brod]}, brod: {size: 1}}}}"
+    flow = "for t in aran.roads if t.size > 1:\n  draw"
+    assert steps_of(tmp_path, towns, flow, "Components")[0] == (
+        0,
+        "Aran (size: 2; roads: aran and brod).",
+    )
+    assert steps_of(tmp_path, towns, flow)[0] == (
+        0,
+        "For each town among the roads of aran whose size is more than 1:",
+    )
+
+
 def test_a_step_called_draw_does_not_end_the_game(tmp_path):
     ends = steps_of(tmp_path, N + "steps: {draw: n = 1}", "draw\nfinish", "End of the game")
     assert ends == [(0, "The game ends, and is scored.")]

@@ -172,7 +172,9 @@ def test_each_constraint_is_shown_kept_and_broken(rulesrun, game):
         assert (broken(title, "allowed"), broken(title, "forbidden")) == ([], [title])
     assert "Some gold" in broken("Some gold", "forbidden")
     assert [each["verdict"] for each in found.values()] == ["only", "only", "implied", "idle"]
-    assert "This rule forbids no layout at all." in rulesrun("explain", game)[1]
+    said = rulesrun("explain", game)[1]
+    assert "This rule forbids no layout at all." in said
+    assert "What differs: near and far." in said.partition("Gold far")[2]
 
 
 def test_a_forbidden_layout_is_found_far_from_the_allowed_one(rulesrun, tmp_path):

@@ -215,14 +215,21 @@ class Reteller:
             yield Step(0, self.line("entry_ring"))
 
     def _attributes(self, items: t.Items, value: int) -> str:
-        return ", ".join(
-            self.names.quoting(
-                "entry_attribute",
-                name=unmarked(self.names.attribute(items.name, name)()),
-                value=tidy(self.words.value(kind, table[value])),
-            )
+        names = self.names
+        said = {
+            name: tidy(self.words.value(kind, table[value]))
             for name, (kind, table) in items.attributes.items()
             if not (isinstance(kind, t.Maybe) and table[value] == kind.none)
+        }
+        for item in names.model.components[items.name].items[value : value + 1]:
+            for name, node in item.attributes.items():
+                if name not in items.attributes:  # a collection, which has no table
+                    said[name] = unmarked(names.text(values.value(names, node)))
+        return "; ".join(
+            names.quoting(
+                "entry_attribute", name=unmarked(names.attribute(items.name, name)()), value=text
+            )
+            for name, text in said.items()
         )
 
     def _variable(self, variable: d.Variable) -> Iterator[Step]:

@@ -205,11 +205,18 @@ class Kinds:
             case s.Attribute(subject, key):
                 if kind := self.whole(subject) or self.home(node):
                     return Shape(kind)
-                own = self.attributes(self.of(subject).kind)
-                return Shape(own.get(key.text, NUMBER if key.text == "number" else ""))
+                return self._attribute(self.of(subject).kind, key.text)
             case s.Call():
                 return self._call(node)
         return Shape()
+
+    def _attribute(self, kind: str, name: str) -> Shape:
+        if name in (own := self.attributes(kind)):
+            return Shape(own[name])
+        items = self.model.components[kind].items if kind in self.model.components else ()
+        written = (self.of(each.attributes[name]) for each in items if name in each.attributes)
+        unstated = Shape(NUMBER if name == "number" else "")
+        return next((shape for shape in written if shape.kind), unstated)
 
     def home(self, node: s.Node) -> str:
         """The component whose item it names outright: `red`, the cell `a1`, or `left.1`."""

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from interpreter.diagnostics import OptionError
 from interpreter.explain.prose import tidy
@@ -34,12 +35,17 @@ _STOPS = ".,;!?…。，、！？؟"
 _NARROWING = re.compile(r"[,;:(\[/>›→，、：（]|\s[-–—]\s|[–—]")
 
 
+class Paragraph(NamedTuple):
+    lines: list[str]
+    is_item: bool  # of a list
+
+
 @dataclass(eq=False)
 class Section:
-    """Each of its `paragraphs` says whether it is an item of a list. The first has no heading."""
+    """What stands before the first heading is a section with none."""
 
     heading: str
-    paragraphs: list[tuple[str, bool]] = field(default_factory=list)
+    paragraphs: list[Paragraph] = field(default_factory=list)
 
     @cached_property
     def key(self) -> tuple[str, str]:
@@ -116,7 +122,7 @@ def _guessed(lines: Sequence[str], is_wrapped: bool) -> Iterator[int]:
         return _looks_like_heading(lines[at], above, is_wrapped)
 
     for is_run, found in groupby(range(len(lines)), is_short):
-        run = [*found] if is_run else []
+        run = [next(alike) for _, alike in groupby(found, lines.__getitem__)] if is_run else []
         if len(run) <= 2:
             yield from run
             continue
@@ -135,7 +141,7 @@ def _is_counting(above: str, line: str, below: str) -> bool:
 
 def sections(text: str, citations: Collection[str]) -> list[Section]:
     text = re.sub(r"\A---\n(?:[\w-]+:.*\n)+---\n", "", text)  # Markdown's front matter
-    lines = [line for line, _ in groupby(text.splitlines())]
+    lines = text.splitlines()
     levels = _marked(lines)
     lines = [*map(_plain, lines)]
     is_wrapped = max(map(len, lines), default=0) <= WRAPPED
@@ -157,10 +163,12 @@ def sections(text: str, citations: Collection[str]) -> list[Section]:
             found.append(Section(line.rstrip(":： ")))
             line, is_open = run_in.get(at, ""), False
         paragraphs, bullet = found[-1].paragraphs, _BULLET.match(line)
+        if line == found[-1].heading and not paragraphs:
+            continue  # a heading twice over, as text copied from a web page has it
         if line and is_open and not bullet and not _NUMBER.match(line):
-            paragraphs[-1] = (f"{paragraphs[-1][0]} {line}", paragraphs[-1][1])
+            paragraphs[-1].lines.append(line)
         elif line:
-            paragraphs.append((line[bullet.end() :] if bullet else line, bool(bullet)))
+            paragraphs.append(Paragraph([line[bullet.end() :] if bullet else line], bool(bullet)))
         is_open = is_wrapped and len(line) > LONGEST // 2
     top = [at for at, level in levels.items() if level == 1]
     has_title = len(starts) > 1 and (top == [min(starts)] or not found[1].paragraphs)

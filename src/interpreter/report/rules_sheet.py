@@ -122,8 +122,8 @@ class _Writer:
         badge = None if passage.is_cited else b.Toned(self.say("book_not_cited"), "unsure")
         yield b.Heading(passage.section.heading, badge=badge, ruled=True)
         left: list[b.Block] = []
-        for is_list, run in groupby(passage.section.paragraphs, lambda each: each[1]):
-            texts = [text for text, _ in run]
+        for is_list, run in groupby(passage.section.paragraphs, lambda each: each.is_item):
+            texts = [" ".join(each.lines) for each in run]
             left += [b.Bullets([(0, x) for x in texts])] if is_list else map(b.Paragraph, texts)
         right: list[b.Block] = []
         for entry in passage.entries:
@@ -133,4 +133,4 @@ class _Writer:
         yield b.Beside(left, right)
         for entry in passage.entries:
             if drawn := [*self.layouts(entry)]:
-                yield from (b.Entry(entry.title, entry.lead), *drawn)
+                yield from (b.Heading(entry.title, 3), *drawn)

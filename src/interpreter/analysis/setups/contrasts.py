@@ -33,13 +33,13 @@ Verdict = Literal["only", "implied", "idle", "unsure"]
 class Contrast:
     """The layouts have the variables that the constraint reads."""
 
-    allowed: Example
+    allowed: Example | None
     forbidden: Example | None
     verdict: Verdict
 
     def to_json(self) -> dict[str, object]:
-        forbidden = self.forbidden and self.forbidden.to_json()
-        return {"allowed": self.allowed.to_json(), "forbidden": forbidden, "verdict": self.verdict}
+        allowed, forbidden = (each and each.to_json() for each in (self.allowed, self.forbidden))
+        return {"allowed": allowed, "forbidden": forbidden, "verdict": self.verdict}
 
 
 def contrasts(game: Game, seed: int = 0) -> dict[str, Contrast]:
@@ -48,7 +48,7 @@ def contrasts(game: Game, seed: int = 0) -> dict[str, Contrast]:
     rules = program.layouts.constraints
     allowed = _pick(program.layouts.groups, picker)
     alone = {rule.name: _groups(program, [rule]) for rule in rules}
-    found = {rule.name: Contrast({}, None, "idle") for rule in rules}
+    found = {rule.name: Contrast(None, None, "idle") for rule in rules}
     for rule in rules:
         read = [each.name for each in program.layouts.variables if each.var in rule.value.reads]
         if read:
