@@ -12,7 +12,9 @@ from small_games import DIE, TROUBLE, run
 
 from interpreter import native
 from interpreter.analysis.diff import witness
-from interpreter.report.writers import inline
+from interpreter.report import blocks as b
+from interpreter.report.writers import html
+from interpreter.wording import Phrases
 
 HEBREW = "אבגדהוזחטיכלמנסעפצקרשתךםןף"
 KANA = "あいうえおかきくけこさしすせそたちつてとなにぬねのは"
@@ -190,9 +192,13 @@ def test_a_hebrew_page_runs_from_right_to_left(capsys):
         ("-3 עד +1.5", "rtl", "[-3] עד [+1.5]"),
         ("ראה my-game.yaml.", "rtl", "ראה [my-game.yaml]."),
         ("Not translated (yet).", "rtl", "[Not translated (yet).]"),
+        (["Take ", b.Emphasis("one"), "."], "rtl", "[Take <em>one</em>.]"),
+        ([b.Emphasis("קח"), " 2."], "rtl", "<em>קח</em> [2]."),
         ("עם `--games 5`", "rtl", "עם <code>--games 5</code>"),
         ("from שלום 3 to <4>", "ltr", "from [שלום] 3 to &lt;4&gt;"),
     ],
 )
 def test_what_runs_against_the_page_stays_in_one_piece(text, direction, written):
-    assert re.sub("<bdi[^>]*>(.*?)</bdi>", r"[\1]", inline.running(text, direction)) == written
+    words = Phrases("he" if direction == "rtl" else "en")
+    page = html.write(b.Document("", [b.Paragraph(text)], words=words), "")
+    assert f"<p>{written}</p>" in re.sub("<bdi[^>]*>(.*?)</bdi>", r"[\1]", page)

@@ -115,3 +115,16 @@ def test_files_of_one_name_keep_the_folder_that_tells_them_apart(tmp_path):
     assert [*short_names(paths).values()] == ["old/game.yaml", "new/game.yaml", "base.yaml"]
     here = str(tmp_path / "games" / "a b.yaml")
     assert command_line(["diff", here, paths[0]]) == "rulesrun diff 'games/a b.yaml' game.yaml"
+
+
+def test_an_edition_in_another_language_shows_only_what_it_changed(capsys):
+    flow = STICKS[STICKS.index("flow:") :].replace("win player", "lose player")
+    names = "words: {de: {names: {sticks: Hölzer, pick: nehmen}}}"
+    Path("de.yaml").write_text(f"extends: a.yaml\nlanguage: de\n{names}\n{flow}", "utf-8")
+    said = run(capsys, "diff", "a.yaml", "de.yaml", "--games=0")[1].partition("What that does")[0]
+    assert "loses" in said and "nehmen" not in said and "pick" not in said
+
+
+def test_a_new_move_is_one_change_with_all_its_parts(capsys):
+    more = "  peek: {choose: {n: 1..2}, require: {low: n < 2}}\nflow:"
+    assert "differ" in (said := opening(capsys, ("flow:", more))) and " 1 rule" in said

@@ -126,18 +126,22 @@ def _side(shared: Shared, file: str, variants: list[str], side: str) -> tuple[Sh
 
 
 def _loaded(sides: list[tuple[Shared, str]]) -> list[Game]:
-    """A side that lacks the language keeps its own, as long as the other has it."""
-    games, refusals = [], []
+    """Both in one language: the one asked for, or the first's. A side without it keeps its own."""
+    games, refusals, language = list[Game](), [], sides[0][0].options.language
     for shared, file in sides:
+        wanted = language or (games[0].words.language if games else None)
         try:
-            games.append(shared.load(file))
+            games.append(_in_language(shared, wanted).load(file))
         except OptionError as refusal:
-            own = replace(shared, options=replace(shared.options, language=None))
-            games.append(own.load(file))  # which refuses too, unless the language was the reason
+            games.append(_in_language(shared, None).load(file))  # unless it had another reason
             refusals.append(refusal)
     if len(refusals) == len(sides):
         raise refusals[0]
     return games
+
+
+def _in_language(shared: Shared, language: str | None) -> Shared:
+    return replace(shared, options=replace(shared.options, language=language))
 
 
 def _seated(a: Game, b: Game) -> tuple[Game, Game]:

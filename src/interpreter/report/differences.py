@@ -49,7 +49,9 @@ class Differences:
         if not found.rules:
             return paragraph([*faults, self._verdict()])
         key = "rules_differ_idly" if found.equivalent else "rules_differ"
-        return paragraph([*faults, say(key, count=len(found.rules))])
+        return paragraph(
+            [*faults, say(key, count=len(rule_changes.ranked(self.sides, found.rules)))]
+        )
 
     def _consequences(self) -> list[str]:
         verdict = self._verdict() if self.found.rules else ""

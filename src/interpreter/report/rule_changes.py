@@ -20,7 +20,12 @@ NOT_PLAYED = ("view", "events", "measures", "invariants", "bots")
 
 
 def ranked(sides: Sides, changes: Sequence[Change]) -> list[Change]:
-    """Those come first that their authors explain, and those last that no rulebook has."""
+    """Those come first that their authors explain, and those last that no rulebook has.
+
+    The parts of a move or a bot that only one side has are no changes of their own.
+    """
+    wholes = {x.path for x in changes if len(x.path) == 2 and not (x.a and x.b)}
+    changes = [x for x in changes if len(x.path) <= 2 or x.path[:2] not in wholes]
     return sorted(changes, key=lambda x: (x.path[0] in NOT_PLAYED, not _explained(sides, x)))
 
 
@@ -63,7 +68,8 @@ def in_words(sides: Sides, change: Change, same_layouts: bool) -> Iterator[b.Blo
     elif not explained and not is_value and change.a and change.b:
         silent = sides.names[bool(said[0])]
         yield b.Paragraph(say(words, "one_silent" if any(said) else "both_silent", name=silent))
-    plain = None if explained and not is_value else contrast.in_words(sides.games, change.path)
+    is_enough = explained and not is_value
+    plain = None if is_enough else contrast.in_words(sides.named_alike, change.path)
     columns: list[list[b.Block]] = []
     for side, (stated, own) in enumerate(zip((change.a, change.b), said, strict=True)):
         column: list[b.Block] = [b.Paragraph(say(words, "quoted", text=own))] if own else []

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 
 from interpreter.game import Game
 from interpreter.report import blocks as b
@@ -23,6 +25,16 @@ class Sides:
     @property
     def words(self) -> Words:
         return self.speaker.words
+
+    @cached_property
+    def named_alike(self) -> list[Game]:
+        """Files in different languages get the speaker's names, so that only their rules differ."""
+        one, other = (game.words.languages for game in self.games)
+        games = [copy(game) for game in self.games] if one != other else []
+        for game in games:
+            game.words = copy(game.words)
+            game.words.name = self.words.name  # type: ignore[method-assign]
+        return games or [*self.games]
 
     def __iter__(self) -> Iterator[tuple[Game, str]]:
         return zip(self.games, self.names, strict=True)

@@ -65,18 +65,26 @@ class _Writer:
     def __init__(self, words: Phrases) -> None:
         self.words = words
 
-    def text(self, text: str | b.Toned | b.Emphasis) -> str:
+    def text(self, text: str | b.Toned) -> str:
         match text:
             case b.Toned(typed, "typed"):
                 return inline.code(typed)
             case b.Toned(said, tone):
-                return f'<span class="{tone}">{self.text(said)}</span>'
-            case b.Emphasis(name):
-                return f"<em>{self.text(name)}</em>"
-        return inline.running(text, self.words.direction)
+                return f'<span class="{tone}">{self.prose(said)}</span>'
+        return self.prose(text)
 
     def prose(self, prose: b.Prose) -> str:
-        return "".join(map(self.text, b.runs(prose)))
+        runs, direction = b.runs(prose), self.words.direction
+        plain = "".join(run if isinstance(run, str) else run.text for run in runs)
+        if is_foreign := inline.is_foreign(plain, direction):
+            direction = "ltr"
+        written = "".join(
+            inline.running(run, direction)
+            if isinstance(run, str)
+            else f"<em>{inline.running(run.text, direction)}</em>"
+            for run in runs
+        )
+        return inline.left_to_right(written) if is_foreign else written
 
     def blocks(self, blocks: Sequence[b.Block]) -> str:
         parts = []

@@ -31,13 +31,18 @@ def code(text: str) -> str:
     return f"<code>{verbatim(text)}</code>"
 
 
+def is_foreign(text: str, direction: str) -> bool:
+    """Such as an untranslated sentence, whose stops and brackets run from left to right too."""
+    return direction == "rtl" and bool(re.search(r"\w", text)) and not re.search(f"[{_RTL}]", text)
+
+
+def left_to_right(html: str) -> str:
+    return f'<bdi dir="ltr">{html}</bdi>'
+
+
 def running(text: str, direction: str) -> str:
     """What stands between backticks is to be typed, and is set as code."""
     pieces = enumerate(_TYPED.split(text))
-    if direction == "rtl" and re.search(r"\w", text) and not re.search(f"[{_RTL}]", text):
-        # An untranslated sentence, or a number: its stops and brackets belong to it too.
-        whole = "".join(code(piece) if n % 2 else verbatim(piece) for n, piece in pieces)
-        return f'<bdi dir="ltr">{whole}</bdi>'
     return "".join(code(piece) if n % 2 else _isolated(piece, direction) for n, piece in pieces)
 
 
