@@ -15,7 +15,7 @@ _JOINS = {
     ],
     "de": [
         (f"{_WORD}([Vv]o)n dem ", r"\1m "),
-        (f"{_WORD}([Ii])n dem ", r"\1m "),
+        (f"{_WORD}([AaIi])n dem ", r"\1m "),
         (f"{_WORD}([Zz]u) de([mr]) ", r"\1\2 "),
         (f"{_WORD}bis zu (?=\\d)", "bis "),
     ],

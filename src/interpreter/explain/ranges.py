@@ -148,6 +148,7 @@ class _Description:
         self.number = "plural" if determiner in PLURAL and count != 1 else "singular"
         self.owners: list[Said] = []
         self.traits: list[Said] = []
+        self.equals: list[Said] = []
         self.exceptions: list[s.Expression] = []
         self.relatives: list[Said] = []
 
@@ -176,7 +177,7 @@ class _Description:
             return True
         if names.same(left, self.clause.name) and sign == "==":
             said = values.value(names, right, self.kind).within(Looseness.COMPOUND)
-            self.traits.append(names.say("equal_to", value=said))
+            self.equals.append(names.say("equal_to", value=said))
             return True
         aspect = own_aspect(names, left, self.clause)
         if not aspect or aspect.shape.kind == TRUTH or not names.is_noun(aspect.noun):
@@ -201,6 +202,9 @@ class _Description:
         if self.traits:
             said = say("having", head=said, traits=names.listing(self.traits))
         said = _placed(names, said, self.clause.source)
+        if self.equals:
+            said = say("having", head=said, traits=names.listing(self.equals))
+            said = said.loosened(Looseness.COMPOUND)
         if self.exceptions:
             others = [values.part(names, each, self.kind) for each in self.exceptions]
             key = "other_than_aside" if self.relatives or rest else "other_than"
