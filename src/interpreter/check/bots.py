@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from interpreter.check import expressions as e
 from interpreter.check import names, statements, tree, variables
-from interpreter.check.scope import Scope, Sight, Unit
+from interpreter.check.scope import Move, Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import OptionError, RulesError, error, suggest
 from interpreter.model import declarations as d
@@ -46,7 +46,8 @@ def bot(unit: Unit, name: str, settings: Mapping[str, str]) -> tree.CheckedBot:
     for key, score in declared.prefers:
         with unit.attempt():
             action = _event(unit, key, unit.moves, "action")
-            made.bot.prefers[action] = e.integer(_told(scope, action, score), score)
+            told = _told(scope, action, score)
+            made.bot.prefers[action] = e.integer(told.but(move=_move(told, action, score)), score)
     for key, code in declared.notices:
         with unit.attempt():
             event = _event(unit, key, unit.moves | unit.events, "event or action")
@@ -84,3 +85,12 @@ def _event(unit: Unit, key: Text, known: Mapping[str, Event | None], what: str) 
 def _told(scope: Scope, event: Event, code: s.Node) -> Scope:
     values = {field.name: Value(field.type, b.load(field.var)) for field in event.fields}
     return scope.naming({each: values[each.name] for each in scope.unit.model.locals(code)})
+
+
+def _move(told: Scope, event: Event, code: s.Node) -> Move | None:
+    model = told.unit.model
+    if (action := model.actions.get(event.name)) is None:
+        return None
+    assert told.player
+    values = [told.names[each] for each in model.locals(code)[1:]]
+    return Move(action, dict(zip(model.locals(action), values, strict=True)), told.player)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from interpreter.check import boards, choices, collections, functions, names
+from interpreter.check import boards, choices, collections, functions, names, trying
 from interpreter.check.convert import number
 from interpreter.check.scope import Builtin, Scope
 from interpreter.check.values import NONE, Thing, Value
@@ -32,6 +32,7 @@ FUNCTIONS = {
     "times": Builtin(functions.times, "name"),
     "sometimes": Builtin(functions.sometimes, "percent"),
     "can": Builtin(choices.can, "seat action"),
+    "after": Builtin(trying.after, "test*"),
     "ray": Builtin(boards.ray, "cell direction"),
     "step": Builtin(boards.step, "cell direction steps?"),
     "neighbours": Builtin(boards.neighbours, "cell directions?"),

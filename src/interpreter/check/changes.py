@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.check import collections, convert, operators, piles, tree
+from interpreter.check import collections, components, convert, operators, piles, tree
 from interpreter.check import expressions as e
 from interpreter.check.convert import as_many, as_type, one_or_many
 from interpreter.check.scope import Scope
@@ -51,7 +51,7 @@ def let(scope: Scope, node: s.Let) -> Named:
         raise error(operator.span, "`let` takes a plain `=`", "drop the `let` to change a value")
     thing = e.evaluate(scope, source)
     if isinstance(thing, Nothing):
-        hint = "declare it under `state` as `optional`; or find the value with `first` or `best`"
+        hint = f"write `let {name.text}: optional ...`, or declare it under `state`"
         raise error(source.span, "nothing here says what kind of `none` this is", hint)
     if not convert.is_collection(thing):
         kind, expr = convert.as_value(scope, thing, source)
@@ -68,12 +68,27 @@ def let(scope: Scope, node: s.Let) -> Named:
     copy = thing.type
     if isinstance(thing, Many):
         if isinstance(source, s.Listing) and not source.items:
-            hint = "declare a pile or list under `state`, which says what it holds and how many"
+            hint = f"write `let {name.text}: list of 10 ...`, or declare it under `state`"
             raise error(source.span, f"nothing could ever be put in `{name.text}`", hint)
         room = collections.room_for(scope, thing)
         copy = t.Per(thing.type, thing.keys) if thing.keys else t.List(thing.type, room)
     place = scope.scratch(name.text, copy, node.span)
     piles.assign(scope, place, thing, source)
+    return place
+
+
+def declare(scope: Scope, node: s.Declare) -> Place:
+    if node.operator and node.operator.text != "=":
+        raise error(node.operator.span, "`let` takes a plain `=`", "it gives the first value")
+    kind, name = components.type_of(scope, node.type), node.name.text
+    if isinstance(kind, t.Scalar):
+        place = Place(name, kind, scope.unit.local(*t.stored_range(kind), name), b.ZERO)
+    else:
+        place = scope.scratch(name, kind, node.span)
+    if node.value:
+        piles.assign(scope, place, e.evaluate(scope, node.value, e.element_type(place)), node.value)
+    else:
+        piles.clear(scope, place)
     return place
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from interpreter.check import collections, pitfalls
 from interpreter.check import expressions as e
-from interpreter.check.scope import Scope, Sight, Unit
+from interpreter.check.scope import Move, Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Named, Thing, Value
 from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.model import declarations as d
@@ -37,8 +37,8 @@ def offer(scope: Scope, action: d.Action | None, seat: Expr, span: Span) -> tupl
     """The choice, and the scope in which the action's `do` runs. None is a race's `wait`."""
     unit, name = scope.unit, action.name if action else WAIT
     scope = scope.entering(name, span, {})
-    scope = scope.but(player=Value(unit.player, seat), sortings=scope.sortings.copy())
-    choose, require = (action.choose, action.require) if action else ({}, {})
+    scope = scope.but(player=Value(unit.player, seat), sortings=scope.sortings.copy(), move=None)
+    choose = action.choose if action else {}
     arguments: list[Argument] = []
     fields = []
     for local, each in zip(unit.model.locals(action), choose.values(), strict=True):
@@ -57,14 +57,27 @@ def offer(scope: Scope, action: d.Action | None, seat: Expr, span: Span) -> tupl
         others = [field(unit, *each) for each in fields]
         unit.moves[name] = Event(name, (mover, *others), True, bool(action and action.fleeting))
     choice = Choice(unit.moves[name], tuple(arguments), [])
-    for rule in require.values():
-        with unit.attempt():
-            watched, sight = _watching(scope, seat)
-            test = e.truth(watched, rule.rule)
-            stage = next((a for a in arguments[::-1] if a.var in test.reads), choice)
-            secret = _reveals(scope, sight, rule)
-            stage.requirements.append(Requirement(rule.name, test, secret, sight.fits))
+    if action:
+        _require(scope, action, choice, seat)
     return choice, scope
+
+
+def _require(scope: Scope, action: d.Action, choice: Choice, seat: Expr) -> None:
+    """A move is tried only once all else allows it, since its `do` may rely on that."""
+    trials = []
+    stages: list[Argument | Choice] = [*choice.arguments[::-1], choice]
+    for rule in action.require.values():
+        with scope.unit.attempt():
+            move = Move(action, scope.names, Value(scope.unit.player, seat))
+            watched, sight = _watching(scope.but(move=move), seat)
+            test = e.truth(watched, rule.rule)
+            made = Requirement(rule.name, test, _reveals(scope, sight, rule), sight.fits)
+            if move.tried:
+                trials.append(made)
+            else:
+                uses = (a for a in choice.arguments[::-1] if a.var in test.reads)
+                next(uses, choice).requirements.append(made)
+    stages[0].requirements += trials
 
 
 def _argument(scope: Scope, choose: d.Argument, seat: Expr) -> tuple[Argument, t.Plain]:

@@ -14,6 +14,7 @@ from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import (
     Bind,
+    Clause,
     Const,
     Expr,
     FoldOp,
@@ -85,6 +86,15 @@ def mapped(many: Many, kind: t.Scalar, change: Callable[[Expr], Expr]) -> Many:
     get = many.at
     changed = get and (lambda i: change(get(i)))
     return Many(kind, many.most, rows, count=many.count, at=changed, unordered=many.unordered)
+
+
+def prepared(outline: Many, prepare: Callable[[], tuple[tuple[Clause, ...], Many]]) -> Many:
+    def rows(repeats: bool) -> Rows:
+        first, ready = prepare()
+        clauses, value = ready.open(repeats)
+        return Rows((*first, *clauses), value)
+
+    return Many(outline.type, outline.most, rows, unordered=outline.unordered, prepare=prepare)
 
 
 def named(scope: Scope, rows: Rows) -> tuple[Rows, Var]:
@@ -178,6 +188,10 @@ def unique(scope: Scope, many: Many) -> Many:
         return b.fold(op, (*clauses, Guard(_is_of(value, kind))), inside, otherwise)
 
     def rows(repeats: bool) -> Rows:
+        if many.prepare:
+            first, ready = many.prepare()
+            clauses, value = unique(scope, ready).open(False)
+            return Rows((*first, *clauses), value)
         candidates = whole(scope, kind)
         if not many.copies and many.most * _SPARSE <= t.width(kind):
             candidates = between(scope, kind, end("min", kind.high), end("max", kind.low))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
-from interpreter.check import builtins, choices, components, names, statements, variables
+from interpreter.check import builtins, choices, components, names, returning, statements, variables
 from interpreter.check.expressions import evaluate
 from interpreter.check.scope import Scope, TooLarge, Unit
 from interpreter.check.values import BROKEN
@@ -35,6 +35,11 @@ def declare(unit: Unit, settings: Mapping[str, str]) -> None:
         if len(set(routine.parameters)) < len(routine.parameters):
             mistake = Diagnostic(routine.span, "two arguments have one name", "rename one of them")
             unit.diagnostics.append(mistake)
+    for define in model.define.values():
+        if define.do and "value" in define.written:
+            message = f"`{define.name}` has both `value` and `do`"
+            hint = "end the `do` with `return` and that value"
+            unit.diagnostics.append(Diagnostic(define.written["value"].key, message, hint))
     for declared in unit.declared:
         unit.resolve(declared, declared.span)
     for event in model.events.values():
@@ -107,9 +112,15 @@ def _check_unused(scope: Scope, routine: d.Routine | d.Definition) -> None:
         if isinstance(routine, d.Routine):
             statements.run_code(scope, routine.do)
             return
-        _check_names(scope, routine.value)
-        if not any(part.text in ("sometimes", "chance") for part in routine.value.walk()):
-            evaluate(scope.pure().but(callers=(routine.name,)), routine.value)
+        if not routine.do:
+            _check_names(scope, routine.value)
+        if any(part.text in ("sometimes", "chance", "after") for part in routine.code.walk()):
+            return  # these depend on where it is used
+        scope = scope.pure().but(callers=(routine.name,))
+        if routine.do:
+            returning.function(scope, routine, None)
+        else:
+            evaluate(scope, routine.value)
 
 
 def _check_names(scope: Scope, body: s.Expression) -> None:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
-from interpreter.check import collections, names
+from interpreter.check import collections, names, returning
 from interpreter.check.convert import as_many, as_value, is_collection
 from interpreter.check.expressions import Expect, count_arguments, evaluate
 from interpreter.check.frames import frame_for
@@ -47,6 +47,8 @@ def use(
 
     def body(inside: Scope) -> Thing:
         try:
+            if define.do:
+                return returning.function(inside, define, expect)
             return evaluate(inside, define.value, expect)
         except RulesError as problem:
             note = ((node.span, f"`{define.name}` is used here"),)
@@ -79,6 +81,13 @@ def use(
         return replace(result, base=bound(result.base), entry=result.entry and bound(result.entry))
     if is_collection(result):
         inner = as_many(scope, result, node)
+        if prepare := inner.prepare:
+
+            def prepare_all() -> tuple[tuple[x.Clause, ...], Many]:
+                first, ready = prepare()
+                return (*shared, *first), ready
+
+            return collections.prepared(inner, prepare_all)
 
         def rows(repeats: bool) -> Rows:
             clauses, each = inner.open(repeats)

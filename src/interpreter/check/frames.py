@@ -8,6 +8,9 @@ body. It reads its arguments from a static *frame* of locals, which each use fil
 A rule that is given ever new constants would still be checked for each. So once it has many
 signatures, a *wide* one is tried, with no constants and rounded ranges. That is kept if the body
 checks just as cleanly with it.
+
+Few bodies depend on their *context*: the move that `after` would try. So that counts only for
+those that turn out to read it.
 """
 
 from __future__ import annotations
@@ -57,6 +60,7 @@ class Use:
         self.signature += [scope.turn, id(scope.endings), scope.racing, scope.stream, scope.reached]
         self.signature += [scope.measuring, scope.unit.constraining, sight and sight.refuser]
         self.signature.append(sight and getattr(sight.seat, "var", sight.seat))
+        self.signature += [scope.trying, scope.out is not None and scope.enclosure]
         player = scope.player and self._value(scope.player)
         self.passes_player = bool(self.values)
         inside = {name: self._thing(thing, span) for name, thing in given.items()}
@@ -129,11 +133,13 @@ def frame_for(
         use = Use(scope, wide, [*more])
         use.describe(given, span)
         key = rule, wide, *use.signature
+        own_key = *key, scope.move
+        key = own_key if own_key in unit.frames else key
         is_last = wide or known < MANY_SIGNATURES or rule in unit.narrow
         if key in unit.frames or is_last:
             break
     if key not in unit.frames:
-        mistakes, frames = len(unit.diagnostics), len(unit.frames)
+        mistakes, frames, reads = len(unit.diagnostics), len(unit.frames), unit.context_reads
         try:
             frame = _checked(Use(scope, wide, slots=[]), given, span, check)
         except RulesError:
@@ -145,10 +151,12 @@ def frame_for(
             unit.forget_frames(frames)
             unit.narrow.add(rule)
             return frame_for(scope, rule, given, span, check, *more)
+        key = own_key if unit.context_reads > reads else key
         unit.frames[key] = frame
         unit.signatures[rule] += 1
     frame = unit.frames[key]
     unit.player_reads += frame.reads_player
+    unit.context_reads += key is own_key
     return frame, use
 
 

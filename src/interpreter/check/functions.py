@@ -181,6 +181,8 @@ def fits(scope: Scope, call: s.Call, entry: s.Expression, value: s.Expression) -
         raise error(call.span, "a constraint cannot use `fits`", "`fits` rests on the constraints")
     if place.var not in scope.unit.constrained:
         return Value(t.BOOL, b.TRUE)  # so that a variant may remove the last constraint on it
+    if scope.trying:
+        raise error(call.span, "`after` cannot use `fits`", "make it a requirement of its own")
     scope.unit.uses_fits = True
     if scope.sight:
         scope.sight.fits = True

@@ -19,7 +19,7 @@ from interpreter.syntax import tree as s
 
 def chance(scope: Scope, source: Many, node: s.Node) -> Value:
     site = Site(node.span, "there is nothing to draw from", "test it with `empty(...)` first")
-    if scope.stream:
+    if scope.stream and not scope.trying:
         bound = b.check(collections.count(source), 1, max(1, source.most), site)
         drawn = collections.at(scope, source, b.random(scope.stream, bound))
         return Value(source.type, drawn if scope.out is None else scope.keep(drawn))
@@ -42,13 +42,19 @@ def chance(scope: Scope, source: Many, node: s.Node) -> Value:
 
 
 def _may_draw(scope: Scope, node: s.Node) -> None:
+    if scope.enclosure:
+        raise scope.enclosure.refusal(node, "draw by chance")
     if scope.out is None:
         hint = "draw in a statement of the setup, flow, a step or an action: `let x = chance ...`"
         raise error(node.span, "nothing can be drawn here", hint)
 
 
 def writable(scope: Scope, place: Place, node: s.Node) -> Place:
-    if scope.stream and place.var.role == "state":
+    enclosure = scope.enclosure
+    if enclosure and enclosure.function and not enclosure.owns(place.var):
+        hint = "it changes only its own `let`s; work on a copy, or make this a step"
+        raise error(node.span, f"a function cannot change `{place.name}`", hint)
+    if scope.stream and place.var.role == "state" and not scope.trying:
         hint = "a bot changes only its `memory`"
         raise error(node.span, f"a bot cannot change `{place.name}`", hint)
     return place
@@ -72,7 +78,7 @@ def add(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
     assert isinstance(kind, t.Pile | t.List)
     hint = f"give it more room, as in `{str(kind)[2:]} of {kind.capacity + 1} ...`"
     if place.var.role == "local":
-        hint = "a `let` has only the room of its first value; declare a list under `state`"
+        hint = "a `let` has only the room of its first value, or its type: `let x: list of ...`"
     site = Site(node.span, f"`{place.name}` is full: it holds {kind.capacity}", hint)
     value = scope.keep(value)
     scope.emit(_change(place, b.ZERO, 1, site))
@@ -87,6 +93,7 @@ def remove(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
     assert isinstance(kind, t.Pile | t.List)
     site = Site(node.span, f"that is not in `{place.name}`", "test it with `in` first")
     value = scope.keep(value)
+    scope.looks_at(place, node)
     if isinstance(kind, t.Pile):
         scope.emit(_change(place, b.plus(value, 1 - kind.of.low), -1, site))
         scope.emit(_change(place, b.ZERO, -1, site))
@@ -116,6 +123,7 @@ def take(scope: Scope, place: Place, node: s.Node) -> Value:
         drawn = chance(scope, as_many(scope, place, node), node)
         remove(scope, place, drawn.expr, node)
         return drawn
+    scope.looks_at(place, node)
     site = Site(node.span, f"`{place.name}` is empty", "test it with `empty(...)` first")
     top = b.plus(place.base, b.check(size_of(place), 1, kind.capacity, site))
     taken = scope.keep(b.load(place.var, top, t.stored_range(kind.of)))
@@ -142,7 +150,7 @@ def for_each(
     scope: Scope, source: Many, node: s.Node, body: Callable[[Scope, Value], object]
 ) -> None:
     """Runs `body` for each value that the collection has now."""
-    loop = tree.Section(node.span, repeats=True)
+    loop = tree.Section(node.span, repeats=True, most=source.most)
     each = scope.unit.local(*t.stored_range(source.type))
     body(scope.into(loop.body, node.span).but(loop=loop), Value(source.type, b.load(each)))
     stores = tuple(statement for statement in loop.body if isinstance(statement, Store))
@@ -245,13 +253,13 @@ def rotate(scope: Scope, place: Place, over: Many, by: Expr, node: s.Node) -> No
 def count_up(scope: Scope, name: str) -> None:
     """Counts an action, event or step, if a measure asks how often it happens."""
     counter: Var | None = scope.unit.counters.get(name)
-    if counter and not scope.stream:
+    if counter and not scope.stream and not scope.enclosure:
         scope.emit(Store(counter, b.ZERO, b.plus(b.load(counter), 1)))
 
 
 def repeat(scope: Scope, rounds: Expr, node: s.Node, body: Callable[[Scope], object]) -> None:
     left = scope.unit.local(min(0, rounds.low), rounds.high)
-    loop = tree.Section(node.span, repeats=True)
+    loop = tree.Section(node.span, repeats=True, most=max(0, rounds.high))
     inner = scope.into(loop.body, node.span).but(loop=loop)
     inner.emit(tree.When(b.binary("<=", b.load(left), b.ZERO), [tree.Leave(loop)]))
     inner.emit(Store(left, b.ZERO, b.plus(b.load(left, within=(1, max(1, left.high))), -1)))

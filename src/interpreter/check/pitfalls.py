@@ -86,7 +86,7 @@ def _looks_at(scope: Scope, read: s.Node, pile: s.Node) -> bool:
     reached = [binding(name) for name in filter(None, [root(read)])]
     for define in reached:
         if isinstance(define, d.Definition):
-            used = (binding(each) for each in define.value.walk() if isinstance(each, s.Name))
+            used = (binding(each) for each in define.code.walk() if isinstance(each, s.Name))
             reached += [each for each in dict.fromkeys(used) if each not in reached]
     return variable is not None and binding(variable) in reached[1:]
 

@@ -76,6 +76,7 @@ class Unit:
     narrow: set[d.Declaration] = field(default_factory=set)
     frame_slots: set[Var] = field(default_factory=set)
     player_reads: int = 0
+    context_reads: int = 0
     large: set[d.Definition] = field(default_factory=set)  # too much so to write out again
     # While code is probed whose arguments are unknown: the parts that rest on them.
     unknown: set[s.Node] | None = None
@@ -180,6 +181,47 @@ class Endings:
     shared: bool = False
 
 
+class Return(NamedTuple):
+    """What a `return` gives, and the scope in which to store it once the type is known."""
+
+    node: s.Expression
+    thing: Thing
+    scope: Scope
+
+
+@dataclass(eq=False)
+class Enclosure:
+    """Statements that run inside an expression: a function's, or those that `after` tries."""
+
+    start: int  # of its own locals, in the memory
+    after: s.Call | None = None
+    function: tree.Section | None = None
+    expect: t.Scalar | None = None
+    returns: list[Return] = field(default_factory=list)
+
+    def owns(self, var: Var) -> bool:
+        return var.role == "local" and var.offset >= self.start
+
+    def refusal(self, node: s.Node, what: str) -> RulesError:
+        if self.after is None:
+            hint = "a function only works a value out; put this in a step"
+            return error(node.span, f"a function cannot {what}", hint)
+        hint = "move this to the flow, or try only a part of it with `after(step(...), test)`"
+        note = self.after.span, "it is tried here"
+        message = f"what `after` tries cannot {what}"
+        return RulesError(Diagnostic(node.span, message, hint, notes=(note,)))
+
+
+@dataclass(eq=False)
+class Move:
+    """The move that a requirement or a preference is about."""
+
+    action: d.Action
+    names: Names
+    mover: Value
+    tried: bool = False  # by an `after`
+
+
 @dataclass(eq=False, repr=False)
 class Scope:
     """What code can use at one place. It is never changed: `but` makes another."""
@@ -199,6 +241,9 @@ class Scope:
     # What the code so far has told items apart by: an attribute's table, or the item itself.
     sortings: list[tuple[int, ...] | t.Items] = field(default_factory=list)
     depth: int = 0
+    enclosure: Enclosure | None = None  # the innermost
+    trying: s.Call | None = None  # the `after` whose position this is
+    move: Move | None = None
     racing: bool = False
     measuring: bool = False
     reached: bool = True  # not so behind a test that these players and parameters always fail
@@ -237,7 +282,10 @@ class Scope:
         """The scope inside a definition, step or action, which sees none of the caller's names."""
         if name in self.callers:
             circle = " → ".join((*self.callers[self.callers.index(name) :], name))
-            raise error(span, f"a rule cannot use itself: {circle}", "use a loop instead")
+            hint = "use a loop instead"
+            if self.trying:
+                hint = "`after` runs the move's `do`; put this test in the flow instead"
+            raise error(span, f"a rule cannot use itself: {circle}", hint)
         if len(self.callers) >= CODE_NESTING:
             message = f"rules use each other more than {CODE_NESTING} deep, which is the limit"
             raise TooLarge(Diagnostic(span, message, "merge some of them"))
@@ -295,7 +343,8 @@ class Scope:
         if not self.sight.refuser:
             self.sight.secrets.append((node.span, place.name))
             return b.TRUE
-        if maskable and place.secrecy.conditional:
+        # What is tried could turn a card face up, and must not thereby show it.
+        if maskable and place.secrecy.conditional and not self.trying:
             return visible
         raise error(
             node.span,

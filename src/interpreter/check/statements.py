@@ -18,7 +18,7 @@ from interpreter.check import (
 )
 from interpreter.check import expressions as e
 from interpreter.check.names import known_names
-from interpreter.check.scope import Names, Scope
+from interpreter.check.scope import Names, Return, Scope
 from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import RulesError, error, suggest
 from interpreter.model import declarations as d
@@ -62,7 +62,7 @@ def block(scope: Scope, node: s.Block) -> None:
                 if unit.unknown is not None and not problem.diagnostics:
                     probing.check_parts(scope, statement)
                 raise
-        if isinstance(statement, s.Let):
+        if isinstance(statement, s.Let | s.Declare):
             scope = scope.naming({unit.model.local(statement.name): meaning})
 
 
@@ -75,6 +75,10 @@ def _statement(scope: Scope, node: s.Statement) -> Named:
             meaning = changes.let(scope, node)
             pitfalls.let_in_vain(scope.unit, node)
             return meaning
+        case s.Declare():
+            return changes.declare(scope, node)
+        case s.Return():
+            _return(scope, node)
         case s.Assign():
             _needs_declaring(scope, node.target)
             changes.assign(scope, node)
@@ -91,7 +95,7 @@ def _statement(scope: Scope, node: s.Statement) -> Named:
         case s.Deal():
             changes.deal(scope, node)
         case s.Tell():
-            decisions.tell(scope, node)
+            decisions.tell(scope.but(out=[], sight=None) if scope.enclosure else scope, node)
         case s.Ask():
             (decisions.sealed if node.at_once else decisions.ask)(scope, node, run_action)
         case s.Race():
@@ -127,7 +131,20 @@ def _needs_declaring(scope: Scope, target: s.Expression) -> None:
         raise error(target.span, f"nothing is called `{name}`", hint)
 
 
+def _return(scope: Scope, node: s.Return) -> None:
+    enclosure, storing = scope.enclosure, tree.Section(node.span)
+    assert enclosure
+    assert enclosure.function
+    kinds = (e.element_type(each.thing) for each in enclosure.returns)
+    thing = e.evaluate(scope, node.value, enclosure.expect or next(filter(None, kinds), None))
+    enclosure.returns.append(Return(node.value, thing, scope.but(out=storing.body)))
+    scope.emit(storing, tree.Leave(enclosure.function))
+
+
 def _needs_flow(scope: Scope, node: s.Statement) -> None:
+    enclosure = scope.enclosure
+    if enclosure and (enclosure.function or not isinstance(node, s.Tell | s.Outcome | s.Run)):
+        raise enclosure.refusal(node, f"use `{node.text.split()[0]}`")
     if scope.endings is None:
         who = "a bot" if scope.stream else "this code"
         message = f"{who} cannot use `{node.text.split()[0]}`"
@@ -213,6 +230,8 @@ def _turns(scope: Scope, node: s.Turns) -> None:
 
 def _give(scope: Scope, node: s.Statement, to: s.Expression | None) -> None:
     """`give turn to` and `again`."""
+    if scope.turn is None and scope.enclosure and scope.enclosure.after:
+        return  # no test can tell who comes next
     if scope.turn is None:
         raise error(node.span, "nobody is taking turns here", "this belongs inside `turns`")
     now, coming = scope.turn
@@ -243,7 +262,7 @@ def _end(scope: Scope, ending: Expr) -> None:
 def _run(scope: Scope, node: s.Run) -> None:
     model, call, name, arguments = scope.unit.model, node.call, node.name, node.arguments
     if isinstance(name, s.Name) and isinstance(step := model.binding(name), d.Routine):
-        _step(scope, node, step)
+        run_step(scope, node, step)
     elif call.text == "again":
         _give(scope, node, None)
     elif call.text in ("draw", "finish"):
@@ -255,6 +274,8 @@ def _run(scope: Scope, node: s.Run) -> None:
             scope.emit(tree.Leave(scope.endings.by_result))
     elif call.text in ("break", "stop"):
         section = scope.loop if call.text == "break" else scope.routine
+        if section is None and call.text == "stop":
+            raise error(node.span, "a function cannot use `stop`", "`return` a value instead")
         if section is None:
             hint = "a loop in another rule does not count; `stop` leaves an action or step"
             raise error(node.span, "there is no loop here to break out of", hint)
@@ -274,7 +295,10 @@ def _run(scope: Scope, node: s.Run) -> None:
         raise error(name.span, f"no step is called `{name.text}`", hint)
 
 
-def _step(scope: Scope, call: s.Run, step: d.Routine) -> None:
+def run_step(scope: Scope, call: s.Run, step: d.Routine) -> None:
+    if scope.enclosure and scope.enclosure.function:
+        hint = f"it changes no state; to see what would happen, write `after({call.text}, test)`"
+        raise error(call.span, f"a function cannot run the step `{step.name}`", hint)
     if step.broken:
         return
     e.count_arguments(call, step.name, step.parameters, call.arguments)

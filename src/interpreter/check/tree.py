@@ -30,6 +30,7 @@ class Section:
     span: Span
     repeats: bool = False
     body: Body = field(default_factory=list)
+    most: int | None = None  # rounds, if that is known
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -87,6 +88,15 @@ Statement = (
     | Call
 )
 Body = list[Statement]
+
+
+def chain(when: When) -> tuple[list[tuple[Body, When]], Body]:
+    """An `if` and its `elif`s in a row, each with what runs before its test; and the `else`."""
+    arms: list[tuple[Body, When]] = [([], when)]
+    while when.otherwise and isinstance(last := when.otherwise[-1], When):
+        arms.append((when.otherwise[:-1], last))
+        when = last
+    return arms, when.otherwise
 
 
 @dataclass(eq=False)

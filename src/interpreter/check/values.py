@@ -63,6 +63,8 @@ class Many:
     domain: t.Plain | None = None  # set if this is all of a type
     unordered: bool = False
     keys: t.Plain | None = None  # set if these are a `per` variable's values, which `[]` picks by
+    # If it is dear to work out: clauses with one row that do so, and the collection after them.
+    prepare: Callable[[], tuple[tuple[Clause, ...], Many]] | None = None
 
 
 class Broken:

@@ -19,6 +19,7 @@ from typing import TypeVar
 
 from interpreter.diagnostics import Span
 from interpreter.limits import raise_hint
+from interpreter.program import bodies
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import machine as ir
@@ -55,9 +56,26 @@ class Meter:
             case x.Apply(function, arguments):
                 metered.function = self._function(function)
                 metered.arguments = tuple(map(self.value, arguments))
+            case x.Do(body):
+                metered.body = self._body(body)
             case x.Line() | x.Fits():
                 return self._after(node.cost - sum(c.cost for c in x.children(node)), metered)
         return metered
+
+    def _body(self, body: bodies.Body) -> bodies.Body:
+        return tuple(map(self._step, body))
+
+    def _step(self, step: bodies.Step) -> bodies.Step:
+        match step:
+            case bodies.Put(clauses, stores):
+                stores = tuple((var, self.value(i), self.value(v)) for var, i, v in stores)
+                return bodies.Put(self.rows(clauses), stores)
+            case bodies.Guarded(test, body):
+                return bodies.Guarded(self.value(test), self._body(body))
+            case bodies.Part(label, body, passes):
+                paid = [bodies.Guarded(self.charge(1), ())] if passes else []
+                return bodies.Part(label, (*paid, *self._body(body)), passes)
+        return step
 
     def _with_operands(self, part: Part) -> Part:
         """A copy, with those of its fields metered that are expressions."""

@@ -79,6 +79,8 @@ class Values:
                 return self._select(
                     self.of(expr.base), lambda b: self._select(cell, partial(line, b))
                 )
+            case ir.Do():
+                raise Unreadable("a function with `do`, or what needs one")
         raise Unreadable("`fits`" if isinstance(expr, ir.Fits) else "chance")
 
     def bind(self, var: Var, expr: Expr) -> int:

@@ -16,7 +16,7 @@ from interpreter.check import tree
 from interpreter.diagnostics import Span
 from interpreter.lower import arranging
 from interpreter.lower.budgets import Budgets
-from interpreter.lower.procedures import Procedures, chain
+from interpreter.lower.procedures import Procedures
 from interpreter.program import build as b
 from interpreter.program.expressions import Const, Expr
 from interpreter.program.machine import (
@@ -130,7 +130,7 @@ class Flattener:
         return at
 
     def _when(self, first: tree.When, at: int, spot: _Spot) -> int:
-        after, (arms, last) = self._new(spot), chain(first)
+        after, (arms, last) = self._new(spot), tree.chain(first)
         for before, when in arms:
             block = self.blocks[self._body(before, at, spot)]
             if not isinstance(when.test, Const):

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 
 from interpreter.program import build as b
 from interpreter.program import machine as ir
-from interpreter.program.expressions import Var
+from interpreter.program.expressions import Var, bound_by
 
 Vars = frozenset[Var]
 EVERY = -1
@@ -132,7 +132,7 @@ def _effect(statements: Iterable[ir.Statement]) -> tuple[Vars, Vars]:
             case ir.Wipe(var):
                 writes.add(var)
             case ir.Each(clauses, stores):
-                bound = {getattr(clause, "var", None) for clause in clauses}
+                bound = {var for clause in clauses for var in bound_by(clause)}
                 reads |= (b.free(clauses) | _effect(stores)[0]) - bound - writes
             case ir.Tell(_, values, viewer, audience):
                 reads |= b.free((), audience, *values) - {viewer} - writes

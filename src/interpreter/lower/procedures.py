@@ -95,7 +95,7 @@ class Procedures:
     def _statement(self, statement: tree.Statement) -> Summary:
         match statement:
             case tree.When():
-                arms, last = chain(statement)
+                arms, last = tree.chain(statement)
                 total = self._nested(last)
                 for before, when in reversed(arms):
                     test = Summary(when.test.size // STATEMENT_SIZE)
@@ -126,15 +126,6 @@ class Procedures:
             case Store(_, index, value):
                 return Summary(1 + (index.size + value.size) // STATEMENT_SIZE)
         return Summary(1)
-
-
-def chain(when: tree.When) -> tuple[list[tuple[tree.Body, tree.When]], tree.Body]:
-    """An `if` and its `elif`s in a row, each with what runs before its test; and the `else`."""
-    arms: list[tuple[tree.Body, tree.When]] = [([], when)]
-    while when.otherwise and isinstance(last := when.otherwise[-1], tree.When):
-        arms.append((when.otherwise[:-1], last))
-        when = last
-    return arms, when.otherwise
 
 
 def _callees(section: tree.Section) -> Iterator[tree.Procedure]:

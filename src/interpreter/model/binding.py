@@ -117,6 +117,11 @@ class Binder:
         if isinstance(name, s.Name) and (found := self._named(name.text, *sections)):
             self.bindings[name] = found
 
+    def _use(self, use: s.Expression, names: Names, *sections: str) -> None:
+        """The name of a step or the like, with any arguments."""
+        self._refer(use.callee if isinstance(use, s.Call) else use, *sections)
+        self._each(use.arguments if isinstance(use, s.Call) else (), names)
+
     def _declare(self, name: s.Name, kind: Literal["let", "loop"], names: Names) -> Names:
         self.bindings[name] = local = Local(name.text, kind, name.span)
         return {**names, local.name: local}
@@ -130,11 +135,18 @@ class Binder:
                     self.bindings[node] = found
                     if isinstance(found, Local):
                         found.reads += 1
-            case s.Call(s.Name() as callee, [*values, name]) if self._takes_name(callee, names):
+            case s.Call(s.Name(text="after") as callee, [*steps, test]) if self._built_in(
+                callee, names
+            ):
+                for step in steps:
+                    self._use(step, names, "steps")
+                self._each((callee, test), names)
+            case s.Call(s.Name(text="can" | "times") as callee, [*values, name]) if self._built_in(
+                callee, names
+            ):
                 self._each((callee, *values), names)
-                self._refer(
-                    name, "actions", *(("events", "steps") if callee.text == "times" else ())
-                )
+                others = ("events", "steps") if callee.text == "times" else ()
+                self._use(name, names, "actions", *others)
             case s.Comprehension(element, clauses, by):
                 for clause in clauses:
                     names = self._clause(clause, names)
@@ -151,9 +163,9 @@ class Binder:
         for node in nodes:
             self.bind(node, names)
 
-    def _takes_name(self, callee: s.Name, names: Names) -> bool:
+    def _built_in(self, callee: s.Name, names: Names) -> bool:
         own = names.get(callee.text) or self.values.get(callee.text)
-        return callee.text in ("can", "times") and not isinstance(own, d.Definition | d.Component)
+        return not isinstance(own, d.Definition | d.Component)
 
     def _clause(self, clause: s.ForClause, names: Names) -> Names:
         self.bind(clause.source, names)
@@ -169,12 +181,14 @@ class Binder:
             case s.Let(name, _, value):
                 self.bind(value, names)
                 return self._declare(name, "let", names)
+            case s.Declare(name, kind, _, first):
+                self._each((kind, first), names)
+                return self._declare(name, "let", names)
             case s.Assign(s.Name() as name) if not (name.text in names or name.text in self.values):
                 self.bind(node.value, names)
                 return {**names, name.text: Local(name.text, "mistake", name.span)}
             case s.Run():
-                self._refer(node.name, "steps")
-                self._each(node.arguments, names)
+                self._use(node.call, names, "steps")
             case s.Tell(event, audience):
                 self._refer(event.name, "events")
                 self._each((*event.arguments, audience), names)
@@ -248,7 +262,7 @@ def _code(declaration: d.Declaration) -> Iterable[s.Node | None]:
         case d.Variable():
             return declaration.type, declaration.start
         case (
-            d.Definition(value=code)
+            d.Definition(code=code)
             | d.Rule(rule=code)
             | d.Argument(source=code)
             | d.Result(score=code)

@@ -84,10 +84,15 @@ class Variable(Declaration):
 
 @declared
 class Definition(Declaration):
-    """An entry of `define`, `view` or `measures`. Only the first can have parameters."""
+    """An entry of `define`, `view` or `measures`. Only the first can have parameters or `do`."""
 
     parameters: tuple[str, ...]
-    value: Expression
+    value: Expression  # `Invalid` in a function
+    do: Block | None  # set in a function
+
+    @property
+    def code(self) -> Block | Expression:
+        return self.do or self.value
 
 
 @declared

@@ -18,7 +18,7 @@ from interpreter.read.nodes import Map, Node, Seq, Text
 from interpreter.read.translations import earlier_languages
 from interpreter.read.variants import WORDING
 from interpreter.syntax import tree as s
-from interpreter.syntax.parser import Start, parse
+from interpreter.syntax.parser import BLOCKS, Start, parse
 
 GRAMMARS: dict[str, Start] = {
     **dict.fromkeys(("do", "notices"), "statements"),
@@ -114,8 +114,13 @@ def code(node: Node, grammar: Start = "expression", limits: Limits = DEFAULT_LIM
     if len(node.value) > most and len(re.findall(r"\w+", re.sub("#.*", "", node.value))) > most:
         message = f"the rules pass {most:,} operations"
         invalid = s.Invalid(Diagnostic(node.span, message, raise_hint("operations")), **nowhere)
-        return s.Block((invalid,), **nowhere) if grammar == "statements" else invalid
+        return s.Block((invalid,), **nowhere) if grammar in BLOCKS else invalid
     return parse(node, grammar)
+
+
+def _grammar(place: d.Address, key: str) -> Start:
+    is_function = key == "do" and place[:1] == ("define",)
+    return "function" if is_function else GRAMMARS.get(key, "expression")
 
 
 class _Reader:
@@ -152,11 +157,7 @@ class _Reader:
         parameters = tuple(re.findall(r"[^\s(),]+", key.value)[1:])
 
         def part(name: str) -> Any:
-            return (
-                self.code(values[name], GRAMMARS.get(name, "expression"))
-                if name in values
-                else None
-            )
+            return self.code(values[name], _grammar(place, name)) if name in values else None
 
         def needed(name: str) -> Any:
             return part(name) or self.code(Map(key.span, broken=True))
@@ -183,7 +184,7 @@ class _Reader:
                     seen_by = part("seen_by")
                 made = d.Variable(*common, needed("type"), part("start"), seen_by)
             case "define" | "view" | "measures", _:
-                made = d.Definition(*common, parameters, needed("value"))
+                made = d.Definition(*common, parameters, needed("value"), part("do"))
             case "constraints" | "require" | "invariants", _:
                 made = d.Rule(*common, needed("rule"), body.string("because"), reveals)
             case "choose", _:
@@ -259,7 +260,7 @@ class _Written(Mapping[str, d.Written]):
 
     def __getitem__(self, key: str) -> d.Written:
         node = self._body.values[key]
-        meaning = None if key in WORDING else self._meaning(node, GRAMMARS.get(key, "expression"))
+        meaning = None if key in WORDING else self._meaning(node, _grammar(self._place, key))
         return d.Written(self._body.keys[key].span, node.span, _text(node), meaning)
 
     def _meaning(self, node: Node, grammar: Start) -> object:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import assert_never, cast
 
 from interpreter.limits import Limits
-from interpreter.native import boards, folds
+from interpreter.native import boards, bodies, folds
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import ARITHMETIC, COMPARISONS, Emitter
 from interpreter.native.module import Module
@@ -66,6 +66,8 @@ class ExpressionEmitter(Emitter):
                 return self._apply(node)
             case x.Charge():
                 return self._charge(node)
+            case x.Do():
+                return bodies.do(self, node)
         assert_never(node)
 
     def _charge(self, node: x.Charge) -> Value:

@@ -80,6 +80,11 @@ class Array(NamedTuple):
         size = self.size * self.width
         code.do(f"call void @llvm.memset.p0.i64(ptr {self.pointer}, i8 0, i64 {size}, i1 false)")
 
+    def copy(self, code: Code, source: str) -> None:
+        """Fills the array from that address."""
+        arguments = f"ptr {self.pointer}, ptr {source}, i64 {self.size * self.width}, i1 false"
+        code.do(f"call void @llvm.memcpy.p0.p0.i64({arguments})")
+
     def within(self, heap: memoryview) -> memoryview:
         return heap[self.offset : self.offset + self.size * self.width].cast(FORMATS[self.width])
 

@@ -72,7 +72,7 @@ def _product(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Co
     code = e.code
     for split, clause in enumerate(clauses):
         outer, inner = clauses[:split], clauses[split:]
-        bound = {c.var for c in outer if not isinstance(c, x.Guard | x.While)}
+        bound = {var for c in outer for var in x.bound_by(c)}
         if any(operand.may_fault for c in outer for operand in x.operands(c)):
             return None
         if split and isinstance(clause, x.Range | x.Walk) and bound.isdisjoint(build.free(inner)):

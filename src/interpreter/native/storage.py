@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from interpreter.native.code import Value, signed
@@ -109,6 +109,22 @@ class Storage:
         else:
             self.code.set(place, 0)
 
+    def save(self, var: Var) -> Callable[[], None]:
+        """Keeps what the variable holds now, and gives the means to put that back."""
+        place, code = self.place(var), self.code
+        if isinstance(place, Array):
+            spare = self.module.array(place.size, place.width)
+            spare.copy(code, place.pointer)
+            return lambda: place.copy(code, spare.pointer)
+        slots = [place] if isinstance(place, str) else place.slots.values()
+        held = {slot: code.get(slot) for slot in slots}
+
+        def put_back() -> None:
+            for slot, value in held.items():
+                code.set(slot, value)
+
+        return put_back
+
     def image(self, variables: Iterable[Var], memory: Sequence[int]) -> bytes:
         """The variables' cells in the reference engine's memory, as `restore` reads them."""
         data = bytearray()
@@ -129,10 +145,8 @@ class Storage:
         code, offset = self.code, 0
         for place in map(self.place, variables):
             if isinstance(place, Array):
-                source = code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
+                place.copy(code, code.pure(f"getelementptr i8, ptr {image}, i64 {offset}"))
                 size = place.size * place.width
-                arguments = f"ptr {place.pointer}, ptr {source}, i64 {size}, i1 false"
-                code.do(f"call void @llvm.memcpy.p0.p0.i64({arguments})")
                 offset += size + -size % 8
                 continue
             for slot in [place] if isinstance(place, str) else place.slots.values():

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import TypeVar, cast
 
 from interpreter.diagnostics import Fault
+from interpreter.program import bodies
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS, Evaluator, Memory
 from interpreter.program.expressions import LARGEST, Clause, Const, Expr, Site, Var
@@ -38,7 +39,7 @@ def _worth_folding(steps: int) -> bool:
     return steps <= left
 
 
-def _with_calls(loop: x.Fold) -> int:
+def _with_calls(loop: x.Fold | x.Do) -> int:
     """Its steps at worst, counting the calls that play does not charge for."""
     summary = x.Function("", (), loop)
     return max(loop.cost, 1) * (summary.charge + summary.unpaid)
@@ -258,13 +259,12 @@ def extent(clauses: Iterable[Clause], each: int = 0) -> tuple[int, int]:
 def free(clauses: Iterable[Clause], *values: Expr) -> frozenset[Var]:
     """The variables that the clauses and values read and do not bind."""
     reads: set[Var] = set().union(*(value.reads for value in values))
-    bound = set()
+    bound: set[Var] = set()
     for clause in clauses:
         reads.update(*(operand.reads for operand in x.operands(clause)))
         if isinstance(clause, x.Flood):
             reads.add(clause.array)
-        if not isinstance(clause, x.Guard | x.While):
-            bound.add(clause.var)
+        bound.update(x.bound_by(clause))
     return frozenset(reads - bound)
 
 
@@ -290,6 +290,44 @@ def fold(
     node = _known(x.Fold(op, clauses, value, empty, site), low, high, faults=site is not None)
     node.reads, node.cost = free(clauses, value), cost
     node.depth += len(clauses)
+    return _folded(node)
+
+
+def do(body: bodies.Body, result: Expr, restores: tuple[Var, ...], gives: tuple[Var, ...]) -> Expr:
+    node = _known(x.Do(body, result, restores, gives), result.low, result.high)
+    reads = set(result.reads)
+    for step in bodies.walk(body):
+        node.size += 1
+        if isinstance(step, bodies.Guarded):
+            reads |= step.test.reads
+        elif isinstance(step, bodies.Put):
+            reads |= free(step.clauses, *(each for _, *parts in step.stores for each in parts))
+    node.reads = frozenset(reads.difference(bodies.written(body)).union(restores))
+    cost, depth = _work(body)
+    node.cost, node.depth = cost + result.cost, node.depth + depth
+    node.may_fault |= node.cost >= bodies.ENDLESS
+    return node if gives else _folded(node)
+
+
+def _work(body: bodies.Body) -> tuple[int, int]:
+    """The loop steps at worst, and how deeply the statements nest."""
+    total = deepest = 0
+    for step in body:
+        cost = depth = 0
+        match step:
+            case bodies.Put(clauses, stores):
+                cost = extent(clauses, sum(index.cost + v.cost for _, index, v in stores))[1]
+            case bodies.Guarded(test, inner):
+                cost, depth = _work(inner)
+                cost += test.cost
+            case bodies.Part(_, inner, most):
+                cost, depth = _work(inner)
+                cost = (cost + 1) * most if most else cost
+        total, deepest = total + cost, max(deepest, depth + 1)
+    return total, deepest
+
+
+def _folded(node: x.Fold | x.Do) -> Expr:
     if not node.reads and _worth_folding(max(_with_calls(node), node.size)):
         try:
             return const(Evaluator().value(node)(_scratch()))

@@ -13,6 +13,7 @@ from functools import lru_cache, partial
 from typing import Any, NoReturn, assert_never, cast
 
 from interpreter.diagnostics import Diagnostic, Fault
+from interpreter.program import bodies
 from interpreter.program import expressions as x
 from interpreter.program.layouts import fitting
 from interpreter.program.machine import Layouts
@@ -96,7 +97,36 @@ class Evaluator:
                 return self._apply(node)
             case x.Charge():
                 return _charge(node)
+            case x.Do():
+                saved = [slice(var.offset, var.offset + var.size) for var in node.restores]
+                return partial(_do, saved, self._body(node.body), self.value(node.result))
         assert_never(node)
+
+    def _body(self, body: bodies.Body) -> Evaluate:
+        """A function that runs the steps, and gives the label that they leave, or else 0."""
+        steps = [*map(self._step, body)]
+
+        def run(m: Memory) -> int:
+            for step in steps:
+                if label := step(m):
+                    return label
+            return 0
+
+        return steps[0] if len(steps) == 1 else run
+
+    def _step(self, step: bodies.Step) -> Evaluate:
+        match step:
+            case bodies.Put(clauses, stores):
+                cells = [(var.offset, self.value(i), self.value(v)) for var, i, v in stores]
+                return partial(_put, self.rows(clauses), cells)
+            case bodies.Guarded():
+                test, body = self.value(step.test), self._body(step.body)
+                return lambda m: body(m) if test(m) else 0
+            case bodies.Part():
+                return partial(_part, step, self._body(step.body))
+            case bodies.Exit(label):
+                return lambda m: label
+        assert_never(step)
 
     def _apply(self, node: x.Apply) -> Evaluate:
         for function in node.function.callees_first(self._bodies):
@@ -207,6 +237,30 @@ def walk(board: x.Board, cell: int, direction: int, most: int) -> Iterator[int]:
 def _let(offset: int, value: Evaluate, body: Evaluate, m: Memory) -> int:
     m[offset] = value(m)
     return body(m)
+
+
+def _do(saved: list[slice], body: Evaluate, result: Evaluate, m: Memory) -> int:
+    before = [m[cells] for cells in saved]
+    try:
+        body(m)
+        return result(m)
+    finally:
+        for cells, values in zip(saved, before, strict=True):
+            m[cells] = values
+
+
+def _put(rows: ListRows, stores: list[tuple[int, Evaluate, Evaluate]], m: Memory) -> int:
+    for _ in rows(m):
+        for offset, index, value in stores:
+            cell = offset + index(m)
+            m[cell] = value(m)
+    return 0
+
+
+def _part(part: bodies.Part, body: Evaluate, m: Memory) -> int:
+    while not (label := body(m)) and part.passes:
+        pass
+    return 0 if label == part.label else label
 
 
 def _random(offset: int, bound: Evaluate, m: Memory) -> int:

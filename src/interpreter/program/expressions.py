@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
 from interpreter.limits import call_charge
+from interpreter.program import bodies
 
 LARGEST = 2**63 - 1  # a result beyond ±LARGEST is an overflow
 NO_NUMBER = -(2**63)
@@ -276,9 +277,23 @@ class Apply(Expr):
     arguments: tuple[Expr, ...]
 
 
-Node = (  # every kind of `Expr`, so that a match can be shown to miss none
-    Const | Load | Lookup | Binary | If | Check | Let | Fold | Line | Fits | Random | Charge | Apply
-)
+@dataclass(eq=False, repr=False, slots=True)
+class Do(Expr):
+    """Runs `body`, evaluates `result`, and puts `restores` back as they were, even on a fault.
+
+    All else that it writes are locals of its own. If it is the value of a `Bind`, the clauses
+    after that may read the ones that it `gives`.
+    """
+
+    body: bodies.Body
+    result: Expr
+    restores: tuple[Var, ...]
+    gives: tuple[Var, ...]
+
+
+# Every kind of `Expr`, so that a match can be shown to miss none.
+_Plain = Const | Load | Lookup | Binary | If | Check | Let
+Node = _Plain | Fold | Line | Fits | Random | Charge | Apply | Do
 
 # Clauses nest from first to last, like those of a comprehension. Each pass through the last is a
 # row. A clause evaluates its operands once, on entry.
@@ -376,6 +391,20 @@ def operands(clause: Clause) -> tuple[Expr, ...]:
     return ()
 
 
+def bound_by(clause: Clause) -> tuple[Var, ...]:
+    if isinstance(clause, Bind) and isinstance(clause.value, Do):
+        return clause.var, *clause.value.gives
+    return () if isinstance(clause, Guard | While) else (clause.var,)
+
+
+def _evaluated(step: bodies.Step) -> Iterator[Expr]:
+    if isinstance(step, bodies.Guarded):
+        yield step.test
+    elif isinstance(step, bodies.Put):
+        yield from (operand for clause in step.clauses for operand in operands(clause))
+        yield from (each for _, index, value in step.stores for each in (index, value))
+
+
 def children(node: Expr) -> tuple[Expr, ...]:
     match node:
         case Load() | Lookup():
@@ -398,4 +427,6 @@ def children(node: Expr) -> tuple[Expr, ...]:
             return (node.bound,)
         case Apply():
             return node.arguments
+        case Do():
+            return (*(e for step in bodies.walk(node.body) for e in _evaluated(step)), node.result)
     return ()

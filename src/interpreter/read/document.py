@@ -55,9 +55,12 @@ def main_key(path: Address, declaration: Map | None = None) -> str:
     """The key that shorthand and `try` stand for, or "" if there is none.
 
     Given a component's `declaration`, it is whichever of `ring`, `grid` and the rest is there.
+    Given a function's, it is `do`.
     """
     if declaration and path[0] == "components":
         return next((kind for kind in COMPONENT_KINDS if kind in declaration), "items")
+    if declaration and path[0] == "define" and "do" in declaration:
+        return "do"
     return MAIN_KEYS.get(place_of(path) or (), "")
 
 

@@ -27,6 +27,8 @@ _PLAIN: dict[str, Any] = {
     "per": s.Per,
     "assign": s.Assign,
     "let": s.Let,
+    "declare": s.Declare,
+    "give_back": s.Return,
     "clear": s.Clear,
     "arrange": s.Arrange,
     "shuffle": s.Shuffle,

@@ -16,7 +16,8 @@ from interpreter.syntax.tables import load_parser
 from interpreter.syntax.tokens import Masks, Token, tokens
 
 RETRIES = 500_000  # characters that may be parsed again, to find a block's further mistakes
-Start = Literal["statements", "expression", "type_only"]
+Start = Literal["statements", "function", "expression", "type_only"]
+BLOCKS = ("statements", "function")  # alike, but that only a function has the keyword `return`
 RESERVED = frozenset(("and", "or", "not", "in", "if", "elif", "else", "for"))
 _JOINING = RESERVED - {"not"} | {"to", "from", "by", "over", "until", "while", "at", "per"}
 _COMMANDS = "let clear arrange shuffle rotate add remove move deal tell ask race give win lose"
@@ -38,7 +39,7 @@ def parse(code: Text, start: Start) -> Any:
             return build(_lark_tree(code, start, masks), code, mistakes)
         except RulesError as problem:
             mistake = problem.diagnostics[0]
-        if start != "statements":
+        if start not in BLOCKS:
             return s.Invalid(mistake, code=code, start=0, end=len(code.value))
         lines = recovery.lines(code)
         number = recovery.line_of(code, lines, mistake.span)
@@ -53,8 +54,8 @@ def parse(code: Text, start: Start) -> Any:
 def _lark_tree(code: Text, start: Start, masks: Masks) -> Any:
     """Raises `RulesError` at the first mistake."""
     parser, keywords = _parser()
-    machine: Any = parser.parse_interactive("", start=start)
-    stream = list(tokens(code, start == "statements", masks))
+    machine: Any = parser.parse_interactive("", start="statements" if start in BLOCKS else start)
+    stream = list(tokens(code, start in BLOCKS, masks))
     tree: Any = None
     for i, token in enumerate(stream):
         kind = token.kind
@@ -72,16 +73,18 @@ def _lark_tree(code: Text, start: Start, masks: Masks) -> Any:
             spelling = {name: word for word, name in keywords.items()}
             accepted = {spelling.get(name, name) for name in machine.accepts()}
             raise _unexpected(code, stream, i, accepted) from None
-    return tree if start == "statements" else tree.children[0]
+    return tree if start in BLOCKS else tree.children[0]
 
 
 def _is_keyword(stream: list[Token], i: int, terminal: str, choices: Any, start: Start) -> bool:
     word, after = stream[i], stream[i + 1]
-    before = stream[i - 1] if i else Token("_NL" if start == "statements" else "", "", 0)
+    before = stream[i - 1] if i else Token("_NL" if start in BLOCKS else "", "", 0)
     if word.text in RESERVED:
         return before.text != "."
     if terminal not in choices:
         return False
+    if word.text == "return":
+        return start == "function" and after.kind != "ASSIGN"
     if word.text not in ("chance", "take", "optional", "pile", "list", "until") and not (
         before.kind in ("_NL", "_INDENT", "_DEDENT") or before.text == ":"
     ):
@@ -131,6 +134,9 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
     if token.text == ":" and first.text in ("while", "repeat") and "ASSIGN" in accepted:
         span = code.locate(first.start, len(first.text))
         return error(span, f"`{first.text}` is no function", f"put a space after `{first.text}`")
+    if first.text == "return" and first is stream[i - 1] and "ASSIGN" in accepted:
+        hint = "a function is a `define` with `do`; `stop` leaves an action or step"
+        return error(code.locate(first.start, 6), "only a function can `return`", hint)
     if token.text == "is":
         return error(span, "`is` has no meaning in a rule", "write `==`, or `!=` for `is not`")
     if "ASSIGN" in accepted and "=" not in token.text and stream[i - 1].kind == "NAME":

@@ -245,6 +245,21 @@ class Let(Node):
 
 
 @node
+class Declare(Node):
+    """`let name: type`, with a first value or without."""
+
+    name: Name
+    type: Type
+    operator: Word | None
+    value: Expression | None
+
+
+@node
+class Return(Node):
+    value: Expression
+
+
+@node
 class Run(Node):
     """A step, or a word such as `stop`. `call` is all of it, with any arguments."""
 
@@ -382,6 +397,8 @@ Statement = (
     Invalid
     | Assign
     | Let
+    | Declare
+    | Return
     | Run
     | Tell
     | Clear

@@ -1,0 +1,58 @@
+"""Writes a `Do`: statements inside an expression, and the undoing of what they change.
+
+Only the variables that the statements write are saved: a few registers for a board in masks, and
+one short copy for an array.
+"""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from interpreter.native.code import Unsuitable, Value
+from interpreter.native.emitter import Emitter
+from interpreter.native.loops import UNPOLLED_STEPS, Loops
+from interpreter.program import bodies
+from interpreter.program.expressions import Do
+
+
+def do(e: Emitter, node: Do) -> Value:
+    if e.speculating:
+        raise Unsuitable
+    outer, written = e.bound, set(bodies.written(node.body))
+    e.bound = {var: value for var, value in outer.items() if var not in written}
+    undoings = [e.storage.save(var) for var in node.restores]
+    _body(e, node.body, {})
+    result = e.value(node.result)
+    for undo in undoings:
+        undo()
+    e.bound = outer
+    return result
+
+
+def _body(e: Emitter, body: bodies.Body, ends: dict[int, str]) -> None:
+    code, known = e.code, e.bound
+    for step in body:
+        e.bound = dict(known)
+        match step:
+            case bodies.Put(clauses, stores):
+                size = sum(3 + index.size + value.size for _, index, value in stores)
+                cost = sum(index.cost + value.cost for _, index, value in stores)
+                for _ in Loops(e, size, cost).rows(clauses):
+                    for var, index, value in stores:
+                        e.storage.store(var, e.value(index), e.value(value))
+            case bodies.Guarded(test, inner):
+                for _ in code.when(e.test(test)):
+                    _body(e, inner, ends)
+            case bodies.Part(label, inner, 0):
+                _body(e, inner, ends | {label: (end := code.name())})
+                code.join(end)
+            case bodies.Part(label, inner, passes):
+                for end in code.repeat():
+                    if passes > UNPOLLED_STEPS:
+                        e.module.poll()
+                    _body(e, inner, ends | {label: end})
+            case bodies.Exit(label):
+                code.jump(ends[label])
+            case _:
+                assert_never(step)
+    e.bound = known

@@ -1,0 +1,64 @@
+"""The statements that a `Do` runs inside an expression. None of them asks, draws or tells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from interpreter.program.expressions import Clause, Expr, Var
+
+ENDLESS = 2**64  # the passes of a loop that has no bound, which no budget allows
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Put:
+    """For each row, each of `stores` evaluates its index, then its value, and sets that cell.
+
+    With no clauses there is one row. The stores write nothing that decides which rows there are.
+    """
+
+    clauses: tuple[Clause, ...]
+    stores: tuple[tuple[Var, Expr, Expr], ...]
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Guarded:
+    test: Expr
+    body: Body
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Part:
+    """Statements that an `Exit` can leave. With `passes` they repeat until one does.
+
+    `passes` is the most that there can be. A `label` is never 0.
+    """
+
+    label: int
+    body: Body
+    passes: int = 0
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Exit:
+    label: int
+
+
+Step = Put | Guarded | Part | Exit
+Body = tuple[Step, ...]
+
+
+def walk(body: Body) -> Iterator[Step]:
+    """Every step, each before those inside it."""
+    waiting = list(body[::-1])
+    while waiting:
+        yield (step := waiting.pop())
+        if isinstance(step, Guarded | Part):
+            waiting += step.body[::-1]
+
+
+def written(body: Body) -> list[Var]:
+    puts = (step for step in walk(body) if isinstance(step, Put))
+    return [*dict.fromkeys(var for put in puts for var, _, _ in put.stores)]
