@@ -9,6 +9,7 @@ from threading import RLock
 YAML_NESTING = 64
 EXTENDS_DEPTH = 8
 PLAYERS = 64
+TEAMS = 256  # the values that a `team` may have
 CODE_NESTING = 100  # expressions and blocks, after definitions and steps are written out
 FREE_CALLS = 200_000  # a rule that leads to no more calls than this is not charged for them
 CALL_STEPS = 8  # the loop steps that a call is worth, past that

@@ -4,6 +4,9 @@ It walks the flow in order, following `origins`. Each piece of code yields its *
 asks, and where it jumps to. A secret shows if it decides the seat of an ask, or if it picks between
 courses that differ. An ending is public anyway, and so is a test whose outcome the rules announce.
 This is a warning because it estimates: `reveals` on the action says that the author means it.
+
+On the way it finds the `internal` state that is *tainted*: when a seat is asked, it still rests on
+something that not everyone has been shown.
 """
 
 from __future__ import annotations
@@ -13,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from interpreter.check import tree
+from interpreter.check.choices import DECLINE
 from interpreter.check.origins import NONE, Origins, Terms
 from interpreter.check.scope import Endings, Unit
 from interpreter.program import build as b
@@ -45,7 +49,7 @@ def warn_of_telling_asks(
     actions = unit.model.actions.values()
     private = any(a.private or any(each.private for each in a.choose.values()) for a in actions)
     hidden = any(not b.is_true(each.visible) for each in program.variables.values())
-    if program.players > 1 and (hidden or private or unit.whispers):
+    if program.internals or (program.players > 1 and (hidden or private or unit.whispers)):
         _Walk(unit, program, ends).body(main.body)
 
 
@@ -53,6 +57,7 @@ class _Walk:
     def __init__(self, unit: Unit, program: ir.Program, ends: Endings) -> None:
         self.unit, self.origins = unit, Origins(program)
         self.actions = unit.model.actions
+        self.internals = {v.var for v in program.internals.values()} - set(self.origins.hidden)
         self.endings = ends.by_result, ends.decided
         self.visits: Counter[tuple[tree.Procedure, bool]] = Counter()
         self.courses: dict[tree.Procedure, Course] = {}
@@ -66,7 +71,7 @@ class _Walk:
     def warn(self, ask: ir.Ask, question: str, secrets: Terms) -> None:
         names = [choice.action.name for choice in ask.choices]
         meant = any(self.actions[name].reveals for name in names if name in self.actions)
-        if secrets and names and not meant:
+        if secrets and names and not meant and self.unit.player.high:
             secret = self.origins.names[min(secrets)]
             message = f"{question} depends on {secret}, and everyone sees who is asked"
             self.unit.warn(ask.site.span, message, HINT.format(names[0]))
@@ -107,8 +112,13 @@ class _Walk:
                     told = f"who is told `{tell.event.name}`, or what"
                     origins.hide(origins.of(tell.audience, *tell.values), told)
             case tree.When(test, then, otherwise):
-                secrets = origins.secret(origins.of(test))
-                return self.either(secrets, origins.term(test), [then, otherwise], test.reads)
+                terms, since, arms = origins.of(test), len(self.stored), [then, otherwise]
+                course = self.either(origins.secret(terms), origins.term(test), arms, test.reads)
+                openings = (each for arm in arms for each in _before_any_ask(arm))
+                if self.internals and not course.ask and not any(map(self.is_public, openings)):
+                    for var in self.internals.intersection(self.stored[since:]):
+                        origins.change(var, terms)
+                return course
             case tree.Call(procedure):
                 return self.call(procedure)
             case tree.Section():
@@ -126,6 +136,9 @@ class _Walk:
         terms = origins.of(store.index, store.value) | more
         if var in origins.hidden:
             origins.hide(terms, f"`{var.name}`", var)
+        elif var in self.internals:
+            self.stored.append(var)
+            origins.change(var, terms)
         elif var.role == "state":
             origins.show(terms, var)
         elif var.role == "local":
@@ -173,7 +186,8 @@ class _Walk:
             return b.is_true(statement.tell.audience)
         stores = statement.stores if isinstance(statement, ir.Each) else [statement]
         written = (each.var for each in stores if isinstance(each, ir.Store))
-        return any(var.role == "state" and var not in self.origins.hidden for var in written)
+        shown = (var for var in written if var not in self.internals)
+        return any(var.role == "state" and var not in self.origins.hidden for var in shown)
 
     def section(self, section: tree.Section) -> Course:
         origins, since = self.origins, len(self.stored)
@@ -187,6 +201,7 @@ class _Walk:
             course = self.body(section.body)
         if section.repeats and course.ask and not course.stops:
             self.meet_ask()
+            self.find_tainted()
         secrets = self.skipped.pop(section, NONE)
         self.depend(since, secrets)
         if secrets and section.repeats and course.ask:
@@ -215,18 +230,28 @@ class _Walk:
             self.warn(self.left_loop[0], "how often this is asked", self.left_loop[1])
         self.left_loop = None
 
+    def find_tainted(self) -> None:
+        origins = self.origins
+        for var in self.internals:
+            if terms := origins.held.get(var, NONE) - origins.shown:
+                source = origins.names.get(min(origins.secret(terms) or terms))
+                self.unit.tainted.setdefault(var.name, source or "a draw that nobody is shown")
+
     def decision(self, decision: tree.Decision) -> Course:
         origins, ask, seat = self.origins, decision.ask, b.load(decision.ask.seat)
         self.meet_ask()
+        self.find_tainted()
         if ask.manner != "race":
             self.warn(ask, "who is asked here", origins.secret(origins.of(seat)))
         for section, secrets in self.skipped.items():
             if not section.repeats:
                 self.warn(ask, "whether this is asked", secrets - origins.shown)
         private, public = list[tree.Body](), list[tree.Body]()
-        for choice, body in _choices(decision):
-            name = choice.action.name
-            whispered = name in self.actions and self.actions[name].private
+        offered = [self.actions.get(choice.action.name) for choice, _ in _choices(decision)]
+        for (choice, body), action in zip(_choices(decision), offered, strict=True):
+            name, whispered = choice.action.name, bool(action and action.private)
+            if action is None and name == DECLINE:
+                whispered = any(each and each.private for each in offered)
             (private if whispered else public).append(body)
             for argument, field in zip(choice.arguments, choice.action.fields[1:], strict=False):
                 if whispered or field.private:

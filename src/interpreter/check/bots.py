@@ -89,7 +89,7 @@ def _told(scope: Scope, event: Event, code: s.Node) -> Scope:
 
 def _move(told: Scope, event: Event, code: s.Node) -> Move | None:
     model = told.unit.model
-    if (action := model.actions.get(event.name)) is None:
+    if (action := model.actions.get(event.name)) is None or action.parameters:
         return None
     assert told.player
     values = [told.names[each] for each in model.locals(code)[1:]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from interpreter.check import boards, choices, collections, functions, names, trying
+from interpreter.check import boards, choices, collections, functions, names, positions, trying
 from interpreter.check.convert import number
 from interpreter.check.scope import Builtin, Scope
 from interpreter.check.values import NONE, Thing, Value
@@ -25,6 +25,8 @@ FUNCTIONS = {
     "distinct": Builtin(functions.distinct, "collection"),
     "same": Builtin(functions.same, "collection"),
     "unique": Builtin(functions.unique, "collection"),
+    "copies": Builtin(functions.copies, "value collection"),
+    "position": Builtin(positions.position, "variable*"),
     "abs": Builtin(functions.absolute, "number"),
     "next": Builtin(functions.following, "item steps?"),
     "previous": Builtin(functions.preceding, "item steps?"),
@@ -53,6 +55,7 @@ def values(scope: Scope) -> dict[str, Thing]:
         "Player": everyone,
         "everyone": everyone,
         "players": number(b.const(everyone.most)),
+        "Position": collections.whole(scope, positions.POSITION),
         "Direction": collections.whole(scope, names.DIRECTION),
         "orthogonal": boards.directions(scope, (1, 3, 4, 6)),
         "diagonal": boards.directions(scope, (0, 2, 5, 7)),

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from interpreter.check import collections, pitfalls
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from interpreter.check import collections, convert, pitfalls, procedures
 from interpreter.check import expressions as e
-from interpreter.check.scope import Move, Scope, Sight, Unit
-from interpreter.check.values import BROKEN, Named, Thing, Value
+from interpreter.check.scope import Move, Names, Scope, Sight, Unit
+from interpreter.check.values import BROKEN, Many, Named, Place, Thing, Value
 from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.model import declarations as d
 from interpreter.program import build as b
@@ -14,7 +18,14 @@ from interpreter.program.expressions import Expr
 from interpreter.program.machine import Argument, Choice, Event, Field, Requirement
 from interpreter.syntax import tree as s
 
-WAIT = "wait"
+WAIT, DECLINE = "wait", "decline"  # the moves that are built in
+
+
+class Given(NamedTuple):
+    """An action's parameters. They are `secret` if they read what its chooser cannot see."""
+
+    names: Names
+    secret: bool = False
 
 
 def declaration(unit: Unit, name: s.Expression) -> d.Action:
@@ -33,11 +44,58 @@ def field(unit: Unit, name: str, kind: t.Scalar, private: bool = False) -> Field
     return Field(name, kind, unit.local(*t.stored_range(kind), name), private)
 
 
-def offer(scope: Scope, action: d.Action | None, seat: Expr, span: Span) -> tuple[Choice, Scope]:
-    """The choice, and the scope in which the action's `do` runs. None is a race's `wait`."""
-    unit, name = scope.unit, action.name if action else WAIT
+def _parameters(scope: Scope, action: d.Action, use: s.Expression) -> Names:
+    nodes = use.arguments if isinstance(use, s.Call) else ()
+    e.count_arguments(use, action.name, action.parameters, nodes)
+    things = (
+        [e.evaluate(scope, node) for node in nodes]
+        if scope.out is None
+        else procedures.arguments(scope, nodes)
+    )
+    return dict(zip(scope.unit.model.parameters_of(action), things, strict=True))
+
+
+def given(scope: Scope, action: d.Action, use: s.Expression, chooser: Expr | None) -> Given:
+    """The parameters as they are now. `chooser` is None if it could be any seat."""
+    if not action.parameters:
+        return Given(_parameters(scope, action, use))
+    sight = Sight(chooser or b.load(scope.unit.local(0, scope.unit.player.high)))
+    watched = scope.but(sight=sight)
+    names = _parameters(watched, action, use)
+    for name, thing in names.items():
+        match thing:
+            case Value(kind, value):
+                names[name] = Value(kind, scope.keep(value))
+            case Many():
+                names[name] = collections.snapshot(scope, thing, use.span)
+            case Place():
+                watched.looks_at(thing, use)
+                names[name] = replace(scope.fix(thing), secrecy=None)
+    read = {
+        name for code in _offering(action) for name in map(scope.unit.model.binding, _names(code))
+    }
+    matters = not read.isdisjoint(names)
+    return Given(names, matters and _reveals(scope, sight, action))
+
+
+def _offering(action: d.Action) -> list[s.Expression]:
+    sources = [argument.source for argument in action.choose.values()]
+    return sources + [each.rule for each in action.require.values()]
+
+
+def _names(code: s.Node) -> Iterator[s.Name]:
+    return (part for part in code.walk() if isinstance(part, s.Name))
+
+
+def offer(
+    scope: Scope, what: d.Action | str, seat: Expr, span: Span, parameters: Given
+) -> tuple[Choice, Scope]:
+    """The choice, and the scope in which the action's `do` runs. A built-in move is a name."""
+    unit = scope.unit
+    action, name = (None, what) if isinstance(what, str) else (what, what.name)
     scope = scope.entering(name, span, {})
     scope = scope.but(player=Value(unit.player, seat), sortings=scope.sortings.copy(), move=None)
+    scope = scope.but(names=parameters.names)
     choose = action.choose if action else {}
     arguments: list[Argument] = []
     fields = []
@@ -56,10 +114,27 @@ def offer(scope: Scope, action: d.Action | None, seat: Expr, span: Span) -> tupl
         mover = field(unit, "mover", unit.player)
         others = [field(unit, *each) for each in fields]
         unit.moves[name] = Event(name, (mover, *others), True, bool(action and action.fleeting))
+    elif parameters.names and name not in unit.broken_moves:
+        for known, (_, kind, _) in zip(unit.moves[name].fields[1:], fields, strict=True):
+            _widen(known, kind, span)
     choice = Choice(unit.moves[name], tuple(arguments), [])
     if action:
         _require(scope, action, choice, seat)
+    if parameters.secret:
+        for argument in arguments:
+            argument.secret = True
+        for rule in (*choice.requirements, *(r for a in arguments for r in a.requirements)):
+            rule.secret = True
     return choice, scope
+
+
+def _widen(known: Field, kind: t.Plain, span: Span) -> None:
+    """What is chosen may depend on the parameters, and the move's event must hold all of it."""
+    if not convert.alike(known.type, kind):
+        message = f"`{known.name}` would be {kind} here, but is {known.type} in another use"
+        raise error(span, message, "make two actions of it")
+    known.type = convert.join([known.type, kind])
+    known.var.low, known.var.high = t.stored_range(known.type)
 
 
 def _require(scope: Scope, action: d.Action, choice: Choice, seat: Expr) -> None:
@@ -94,7 +169,7 @@ def _watching(scope: Scope, seat: Expr) -> tuple[Scope, Sight]:
     return scope.but(sight=sight, out=None), sight
 
 
-def _reveals(scope: Scope, sight: Sight, rule: d.Rule | d.Argument) -> bool:
+def _reveals(scope: Scope, sight: Sight, rule: d.Rule | d.Argument | d.Action) -> bool:
     if sight.secrets and not scope.sight and not rule.reveals:
         span, name = sight.secrets[0]
         scope.unit.warn(
@@ -106,12 +181,13 @@ def _reveals(scope: Scope, sight: Sight, rule: d.Rule | d.Argument) -> bool:
 
 
 def can(scope: Scope, call: s.Expression, who: s.Expression, name: s.Expression) -> Thing:
-    action = declaration(scope.unit, name)
+    action = declaration(scope.unit, name.callee if isinstance(name, s.Call) else name)
+    parameters = Given(_parameters(scope.pure(), action, name))
     # Testing for an action from within its own `do` is no recursion: only its choice is needed.
     asking = scope.but(callers=tuple(c for c in scope.callers if c not in scope.running))
 
     def has_move(seat: Expr) -> Expr:
-        return b.fold("any", offer(asking, action, seat, name.span)[0].clauses)
+        return b.fold("any", offer(asking, action, seat, name.span, parameters)[0].clauses)
 
     seat, last = e.typed(scope, who, scope.unit.player), scope.unit.player.high
     if (seat.low, seat.high) == (0, last):

@@ -1,4 +1,4 @@
-"""The statements at which players act or are told something: `ask`, `race` and `tell`."""
+"""The statements at which players act or are told something: `ask`, `may`, `race` and `tell`."""
 
 from __future__ import annotations
 
@@ -25,11 +25,20 @@ Audience = Callable[[Expr], Expr]
 class Offered(NamedTuple):
     choice: Choice
     scope: Scope
-    action: d.Action | None  # None for the built-in `wait`
+    action: d.Action | None  # None if it is built in
+    is_private: bool
+
+
+class Use(NamedTuple):
+    """An action as an offer names it, or else the name of a built-in move."""
+
+    what: d.Action | str
+    span: Span
+    given: choices.Given
 
     @property
-    def is_private(self) -> bool:
-        return self.action is None or self.action.private
+    def name(self) -> str:
+        return self.what if isinstance(self.what, str) else self.what.name
 
 
 def seats(scope: Scope, node: s.Expression) -> Many:
@@ -67,27 +76,62 @@ def tell(scope: Scope, node: s.Tell) -> None:
     _say(scope, event, values, lambda v: collections.contains(scope, hearers, v), node.span)
 
 
+def _uses(scope: Scope, node: s.Ask | s.May | s.Race, chooser: Expr | None) -> list[list[Use]]:
+    """For each tier, what it offers, in the order of the legal moves."""
+    order = {name: place for place, name in enumerate(scope.unit.model.actions)}
+    tiers = []
+    for offer in (node.offer,) if isinstance(node, s.May) else node.offers:
+        found: dict[str, Use] = {}
+        for use, name in zip(offer.uses, offer.actions, strict=True):
+            with scope.unit.attempt():
+                if name.text in found and isinstance(use, s.Call):
+                    hint = "a move must say what it does; give the action an argument to `choose`"
+                    raise error(use.span, f"`{name.text}` is offered twice", hint)
+                built_in = choices.DECLINE, *[choices.WAIT] * isinstance(node, s.Race)
+                if use.text in built_in and use.text not in order:
+                    found[name.text] = _built_in(scope, name.text, name.span)
+                else:
+                    action = choices.declaration(scope.unit, name)
+                    given = choices.given(scope, action, use, chooser)
+                    found[name.text] = Use(action, name.span, given)
+        if isinstance(node, s.May) and choices.DECLINE not in found:
+            with scope.unit.attempt():
+                found[choices.DECLINE] = _built_in(scope, choices.DECLINE, node.span)
+        tiers.append(sorted(found.values(), key=lambda use: order.get(use.name, len(order))))
+    return tiers
+
+
+def _built_in(scope: Scope, name: str, span: Span) -> Use:
+    """The author's own action of that name takes its place."""
+    model = scope.unit.model
+    if name == choices.DECLINE and name in model.events:
+        raise error(span, f"the move `{name}` has the name of an event", "rename the event")
+    if (own := model.actions.get(name)) and own.parameters:
+        raise error(own.span, f"`{name}` cannot have parameters", "it is the way out of a `may`")
+    return Use(own or name, span, choices.Given({}))
+
+
 def _decide(
     scope: Scope,
-    node: s.Ask | s.Race,
+    node: s.Ask | s.May | s.Race,
     seat: Var,
     manner: Literal["open", "sealed", "race"],
-    tiers: tuple[s.Offer, ...],
+    tiers: list[list[Use]],
     play: Callable[[Offered], None],
 ) -> None:
     """Offers the first tier of actions, falling back on the next if none is legal."""
     unit, span = scope.unit, node.span
-    order = list(unit.model.actions)
-    names = {name.text: name for name in tiers[0].actions}
+    # Declining in the open would show when a private move was made.
+    whispers = any(isinstance(u.what, d.Action) and u.what.private for each in tiers for u in each)
     made, bodies = [], []
-    for name in sorted(names, key=lambda name: order.index(name) if name in order else len(order)):
+    for use in tiers[0]:
         with unit.attempt():
-            waits = manner == "race" and name == choices.WAIT and name not in order
-            action = None if waits else choices.declaration(unit, names[name])
-            choice, inner = choices.offer(scope, action, b.load(seat), names[name].span)
+            action = use.what if isinstance(use.what, d.Action) else None
+            choice, inner = choices.offer(scope, use.what, b.load(seat), use.span, use.given)
             body: tree.Body = []
-            inner = inner.into(body, span).but(running=(*scope.running, name))
-            play(Offered(choice, inner, action))
+            inner = inner.into(body, span).but(running=(*scope.running, use.name))
+            private = action.private if action else whispers or use.name == choices.WAIT
+            play(Offered(choice, inner, action, private))
             made.append(choice)
             bodies.append(body)
     otherwise: tree.Body | None = [] if tiers[1:] or manner == "race" else None
@@ -124,8 +168,8 @@ def _openly(seat: Var, span: Span, run: RunBody) -> Callable[[Offered], None]:
     return play
 
 
-def ask(scope: Scope, node: s.Ask, run: RunBody) -> None:
-    who = node.who
+def _one_seat(scope: Scope, who: s.Expression) -> tuple[Var, Expr]:
+    """A local that holds it, and the seat as it was written."""
     thing = e.evaluate(scope, who, scope.unit.player)
     if convert.is_collection(thing):
         hint = (
@@ -133,8 +177,42 @@ def ask(scope: Scope, node: s.Ask, run: RunBody) -> None:
         )
         raise convert.mismatch(who, thing, "one seat", hint)
     seat = scope.unit.local(0, scope.unit.player.high)
-    scope.emit(Store(seat, b.ZERO, convert.as_type(scope, thing, scope.unit.player, who)))
-    _decide(scope, node, seat, "open", node.offers, _openly(seat, node.span, run))
+    scope.emit(Store(seat, b.ZERO, value := convert.as_type(scope, thing, scope.unit.player, who)))
+    return seat, value
+
+
+def ask(scope: Scope, node: s.Ask, run: RunBody) -> None:
+    seat, who = _one_seat(scope, node.who)
+    _decide(scope, node, seat, "open", _uses(scope, node, who), _openly(seat, node.span, run))
+
+
+def may(scope: Scope, node: s.May, run: RunBody, block: Callable[[Scope, s.Block], None]) -> None:
+    """Where the flow stands says whether the seat has declined, so no flag is needed."""
+    (seat, who), span = _one_seat(scope, node.who), node.span
+    whole, offering = tree.Section(span), tree.Section(span)
+    openly = _openly(seat, span, run)
+
+    def play(offered: Offered) -> None:
+        openly(offered)
+        if offered.choice.action.name == choices.DECLINE:
+            offered.scope.emit(tree.Leave(offering))
+
+    def once(inner: Scope) -> None:
+        if node.test:
+            inner.emit(tree.When(b.negate(e.truth(inner, node.test)), [tree.Leave(whole)]))
+        _decide(inner, node, seat, "open", _uses(inner, node, who), play)
+
+    inner = scope.into(offering.body, span)
+    if node.rounds:
+        piles.repeat(inner, e.integer(inner, node.rounds), node, once)
+    else:
+        inner.emit(loop := tree.Section(span, node.repeats))
+        once(inner.but(out=loop.body))
+    inner.emit(tree.Leave(whole))
+    whole.body.append(offering)
+    if node.declined:
+        block(scope.into(whole.body, span), node.declined)
+    scope.emit(whole)
 
 
 def race(scope: Scope, node: s.Race, run: RunBody) -> None:
@@ -147,7 +225,8 @@ def race(scope: Scope, node: s.Race, run: RunBody) -> None:
     takes_part = collections.contains(inner, seats(inner.pure(), who), b.load(seat))
     site = Site(who.span, "nobody takes part in this race", "end it with its `until`")
     inner.emit(Draw(seat, scope.unit.player, takes_part, site, race=True))
-    _decide(inner.but(racing=True), node, seat, "race", node.offers, _openly(seat, node.span, run))
+    tiers = _uses(inner, node, None)
+    _decide(inner.but(racing=True), node, seat, "race", tiers, _openly(seat, node.span, run))
     scope.emit(loop)
 
 
@@ -155,7 +234,7 @@ def sealed(scope: Scope, node: s.Ask, run: RunBody) -> None:
     """Three rounds of the seats: all choose, then all are announced, then all take effect."""
     who, player, span = node.who, scope.unit.player, node.span
     asked = collections.snapshot(scope, collections.unique(scope, seats(scope, who)), span)
-    most = sum(len(tier.actions) for tier in node.offers)
+    most, tiers = sum(len(tier.actions) for tier in node.offers), _uses(scope, node, None)
     picked = scope.scratch("", t.Per(t.Number(0, most), player), span)
     seat = scope.unit.local(0, player.high)
     mover = b.load(seat)
@@ -174,7 +253,7 @@ def sealed(scope: Scope, node: s.Ask, run: RunBody) -> None:
 
     def choose(inner: Scope, each: Value) -> None:
         inner.emit(Store(seat, b.ZERO, each.expr))
-        _decide(inner, node, seat, "sealed", node.offers, seal)
+        _decide(inner, node, seat, "sealed", tiers, seal)
 
     def unsealing(then: Callable[[Offered], None]) -> Callable[[Scope, Value], None]:
         def unseal(inner: Scope, each: Value) -> None:

@@ -31,8 +31,9 @@ def declare(unit: Unit, settings: Mapping[str, str]) -> None:
         unit.declared[variable] = partial(variables.variable, scope, variable, "state")
     _refuse_namesakes(unit, [*unit.declared, *model.define.values()])
     _refuse_namesakes(unit, [*model.actions.values(), *model.events.values()])
-    for routine in _routines(unit):
-        if len(set(routine.parameters)) < len(routine.parameters):
+    for routine in (*_routines(unit), *model.actions.values()):
+        given = [*routine.parameters, *(routine.choose if isinstance(routine, d.Action) else ())]
+        if len(set(given)) < len(given):
             mistake = Diagnostic(routine.span, "two arguments have one name", "rename one of them")
             unit.diagnostics.append(mistake)
     for define in model.define.values():
@@ -84,7 +85,8 @@ def check_unused_actions(scope: Scope) -> None:
     for action in unit.model.actions.values():
         if action not in unit.used and not action.broken:
             with unit.attempt():
-                _, inner = choices.offer(scope, action, scope.player.expr, action.span)
+                unknown = choices.Given(dict.fromkeys(unit.model.parameters_of(action), BROKEN))
+                _, inner = choices.offer(scope, action, scope.player.expr, action.span, unknown)
                 statements.run_action(inner.but(running=(action.name,)), action)
 
 
@@ -110,7 +112,8 @@ def check_unused_routines(scope: Scope) -> None:
 def _check_unused(scope: Scope, routine: d.Routine | d.Definition) -> None:
     with scope.unit.attempt():
         if isinstance(routine, d.Routine):
-            statements.run_code(scope, routine.do)
+            levels = (f"{routine.name}()",) if routine.depth else ()
+            statements.run_code(scope.but(levels=levels), routine.do)
             return
         if not routine.do:
             _check_names(scope, routine.value)

@@ -9,8 +9,9 @@ A rule that is given ever new constants would still be checked for each. So once
 signatures, a *wide* one is tried, with no constants and rounded ranges. That is kept if the body
 checks just as cleanly with it.
 
-Few bodies depend on their *context*: the move that `after` would try. So that counts only for
-those that turn out to read it.
+Few bodies depend on their *context*: the move that `after` would try, or how deep they stand in
+steps that use themselves. So that counts only for those that turn out to read it. A body that leads
+to such a step thus has a frame for each level, and is never entered while it is under way.
 """
 
 from __future__ import annotations
@@ -133,7 +134,7 @@ def frame_for(
         use = Use(scope, wide, [*more])
         use.describe(given, span)
         key = rule, wide, *use.signature
-        own_key = *key, scope.move
+        own_key = *key, scope.move, *sorted(scope.levels)
         key = own_key if own_key in unit.frames else key
         is_last = wide or known < MANY_SIGNATURES or rule in unit.narrow
         if key in unit.frames or is_last:

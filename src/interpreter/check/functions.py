@@ -129,6 +129,13 @@ def unique(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     return collections.unique(scope, e.many(scope, node))
 
 
+def copies(scope: Scope, call: s.Call, node: s.Expression, among: s.Expression) -> Thing:
+    needle, haystack = e.together(scope, (node, among), None)
+    source = convert.as_many(scope, haystack, among)
+    wanted = convert.retype(scope, needle, source.type, node).expr
+    return number(scope.share(wanted, lambda value: collections.copies(source, value)))
+
+
 def absolute(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     def size(n: Expr) -> Expr:
         return b.binary("max", b.binary("max", n, b.binary("-", b.ZERO, n)), b.ZERO)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from interpreter.check import bots, collections, convert, declarations, statements, tree, variables
+from interpreter.check import bots, convert, declarations, results, statements, tree, variables
 from interpreter.check import expressions as e
 from interpreter.check.asking import warn_of_telling_asks
 from interpreter.check.builtins import FUNCTIONS
@@ -22,7 +22,7 @@ from interpreter.program import build as b
 from interpreter.program import machine
 from interpreter.program import types as t
 from interpreter.program.expressions import Site
-from interpreter.program.machine import Each, Group, Layouts, Mark, Program, Query, Store, Variable
+from interpreter.program.machine import Group, Layouts, Mark, Program, Query, Variable
 from interpreter.read.nodes import Text
 from interpreter.syntax import tree as s
 
@@ -51,7 +51,19 @@ def check(
     """
     variables.refuse_unknown(request.parameters, model.parameters, "this game")
     seats = tuple(str(seat + 1) for seat in range(request.players))
-    unit = Unit(model, request.limits, t.Items("Player", seats, ring=True), form, FUNCTIONS)
+    tainted: dict[str, str] = {}
+    while True:  # Internal state that turns out to hold a secret is checked again as one.
+        unit = Unit(model, request.limits, t.Items("Player", seats, ring=True), form, FUNCTIONS)
+        unit.tainted = dict(tainted)
+        checked = _within_limits(unit, request, grouper)
+        if unit.tainted == tainted:
+            return checked
+        tainted = unit.tainted
+
+
+def _within_limits(
+    unit: Unit, request: Request, grouper: Grouper
+) -> tuple[tree.Checked, dict[str, Setting]]:
     try:
         with b.folding_budget(), deep_recursion():
             checked = _check(unit, request, grouper)
@@ -59,7 +71,7 @@ def check(
         raise RulesError(*unit.diagnostics, *spent.args) from None
     except RecursionError:
         message = "the rules nest too deeply, once definitions and steps are written out"
-        mistake = Diagnostic(model.flow.span, message, "merge some of them")
+        mistake = Diagnostic(unit.model.flow.span, message, "merge some of them")
         raise RulesError(*unit.diagnostics, mistake) from None
     if unit.refusal:
         raise unit.refusal
@@ -83,10 +95,14 @@ def _check(
         viewer=unit.local(0, unit.player.high),
         components=unit.components,
     )
+    unit.winners = results.winners(scope, program)
     for name, variable in model.state.items():
         if isinstance(place := unit.resolved[variable], Place):
             with unit.attempt():
-                program.variables[name] = variables.described(scope, place)
+                shows = not variables.is_internal(variable, place.type)
+                (program.variables if shows else program.internals)[name] = variables.described(
+                    scope, place
+                )
     program.layouts = _layouts(scope, program, grouper)
     measuring = scope.but(measuring=True)
     program.measures = _queries(measuring, model.measures, t.NUMBER)
@@ -156,6 +172,11 @@ def _layouts(scope: Scope, program: Program, grouper: Grouper) -> Layouts:
     rules = _queries(scope, unit.model.constraints, t.BOOL)
     unit.constraining = False
     for name, rule in list(rules.items()):
+        if read := [each for each in program.internals.values() if each.var in rule.value.reads]:
+            message = f"a constraint cannot read `{read[0].name}`, which is internal"
+            unit.diagnostics.append(Diagnostic(rule.span, message, "drop its `internal`"))
+            del rules[name]
+            continue
         for variable in program.variables.values():
             place = unit.resolved[unit.model.state[variable.name]]
             if variable.var not in rule.value.reads or not isinstance(place, Place):
@@ -183,6 +204,8 @@ def _main(scope: Scope, program: Program, tests_layout: bool) -> tuple[tree.Sect
     span = model.flow.span
     main, decided, by_result = tree.Section(span), tree.Section(span), tree.Section(span)
     endings = Endings(by_result, decided, program.winners, program.ending)
+    with scope.unit.attempt():
+        endings.team_up = results.teams(scope, program)
     playing = scope.but(out=by_result.body, endings=endings)
     statements.run_code(playing, model.setup.do if model.setup else None)
     for rule in program.layouts.constraints if tests_layout else ():
@@ -194,28 +217,9 @@ def _main(scope: Scope, program: Program, tests_layout: bool) -> tuple[tree.Sect
     decided.body.append(by_result)
     main.body.append(decided)
     with scope.unit.attempt():
-        _result(scope, program, scope.but(out=decided.body), scope.but(out=main.body))
+        ends = scope.but(out=decided.body), scope.but(out=main.body)
+        results.decide(program, *ends, endings.team_up.get("win", []))
     return main, endings
-
-
-def _result(scope: Scope, program: Program, undecided: Scope, decided: Scope) -> None:
-    result, player = scope.unit.model.result, scope.unit.player
-    clauses, seat = collections.whole(scope, player).open(True)
-    score = b.load(program.winners, seat)
-    if result:
-        score = e.integer(scope.but(player=Value(player, seat), sortings=[]), result.score)
-    program.scores.low, program.scores.high = min(0, score.low), max(0, score.high)
-    scoring = Each(clauses, (Store(program.scores, seat, score),))
-    decided.emit(scoring)
-    if result is None:
-        undecided.emit(Store(program.ending, b.ZERO, b.const(machine.DRAWN)))
-        return
-    undecided.emit(scoring)
-    scored = b.load(program.scores, seat)
-    program.best = result.best
-    best = b.fold("min" if program.best == "lowest" else "max", clauses, scored)
-    wins = b.equal(scored, undecided.keep(best))
-    undecided.emit(Each(clauses, (Store(program.winners, seat, wins),)), machine.End())
 
 
 def _facts(scope: Scope, program: Program, facts: Sequence[Text]) -> None:

@@ -82,6 +82,11 @@ def find(scope: Scope, node: s.Name, expect: t.Scalar | None) -> Thing:
         return scope.player
     if name in unit.builtins:
         return unit.builtins[name]
+    if name == "winners" and unit.winners:
+        if not scope.measuring:
+            hint = "nobody has won until the game ends"
+            raise error(node.span, "only a measure can read `winners`", hint)
+        return unit.winners
     for component in unit.model.components.values():  # a board's cells are known only now
         if component not in unit.resolved:
             unit.resolve(component, node.span)

@@ -22,7 +22,8 @@ NONE: Terms = frozenset()
 
 class Origins:
     def __init__(self, program: Program) -> None:
-        self.hidden = {v.var: v for v in program.variables.values() if not b.is_true(v.visible)}
+        variables = (program.variables | program.internals).values()
+        self.hidden = {v.var: v for v in variables if not b.is_true(v.visible)}
         self.names: dict[int, str] = {}  # of the origins that are secret; a plain draw is not
         self.shown: frozenset[int | x.Var] = frozenset()
         self.held: dict[x.Var, Terms] = {}

@@ -66,7 +66,7 @@ def _parts(node: s.Node) -> Iterator[tuple[s.Node, t.Scalar | None]]:
             yield value, t.NUMBER
         case s.Call(_, arguments) | s.Run(arguments=arguments):
             yield from ((part, None) for part in arguments)
-        case s.Ask() | s.Race() | s.Attribute() | s.Block():
+        case s.Ask() | s.May() | s.Race() | s.Attribute() | s.Block():
             pass
         case _:
             yield from ((part, None) for part in node.children())

@@ -67,8 +67,10 @@ class Unit:
     constraining: bool = False
     refusal: OptionError | None = None
     used: set[d.Declaration] = field(default_factory=set)  # those whose code has been checked
+    winners: Thing | None = None
     uses_fits: bool = False
     whispers: bool = False  # whether some event is told to only some seats
+    tainted: dict[str, str] = field(default_factory=dict)  # internal state, and its secret
 
     # See `frames`. A `narrow` rule does not check with a wide signature.
     frames: dict[Hashable, Any] = field(default_factory=dict)
@@ -179,6 +181,7 @@ class Endings:
     winners: Var
     ending: Var
     shared: bool = False
+    team_up: dict[str, tree.Body] = field(default_factory=dict)  # after a `win` and a `lose`
 
 
 class Return(NamedTuple):
@@ -237,6 +240,7 @@ class Scope:
     routine: tree.Section | None = None
     turn: tuple[Var, Var] | None = None  # whose turn it is, and who comes next
     callers: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()  # the callers that are steps with a `depth`
     running: tuple[str, ...] = ()  # the callers that are actions, already chosen
     # What the code so far has told items apart by: an attribute's table, or the item itself.
     sortings: list[tuple[int, ...] | t.Items] = field(default_factory=list)
@@ -281,15 +285,21 @@ class Scope:
     def entering(self, name: str, span: Span, names: Names) -> Scope:
         """The scope inside a definition, step or action, which sees none of the caller's names."""
         if name in self.callers:
-            circle = " → ".join((*self.callers[self.callers.index(name) :], name))
-            hint = "use a loop instead"
-            if self.trying:
-                hint = "`after` runs the move's `do`; put this test in the flow instead"
-            raise error(span, f"a rule cannot use itself: {circle}", hint)
-        if len(self.callers) >= CODE_NESTING:
+            circle = self.callers[-1 - self.callers[::-1].index(name) :]
+            if set(circle).isdisjoint(self.levels):
+                raise self._circular((*circle, name), span)
+        if len(set(self.callers)) >= CODE_NESTING:
             message = f"rules use each other more than {CODE_NESTING} deep, which is the limit"
             raise TooLarge(Diagnostic(span, message, "merge some of them"))
         return self.but(names={}, callers=(*self.callers, name), loop=None).naming(names)
+
+    def _circular(self, circle: tuple[str, ...], span: Span) -> RulesError:
+        hint = "use a loop instead"
+        if step := next((name for name in circle if name.endswith("()")), None):
+            hint += f"; or give the step `{step[:-2]}` a `depth`, which says how deep it may go"
+        elif self.trying:
+            hint = "`after` runs the move's `do`; put this test in the flow instead"
+        return error(span, f"a rule cannot use itself: {' → '.join(circle)}", hint)
 
     def emit(self, *statements: tree.Statement) -> None:
         assert self.out is not None
@@ -349,7 +359,8 @@ class Scope:
         raise error(
             node.span,
             f"{self.sight.refuser} cannot read `{place.name}` here: it is hidden from that seat",
-            "a seat knows only what `seen_by` lets it see, and what it is told by events",
+            place.secrecy.why
+            or "a seat knows only what `seen_by` lets it see, and what it is told by events",
         )
 
 

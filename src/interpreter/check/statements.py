@@ -7,6 +7,7 @@ from typing import assert_never
 from interpreter.check import (
     changes,
     collections,
+    components,
     comprehensions,
     decisions,
     functions,
@@ -21,13 +22,16 @@ from interpreter.check.names import known_names
 from interpreter.check.scope import Names, Return, Scope
 from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import RulesError, error, suggest
+from interpreter.limits import CODE_NESTING
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import machine
-from interpreter.program.expressions import Const, Expr
+from interpreter.program import types as t
+from interpreter.program.expressions import Const, Expr, Site
 from interpreter.program.machine import Each, Mark, Store
 from interpreter.syntax import tree as s
 
+DEPTH = t.Number(1, CODE_NESTING)
 _WORDS = ("again", "break", "draw", "finish", "stop")
 
 
@@ -68,7 +72,7 @@ def block(scope: Scope, node: s.Block) -> None:
 
 def _statement(scope: Scope, node: s.Statement) -> Named:
     """Gives what a `let` names."""
-    if isinstance(node, s.Ask | s.Race | s.Tell | s.Arrange | s.Outcome):
+    if isinstance(node, s.Ask | s.May | s.Race | s.Tell | s.Arrange | s.Outcome):
         _needs_flow(scope, node)
     match node:
         case s.Let():
@@ -98,6 +102,8 @@ def _statement(scope: Scope, node: s.Statement) -> Named:
             decisions.tell(scope.but(out=[], sight=None) if scope.enclosure else scope, node)
         case s.Ask():
             (decisions.sealed if node.at_once else decisions.ask)(scope, node, run_action)
+        case s.May():
+            decisions.may(scope, node, run_action, block)
         case s.Race():
             decisions.race(scope, node, run_action)
         case s.If():
@@ -142,12 +148,12 @@ def _return(scope: Scope, node: s.Return) -> None:
 
 
 def _needs_flow(scope: Scope, node: s.Statement) -> None:
-    enclosure = scope.enclosure
+    enclosure, word = scope.enclosure, "may" if isinstance(node, s.May) else node.text.split()[0]
     if enclosure and (enclosure.function or not isinstance(node, s.Tell | s.Outcome | s.Run)):
-        raise enclosure.refusal(node, f"use `{node.text.split()[0]}`")
+        raise enclosure.refusal(node, f"use `{word}`")
     if scope.endings is None:
         who = "a bot" if scope.stream else "this code"
-        message = f"{who} cannot use `{node.text.split()[0]}`"
+        message = f"{who} cannot use `{word}`"
         raise error(node.span, message, "that belongs in the setup, the flow, a step or an action")
 
 
@@ -244,10 +250,11 @@ def _outcome(scope: Scope, node: s.Outcome) -> None:
     assert scope.endings
     named, winners = decisions.seats(scope, node.seats), scope.endings.winners
     clauses, seat = collections.whole(scope, scope.unit.player).open(True)
-    scope.endings.shared |= named.most > scope.unit.player.high
+    scope.endings.shared |= named.most > scope.unit.player.high or bool(scope.endings.team_up)
     is_named = collections.contains(scope, named, seat)
     wins = is_named if node.verb == "win" else b.negate(is_named)
     scope.emit(Each(clauses, (Store(winners, seat, wins),)))
+    scope.emit(*scope.endings.team_up.get(node.verb, ()))
     clauses, seat = collections.whole(scope, scope.unit.player).open(True)
     anyone = b.fold("max", clauses, b.load(winners, seat))
     nobody = machine.DRAWN if node.verb == "win" else machine.LOST
@@ -283,7 +290,7 @@ def _run(scope: Scope, node: s.Run) -> None:
     else:
         hint = suggest(name.text, [*model.steps, *_WORDS], "declare it under `steps`")
         if name.text in model.actions:
-            hint = f"it is an action: write `ask player to {name.text}`"
+            hint = f"it is an action: write `ask player to {call.text}`"
         elif name.text in scope.unit.events:
             hint = f"it is an event: write `tell {call.text}`"
         elif name.text in ("continue", "pass"):
@@ -306,6 +313,14 @@ def run_step(scope: Scope, call: s.Run, step: d.Routine) -> None:
     given: Names = dict(zip(scope.unit.model.locals(step), things, strict=True))
     scope.emit(Mark("step", step.name, step.span))
     piles.count_up(scope, step.name)
-    procedures.call(
-        scope.entering(f"{step.name}()", call.span, {}), step, given, call.span, _section
-    )
+    name = f"{step.name}()"
+    if step.depth:
+        most = components.fixed(e.typed(Scope(scope.unit), step.depth, DEPTH), step.depth)
+        scope.unit.context_reads += 1
+        if scope.levels.count(name) == most:
+            message = f"`{step.name}` would go deeper than its `depth` of {most}"
+            site = Site(call.span, message, "raise its `depth`, or see that it ends sooner")
+            scope.hold(b.check(b.FALSE, 1, 1, site))
+            return
+        scope = scope.but(levels=(*scope.levels, name), depth=0)
+    procedures.call(scope.entering(name, call.span, {}), step, given, call.span, _section)

@@ -38,7 +38,8 @@ def after(scope: Scope, call: s.Call, *arguments: s.Expression) -> Thing:
 
 def _move(scope: Scope, running: Scope, call: s.Call) -> None:
     if (move := scope.move) is None:
-        hint = "that is for `require` and `prefers`; elsewhere, write `after(step(...), test)`"
+        hint = "that is for `require`, and `prefers` of an action without parameters; elsewhere,"
+        hint += " write `after(step(...), test)`"
         raise error(call.span, "there is no move here for `after` to try", hint)
     move.tried = True
     scope.unit.context_reads += 1

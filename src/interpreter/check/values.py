@@ -25,6 +25,7 @@ class Secrecy:
 
     visible: Callable[[Expr, Expr], Expr]
     conditional: bool
+    why: str = ""  # if the author did not say that it is a secret
 
 
 @dataclass(frozen=True)

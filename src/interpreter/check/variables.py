@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from interpreter.check import collections, components, convert
+from interpreter.check import collections, components, convert, positions
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope, Unit
 from interpreter.check.values import Many, Place, Secrecy, Setting, Thing, Value
@@ -106,12 +106,24 @@ def _constants(scope: Scope, node: s.Expression, kind: t.Scalar) -> list[int]:
 
 def variable(scope: Scope, declared: d.Variable, role: Role) -> Place:
     kind = components.type_of(scope, declared.type)
+    leaf = t.innermost(kind)
+    is_container = isinstance(leaf, t.Pile | t.List) and leaf.of is positions.POSITION
+    if is_container and t.cells(leaf) > positions.PRIME:
+        hint = "write `list of 200 Position`, with room for as many as must be remembered"
+        raise error(declared.type.span, "positions are kept in a list of a stated length", hint)
     place = scope.unit.variable(declared.name, role, kind, declared.span)
     if declared.start:
         with scope.unit.attempt():
             cells = _start(scope, declared.start, kind)
             scope.unit.memory[place.var.offset : place.var.offset + len(cells)] = cells
     return replace(place, secrecy=_secrecy(scope, declared, kind))
+
+
+def is_internal(declared: d.Variable, kind: t.Type) -> bool:
+    """Positions mean nothing to a player, so they always are."""
+    leaf = t.innermost(kind)
+    each = leaf.of if isinstance(leaf, t.Pile | t.List | t.Maybe) else leaf
+    return declared.internal or each is positions.POSITION
 
 
 def _start(scope: Scope, node: s.Expression, kind: t.Type) -> list[int]:
@@ -156,6 +168,13 @@ def _start_of_each(scope: Scope, node: s.Expression, kind: t.Per) -> Iterator[in
 
 def _secrecy(scope: Scope, declared: d.Variable, kind: t.Type) -> Secrecy | None:
     match declared.seen_by:
+        case "everyone" if (source := scope.unit.tainted.get(declared.name)) and is_internal(
+            declared, kind
+        ):
+            why = (
+                f"internal state is a secret if it is written from one, and this rests on {source}"
+            )
+            return Secrecy(lambda viewer, entry: b.FALSE, False, why)
         case "everyone":
             return None
         case "nobody":

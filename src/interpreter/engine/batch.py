@@ -44,6 +44,12 @@ def add_game(totals: Totals, state: State, decisions: int, shift: int) -> None:
     for seat in state.winners:
         totals.wins[seat] += 1
         totals.bot_wins[(seat - shift) % program.players] += 1
+    teams = state.teams
+    for name in filter(None, dict.fromkeys(teams)):
+        team = totals.teams[name]
+        team.games += 1
+        team.wins += teams.index(name) in state.winners
+        team.seats = [n + (own == name) for n, own in zip(team.seats, teams, strict=True)]
     totals.draws += state.ending == ir.DRAWN
     totals.shared_losses += state.ending == ir.LOST
     totals.moves.add(state.length)

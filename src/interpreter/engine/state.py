@@ -13,6 +13,7 @@ from interpreter.engine.runner import CHANCE, Move, Output, Runner, Told, Tracer
 from interpreter.program import machine as ir
 from interpreter.program.evaluator import Memory
 from interpreter.program.expressions import Var
+from interpreter.program.types import Maybe
 
 
 class Loaded(Protocol):
@@ -113,6 +114,17 @@ class State:
     def scores(self) -> list[int]:
         """Each seat's score; all 0 before the end."""
         return [int(score) for score in self._cells(self.runner.program.scores)]
+
+    @property
+    def teams(self) -> list[str | None]:
+        """The name of each seat's team. Empty before the end, and if the rules have no teams."""
+        if (teams := self.program.teams) is None or self.options:
+            return []
+        kind = teams.type
+        return [
+            None if isinstance(kind, Maybe) and team == kind.none else kind.show(int(team))
+            for team in self._cells(teams.var)
+        ]
 
     @property
     def ending(self) -> int:

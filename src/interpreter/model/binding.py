@@ -72,6 +72,8 @@ class Binder:
                 parameters = ((name, declaration.span) for name in declaration.parameters)
                 names = self._give(declaration, parameters)
             case d.Action():
+                parameters = ((name, declaration.span) for name in declaration.parameters)
+                names = self._give((declaration, "parameters"), parameters)
                 given = self._give(
                     declaration, ((k, v.span) for k, v in declaration.choose.items())
                 )
@@ -193,9 +195,13 @@ class Binder:
                 self._refer(event.name, "events")
                 self._each((*event.arguments, audience), names)
             case s.Ask() | s.Race():
-                for name in (name for offer in node.offers for name in offer.actions):
-                    self._refer(name, "actions")
+                for use in (use for offer in node.offers for use in offer.uses):
+                    self._use(use, names, "actions")
                 self._each((node.who, node.until if isinstance(node, s.Race) else None), names)
+            case s.May(who, offer, rounds, _, test, declined):
+                for use in offer.uses:
+                    self._use(use, names, "actions")
+                self._each((who, rounds, test, declined), names)
             case s.For(clause, body):
                 self.bind(body, self._clause(clause, names))
             case s.Turns(first, until, body):
@@ -261,14 +267,13 @@ def _code(declaration: d.Declaration) -> Iterable[s.Node | None]:
             return declaration.numbers, *declaration.size, *declaration.parts.values(), *attributes
         case d.Variable():
             return declaration.type, declaration.start
-        case (
-            d.Definition(code=code)
-            | d.Rule(rule=code)
-            | d.Argument(source=code)
-            | d.Result(score=code)
-        ):
+        case d.Definition(code=code) | d.Rule(rule=code) | d.Argument(source=code):
             return (code,)
-        case d.Routine() | d.Action():
+        case d.Result():
+            return declaration.score, *declaration.ties, declaration.team
+        case d.Routine():
+            return declaration.do, declaration.depth
+        case d.Action():
             return (declaration.do,)
         case d.Event():
             return declaration.fields.values()

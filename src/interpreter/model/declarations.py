@@ -80,6 +80,7 @@ class Variable(Declaration):
     type: Type
     start: Expression | None
     seen_by: Literal["everyone", "nobody", "owner"] | Expression
+    internal: bool
 
 
 @declared
@@ -117,10 +118,12 @@ class Routine(Declaration):
 
     parameters: tuple[str, ...]
     do: Block | None
+    depth: Expression | None  # how often a step may be under way at once
 
 
 @declared
 class Action(Declaration):
+    parameters: tuple[str, ...]  # given by whoever asks, while the player gives what is chosen
     choose: Mapping[str, Argument]
     require: Mapping[str, Rule]
     do: Block | None
@@ -143,8 +146,10 @@ class Event(Declaration):
 
 @declared
 class Result(Declaration):
-    score: Expression
+    score: Expression | None  # None only beside a `team`
     best: Literal["highest", "lowest"]
+    ties: tuple[Expression, ...]
+    team: Expression | None
 
 
 @declared

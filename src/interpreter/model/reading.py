@@ -182,7 +182,9 @@ class _Reader:
                 seen_by: Any = (body.text("seen_by") or Text("everyone", key.span)).value
                 if seen_by not in ("everyone", "nobody", "owner"):
                     seen_by = part("seen_by")
-                made = d.Variable(*common, needed("type"), part("start"), seen_by)
+                made = d.Variable(
+                    *common, needed("type"), part("start"), seen_by, body.flag("internal")
+                )
             case "define" | "view" | "measures", _:
                 made = d.Definition(*common, parameters, needed("value"), part("do"))
             case "constraints" | "require" | "invariants", _:
@@ -197,7 +199,9 @@ class _Reader:
                     body.string("key"),
                     reveals,
                 )
-                made = d.Action(*common, inner("choose"), inner("require"), part("do"), *told)
+                made = d.Action(
+                    *common, parameters, inner("choose"), inner("require"), part("do"), *told
+                )
             case "events", _:
                 fields = {k: self.code(v, "type_only") for k, v in body.map("with").values.items()}
                 made = d.Event(*common, fields, body.text("text"), body.flag("fleeting"))
@@ -219,13 +223,16 @@ class _Reader:
                     body.flag("default"),
                 )
             case ["result"]:
+                ties = part("ties")
                 made = d.Result(
                     *common,
-                    needed("score"),
+                    part("score") if "team" in values else needed("score"),
                     "lowest" if body.string("best") == "lowest" else "highest",
+                    ties.items if isinstance(ties, s.Listing) else (ties,) if ties else (),
+                    part("team"),
                 )
             case _:
-                made = d.Routine(*common, parameters, part("do"))
+                made = d.Routine(*common, parameters, part("do"), part("depth"))
         made.alternatives, made.written = (), _Written(body, place, self.code)
         return made
 

@@ -88,6 +88,10 @@ class Model:
         """
         return self.names.given.get(owner, ())
 
+    def parameters_of(self, action: d.Action) -> tuple[Local, ...]:
+        """Those that whoever asks gives it. `locals` has those that are chosen."""
+        return self.locals((action, "parameters"))
+
     @cached_property
     def by_path(self) -> Mapping[d.Address, d.Declaration]:
         return {each.path: each for each in self.declarations}

@@ -14,7 +14,7 @@ from interpreter.native.flow import ENDED, TRUNCATED, Flow
 from interpreter.native.loops import UNPOLLED_STEPS
 from interpreter.native.module import FAULT, STOPPED, Array, Module
 from interpreter.native.moves import CountedRows
-from interpreter.native.samples import SampleTotals
+from interpreter.native.samples import SampleTotals, TeamCounts
 from interpreter.program import build, streams
 from interpreter.program import machine as m
 from interpreter.program.expressions import LARGEST, NO_NUMBER, Const, Site
@@ -82,6 +82,7 @@ class _Playouts:
         self._measures = [
             SampleTotals(module, *query.bounds) for query in program.measures.values()
         ]
+        self._teams = program.teams and TeamCounts(module, program, program.teams)
         self._decisions, self._logged = self.code.slot(), list[m.Choice | m.Draw]()
         widest = 1 + max([1, *(len(event.fields) for event in program.events.values())])
         self._log = module.heap(widest * longest if traced else 0)
@@ -142,6 +143,8 @@ class _Playouts:
             at = code.add(code.mul(turned, program.players), seat)
             self._wins.bump(code, at, storage.load(program.winners, seat))
             self._scores[seat].add(storage.load(program.scores, seat))
+        if self._teams:
+            self._teams.add(storage)
         lengths = [code.get(self.flow.moves), code.get(self._decisions)][: len(self._lengths)]
         for sample, value in zip(self._lengths, lengths, strict=True):
             sample.add(value)
@@ -250,6 +253,7 @@ class _Playouts:
             truncated=report[CUT_SHORT],
             faulted=report[FAULTED],
             first_fault=first_game + report[FIRST_FAULT] if report[FAULTED] else None,
+            teams=self._teams.read(heap) if self._teams else {},
         )
 
     def fault(self, heap: memoryview) -> tuple[Site, int] | None:

@@ -1,4 +1,4 @@
-"""Adds up one number from each game, exactly, for a `Sample`."""
+"""Adds up one number from each game, exactly, for a `Sample`; and how each team has done."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from itertools import compress, count
 
 from interpreter.native.code import Value
 from interpreter.native.module import Module
-from interpreter.program.totals import EXACT_BITS, Sample
+from interpreter.native.storage import Storage
+from interpreter.program.machine import Program, Teams
+from interpreter.program.totals import EXACT_BITS, Sample, TeamTotals
 
 PER_POWER = 1 << EXACT_BITS - 1  # buckets between one power of two and the next
 WIDE = 32  # bytes, for sums of squares that cannot overflow
@@ -66,3 +68,33 @@ class SampleTotals:
             else:
                 sample.add(value, counts[at])
         return sample
+
+
+class TeamCounts:
+    """A row for each team: its games, its wins, and how often each seat was in it."""
+
+    def __init__(self, module: Module, program: Program, teams: Teams) -> None:
+        self.code, self.program, self.teams = module.code, program, teams
+        self.width = 2 + program.players
+        self.counts = module.heap(len(teams.names) * self.width)
+
+    def add(self, storage: Storage) -> None:
+        code, kind, var = self.code, self.teams.type, self.teams.var
+        for seat in code.count(0, self.program.players - 1):
+            team = storage.load(var, seat)
+            for _ in code.when(code.compare("sle", kind.low, team)):
+                row, is_first = code.mul(code.sub(team, kind.low), self.width), code.slot(1)
+                for earlier in code.count(0, code.sub(seat, 1)):
+                    apart = code.compare("ne", storage.load(var, earlier), team)
+                    code.set(is_first, code.both(code.get(is_first), apart))
+                won = code.both(code.get(is_first), storage.load(self.program.winners, seat))
+                self.counts.bump(code, row, code.get(is_first))
+                self.counts.bump(code, code.add(row, 1), won)
+                self.counts.bump(code, code.add(row, 2, seat))
+
+    def read(self, heap: memoryview) -> dict[str, TeamTotals]:
+        counts, found = self.counts.within(heap), {}
+        for i, name in enumerate(self.teams.names):
+            games, wins, *seats = counts[i * self.width : (i + 1) * self.width]
+            found[name] = TeamTotals(seats, games, wins)
+        return found

@@ -341,6 +341,19 @@ class Bot:
 
 
 @dataclass(eq=False, repr=False, slots=True)
+class Teams:
+    """Each seat's team, which is stored as the game ends. A seat with `none` plays alone."""
+
+    type: Scalar
+    var: Var
+
+    @property
+    def names(self) -> list[str]:
+        """From the value `type.low` upwards."""
+        return [self.type.show(value) for value in range(self.type.low, self.type.high + 1)]
+
+
+@dataclass(eq=False, repr=False, slots=True)
 class Program:
     player: Items
     limits: Limits
@@ -353,6 +366,7 @@ class Program:
     components: dict[str, Items]
     blocks: list[Block] = field(default_factory=list)
     variables: dict[str, Variable] = field(default_factory=dict)
+    internals: dict[str, Variable] = field(default_factory=dict)  # those that no view shows
     events: dict[str, Event] = field(default_factory=dict)  # actions first, as declared
     layouts: Layouts = field(default_factory=Layouts)
     views: dict[str, Query] = field(default_factory=dict)
@@ -360,6 +374,7 @@ class Program:
     invariants: dict[str, Query] = field(default_factory=dict)
     bots: list[Bot] = field(default_factory=list)  # none, or one for each seat
     best: Literal["highest", "lowest"] | None = None  # score, if the rules have a `result`
+    teams: Teams | None = None
     shared_fate: bool = False  # whether a `win` or `lose` might name every seat
     # Code that a caller had compiled along with the game, such as a scenario's.
     queries: dict[Text, Query] = field(default_factory=dict)

@@ -25,7 +25,7 @@ def first_secret(program: ir.Program) -> str | None:
 def _secrets(program: ir.Program) -> Iterator[str]:
     marks = (s for block in program.blocks for s in block.statements if isinstance(s, ir.Mark))
     performed = {mark.name for mark in marks if mark.kind == "action"}
-    for variable in program.variables.values():
+    for variable in (program.variables | program.internals).values():
         if not is_true(variable.visible):
             yield f"not everyone sees `{variable.name}`"
     if any(isinstance(b.exit, ir.Ask) and b.exit.manner == "sealed" for b in program.blocks):

@@ -52,6 +52,6 @@ def wholly_alike(a: Program, b: Program) -> bool:
 
 def essence(p: Program, *more: object) -> object:
     """The shape of all that play runs, shows and aims at, with the first value of every cell."""
-    fixed = p.player, p.winners, p.scores, p.best, p.ending, p.viewer
+    fixed = p.player, p.winners, p.scores, p.best, p.ending, p.viewer, p.teams
     found, met = shape((fixed, p.blocks, p.variables, p.views, *more))
     return found, [p.memory[var.offset : var.offset + var.size] for var in met]

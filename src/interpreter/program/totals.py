@@ -40,6 +40,18 @@ class Sample:
 
 
 @dataclass
+class TeamTotals:
+    seats: list[int]  # how often each seat was in it
+    games: int = 0  # in which it had a member
+    wins: int = 0
+
+    def merge(self, other: TeamTotals) -> None:
+        self.seats = [a + b for a, b in zip(self.seats, other.seats, strict=True)]
+        self.games += other.games
+        self.wins += other.wins
+
+
+@dataclass
 class Totals:
     """Truncated and faulted games count in `games` and in their own fields, and nowhere else."""
 
@@ -55,12 +67,16 @@ class Totals:
     truncated: int = 0
     faulted: int = 0  # also by a bot's or a measure's fault
     first_fault: int | None = None  # the lowest number of a faulted game
+    teams: dict[str, TeamTotals] = field(default_factory=dict)  # all that there could be
 
     @classmethod
     def empty(cls, program: Program) -> Totals:
         seats = range(program.players)
         measures = {name: Sample() for name in program.measures}
-        return cls([0 for _ in seats], [0 for _ in seats], [Sample() for _ in seats], measures)
+        made = cls([0 for _ in seats], [0 for _ in seats], [Sample() for _ in seats], measures)
+        for name in program.teams.names if program.teams else ():
+            made.teams[name] = TeamTotals([0 for _ in seats])
+        return made
 
     @property
     def finished(self) -> int:
@@ -71,6 +87,8 @@ class Totals:
         self.bot_wins = [a + b for a, b in zip(self.bot_wins, other.bot_wins, strict=True)]
         for mine, theirs in zip(self._samples(), other._samples(), strict=True):
             mine.merge(theirs)
+        for name, team in self.teams.items():
+            team.merge(other.teams[name])
         self.games += other.games
         self.draws += other.draws
         self.shared_losses += other.shared_losses

@@ -107,7 +107,7 @@ def _changes(layer: Map) -> dict[Address, Span]:
             for key, declaration in part.map(section).declarations():
                 if _only_requirements(section, declaration):
                     for name, each in declaration.map("require").keys.items():
-                        changes[section, key.value, "require", name] = each.span
+                        changes[section, bare(key.value), "require", name] = each.span
                 else:
                     changes[section, bare(key.value)] = key.span
     return changes
@@ -145,10 +145,11 @@ class _Merge:
 
     def section(self, old: Map, new: Map, where: str, adding: bool) -> None:
         for key, declaration in new.declarations():
-            if key.value in old and _only_requirements(where, declaration):
-                if not old.map(key.value).broken:
-                    rules = inner(old.map(key.value), declaration.keys["require"])
-                    inside = f"{where}.{key.value}.require"
+            found = _only_requirements(where, declaration) and self.key_for(old, key.value)
+            if found:
+                if not old.map(found).broken:
+                    rules = inner(old.map(found), declaration.keys["require"])
+                    inside = f"{where}.{bare(found)}.require"
                     self.section(rules, declaration.map("require"), inside, adding)
             else:
                 self.place(old, new, key, where, adding)

@@ -123,6 +123,9 @@ def _statement(rule: Any, parts: list[Any], at: dict[str, Any]) -> Any:
             return s.Transfer(rule, what, origin, target, **at)
         case "ask" | "sealed", [who, offers]:
             return s.Ask(who, offers, rule == "sealed", **at)
+        case "may", [who, offer, rounds, word, test, *declined]:
+            repeats = bool(rounds or word or test)
+            return s.May(who, offer, rounds, repeats, test, next(iter(declined), None), **at)
         case "win" | "lose", [seats]:
             return s.Outcome(rule, seats, **at)
         case "branch", [*arms, otherwise]:

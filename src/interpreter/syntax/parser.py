@@ -83,6 +83,8 @@ def _is_keyword(stream: list[Token], i: int, terminal: str, choices: Any, start:
         return before.text != "."
     if terminal not in choices:
         return False
+    if start == "type_only" and word.text in ("may", "times"):  # as in `pile of 3 times`
+        return False
     if word.text == "return":
         return start == "function" and after.kind != "ASSIGN"
     if word.text not in ("chance", "take", "optional", "pile", "list", "until") and not (
@@ -137,6 +139,11 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
     if first.text == "return" and first is stream[i - 1] and "ASSIGN" in accepted:
         hint = "a function is a `define` with `do`; `stop` leaves an action or step"
         return error(code.locate(first.start, 6), "only a function can `return`", hint)
+    if token.text in ("can", "must") and "may" in accepted:
+        hint = "write `player may ...` for an offer, and `ask player to ...` for a duty"
+        return error(span, f"`{token.text}` has no meaning here", hint)
+    if token.text == "else" and "let" in accepted and _after_an_offer(stream, i):
+        return error(span, "this `else` has no `if`", "for an offer, write `player may ... else:`")
     if token.text == "is":
         return error(span, "`is` has no meaning in a rule", "write `==`, or `!=` for `is not`")
     if "ASSIGN" in accepted and "=" not in token.text and stream[i - 1].kind == "NAME":
@@ -152,6 +159,11 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
     return error(span, message, f"expected {_describe(accepted)}")
 
 
+def _after_an_offer(stream: list[Token], i: int) -> bool:
+    start = max((k for k in range(i - 1) if not stream[k].text), default=0)
+    return any(token.text == "may" for token in stream[start:i])
+
+
 def _describe(accepted: set[str]) -> str:
     if "let" in accepted:
         return "a statement"
@@ -159,6 +171,7 @@ def _describe(accepted: set[str]) -> str:
         return "a value"
     # After a value, any operator could follow; naming them all would bury the likely word.
     operators = {"and", "or", "not", "in", "if", "for", "+", "-", "..", ".", "(", "["}
+    operators.add("may")
     hidden = operators if "(" in accepted else set()
     names = {"NAME": "a name", "ASSIGN": "`=`", "_NL": "the end of the line", "$END": "the end"}
     words = [f"`{word}`" for word in sorted(accepted - hidden) if not word.isupper()]

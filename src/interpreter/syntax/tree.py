@@ -321,7 +321,14 @@ class Deal(Node):
 
 @node
 class Offer(Node):
-    actions: tuple[Name, ...]
+    """Each use is an action's name, or a call of it."""
+
+    uses: tuple[Name | Call, ...]
+
+    @property
+    def actions(self) -> tuple[Name, ...]:
+        names = (use.callee if isinstance(use, Call) else use for use in self.uses)
+        return tuple(name for name in names if isinstance(name, Name))
 
 
 @node
@@ -331,6 +338,18 @@ class Ask(Node):
     who: Expression
     offers: tuple[Offer, ...]
     at_once: bool
+
+
+@node
+class May(Node):
+    """An offer that can be declined. With `rounds` or `test` it `repeats`, too."""
+
+    who: Expression
+    offer: Offer
+    rounds: Expression | None
+    repeats: bool
+    test: Expression | None
+    declined: Block | None
 
 
 @node
@@ -408,6 +427,7 @@ Statement = (
     | Transfer
     | Deal
     | Ask
+    | May
     | Race
     | GiveTurn
     | Outcome
