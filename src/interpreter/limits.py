@@ -9,6 +9,8 @@ from threading import RLock
 YAML_NESTING = 64
 EXTENDS_DEPTH = 8
 PLAYERS = 64
+SUBSET_SIZE = 32
+MEASURE_ENTRIES = 2_000
 TEAMS = 256  # the values that a `team` may have
 CODE_NESTING = 100  # expressions and blocks, after definitions and steps are written out
 FREE_CALLS = 200_000  # a rule that leads to no more calls than this is not charged for them

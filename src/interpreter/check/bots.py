@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from interpreter.check import expressions as e
-from interpreter.check import names, statements, tree, variables
+from interpreter.check import names, statements, subsets, tree, variables
 from interpreter.check.scope import Move, Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import OptionError, RulesError, error, suggest
@@ -14,6 +14,7 @@ from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.machine import Bot, Event
+from interpreter.program.subsets import Subsets
 from interpreter.read.nodes import Text
 from interpreter.syntax import tree as s
 
@@ -83,7 +84,11 @@ def _event(unit: Unit, key: Text, known: Mapping[str, Event | None], what: str) 
 
 
 def _told(scope: Scope, event: Event, code: s.Node) -> Scope:
-    values = {field.name: Value(field.type, b.load(field.var)) for field in event.fields}
+    values: dict[str, Named] = {}
+    for field in event.fields:
+        values[field.name] = Value(field.type, value := b.load(field.var))
+        if isinstance(field.type, Subsets):
+            values[field.name] = subsets.members(scope, field.type, value, code.span)
     return scope.naming({each: values[each.name] for each in scope.unit.model.locals(code)})
 
 

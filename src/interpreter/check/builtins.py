@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from functools import partial
 
-from interpreter.check import boards, choices, collections, functions, names, positions, trying
+from interpreter.check import (
+    boards,
+    choices,
+    collections,
+    functions,
+    names,
+    ordering,
+    positions,
+    subsets,
+    trying,
+)
 from interpreter.check.convert import number
 from interpreter.check.scope import Builtin, Scope
 from interpreter.check.values import NONE, Thing, Value
@@ -21,7 +31,9 @@ FUNCTIONS = {
     "max": Builtin(partial(functions.extreme, "max"), "collection*"),
     "first": Builtin(partial(functions.pick, "first"), "collection"),
     "last": Builtin(partial(functions.pick, "last"), "collection"),
-    "best": Builtin(functions.best, "collection"),
+    "best": Builtin(ordering.best, "collection"),
+    "sorted": Builtin(ordering.in_order, "collection"),
+    "subsets": Builtin(subsets.misplaced, "collection sizes"),
     "distinct": Builtin(functions.distinct, "collection"),
     "same": Builtin(functions.same, "collection"),
     "unique": Builtin(functions.unique, "collection"),

@@ -143,6 +143,15 @@ def transfer(scope: Scope, node: s.Transfer) -> None:
     """`add`, `remove` and `move`."""
     what, empties = node.what or node.origin, node.what is None
     assert what
+    if not node.origin and not node.target:
+        entry = e.evaluate(scope, what)
+        if not isinstance(entry, Place) or not entry.within:
+            hint = (
+                f"write `remove {what.text} from ...`, or name an entry of a list: `remove row[2]`"
+            )
+            raise error(node.span, "this does not say where to remove it from", hint)
+        piles.take_entry(scope, entry, what)
+        return
     source = _container(scope, node.origin) if node.origin else None
     sink = _container(scope, node.target) if node.target else None
     kind = (source or sink or (None, t.BOOL))[1]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from interpreter.check import collections, convert, pitfalls, procedures
+from interpreter.check import collections, convert, pitfalls, procedures, subsets
 from interpreter.check import expressions as e
 from interpreter.check.scope import Move, Names, Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Many, Named, Place, Thing, Value
@@ -14,8 +14,9 @@ from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Expr
+from interpreter.program.expressions import Expr, bound_by
 from interpreter.program.machine import Argument, Choice, Event, Field, Requirement
+from interpreter.program.subsets import Subsets
 from interpreter.syntax import tree as s
 
 WAIT, DECLINE = "wait", "decline"  # the moves that are built in
@@ -98,13 +99,14 @@ def offer(
     scope = scope.but(names=parameters.names)
     choose = action.choose if action else {}
     arguments: list[Argument] = []
-    fields = []
+    fields, chosen = [], Names()
     for local, each in zip(unit.model.locals(action), choose.values(), strict=True):
         meaning: Named = BROKEN
         pitfalls.hidden_seat(unit, each)
         with unit.attempt():
-            argument, kind = _argument(scope, each, seat)
-            meaning = Value(kind, b.load(argument.var))
+            argument, kind, meaning = _argument(scope, each, seat)
+            if isinstance(kind, Subsets):  # once it is chosen, only its number is left
+                chosen[local] = subsets.members(scope, kind, b.load(argument.var), each.span)
             arguments.append(argument)
             fields.append((each.name, kind, each.private))
         scope = scope.naming({local: meaning})
@@ -125,15 +127,22 @@ def offer(
             argument.secret = True
         for rule in (*choice.requirements, *(r for a in arguments for r in a.requirements)):
             rule.secret = True
-    return choice, scope
+    return choice, scope.naming(chosen)
 
 
 def _widen(known: Field, kind: t.Plain, span: Span) -> None:
     """What is chosen may depend on the parameters, and the move's event must hold all of it."""
-    if not convert.alike(known.type, kind):
-        message = f"`{known.name}` would be {kind} here, but is {known.type} in another use"
+    one, other = (each.of if isinstance(each, Subsets) else each for each in (known.type, kind))
+    if not convert.alike(one, other):
+        message = f"`{known.name}` would be {other} here, but is {one} in another use"
         raise error(span, message, "make two actions of it")
-    known.type = convert.join([known.type, kind])
+    if not isinstance(kind, Subsets):
+        known.type = convert.join([known.type, kind])
+    elif one != other:
+        message = f"the subsets for `{known.name}` are of another range in another use"
+        raise error(span, message, "choose from all of them, and narrow that with `require`")
+    elif kind.high > known.type.high:
+        known.type = kind
     known.var.low, known.var.high = t.stored_range(known.type)
 
 
@@ -150,16 +159,30 @@ def _require(scope: Scope, action: d.Action, choice: Choice, seat: Expr) -> None
             if move.tried:
                 trials.append(made)
             else:
-                uses = (a for a in choice.arguments[::-1] if a.var in test.reads)
+                uses = (a for a in choice.arguments[::-1] if _uses(test, a))
                 next(uses, choice).requirements.append(made)
     stages[0].requirements += trials
 
 
-def _argument(scope: Scope, choose: d.Argument, seat: Expr) -> tuple[Argument, t.Plain]:
+def _uses(test: Expr, argument: Argument) -> bool:
+    return any(var in test.reads for clause in argument.clauses for var in bound_by(clause))
+
+
+def _argument(scope: Scope, choose: d.Argument, seat: Expr) -> tuple[Argument, t.Plain, Thing]:
+    """With its type, and what its name stands for while the moves are listed."""
     (watched, sight), node = _watching(scope, seat), choose.source
+    model = scope.unit.model
+    if isinstance(node, s.Call) and node.callee.text == "subsets" and not model.callee(node):
+        several, var, clauses, members = subsets.listed(watched, node)
+        return Argument(var, clauses, _reveals(scope, sight, choose)), several, members
     domain = collections.unique(watched, e.many(watched, node))
     rows, var = collections.named(watched, domain.open(False))
-    return Argument(var, rows.clauses, _reveals(scope, sight, choose)), t.plain(domain.type)
+    kind = t.plain(domain.type)
+    return (
+        Argument(var, rows.clauses, _reveals(scope, sight, choose)),
+        kind,
+        Value(kind, b.load(var)),
+    )
 
 
 def _watching(scope: Scope, seat: Expr) -> tuple[Scope, Sight]:

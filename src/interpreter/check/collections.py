@@ -233,6 +233,10 @@ class Kept(NamedTuple):
         return cls(scope.unit.room("", kind, span).var, scope.unit.local(0, most), span)
 
     def fill(self, scope: Scope, many: Many) -> None:
+        scope.emit(Wipe(self.values), Store(self.length, b.ZERO, b.ZERO))
+        self.extend(scope, many)
+
+    def extend(self, scope: Scope, many: Many) -> None:
         (clauses, value), last = many.open(True), self.values.size - 1
         filled = b.load(self.length, within=(0, last))
         if many.most > self.values.size:
@@ -241,7 +245,7 @@ class Kept(NamedTuple):
                 b.load(self.length), 0, last, Site(self.span, message, raise_hint("cells"))
             )
         stores = Store(self.values, filled, value), Store(self.length, b.ZERO, b.plus(filled, 1))
-        scope.emit(Wipe(self.values), Store(self.length, b.ZERO, b.ZERO), Each(clauses, stores))
+        scope.emit(Each(clauses, stores))
 
     def holding(self, scope: Scope, many: Many) -> Many:
         within, length = t.stored_range(many.type), b.load(self.length)

@@ -78,7 +78,8 @@ def use(
 
     # A bot's draw must be made just once, and a place works its address out at each use.
     if isinstance(result, Place) and not any(scope.stream in bind.value.reads for bind in shared):
-        return replace(result, base=bound(result.base), entry=result.entry and bound(result.entry))
+        base, entry = bound(result.base), result.entry and bound(result.entry)
+        return replace(result, base=base, entry=entry, within=None)
     if is_collection(result):
         inner = as_many(scope, result, node)
         if prepare := inner.prepare:

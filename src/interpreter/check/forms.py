@@ -37,7 +37,7 @@ def _form(scope: Scope, node: s.Expression, expect: Expect) -> Thing:
         case s.Comparison():
             return operators.comparison(scope, node)
         case s.Arithmetic() | s.Negative():
-            return operators.calculation(scope, node)
+            return operators.calculation(scope, node, expect)
         case s.Logic():
             return operators.logic(scope, node)
         case s.Not():

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import product
 from typing import Literal
 
-from interpreter.check import collections, comprehensions, convert
+from interpreter.check import collections, convert
 from interpreter.check import expressions as e
 from interpreter.check.convert import as_type, number
 from interpreter.check.scope import Scope
@@ -96,24 +96,6 @@ def extreme(op: Literal["min", "max"], scope: Scope, call: s.Call, *nodes: s.Exp
         return pick(op, scope, call, nodes[0])
     numbers = [e.integer(scope, node) for node in nodes]
     return number(reduce(lambda left, right: b.binary(op, left, right), numbers))
-
-
-def best(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
-    if not isinstance(node, s.Comprehension) or node.by is None:
-        hint = "write `best(x for x in C by score)`"
-        raise error(node.span, "`best` needs to know what makes a value good", hint)
-    element, by = node.element, node.by
-    inner, clauses, _ = comprehensions.clauses_of(scope, node.clauses, False)
-    (kind, each), score = e.value(inner, element), e.value(inner, by)
-    rank = convert.present(scope, score, by).expr
-    if scope.stream in b.free(clauses, rank):  # the search goes through the values twice
-        hint = "leave chance out of it; `prefers` already breaks ties at random"
-        raise error(call.span, "`best` cannot rank or filter by chance", hint)
-    found = scope.share(
-        b.fold("max", clauses, rank, rank.low),
-        lambda top: b.fold("first", (*clauses, Guard(b.equal(rank, top))), each, kind.none),
-    )
-    return Value(t.optional(kind), found)
 
 
 def distinct(scope: Scope, call: s.Call, node: s.Expression) -> Thing:

@@ -7,7 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from interpreter.check import bots, convert, declarations, results, statements, tree, variables
+from interpreter.check import (
+    bots,
+    convert,
+    declarations,
+    measures,
+    results,
+    statements,
+    tree,
+    variables,
+)
 from interpreter.check import expressions as e
 from interpreter.check.asking import warn_of_telling_asks
 from interpreter.check.builtins import FUNCTIONS
@@ -105,7 +114,10 @@ def _check(
                 )
     program.layouts = _layouts(scope, program, grouper)
     measuring = scope.but(measuring=True)
-    program.measures = _queries(measuring, model.measures, t.NUMBER)
+    for name, each in model.measures.items():
+        with unit.attempt():
+            made = measures.measure(measuring.but(sortings=[]), name, each.value)
+            program.measures |= {query.name: query for query in made}
     program.invariants = _queries(scope, model.invariants, t.BOOL)
     viewer = Value(unit.player, b.load(program.viewer))
     viewing = scope.but(player=viewer, sight=Sight(viewer.expr, "a view"))
@@ -149,7 +161,7 @@ def _queries(
 def _query(
     scope: Scope, node: s.Expression, kind: t.Scalar | None, expect: e.Expect = None
 ) -> Query:
-    """With no `kind`, any value or collection will do. A number may be a truth value or `none`."""
+    """With no `kind`, any value or collection will do."""
     thing = e.evaluate(scope, node, expect)
     if kind is None and isinstance(thing, Nothing):
         return Query(node.text, node.span, t.Maybe(t.BOOL), b.const(t.BOOL.none))
@@ -157,11 +169,7 @@ def _query(
         many = convert.as_many(scope, thing, node)
         clauses, each = many.open(True)
         return Query(node.text, node.span, many.type, each, clauses)
-    found = e.element_type(thing)
-    measurable = found == t.BOOL or (
-        isinstance(found, t.Maybe) and not isinstance(found.of, t.Items)
-    )
-    if kind is None or (kind == t.NUMBER and measurable):
+    if kind is None:
         return Query(node.text, node.span, *convert.as_value(scope, thing, node))
     return Query(node.text, node.span, kind, convert.as_type(scope, thing, kind, node))
 

@@ -98,7 +98,7 @@ def entry(scope: Scope, node: s.Index, expect: Expect) -> Thing:
     if n.high > length.low:
         n = scope.share(n, lambda i: b.require(b.binary("<=", i, length), site, i))
     if isinstance(thing, Place) and isinstance(thing.type, t.List):
-        return Place(thing.name, thing.type.of, thing.var, b.plus(thing.base, n))
+        return Place(thing.name, thing.type.of, thing.var, b.plus(thing.base, n), within=thing)
     return Value(source.type, collections.at(scope, source, b.plus(n, -1)))
 
 

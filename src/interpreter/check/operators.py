@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from interpreter.check import collections, convert, piles, pitfalls
+from interpreter.check import collections, convert, ordering, piles, pitfalls, powers
 from interpreter.check.convert import as_many, as_type, is_collection, number, quoted
 from interpreter.check.expressions import (
     Expect,
     common,
     element_type,
+    evaluate,
     integer,
     many,
     overflow,
@@ -20,7 +21,7 @@ from interpreter.check.expressions import (
     truth,
 )
 from interpreter.check.scope import Scope
-from interpreter.check.values import Nothing, Place, Thing, Value
+from interpreter.check.values import Many, Nothing, Place, Thing, Value
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
@@ -37,11 +38,31 @@ def arithmetic(node: s.Node, op: str, left: Expr, right: Expr, scope: Scope) -> 
     return b.binary(op, left, right, overflow(node))  # type: ignore[arg-type]
 
 
-def calculation(scope: Scope, node: s.Arithmetic | s.Negative) -> Thing:
+def calculation(scope: Scope, node: s.Arithmetic | s.Negative, expect: Expect) -> Thing:
     if isinstance(node, s.Negative):
         return number(arithmetic(node, "-", b.ZERO, integer(scope, node.operand), scope))
-    left, right = integer(scope, node.left), integer(scope, node.right)
-    return number(arithmetic(node, node.operator.text, left, right, scope))
+    op = node.operator.text
+    first = evaluate(scope, node.left, expect if isinstance(node.left, s.Listing) else t.NUMBER)
+    if op == "+" and _can_join(first):
+        second = evaluate(scope, node.right, element_type(first))
+        if _can_join(second):
+            sides = as_many(scope, first, node.left), as_many(scope, second, node.right)
+            return ordering.joined(scope, node, *sides)
+        if not is_collection(second) and not isinstance(element_type(first), t.Number):
+            raise convert.mismatch(
+                node.right, second, "a collection", f"write `[{node.right.text}]`"
+            )
+    left, right = as_type(scope, first, t.NUMBER, node.left), integer(scope, node.right)
+    if op == "**":
+        return number(powers.power(scope, node, left, right))
+    return number(arithmetic(node, op, left, right, scope))
+
+
+def _can_join(thing: Thing) -> bool:
+    """Not the entries of a `per` variable, where `+` would read as adding them."""
+    if isinstance(thing, Place):
+        return isinstance(thing.type, t.Pile | t.List)
+    return isinstance(thing, Many) and thing.keys is None
 
 
 def logic(scope: Scope, node: s.Logic) -> Thing:

@@ -102,6 +102,24 @@ def remove(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
     here = b.plus(place.base, b.load(i))
     matches = Range(i, b.ONE, length), Guard(b.equal(b.load(place.var, here), value))
     found = scope.keep(b.check(b.fold("first", matches, b.load(i)), 1, kind.capacity, site))
+    _close_up(scope, place, found, length, site)
+
+
+def take_entry(scope: Scope, entry: Place, node: s.Node) -> Value:
+    """Removes one entry of a list, and gives it."""
+    assert entry.within
+    cell = scope.keep(entry.base)
+    place, kind = container(scope, entry.within, node)
+    site = Site(node.span, f"`{place.name}` has no entry there", "entries count from 1")
+    found = scope.keep(b.check(b.binary("-", cell, place.base), 1, kind.capacity, site))
+    taken = scope.keep(b.load(place.var, cell, t.stored_range(kind.of)))
+    _close_up(scope, place, found, scope.keep(size_of(place)), site)
+    return Value(kind.of, taken)
+
+
+def _close_up(scope: Scope, place: Place, found: Expr, length: Expr, site: Site) -> None:
+    kind = place.type
+    assert isinstance(kind, t.List)
     i = scope.unit.local(1, kind.capacity - 1)
     here = b.plus(place.base, b.load(i))
     if kind.capacity > 1:
@@ -118,6 +136,8 @@ def _drop_top(scope: Scope, place: Place, kind: t.List, site: Site) -> None:
 def take(scope: Scope, place: Place, node: s.Node) -> Value:
     if scope.out is None:
         _may_draw(scope, node)
+    if place.within:
+        return take_entry(scope, place, node)
     place, kind = container(scope, place, node)
     if isinstance(kind, t.Pile):
         drawn = chance(scope, as_many(scope, place, node), node)

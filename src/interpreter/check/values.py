@@ -38,6 +38,7 @@ class Place:
     base: Expr
     secrecy: Secrecy | None = None
     entry: Expr | None = None
+    within: Place | None = None  # the list of which this is an entry
 
 
 class Rows(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,6 +17,7 @@ from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.program.evaluator import Evaluator, Memory
 from interpreter.program.layouts import layout
+from interpreter.program.subsets import EMPTY, JOINER, Subsets
 
 LISTED = 12
 SHUFFLES = 40
@@ -43,6 +45,8 @@ def find(
     if decision is None:
         raise IllegalMove(words.phrase("game_over"))
     typed = unicodedata.normalize("NFC", str(move)).replace(",", " ").split()
+    if isinstance(decision, ir.Ask) and typed:
+        typed = _with_subsets_spelt(decision, typed)
     text = " ".join(typed)
     spellings = [text, f"{options[0].name} {text}"] if isinstance(decision, ir.Draw) else [text]
     for fold in (str, str.casefold):
@@ -57,6 +61,21 @@ def find(
     else:
         reason = next(_reasons(runner, words, m.copy(), decision, typed or [""]))
     raise IllegalMove(printable(" ".join(reason.split())))
+
+
+def _with_subsets_spelt(ask: ir.Ask, typed: list[str]) -> list[str]:
+    """A subset may be typed in any order; and if it is the last argument, without its `+`."""
+    actions = (c.action for c in ask.choices if c.action.name.casefold() == typed[0].casefold())
+    kinds = [field.type for action in actions for field in action.fields[1:]]
+    if not any(isinstance(kind, Subsets) for kind in kinds):
+        return typed
+    name, *words = re.sub(r" ?\+ ?", JOINER, " ".join(typed)).split()
+    if isinstance(kinds[-1], Subsets) and len(words) >= (last := len(kinds) - 1):
+        words[last:] = [JOINER.join(words[last:]) or EMPTY]
+    for place, (kind, word) in enumerate(zip(kinds, words, strict=False)):
+        if isinstance(kind, Subsets) and (value := kind.read(word)) is not None:
+            words[place] = kind.show(value)
+    return [name, *words]
 
 
 def _reasons(
@@ -79,6 +98,8 @@ def _reasons(
         if value is None or not var.low <= value <= var.high:
             yield refusal
             return
+        if argument.secret and isinstance(field.type, Subsets):
+            break  # what follows reads its members, which only listing it would set
         with suppress(Fault):
             rows = runner.evaluator.rows(argument.clauses)
             if not argument.secret and all(m[var.offset] != value for _ in rows(m)):
@@ -89,6 +110,8 @@ def _reasons(
 
 
 def _read(kind: t.Plain, word: str) -> int | None:
+    if isinstance(kind, Subsets):
+        return kind.read(word)
     if isinstance(kind, t.Number):
         with suppress(ValueError):
             return int(word)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import Any, Protocol
 
 from interpreter.diagnostics import Diagnostic, Fault
-from interpreter.engine import refusals, to_json, views
+from interpreter.engine import picking, refusals, to_json, views
 from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import CHANCE, Move, Output, Runner, Told, Tracer
 from interpreter.program import machine as ir
@@ -151,6 +151,10 @@ class State:
         return refusals.find(
             self.runner, self.words, self.memory, self.decision, self.options, move
         )
+
+    def picks(self, action: str, earlier: Sequence[int], picked: Sequence[int]) -> picking.Picks:
+        """How a subset can go on from what is `picked`, after those `earlier` arguments."""
+        return picking.picks(self.moves(), self.program.events[action], earlier, picked)
 
     def legal_for(self, seat: int, ask: ir.Ask, move: str) -> Move:
         """For a racer who has no legal move, and so is never asked: raises `IllegalMove`."""

@@ -12,6 +12,7 @@ from typing import Any
 from interpreter.engine.views import FaceDown, Heard, Observation, Value, view_type
 from interpreter.program import types as t
 from interpreter.program.machine import Program
+from interpreter.program.subsets import Subsets
 
 HIDDEN = "?"
 
@@ -37,6 +38,8 @@ def _single(program: Program, kind: t.Scalar, seen: int | None) -> Any:
         kind = kind.of
         if seen == kind.none:
             return None
+    if isinstance(kind, Subsets):
+        return [_single(program, kind.of, member) for member in kind.members(seen)]
     if isinstance(kind, t.Bool):
         return bool(seen)
     return seen if isinstance(kind, t.Number) or kind is program.player else kind.show(seen)

@@ -232,7 +232,7 @@ class Binder:
                 for place in places:
                     self._change(place)
             case s.Transfer(_, what, origin, target):
-                self._change(origin, overwrites=what is not None)
+                self._change(origin if origin or target else what, overwrites=what is not None)
                 self._change(target)
             case s.Deal(_, origin, target):
                 self._change(origin, overwrites=False)

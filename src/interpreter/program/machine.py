@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from interpreter.diagnostics import Span
 from interpreter.limits import Limits
 from interpreter.program.expressions import Clause, Expr, Guard, Role, Site, Var
-from interpreter.program.types import Items, Maybe, Scalar, Type
+from interpreter.program.types import Items, Maybe, Plain, Scalar, Type
 from interpreter.read.nodes import Text
 
 WON, DRAWN, LOST = range(3)  # the values of `Program.ending`
@@ -276,6 +276,7 @@ class Query:
     value: Expr
     clauses: tuple[Clause, ...] | None = None
     sides: tuple[Query, ...] = ()  # of a comparison, to show why it failed
+    entry: tuple[tuple[Plain, int], ...] = ()  # of a measure for each: the seat or items
 
     @property
     def none(self) -> int | None:

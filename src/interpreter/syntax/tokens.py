@@ -14,9 +14,10 @@ from interpreter.read.nodes import Text
 _TOKEN = re.compile(
     r"""(?P<_NL>(?:\n[^\S\n]*(?:\#[^\n]*)?)+)
       | (?P<space>[^\S\n]+|\#[^\n]*)
-      | (?P<foreign>&&|\|\||===?=|!==|=>|=<|<>|\+\+|\*\*|[*/]=|[0-9]+\.[0-9]+(?![\w.]))
+      | (?P<foreign>&&|\|\||===?=|!==|=>|=<|<>|\+\+|[*/]=|[0-9]+\.[0-9]+(?![\w.]))
       | (?P<COMPARE>[=!<>]=|<|>)
       | (?P<ASSIGN>[-+]?=)
+      | (?P<POWER>\*\*)
       | (?P<TIMES>\*|//|%)
       | (?P<mark>\.\.|[-+()\[\].,:])
       | (?P<NUMBER>[0-9]+)
@@ -34,6 +35,7 @@ _INSTEAD = {
     "+= 1": ("++",),
     "//": ("/", "÷"),
     "*": ("×",),
+    "**": ("^",),
     "-": ("–", "—", "−"),
     "..": ("…",),
     "a if test else b": ("?",),
@@ -126,7 +128,7 @@ def _foreign(text: str) -> tuple[str, str]:
         return message, "a block follows a `:` and is indented; a list is written `[a, b]`"
     if len(text) == 1 and not text.isascii():
         return message, f"remove this {unicodedata.name(text, 'character').lower()}"
-    return message, "the operators are + - * // % == != < <= > >= and or not in"
+    return message, "the operators are + - * ** // % == != < <= > >= and or not in"
 
 
 def _pair(code: Text, token: Token, brackets: list[Token]) -> None:

@@ -304,7 +304,10 @@ class Rotate(Node):
 
 @node
 class Transfer(Node):
-    """`add` has no `origin`, `remove` no `target`, and `move P to Q` no `what`: it moves all."""
+    """`add` has no `origin`, `remove` no `target`, and `move P to Q` no `what`: it moves all.
+
+    `remove row[2]` has neither `origin` nor `target`.
+    """
 
     verb: Literal["add", "remove", "move"]
     what: Expression | None
