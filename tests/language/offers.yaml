@@ -37,7 +37,7 @@ steps:
 flow: |
   1 may take up to 4 times
   2 may take repeatedly else: refused += 1
-  1 may spend while coins > 1 else: refused += 100
+  1 may spend while coins > 1 else: refused += 3
   for p in Player:
     p may impossible else:
       refused += 1
@@ -50,7 +50,7 @@ flow: |
 measures:
   up_to_4_then_until_declined: tokens == 7
   while_it_holds: coins == 1
-  else_follows_a_decline: refused == 2
+  else_follows_a_decline: refused == 2 and times(decline) == 2
   each_use_has_its_limit: gained == [2, 8] and can(1, gain(4))
   through_an_action: played == 7 and times(double) == 3
   towers_of_hanoi: discs[3] == [3, 2, 1] and times(shift) == 15

@@ -2,6 +2,7 @@
 
 import pytest
 from agreement import same_moves, same_totals, seated, written
+from random_richer_rules import richer_rule_file
 from random_rules import rule_file
 
 from interpreter.lower import procedures
@@ -10,9 +11,9 @@ from interpreter.native import emitter, jit
 GAMES = 6
 
 
-def generated(folder, seed, loop_steps=100_000):
+def generated(folder, seed, loop_steps=100_000, write=rule_file):
     """A file that is quick enough for the reference engine."""
-    game = written(folder, rule_file(seed), game_moves=60, loop_steps=loop_steps)
+    game = written(folder, write(seed), game_moves=60, loop_steps=loop_steps)
     return seated(game, *(["keen", "random"] if seed % 2 else []))
 
 
@@ -51,3 +52,11 @@ def test_with_so_few_loop_steps_that_games_run_out(tmp_path, seed):
 def test_a_processor_without_pdep(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(jit, "can_deposit", lambda: False)
     same_moves(generated(tmp_path, seed), GAMES)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_functions_trials_offers_subsets_and_teams(tmp_path, monkeypatch, seed):
+    if seed == 5:
+        monkeypatch.setattr(emitter, "INLINE_SIZE", 0)
+    game = generated(tmp_path, seed, 1_500 if seed == 4 else 100_000, richer_rule_file)
+    same_moves(game, GAMES, rotate=seed == 1)

@@ -48,11 +48,7 @@ def field(unit: Unit, name: str, kind: t.Scalar, private: bool = False) -> Field
 def _parameters(scope: Scope, action: d.Action, use: s.Expression) -> Names:
     nodes = use.arguments if isinstance(use, s.Call) else ()
     e.count_arguments(use, action.name, action.parameters, nodes)
-    things = (
-        [e.evaluate(scope, node) for node in nodes]
-        if scope.out is None
-        else procedures.arguments(scope, nodes)
-    )
+    things = procedures.arguments(scope, nodes)
     return dict(zip(scope.unit.model.parameters_of(action), things, strict=True))
 
 

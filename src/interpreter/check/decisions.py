@@ -155,6 +155,8 @@ def _perform(offered: Offered, run: RunBody) -> None:
         scope.emit(Mark("action", name, offered.action.span))
         piles.count_up(scope, name)
         run(scope, offered.action)
+    elif offered.choice.action.name == choices.DECLINE:
+        piles.count_up(offered.scope, choices.DECLINE)
 
 
 def _openly(seat: Var, span: Span, run: RunBody) -> Callable[[Offered], None]:

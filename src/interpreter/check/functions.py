@@ -9,6 +9,7 @@ from typing import Literal
 
 from interpreter.check import collections, convert
 from interpreter.check import expressions as e
+from interpreter.check.choices import DECLINE
 from interpreter.check.convert import as_type, number
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Rows, Thing, Value
@@ -208,6 +209,7 @@ def times(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
         hint = "count it in a state variable if the rules depend on it"
         raise error(call.span, "only a measure can use `times`", hint)
     known = [*unit.model.actions, *unit.model.events, *unit.model.steps]
+    known += [DECLINE] * (DECLINE not in known)
     if name not in known:
         message = f"no action, event or step is called `{name}`"
         raise error(node.span, message, suggest(name, known))

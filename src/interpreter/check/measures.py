@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
-from interpreter.check import collections, components, convert
+from interpreter.check import collections, convert
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope
 from interpreter.check.values import Place, Thing, Value
@@ -71,7 +71,13 @@ def _for_each(scope: Scope, node: s.Expression) -> tuple[list[Axis], Value]:
     for clause in node.clauses:
         source = collections.unique(scope, e.many(scope, clause.source))
         kind = t.plain(source.type)
-        axes.append(_axis(scope, kind, components.fixed_values(source, clause.source)))
+        if (values := b.constants(*source.open(True))) is None:
+            message = (
+                f"a measure for each needs to know {convert.quoted(clause.source)} before play"
+            )
+            hint = "loop over a component, and narrow it with `if`; or write `sum(...)` around it"
+            raise error(clause.source.span, message, hint)
+        axes.append(_axis(scope, kind, values))
         each = Value(kind, b.load(axes[-1][1]))
         scope = scope.naming({scope.unit.model.local(clause.name): each})
         for test in clause.filters:

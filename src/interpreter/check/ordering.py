@@ -110,6 +110,8 @@ def joined(scope: Scope, node: s.Arithmetic, one: Many, other: Many) -> Many:
             one = convert.one_or_many(scope, one, other.type, node.left)
         else:
             other = convert.one_or_many(scope, other, one.type, node.right)
+        for side in (one, other):
+            side.open(False)  # which is where a value of another kind shows
     if not one.most or not other.most:
         return one if one.most else other
     kind, most = convert.join([one.type, other.type]), one.most + other.most

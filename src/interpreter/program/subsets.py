@@ -9,11 +9,13 @@ Each slot has a *table* of how many subsets come later on its account, and those
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
+from operator import neg
 
 from interpreter.program import types as t
 
@@ -50,7 +52,7 @@ class Subsets(t.Number):
         """Ascending."""
         later, found = self.high - value, []
         for row in self.tables:
-            held = next(each for each, count in enumerate(row) if count <= later)
+            held = bisect_left(row, -later, key=neg)  # the first whose count is no greater
             later -= row[held]
             if held:
                 found.append(held - 1 + self.of.low)

@@ -136,6 +136,14 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
     if token.text == ":" and first.text in ("while", "repeat") and "ASSIGN" in accepted:
         span = code.locate(first.start, len(first.text))
         return error(span, f"`{first.text}` is no function", f"put a space after `{first.text}`")
+    if token.kind == "_NL" and stream[i - 1].text == "return":
+        hint = "write `return none` if there is nothing to give"
+        return error(code.locate(stream[i - 1].start, 6), "`return` needs a value", hint)
+    if i == 1 and first.text in ("let", "return") and "$END" in accepted:
+        hint = "for a function, put them under `do`, as in `name: {do: ...}`"
+        return error(
+            code.locate(first.start, len(first.text)), "a value belongs here, not statements", hint
+        )
     if first.text == "return" and first is stream[i - 1] and "ASSIGN" in accepted:
         hint = "a function is a `define` with `do`; `stop` leaves an action or step"
         return error(code.locate(first.start, 6), "only a function can `return`", hint)
