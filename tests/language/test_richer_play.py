@@ -225,3 +225,7 @@ def test_the_new_words_are_still_the_author_s():
     state = load_text(text_of("ask 1 to decline", **sections)).start()
     state.play("decline 1")
     assert state.view(0)["state"]["winners"] == 4
+
+
+def test_an_unused_definition_may_join_collections():
+    assert warnings(define="{longer(some): 'some + [green]'}") == []

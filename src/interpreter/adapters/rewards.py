@@ -14,7 +14,7 @@ class Rewards:
     def __init__(self, game: Game, kind: str | None) -> None:
         self._program = game.program
         self.scored = game.program.best is not None
-        self.kind = kind or ("scores" if self.scored else "wins")
+        self.kind = kind or ("scores" if self.scored and not game.program.teams else "wins")
         if self.kind not in ("scores", "wins"):
             raise OptionError(f"rewards are `scores` or `wins`, not `{kind}`")
         self._sign = -1 if game.program.best == "lowest" else 1

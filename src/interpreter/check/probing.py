@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import cast
 
 from interpreter.check import expressions as e
+from interpreter.check.convert import as_type, is_collection
 from interpreter.check.names import Ambiguous
 from interpreter.check.scope import Form, Scope
 from interpreter.check.values import Thing, Value
@@ -41,10 +42,13 @@ def probe(scope: Scope, node: s.Expression, expect: e.Expect, form: Form) -> Thi
 
 
 def check_parts(scope: Scope, node: s.Node) -> None:
+    joins = isinstance(node, s.Arithmetic) and node.operator.text == "+"
     for part, kind in _parts(node):
         with scope.unit.attempt(), suppress(Ambiguous):
             if kind:
-                e.typed(scope, cast(s.Expression, part), kind)
+                thing = e.evaluate(scope, cast(s.Expression, part), kind)
+                if not (joins and is_collection(thing)):
+                    as_type(scope, thing, kind, part)
             elif isinstance(part, s.Comprehension) or not isinstance(part, s.Expression):
                 check_parts(scope, part)
             else:

@@ -22,14 +22,14 @@ from interpreter.program import types as t
 EMPTY, JOINER = "none", "+"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Subsets(t.Number):
-    of: t.Plain
-    most: int
+    of: t.Plain = t.BOOL
+    most: int = 1
 
     @classmethod
     def up_to(cls, most: int, of: t.Plain) -> Subsets:
-        return cls(0, comb(t.width(of) + most, most) - 1, of=of, most=most)
+        return cls(0, comb(t.width(of) + most, most) - 1, of, most)
 
     def __str__(self) -> str:
         return "several things"
