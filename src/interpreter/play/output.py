@@ -36,7 +36,7 @@ def check(path: Place, kind: Kind) -> None:
     elif {Path(path).suffix.lower(), target.suffix.lower()} & {*SUFFIXES}:
         hint = f"a {kind}'s name ends in `{ENDINGS[kind]}`"
         raise OptionError(f"`{path}` is named like a rule file, and will not be written; {hint}")
-    elif was_read(path):
+    elif kind != "catalogue" and was_read(path):
         what = "sheet" if target.suffix.lower() in sheet_files.SUFFIXES else "rule file"
         raise OptionError(f"the {kind} would overwrite the {what} `{path}`; name another file")
     elif os.path.isfile(path) and not _may_be_replaced(target, kind):

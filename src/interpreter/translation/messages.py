@@ -46,7 +46,10 @@ NOTES = {
 }
 FORMS = {
     "plural": "The plural of “{}”.",
-    "gender": "Not a translation: the grammatical gender of your word for “{}”, as m, f or n.",
+    "gender": (
+        "Not a translation: write m, f or n for the gender of your word for “{}”. Or `plural` if"
+        " it is one, `name` for a proper name, or `none` to have it in quotation marks."
+    ),
 }
 AREAS = {  # in the order in which a translator needs them
     "engine": "during play",

@@ -59,11 +59,6 @@ class Phrases:
         message, language = self._message(key)
         return self.fill(message, values, language)
 
-    def clause(self, key: str, subordinate: bool, /, **values: object) -> str:
-        """A phrase that may give, after ` | `, the word order that it has after "if"."""
-        orders = self._message(key)[0].split(" | ")
-        return self.fill(orders[-1] if subordinate else orders[0], values)
-
     def listing(self, parts: Sequence[str], joint: Literal["and", "or"] = "and") -> str:
         from babel.lists import format_list
 

@@ -27,7 +27,8 @@ def arguments(event: Event) -> dict[str, t.Scalar]:
 
 def phrase_values(key: str) -> set[str]:
     """Some languages make use of a value that English has no need of."""
-    return set().union(*map(patterns.names, phrases()[key].values()))
+    always = {"form"} if key.startswith("sheet_") else set()  # see `explain.phrasing`
+    return always.union(*map(patterns.names, phrases()[key].values()))
 
 
 def is_usable(translation: str, source: str, known: Collection[str]) -> bool:
