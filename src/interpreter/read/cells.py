@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 
 from interpreter.diagnostics import error
 from interpreter.read.document import put
@@ -29,11 +30,12 @@ _DATE = re.compile(
     r"(\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\2\d{2,4}|\d\d-\d\d-\d{4})([ T][\d:.]+)?|\d\d?:\d\d:\d\d"
     r"|\d\d?(\. ?|-)(Jan|Feb|M[aä]r|Mrz|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])(-\d+)?"
 )
-_WHOLE = re.compile(r"(?:\+|(-))?([0-9]+)(?:\.00?)?")
+_NUMBER = re.compile(r"[-+−]?\d{1,30}(\.00?|(\.\d{1,30})?[Ee][-+]\d\d)?")
+_GROUPED = re.compile(r"-?[0-9]{1,3}([\s'’][0-9]{3})+|-?[0-9]{1,3}(\.[0-9]{3})+")
 _FRACTION = re.compile(r"[-+]?[0-9]*[.,][0-9]+|[-+]?[0-9.,]+ ?%")
+_FILE = r"\.(?i:png|jpe?g|svg|gif|webp|pdf|psd|tiff?)$"
 _WORD = r"(?!(?:and|or|not|in|if|else|for)\b)\w+"
-_PROSE = re.compile(rf"\b{_WORD}\s+[-+]?{_WORD}\s+{_WORD}|\b{_WORD}\s+{_WORD}|\w[.!?]$|\w['’]\w")
-_FILE = re.compile(r"(?i)\.(png|jpe?g|svg|gif|webp|pdf|psd|tiff?)$|^https?://")
+_PROSE = re.compile(rf"\b{_WORD}\s+{_WORD}|\w[.!?]$|\w['’]\w|{_FILE}")
 _AMOUNT = re.compile(r"(\w[\w '’-]*):\s*")
 
 
@@ -52,9 +54,9 @@ def refuse_accidents(cell: Text, is_code: bool = True) -> None:
 
 
 def is_prose(cell: Text) -> bool:
-    if _FILE.search(cell.value):
-        return True
-    return not _AMOUNT.match(cell.value.lstrip("{ ")) and bool(_PROSE.search(cell.value))
+    if _GROUPED.fullmatch(cell.value) or _AMOUNT.match(cell.value.lstrip("{ ")):
+        return "://" in cell.value
+    return bool(_PROSE.search(cell.value))
 
 
 def value_of(cell: Text) -> Node:
@@ -84,16 +86,20 @@ def as_list(node: Node) -> Node:
 
 def _single(cell: Text) -> Text:
     text = cell.value
-    if whole := _WHOLE.fullmatch(text):
-        return Text((whole[1] or "") + whole[2], cell.span)
+    if _NUMBER.fullmatch(text) and (number := Decimal(text.replace("−", "-"))) == int(number):
+        return Text(str(int(number)), cell.span)
+    digits, whole = re.sub(r"[^-0-9]", "", text), "there are no fractions; count in smaller units"
+    if _GROUPED.fullmatch(text):
+        raise error(cell.span, f"`{text}` is not a plain whole number", f"write `{digits}`")
+    if re.fullmatch(r"-?[0-9]+,[0-9]+", text):
+        hint = f"write `{digits}`" if text[-4:-3] == "," else whole
+        message = f"`{text}` could be one number or a list of two"
+        raise error(cell.span, message, f"{hint}. A list is `[{text.replace(',', ', ')}]`")
     if _FRACTION.fullmatch(text):
-        hint = "there are no fractions; count in smaller units"
-        if re.fullmatch(r"-?[0-9]{1,3}[.,][0-9]{3}", text):
-            hint = f"write {re.sub('[.,]', '', text)} without a separator; there are no fractions"
-        if "," in text and "%" not in text:
-            message = f"`{text}` could be one number or a list of two"
-            raise error(cell.span, message, f"{hint}. A list is `[{text.replace(',', ', ')}]`")
-        raise error(cell.span, f"`{text}` is not a plain whole number", hint)
+        raise error(cell.span, f"`{text}` is not a whole number", whole)
+    if re.fullmatch(r"\([0-9]+\)", text):
+        message = f"in a spreadsheet, `{text}` can stand for a negative number"
+        raise error(cell.span, message, f"write `-{digits}` or `{digits}`")
     return Text(TRUTHS.get(text, text), cell.span)
 
 

@@ -122,13 +122,13 @@ def too_long(what: str, limits: Limits) -> tuple[str, str]:
 
 def sheet_text(name: str, data: bytes) -> str:
     """Excel saves CSV in the code page of Windows, unless it is told otherwise."""
-    return _decode(name, data, (*UNICODE, "cp1252"))
+    return _decode(name, data, ("cp1252", *UNICODE))
 
 
 def _decode(name: str, data: bytes, encodings: tuple[str, ...] = UNICODE) -> str:
     import chardet
 
-    found = chardet.detect(data, include_encodings=encodings, no_match_encoding="utf-8")
+    found = chardet.detect(data, include_encodings=encodings, no_match_encoding=encodings[0])
     encoding = found["encoding"] or "utf-8"
     try:
         return _unix_lines(data.decode(encoding))

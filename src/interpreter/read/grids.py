@@ -7,7 +7,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -99,6 +99,7 @@ def fill_from_text(grid: Grid, text: str) -> None:
     number = 0
     try:
         for number, cells in enumerate(_rows(text.rstrip(f"\n {separator}"), separator, True), 1):
+            grid.check_size(number, 1, 0)
             grid.add(number, cells)
             if number in grid.rows:
                 grid.widths[number] = len(cells)
@@ -128,32 +129,28 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     return clean, max(Counter(map(len, rows)).values(), default=0)
 
 
-def header_row(grid: Grid, expected: Sequence[str]) -> int:
-    """What stands above it is a title. `expected` are headers that the rule file leads to expect.
+def header_row(grid: Grid, listed: Collection[str], component: str) -> int:
+    """The first row that has a `listed` header. What stands above it is a title.
 
-    A title is a row of one cell. It may have more if it cannot be a header or an empty row
-    follows, provided that the next row is longer and can be one.
+    If none has, a title is a row of one cell. It may have more, if it is shorter than the table
+    and either cannot be a header or has an empty row under it.
     """
-    top = sorted(grid.rows)[:LOOKED_AT]
-    margin = min(min(row) for row in grid.rows.values())
-    wide = [number for number in top if max(grid.rows[number]) > margin]
-    if not wide:
-        return next((n for n in top[:5] if name_of(grid.rows[n][margin]) in expected), top[0])
-    wide = [n for n in wide if len(grid.rows[n]) > 1 or _is_corner(grid, n, margin)] or wide
-    longest = max(len(grid.rows[number]) for number in wide)
+    top = {number: grid.rows[number] for number in sorted(grid.rows)[:LOOKED_AT]}
+    longest = max(map(len, top.values()))
+    for number, row in top.items():
+        if len(row) > 1 and any(name_of(x) in listed for x in row.values()):
+            return number
+    if longest == 1:
+        usual = ("name", name_of(component))
+        return next((n for n in islice(top, 3) if name_of(*top[n].values()) in usual), min(top))
+    second = max(map(max, top.values())) if longest == 2 else 0  # names may go without a header
+    wide = [number for number, row in top.items() if len(row) > 1 or second in row]
     for number in wide:
-        row = grid.rows[number]
-        if _can_head(row) and any(name_of(each) in expected for each in row.values()):
-            if len(row) == longest or number + 1 in grid.rows:
-                return number
-        elif len(row) == longest or (_can_head(row) and number + 1 in grid.rows):
-            return number if _can_head(row) else wide[0]
+        if _can_head(top[number]) and (len(top[number]) == longest or number + 1 in top):
+            return number
+        if len(top[number]) == longest:
+            break
     return wide[0]
-
-
-def _is_corner(grid: Grid, number: int, margin: int) -> bool:
-    """One header, beside a column of names that has none."""
-    return all(max(row) <= margin + 1 for row in grid.rows.values()) and number + 1 in grid.rows
 
 
 def _can_head(row: Row) -> bool:

@@ -15,6 +15,7 @@ from interpreter.read.items import break_component, listed, refuse_unused
 from interpreter.read.nodes import Map, Node, Seq, Text
 
 TITLE = "title"
+TOTALS = ("total", "totals", "grand_total", "sum", "summe", "gesamt", "insgesamt", "somme")
 MOST_MISTAKES = 20  # in one sheet
 
 
@@ -27,6 +28,7 @@ def write_in(layer: Map, limits: Limits) -> Iterator[Diagnostic]:
                 table = _Table(_grid(reference, key.value, limits), component, 1, key.value)
                 swap(component, "sheet", Text("items", component.keys["sheet"].span), table.items())
                 yield from refuse_unused(component, table.attributes(), "column")
+                yield from _totals(component.map("items"))
             if reference := component.text("links"):
                 name = component.string("link", "Link")
                 table = _Table(_grid(reference, name, limits), Map(key.span), 2, name)
@@ -34,6 +36,13 @@ def write_in(layer: Map, limits: Limits) -> Iterator[Diagnostic]:
         except RulesError as problem:
             yield from problem.diagnostics
             break_component(components, key)
+
+
+def _totals(items: Map) -> Iterator[Diagnostic]:
+    for name in list(items.keys.values())[-1:]:
+        if name.value in TOTALS:
+            hint = "if it only adds up the rows above, start this cell with `# `"
+            yield Diagnostic(name.span, f"`{name.value}` is read as an item", hint, "warning")
 
 
 def _grid(reference: Text, component: str, limits: Limits) -> Grid:
@@ -81,7 +90,7 @@ class _Table:
         )
         named = (*component.map("defaults").values, *self.steps, *self.texts)
         self.spellings = {name_of(each): each for each in named}
-        self.top = header_row(grid, ["name", name_of(name), *self.spellings])
+        self.top = header_row(grid, {*map(name_of, self.texts + self.steps)}, name)
         self.headers = grid.rows[self.top]
         self.body = [n for n in sorted(grid.rows) if n > self.top and not self._is_note(n)]
         first = min(self.headers)
@@ -143,7 +152,7 @@ class _Table:
                 self._note(Diagnostic(typed.span, message, hint, notes=(note,)))
                 continue
             wording = self._own_title()
-            if title not in taken and (typed.value != name.value or title in self.texts):
+            if title not in taken and typed.value != name.value:
                 wording.append(title)
                 self._list_as_text(title)
             for each in wording:
@@ -217,7 +226,8 @@ class _Table:
     def _name(self, number: int, column: int) -> Text:
         cell = self._cell(number, column, True)
         if not cell.value:
-            raise error(cell.span, "this row has no name", "fill this cell, or delete the row")
+            hint = "the first column names the items; fill this cell, or delete the row"
+            raise error(cell.span, "this row has no name", hint)
         if not name_of(cell.value):
             raise error(cell.span, "this name has no letter or digit", "put it into words")
         return Text(" ".join(cell.value.split()), cell.span)
@@ -234,7 +244,7 @@ class _Table:
         cell = self._cell(number, column.number, True, hint if doubtful else "")
         if cells.is_prose(cell):
             self.prose.add(column.number)  # one message serves for the whole column
-            raise error(cell.span, "this is not a value", hint)
+            raise error(cell.span, f"this reads as prose, and `{name}` holds values", hint)
         value = cells.value_of(cell)
         if not column.part:
             put(attributes, column.attribute, value)

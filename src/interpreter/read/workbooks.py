@@ -2,7 +2,7 @@
 
 python-calamine reads the values. But it sets aside memory for the whole rectangle that they span,
 and gives a failed or unsaved formula as an empty cell. So the XML is looked through first, for the
-sizes and for such formulas.
+sizes, for such formulas and for merged cells.
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ from interpreter.read.nodes import Text
 MOST_UNPACKED = 32 * 1024 * 1024  # bytes, without pictures
 MOST_ELEMENTS = 1_000_000  # of XML
 MOST_AREA = 5_000_000  # cells within the outermost filled ones, in all worksheets of an .ods file
+MERGED = "this cell is merged with the one above", "split them, and fill in each"
 UNSAVED = (
     "this formula has no saved value",
     "open the workbook in a spreadsheet program, and save it again",
@@ -50,6 +51,8 @@ def fill_from_workbook(
         survey = surveys[grid.worksheet]
         grid.check_size(*survey.lowest, survey.filled)
         grid.check_size(*survey.rightmost, 0)
+        if sum(each.characters for each in surveys.values()) > MOST_UNPACKED:
+            raise _TooLarge(f"holds more than {MOST_UNPACKED:,} characters")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = book.get_sheet_by_name(grid.worksheet)
         top, left = sheet.start or (0, 0)
@@ -67,6 +70,8 @@ def fill_from_workbook(
         hint = "open it in a spreadsheet program, and save it as .xlsx, .ods or .csv"
         raise error(reference.span, message, hint) from None
     for place, fault in survey.faults.items():
+        if fault == MERGED and place[1] not in grid.rows.get(place[0] - 1, {}):
+            continue
         grid.put(*place, grid.rows.get(place[0], {}).get(place[1], "=..."))
         grid.faults[place] = fault
 
@@ -99,10 +104,10 @@ def _chosen(surveys: dict[str, _Survey], reference: Text, wanted: str, component
 
 
 class _Survey:
-    """How far one worksheet's filled cells reach, and its formulas that have no value."""
+    """How far one worksheet's filled cells reach, and those that cannot be trusted."""
 
     def __init__(self) -> None:
-        self.filled = 0
+        self.filled = self.characters = 0
         self.lowest = self.rightmost = (0, 0)
         self.faults: dict[tuple[int, int], tuple[str, str]] = {}
 
@@ -136,6 +141,7 @@ class _Archive:
             raise ValueError
 
         parser = expat.ParserCreate()
+        parser.buffer_text = True
         parser.StartElementHandler, parser.CharacterDataHandler = started, text
         parser.StartDoctypeDeclHandler = refuse
         parser.Parse(self.file.read(self.names[name.lower()]), True)
@@ -151,19 +157,45 @@ def _survey(file: zipfile.ZipFile) -> dict[str, _Survey]:
     if size > MOST_UNPACKED:
         raise _TooLarge(f"unpacks to more than {MOST_UNPACKED:,} bytes")
     archive = _Archive(file)
-    if "content.xml" in archive.names:
+    if not any(name.startswith("xl/") for name in archive.names):
         return _Ods(archive).surveys
+    lengths = _shared_lengths(archive)
     relations = archive.all("xl/_rels/workbook.xml.rels", "Relationship")
     parts = {each["Id"]: posixpath.join("/xl", each["Target"])[1:] for each in relations}
     return {
-        each["name"]: _Xlsx(archive, parts[each["id"]]).survey
+        each["name"]: _Xlsx(archive, parts[each["id"]], lengths).survey
         for each in archive.all("xl/workbook.xml", "sheet")
     }
 
 
+def _shared_lengths(archive: _Archive) -> list[int]:
+    """A text is stored once, however many cells hold it."""
+    lengths = [0]
+
+    def start(tag: str, attributes: Attributes) -> None:
+        if tag == "si":
+            lengths.append(0)
+        elif int(attributes.get("uniqueCount", 0)) > MOST_ELEMENTS:
+            raise _TooLarge(f"has more than {MOST_ELEMENTS:,} texts")
+
+    def text(more: str) -> None:
+        lengths[-1] += len(more)
+
+    if "xl/sharedstrings.xml" in archive.names:
+        archive.scan("xl/sharedstrings.xml", start, text)
+    return lengths[1:]
+
+
+def _place(address: str) -> tuple[int, int]:
+    """`C4` is row 4, column 3."""
+    letters = address.rstrip("0123456789")
+    column = sum((ord(c) - 64) * 26**power for power, c in enumerate(letters.upper()[:-9:-1]))
+    return int(address[len(letters) :]), column
+
+
 class _Xlsx:
-    def __init__(self, archive: _Archive, part: str) -> None:
-        self.survey = _Survey()
+    def __init__(self, archive: _Archive, part: str, lengths: list[int]) -> None:
+        self.survey, self.lengths = _Survey(), lengths
         self.row, self.column, self.kind, self.tag = 0, 0, "", ""
         archive.scan(part, self.start, self.text)
 
@@ -173,10 +205,12 @@ class _Xlsx:
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
         elif tag == "c":
             self.column, self.kind = self.column + 1, attributes.get("t", "")
-            if address := re.fullmatch("([A-Z]{1,9})([0-9]+)", attributes.get("r", "").upper()):
-                letters = enumerate(reversed(address[1]))
-                self.column = sum((ord(letter) - 64) * 26**power for power, letter in letters)
-                self.row = int(address[2])
+            if "r" in attributes:
+                self.row, self.column = _place(attributes["r"])
+        elif tag == "mergeCell":
+            (top, left), *rest = map(_place, attributes["ref"].split(":"))
+            if rest and rest[0][0] > top:
+                self.survey.faults[top + 1, left] = MERGED
         elif tag in ("v", "is"):
             self.survey.note(self.row, self.column)
             if self.kind == "e":
@@ -184,7 +218,9 @@ class _Xlsx:
         elif tag == "f" and self.kind != "str" and self.column:  # a text may be empty
             self.survey.faults[self.row, self.column] = UNSAVED
 
-    def text(self, _: str) -> None:
+    def text(self, text: str) -> None:
+        if self.tag == "v" and self.kind == "s" and text.strip():
+            self.survey.characters += self.lengths[int(text)]
         if self.tag in ("v", "t") and self.kind != "e":
             self.survey.faults.pop((self.row, self.column), None)
 
@@ -197,7 +233,10 @@ class _Ods:
         self.survey = _Survey()
         self.row = self.column = 1
         self.rows = self.columns = self.area = 0
-        archive.scan("content.xml", self.start)
+        archive.scan("content.xml", self.start, self.text)
+
+    def text(self, text: str) -> None:
+        self.survey.characters += len(text) * self.rows * self.columns
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if tag == "table" and "table:name" in attributes:
@@ -210,13 +249,18 @@ class _Ods:
             self.column += self.columns
             self.columns = max(1, int(attributes.get("table:number-columns-repeated", 1)))
             self.cell(attributes)
-        elif tag == "s" and int(attributes.get("text:c", 1)) > 1000:
-            raise _TooLarge("has a cell with more than 1,000 spaces in a row")
+        elif tag == "s":  # a run of spaces
+            self.survey.characters += (
+                abs(int(attributes.get("text:c", 1))) * self.rows * self.columns
+            )
 
     def cell(self, attributes: Attributes) -> None:
         survey, place = self.survey, (self.row, self.column)
         if attributes.get("calcext:value-type") == "error":
             survey.faults[place] = cells.FAILED
+        if int(attributes.get("table:number-rows-spanned", 1)) > 1:
+            survey.faults[self.row + 1, self.column] = MERGED
+        self.text(attributes.get("office:string-value", ""))
         if any(key.startswith("office:") and "value" in key for key in attributes):
             self.area -= survey.lowest[0] * survey.rightmost[1]
             survey.note(*place, self.rows, self.columns)
