@@ -46,7 +46,7 @@ def test_the_manuals_game(market):
     market.write_text(MARKET)
     market.with_suffix(".csv").write_text(MARKET_CARDS)
     report = suite.run(read_rules(market), Options(), games=5)
-    assert (report.passed, report.failed) == (2, 0)
+    assert (report.scenarios, report.failed) == (2, 0)
     assert scores(interpreter.load(market)) == [6, 1]
 
 
