@@ -85,8 +85,8 @@ words:
 
 def test_each_built_in_has_a_phrase():
     worded = {key.split("_")[2] for key in phrases() if key.startswith("sheet_call_")}
-    gathering, for_bots = {"best", "count", "max", "min", "sum"}, {"sometimes"}
-    assert FUNCTIONS.keys() - worded == gathering | for_bots
+    by_code = {"after", "best", "count", "max", "min", "position", "sorted", "sum"}
+    assert FUNCTIONS.keys() - worded == by_code | {"sometimes"}  # which only bots use
 
 
 def test_a_variant_is_shown_beside_the_rule_it_replaces(rulesrun):

@@ -43,6 +43,10 @@ def outline(names: Names, node: s.Expression, holds: bool = True) -> Outline:
             body = outline(names, each.element, holds)
         if body.points:
             return Outline(names.say("test_for", range=things, condition=body.clause), body.points)
+    elif isinstance(node, s.Call) and names.kinds.function(node) == "after" and node.arguments:
+        body = outline(names, node.arguments[-1], holds)
+        said = names.say("test_after", trial=values.trial(names, node), condition=body.clause)
+        return Outline(said, body.points)
     return Outline(test(names, node, holds))
 
 
@@ -207,6 +211,9 @@ def _call(names: Names, node: s.Call, holds: bool) -> Said:
     match function, node.arguments:
         case "same" | "distinct", [source] if said := _alike(names, function, source, holds):
             return said
+        case "after", [*_, last]:
+            trial, then = values.trial(names, node), test(names, last, holds)
+            return names.say("test_after", trial=trial, condition=then).open_ended()
         case "all" | "any", [source] if found := ranges.projection(names, source):
             determiner = "every" if (function == "all") == holds else "some"
             if determiner == "some" or holds:

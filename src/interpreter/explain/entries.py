@@ -8,11 +8,10 @@ from functools import partial
 from itertools import groupby
 
 from interpreter.explain import ranges, values
-from interpreter.explain.kinds import SEAT, TRUTH, Shape, code
+from interpreter.explain.kinds import SEAT, TRUTH, Shape, bare, code
 from interpreter.explain.names import Names
-from interpreter.explain.phrasing import Said
 from interpreter.explain.prose import capital, tidy, unmarked
-from interpreter.explain.statements import Step, conditional, steps
+from interpreter.explain.statements import Step, conditional, start, steps
 from interpreter.game import Game
 from interpreter.limits import deep_recursion
 from interpreter.model import declarations as d
@@ -91,8 +90,8 @@ class Reteller:
         if isinstance(declared, d.Component):
             return unmarked(capital(names.noun(declared.name)()))
         title = capital(tidy(self.words.name(declared.name)))
-        if isinstance(declared, d.Definition | d.Routine) and declared.parameters:
-            given = names.listing([*map(names.local, names.model.locals(declared))])
+        if parameters := names.kinds.parameters(declared):
+            given = names.listing([*map(names.local, parameters)])
             return unmarked(self.line("title_with", title=title, things=given))
         return title
 
@@ -108,6 +107,9 @@ class Reteller:
                 yield from self._component(declared.main, self.names.components[name])
             case d.Variable():
                 yield from self._variable(declared)
+            case d.Routine(depth=s.Node() as depth):
+                yield from self._main(declared)
+                yield Step(0, self.line("entry_depth", number=values.value(self.names, depth)))
             case _:
                 yield from self._main(declared)
 
@@ -117,12 +119,13 @@ class Reteller:
         match declared:
             case d.Routine(do=block) | d.Action(do=block):
                 yield from steps(names, block) if block else ()
-            case d.Result(score=score, best=best):
-                names.player = self.say("that", thing=names.noun(SEAT))
-                yield Step(0, self.line("entry_score", value=values.value(names, score)))
-                yield Step(0, self.line(f"best_{best}"))
+            case d.Definition(do=s.Block() as block):
+                names.answer = names.kinds.of_name(declared).kind
+                yield from steps(names, block)
+            case d.Result():
+                yield from (Step(0, each) for each in self._result(declared))
             case d.Variable(type=kind):
-                yield Step(0, self.line("sentence_end", text=self._contents(kind)))
+                yield Step(0, self.line("sentence_end", text=ranges.contents(names, kind)))
             case d.Rule(path=(*_, "require", _), rule=rule):
                 yield from conditional(names, "entry_require", rule)
             case d.Rule(rule=rule):
@@ -146,6 +149,22 @@ class Reteller:
             case d.Component(parts=parts):
                 each = [values.value(names, part) for part in parts.values()]
                 yield Step(0, self.line("entry_value", value=names.listing(each)))
+
+    def _result(self, result: d.Result) -> Iterator[str]:
+        names, best = self.names, result.best
+        names.player = self.say("that", thing=names.noun(SEAT))
+        if result.score:
+            yield self.line("entry_score", value=values.value(names, result.score))
+            yield self.line("best_untied", best=best) if result.ties else self.line(f"best_{best}")
+        for tie in result.ties:
+            yield self.line("entry_tie", best=best, value=values.value(names, tie))
+        if result.ties:
+            yield self.line("entry_tied")
+        if result.team:
+            yield self.line("entry_team", value=values.value(names, result.team))
+            teams = self.game.program.teams
+            if teams and isinstance(teams.type, t.Maybe):
+                yield self.line("entry_teamless")
 
     def _chosen(self, parameter: d.Parameter) -> s.Expression:
         chosen = self.game.options.parameters.get(parameter.name)
@@ -181,8 +200,11 @@ class Reteller:
     def _choice(self, argument: d.Argument) -> str:
         names, action = self.names, self.game.model.actions[argument.path[1]]
         local = next(each for each in names.model.locals(action) if each.name == argument.name)
-        noun = names.noun(names.kinds.of(argument.source).member().kind)
-        options, called = ranges.members(names, argument.source, "any_one"), names.local(local)
+        noun, called = names.noun(names.kinds.of(argument.source).kind), names.local(local)
+        if names.kinds.function(source := bare(argument.source)) == "subsets":
+            options = values.value(names, source)
+        else:
+            options = ranges.members(names, source, "any_one")
         if called() == self.say("chosen", thing=noun)():
             said = self.line("entry_choose", options=options)
         else:
@@ -240,9 +262,9 @@ class Reteller:
             noun, cell = names.variable(variable), names.noun(shape.per[0])
             said.append(self.line("entry_board", name=self.say("the", thing=noun), thing=cell))
         if variable.start:
-            start = values.value(names, variable.start, shape.kind)
-            is_spread = shape.per and not shape.many and names.kinds.of(variable.start).many
-            said.append(self.line("entry_start_each" if is_spread else "entry_start", value=start))
+            said.append(start(names, variable.start, shape))
+        if variable.internal:
+            said.append(self.line("entry_internal"))
         if self._compares_blanks(variable):
             said.append(self.line("entry_blanks"))
         if isinstance(variable.seen_by, str) and variable.seen_by != "everyone":
@@ -269,22 +291,3 @@ class Reteller:
                 read = (x for call in asking for x in call.walk() if isinstance(x, s.Name))
                 return any(self.game.model.binding(name) is variable for name in read)
         return False
-
-    def _contents(self, node: s.Type) -> Said:
-        """What a variable of this type holds."""
-        names = self.names
-        match node:
-            case s.Per(of, index):
-                each = ranges.members(names, index, "each")
-                return self.say("type_per", contents=self._contents(of), range=each)
-            case s.Optional(of):
-                return self.say("type_optional", contents=self._contents(of))
-            case s.Container(container, capacity, of):
-                said = self.say(f"type_{container}", things=ranges.members(names, of, "several"))
-                if capacity:
-                    return self.say("type_up_to", contents=said, most=values.side(names, capacity))
-                return said
-            case _ if names.kinds.built_in(node) == "bool":
-                return self.say("value_bool")
-            case _:
-                return ranges.members(names, node, "any_one")

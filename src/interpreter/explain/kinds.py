@@ -18,6 +18,7 @@ from interpreter.syntax import tree as s
 
 # The kinds that are no components. No name of an author's has a space.
 SEAT, NUMBER, TRUTH, DIRECTION = "a player", "a number", "a truth", "a direction"
+POSITION = "a position"
 
 
 class Shape(NamedTuple):
@@ -31,20 +32,21 @@ class Shape(NamedTuple):
 
 VALUES = {
     **dict.fromkeys(("true", "false"), Shape(TRUTH)),
-    **dict.fromkeys(("Player", "everyone"), Shape(SEAT, many=True)),
+    **dict.fromkeys(("Player", "everyone", "winners"), Shape(SEAT, many=True)),
     **dict.fromkeys(("Direction", "orthogonal", "diagonal"), Shape(DIRECTION, many=True)),
     **dict.fromkeys(DIRECTIONS.names, Shape(DIRECTION)),
     "bool": Shape(TRUTH, many=True),
+    "Position": Shape(POSITION, many=True),
     "player": Shape(SEAT),
     "players": Shape(NUMBER),
 }
 GIVES_TRUTH = ("all", "any", "can", "distinct", "empty", "fits", "same", "sometimes")
-GIVES_NUMBER = ("abs", "count", "line", "sum", "times")
+GIVES_NUMBER = ("abs", "copies", "count", "line", "sum", "times")
 # The rest give the kind of this argument: one of them, or several.
 GIVES_ONE = dict.fromkeys(
     ("best", "first", "last", "max", "min", "next", "opposite", "previous", "step"), 0
 )
-GIVES_MANY = {"connected": 1, "neighbours": 0, "ray": 0, "unique": 0}
+GIVES_MANY = {"connected": 1, "neighbours": 0, "ray": 0, "sorted": 0, "subsets": 0, "unique": 0}
 
 
 def bare(node: s.Expression) -> s.Expression:
@@ -54,8 +56,9 @@ def bare(node: s.Expression) -> s.Expression:
 def code(declared: d.Declaration) -> Iterator[s.Node]:
     """Every node of a declaration's own code."""
     for part in vars(declared).values():
-        if isinstance(part, s.Node):
-            yield from part.walk()
+        for each in part if isinstance(part, tuple) else (part,):
+            if isinstance(each, s.Node):
+                yield from each.walk()
 
 
 class Kinds:
@@ -64,6 +67,7 @@ class Kinds:
         self._values: dict[Local, list[s.Expression]] = {}  # what a local is given
         self._sources: dict[Local, s.Expression] = {}  # or what it ranges over
         self._indexed: dict[Local, s.Expression] = {}  # or, failing those, what it is an index of
+        self._types: dict[Local, s.Type] = {}
         self._known: dict[Local | d.Declaration, Shape] = {}
         self._shapes: dict[s.Node, Shape] = {}
         for declared in self.model.declarations:
@@ -84,16 +88,23 @@ class Kinds:
                 self._sources[self.model.local(name)] = source
             case s.Let(name, _, value):
                 self._values[self.model.local(name)] = [value]
+            case s.Declare(name, kind):
+                self._types[self.model.local(name)] = kind
             case s.Call(s.Name() as callee, arguments):
-                called = self.model.binding(callee)
-                if isinstance(called, d.Definition | d.Routine):
-                    for local, argument in zip(self.model.locals(called), arguments, strict=False):
-                        self._values.setdefault(local, []).append(argument)
+                given = self.parameters(self.model.binding(callee))
+                for local, argument in zip(given, arguments, strict=False):
+                    self._values.setdefault(local, []).append(argument)
             case s.Index(subject, s.Name() as index):
                 if isinstance(named := self.model.binding(index), Local):
                     self._indexed[named] = subject
             case s.Turns():
                 self._known.update(dict.fromkeys(self.model.locals(node), Shape(SEAT)))
+
+    def parameters(self, called: object) -> tuple[Local, ...]:
+        """What a definition, step or action is given where it is used."""
+        if isinstance(called, d.Action):
+            return self.model.parameters_of(called)
+        return self.model.locals(called) if isinstance(called, d.Declaration) else ()
 
     def built_in(self, node: s.Node) -> str:
         """The built-in value that `node` names, if it names one."""
@@ -110,7 +121,7 @@ class Kinds:
         if isinstance(node, s.Name) and isinstance(self.model.binding(node), d.Component):
             return node.text
         name = self.built_in(node)
-        return VALUES[name].kind if name in ("Player", "everyone", "Direction") else ""
+        return VALUES[name].kind if name in ("Player", "everyone", "Direction", "Position") else ""
 
     def is_numeric(self, kind: str) -> bool:
         is_range = kind in self.model.components and kind not in self._program.components
@@ -153,7 +164,9 @@ class Kinds:
     def _declared(self, named: Local | d.Declaration) -> Shape:
         match named:
             case Local() if named in self._sources:
-                return self.of(self._sources[named]).member()
+                return self.offered(self._sources[named])
+            case Local() if named in self._types:
+                return self.of_type(self._types[named])
             case Local():
                 shape = self._common(self._values.get(named, ()))
                 per = self.of(self._indexed[named]).per if named in self._indexed else ()
@@ -165,13 +178,24 @@ class Kinds:
                 return Shape(named.name, many=True)
             case d.Variable(type=kind) | d.Parameter(type=kind) if kind:
                 return self.of_type(kind)
+            case d.Definition(do=s.Block() as body):
+                return self._common([x.value for x in body.walk() if isinstance(x, s.Return)])
             case d.Definition(value=value) | d.Parameter(default=value):
                 return self.of(value)
         return Shape()
 
+    def offered(self, source: s.Expression) -> Shape:
+        """Of what is picked from `source`."""
+        shape = self.of(source)
+        return shape if self.function(bare(source)) == "subsets" else shape.member()
+
+    def is_entry(self, node: s.Expression) -> bool:
+        """Whether it is `row[2]`, as against the whole of `rows[2]`."""
+        return isinstance(node, s.Index) and not self.of(node.subject).per
+
     def _common(self, nodes: Sequence[s.Expression]) -> Shape:
         """A plain number may stand for a seat or an item, so it counts only among its like."""
-        telling = [each for each in nodes if not isinstance(each, s.Number)] or nodes
+        telling = [x for x in nodes if not isinstance(x, s.Number) and x.text != "[]"] or nodes
         shapes = list(dict.fromkeys(x for x in map(self.of, telling) if x != Shape()))
         if len(shapes) > 1 and all(self.is_numeric(each.kind) for each in shapes):
             return shapes[0]._replace(kind=NUMBER)
@@ -186,6 +210,8 @@ class Kinds:
         match node:
             case s.Name():
                 return self._name(node)
+            case s.Arithmetic(left, _, right) if self.of(left).many or self.of(right).many:
+                return self._common((left, right))._replace(many=True)
             case s.Number() | s.Negative() | s.Arithmetic():
                 return Shape(NUMBER)
             case s.Comparison() | s.Member() | s.Not() | s.Logic():
@@ -242,6 +268,10 @@ class Kinds:
         name = node.callee.text
         if name in GIVES_TRUTH or name in GIVES_NUMBER:
             return Shape(TRUTH if name in GIVES_TRUTH else NUMBER)
+        if name == "position":
+            return Shape(POSITION)
+        if name == "after" and node.arguments:
+            return self.of(node.arguments[-1])
         at = GIVES_ONE.get(name, GIVES_MANY.get(name))
         if at is None or at >= len(node.arguments):
             return Shape()

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from interpreter.explain.grammar import dative_plural, english_gender
-from interpreter.explain.kinds import DIRECTION, NUMBER, SEAT, Kinds, Shape, code
+from interpreter.explain.kinds import DIRECTION, NUMBER, POSITION, SEAT, Kinds, Shape, code
 from interpreter.explain.phrasing import Said, Speaker, fixed
 from interpreter.explain.prose import marked, unmarked
 from interpreter.game import Game
@@ -21,7 +21,7 @@ from interpreter.model.binding import Local
 from interpreter.syntax import tree as s
 from interpreter.wording.lexicon import english_plural
 
-NOUNS = {SEAT: "player", NUMBER: "number", DIRECTION: "direction"}
+NOUNS = {SEAT: "player", NUMBER: "number", DIRECTION: "direction", POSITION: "position"}
 NO_ARTICLE = ("none", "name", "-")  # what may be given in place of a gender
 
 
@@ -46,16 +46,18 @@ class Names(Speaker):
         self.words, self.model, self.kinds = game.words, game.model, Kinds(game)
         self.components, self.events = game.program.components, game.program.events
         self.player = self.say("active_player")
+        self.answer = ""  # the kind that the function being retold gives
         self.bound: list[Bound] = []
         self.stand_ins: dict[Local, Said] = {}  # locals that are said by what they stand for
         self._roles: dict[Local, tuple[str, list[Local]]] = {}  # with those that share the role
         for declared in self.model.declarations:
             for each in (declared, *declared.alternatives):
-                noted = [self.model.local(x.name) for x in code(each) if isinstance(x, s.Let)]
+                lets = (x for x in code(each) if isinstance(x, s.Let | s.Declare))
+                noted = [self.model.local(x.name) for x in lets]
                 self._roles.update(dict.fromkeys(noted, ("noted", noted)))
-            role = "chosen" if isinstance(declared, d.Action) else "given"
-            fellows = [*self.model.locals(declared)]
-            self._roles.update(dict.fromkeys(fellows, (role, fellows)))
+            chosen, given = [*self.model.locals(declared)], [*self.kinds.parameters(declared)]
+            self._roles.update(dict.fromkeys(chosen, ("chosen", chosen)))
+            self._roles.update(dict.fromkeys(given, ("given", given)))
 
     @contextmanager
     def scope(self) -> Iterator[None]:

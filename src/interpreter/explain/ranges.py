@@ -378,17 +378,71 @@ def over(names: Names, function: str, source: s.Expression) -> Said:
     return said.loosened(Looseness.COMPOUND)
 
 
+def _ranking(names: Names, by: s.Expression) -> Said:
+    keys = by.items if isinstance(by, s.Listing) and by.items else (by,)
+    return names.chain("then_by", [values.side(names, each) for each in keys])
+
+
+def in_order(names: Names, source: s.Expression) -> Said:
+    node = bare(source)
+    if not isinstance(node, s.Comprehension) or not node.by:
+        return names.say("sorted", head=values.part(names, node)).loosened(Looseness.COMPOUND)
+    clause, *more = node.clauses
+    with names.scope():
+        if more or not names.same(node.element, clause.name) or _is_per(names, clause.source):
+            each = ranging(names, node.clauses, "each")
+            head = names.say("collected", value=values.side(names, node.element), range=each)
+        else:
+            head = described(names, clause, "all_the", is_named=True)
+        score = _ranking(names, node.by)
+    return names.say("sorted_by", head=head, score=score).loosened(Looseness.CHAIN)
+
+
+def subsets(names: Names, source: s.Expression, sizes: s.Expression) -> Said:
+    """ "Up to 4 cards in the hand"."""
+    match bare(sizes):
+        case s.Number() as number:
+            things = members(names, source, "counted", int(number.text))
+            return names.say("counted_exactly", count=int(number.text), things=things)
+        case s.Range(s.Number() as first, s.Number() as last):
+            least, most = int(first.text), int(last.text)
+            things = members(names, source, "counted", most)
+            return names.say("counted_range", least=least, most=most, things=things)
+    is_choice = names.kinds.of(sizes).many
+    how_many = members(names, sizes, "any_one") if is_choice else values.value(names, sizes)
+    return names.say("call_subsets_2", collection=members(names, source, "several"), sizes=how_many)
+
+
+def contents(names: Names, node: s.Type) -> Said:
+    """What a variable of this type holds."""
+    match node:
+        case s.Per(of, index):
+            each = members(names, index, "each")
+            return names.say("type_per", contents=contents(names, of), range=each)
+        case s.Optional(of):
+            return names.say("type_optional", contents=contents(names, of))
+        case s.Container(container, capacity, of):
+            said = names.say(f"type_{container}", things=members(names, of, "several"))
+            if capacity:
+                return names.say("type_up_to", contents=said, most=values.side(names, capacity))
+            return said
+        case _ if names.kinds.built_in(node) == "bool":
+            return names.say("value_bool")
+        case _:
+            return members(names, node, "any_one")
+
+
 def best(names: Names, node: s.Comprehension) -> Said:
     assert node.by
     clause, *more = node.clauses
     with names.scope():
         if more or not names.same(node.element, clause.name) or _is_per(names, clause.source):
             each = ranging(names, node.clauses, "each")
-            score, said = values.side(names, node.by), values.side(names, node.element)
+            score, said = _ranking(names, node.by), values.side(names, node.element)
             whole = names.say("best_value", value=said, range=each, score=score)
             return whole.loosened(Looseness.CHAIN)
         things = described(names, clause, "all_the", is_named=True)
-        score = values.side(names, node.by)
+        score = _ranking(names, node.by)
     noun = names.noun(names.kinds.of(clause.name).kind)
     return names.say("best", thing=noun, things=things, score=score).loosened(Looseness.CHAIN)
 

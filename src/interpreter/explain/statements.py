@@ -55,6 +55,8 @@ def steps(names: Names, block: s.Block, depth: int = 0) -> Iterator[Step]:
             with names.scope():
                 yield from _loop(names, node, depth)
                 yield from steps(names, node.body, depth + 1)
+        elif isinstance(node, s.May):
+            yield from _offer(names, node, depth)
         elif isinstance(node, s.Race):
             who, moves = _seats(names, node.who), _offers(names, node.offers)
             yield from conditional(names, "do_race", node.until, depth, players=who, moves=moves)
@@ -86,6 +88,23 @@ def _branches(names: Names, node: s.If, depth: int) -> Iterator[Step]:
         yield from steps(names, node.otherwise, depth + 1)
 
 
+def _offer(names: Names, node: s.May, depth: int) -> Iterator[Step]:
+    say = partial(names.say, player=_seats(names, node.who), moves=_offers(names, [node.offer]))
+    if isinstance(node.rounds, s.Number):
+        said = say("do_may", count=int(node.rounds.text))
+    elif node.rounds:
+        said = say("do_may_up_to", number=values.side(names, node.rounds))
+    else:
+        said = say("do_may_again") if node.repeats else say("do_may", count=1)
+    if node.test:
+        yield from conditional(names, "as_long_as", node.test, depth, head=said)
+    else:
+        yield Step(depth, names.line("sentence_end", text=said))
+    if node.declined:
+        yield Step(depth, names.line("declined"), otherwise=True)
+        yield from steps(names, node.declined, depth + 1)
+
+
 def _loop(names: Names, node: Loop, depth: int) -> list[Step]:
     match node:
         case s.While(test, _, is_until):
@@ -114,7 +133,7 @@ def _loop(names: Names, node: Loop, depth: int) -> list[Step]:
 
 
 def _sentence(names: Names, node: s.Statement) -> str:
-    assert not isinstance(node, s.If | s.Race | Loop)
+    assert not isinstance(node, s.If | s.May | s.Race | Loop)
     line, side = names.line, partial(values.side, names)
     match node:
         case s.Assign(target, s.Word(text="="), value):
@@ -130,6 +149,12 @@ def _sentence(names: Names, node: s.Statement) -> str:
             if called() == names.say("noted", thing=noun)():
                 return line("do_note", thing=noun, value=said)
             return line("do_let", name=called, value=said)
+        case s.Declare(name, of, _, first):
+            local = names.model.local(name)
+            kept = line("do_declare", name=names.local(local), contents=ranges.contents(names, of))
+            return f"{kept} {start(names, first, names.kinds.of_name(local))}" if first else kept
+        case s.Return(value):
+            return line("do_return", value=values.value(names, value, names.answer))
         case s.Run(call):
             if names.kinds.built_in(call) in WORDS:
                 return line(f"do_{call.text}")
@@ -154,6 +179,8 @@ def _sentence(names: Names, node: s.Statement) -> str:
             some = {"range": values.part(names, over)} if over else {}
             key = "do_rotate_over" if over else "do_rotate"
             return line(key, places=_places(names, places), amount=side(by), **some)
+        case s.Transfer(_, s.Node() as what, None, None):
+            return line("do_remove_entry", things=side(what))
         case s.Transfer(verb, what, origin, target):
             kind = names.kinds.of(pile).kind if (pile := target or origin) else ""
             parts = {"things": what, "origin": origin, "target": target}
@@ -178,6 +205,13 @@ def _sentence(names: Names, node: s.Statement) -> str:
             return tidy(node.text)
         case _:
             assert_never(node)
+
+
+def start(names: Names, first: s.Expression, shape: Shape) -> str:
+    """What a variable of this shape holds at first."""
+    is_spread = shape.per and not shape.many and names.kinds.of(first).many
+    said = values.value(names, first, shape.kind)
+    return names.line("entry_start_each" if is_spread else "entry_start", value=said)
 
 
 def _assignment(names: Names, target: s.Expression, value: s.Expression) -> str:
@@ -207,7 +241,7 @@ def _places(names: Names, places: Sequence[s.Expression]) -> Said:
 
 
 def _offers(names: Names, offers: Sequence[s.Offer]) -> Said:
-    each = [names.listing([names.label(x.text) for x in offer.actions], "or") for offer in offers]
+    each = [names.listing([values.use(names, x) for x in offer.uses], "or") for offer in offers]
     return names.chain("failing_that", each)
 
 

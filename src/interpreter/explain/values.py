@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 from interpreter.check.builtins import FUNCTIONS
 from interpreter.explain import conditions, ranges
 from interpreter.explain.kinds import DIRECTION, NUMBER, SEAT, TRUTH, Shape, bare
-from interpreter.explain.names import Names
+from interpreter.explain.names import Names, is_letter
 from interpreter.explain.phrasing import Looseness, Said, fixed, has_phrase
 from interpreter.explain.prose import marked, tidy
 from interpreter.model import declarations as d
@@ -16,6 +16,7 @@ from interpreter.model.binding import Local, root
 from interpreter.syntax import tree as s
 
 OPERATORS = {"+": "plus", "-": "minus", "*": "times", "//": "divided", "%": "remainder"}
+OPERATORS["**"] = "power"
 
 
 class Aspect(NamedTuple):
@@ -61,6 +62,8 @@ def value(names: Names, node: s.Expression, kind: str = "") -> Said:
         case s.Comprehension():
             return ranges.collection(names, node)
         case s.Draw(verb, source):
+            if verb == "take" and names.kinds.is_entry(source):
+                return say("taken_out", head=value(names, source)).loosened(Looseness.COMPOUND)
             if verb == "take":
                 thing = names.noun(names.kinds.of(source).kind)
                 return say("taken", thing=thing, pile=part(names, source))
@@ -85,9 +88,32 @@ def side(names: Names, node: s.Expression, kind: str = "") -> Said:
 
 def arguments(names: Names, called: object, given: Sequence[s.Expression]) -> list[Said]:
     """What a definition or a step is given."""
-    kinds = [names.kinds.of_name(local).kind for local in names.model.locals(called)]
+    kinds = [names.kinds.of_name(local).kind for local in names.kinds.parameters(called)]
     kinds += [""] * len(given)
     return [part(names, node, kind) for node, kind in zip(given, kinds, strict=False)]
+
+
+def use(names: Names, node: s.Expression) -> Said:
+    """A move or a step, with what it is given: “gain” (limit: 4)."""
+    if not isinstance(node, s.Call):
+        return names.label(node.text)
+    called = names.model.binding(node.callee) if isinstance(node.callee, s.Name) else None
+    head, given = names.label(node.callee.text), arguments(names, called, node.arguments)
+    wanted = [local.name for local in names.kinds.parameters(called)]
+    if not given:
+        return head
+    if len(wanted) != len(given) or any(map(is_letter, wanted)):
+        return names.say("for", head=head, things=names.listing(given)).loosened(Looseness.COMPOUND)
+    pairs = zip(map(names.word, wanted), given, strict=True)
+    each = [names.say("entry_attribute", name=name, value=said)() for name, said in pairs]
+    return names.say("with_given", head=head, given="; ".join(each))
+
+
+def trial(names: Names, node: s.Call) -> Said:
+    """What an `after` tries."""
+    if steps := [use(names, each) for each in node.arguments[:-1]]:
+        return names.say("trial", steps=names.chain("and_then", steps))
+    return names.say("this_move")
 
 
 def _operand(names: Names, node: s.Expression) -> Said:
@@ -131,6 +157,10 @@ def item(names: Names, kind: str, name: str) -> Said:
 
 def _arithmetic(names: Names, node: s.Arithmetic) -> Said:
     """A run of sums and differences is read from left to right. All else is in brackets."""
+    if (shape := names.kinds.of(node)).many:
+        sides = (value(names, each, shape.kind) for each in (node.left, node.right))
+        first, second = (each.within(Looseness.COMPOUND) for each in sides)
+        return names.say("joined", head=first, more=second).loosened(Looseness.SUM)
     run = [node]
     while node.operator.text in "+-":
         left = bare(run[-1].left)
@@ -283,6 +313,16 @@ def _gathered(names: Names, node: s.Call) -> Said | None:
             return names.say(f"{function}_{'of' if given[2:] else 'of_two'}", values=each)
         case "best", [s.Comprehension(by=s.Node()) as source]:
             return ranges.best(names, source)
+        case "sorted", [source]:
+            return ranges.in_order(names, source)
+        case "subsets", [source, sizes]:
+            return ranges.subsets(names, source, sizes)
+        case "position", [_, *_] as given:
+            each = names.listing([value(names, node) for node in given])
+            return names.say("position_of", values=each).open_ended()
+        case "after", [*_, last]:
+            said = names.say("afterwards", head=_operand(names, last), trial=trial(names, node))
+            return said.loosened(Looseness.SUM)
     return None
 
 
@@ -309,7 +349,7 @@ def parameters(names: Names, node: s.Call) -> dict[str, Said]:
 
 def _argument(names: Names, parameter: str, node: s.Expression) -> Said:
     if parameter in ("action", "name"):
-        return names.label(node.text)
+        return use(names, node)
     if parameter == "board" and isinstance(node, s.Name):
         variable = names.model.binding(node)
         if isinstance(variable, d.Variable):
