@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import unicodedata
@@ -15,7 +16,7 @@ from interpreter.limits import Limits, raise_hint
 
 SUFFIXES = (".yaml", ".yml")
 FOLDERS = ("classics", "modern")  # of `rules`
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+SHEET_ENCODINGS = ("cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _READ: ContextVar[list[Path] | None] = ContextVar("read", default=None)
 
 
@@ -108,7 +109,8 @@ def load_bytes(path: Path, limits: Limits) -> bytes:
 def source_of(name: str, data: bytes, limits: Limits) -> Source:
     if len(data) > limits.file_bytes:
         raise too_big(name, data, limits)
-    return Source(name, _decode(name, data))
+    # YAML tells the kinds of Unicode apart as JSON does, and chardet would slow every command.
+    return Source(name, _decode(name, data, json.detect_encoding(data)))
 
 
 def too_big(name: str, data: bytes, limits: Limits) -> RulesError:
@@ -122,14 +124,13 @@ def too_long(what: str, limits: Limits) -> tuple[str, str]:
 
 def sheet_text(name: str, data: bytes) -> str:
     """Excel saves CSV in the code page of Windows, unless it is told otherwise."""
-    return _decode(name, data, ("cp1252", *UNICODE))
-
-
-def _decode(name: str, data: bytes, encodings: tuple[str, ...] = UNICODE) -> str:
     import chardet
 
-    found = chardet.detect(data, include_encodings=encodings, no_match_encoding=encodings[0])
-    encoding = found["encoding"] or "utf-8"
+    found = chardet.detect(data, include_encodings=SHEET_ENCODINGS, no_match_encoding="cp1252")
+    return _decode(name, data, found["encoding"] or "utf-8")
+
+
+def _decode(name: str, data: bytes, encoding: str) -> str:
     try:
         return _unix_lines(data.decode(encoding))
     except UnicodeDecodeError as problem:
