@@ -32,8 +32,7 @@ class Sides:
         one, other = (game.words.languages for game in self.games)
         games = [copy(game) for game in self.games] if one != other else []
         for game in games:
-            game.words = copy(game.words)
-            game.words.name = self.words.name  # type: ignore[method-assign]
+            game.words = game.words.with_names_of(self.words)
         return games or [*self.games]
 
     def __iter__(self) -> Iterator[tuple[Game, str]]:

@@ -32,7 +32,7 @@ def table_mistakes(game: Game) -> list[Diagnostic]:
 
 def _look_mistakes(game: Game, looks: list[Look]) -> Iterator[Diagnostic]:
     program = game.program
-    known = {*program.variables, *program.views, *program.events}
+    known = {*program.variables, *program.internals, *program.views, *program.events}
     known.update(*(items.names for items in program.components.values()))
     for look in looks:
         if not look.key.value[-1:].isdigit():  # a numbered item may exist under other parameters
@@ -45,7 +45,7 @@ def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterato
         hint = "only an event that is not `fleeting`, and tells more than a player, stays in sight"
         yield Diagnostic(key.span, f"`{key.value}` leaves nothing to draw", hint)
         return
-    yield from _unknown(key, known, DRAWABLE)
+    yield from _undrawable(game, key, known)
     if (thing := known.get(key.value)) is None:
         return
     layout = area.layout.value if area.layout else ""
@@ -58,7 +58,7 @@ def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterato
     roles = {"with": area.layers, "covers": [area.covers], "pawns": area.pawns}
     for role, names in (*roles.items(), ("centre", [area.centre])):
         for name in filter(None, names):
-            yield from _unknown(name, known, DRAWABLE)
+            yield from _undrawable(game, name, known)
             if name.value in known and (needs := _misfit(role, thing, known[name.value])):
                 message = f"`{name.value}` does not fit `{role}` of `{key.value}`"
                 yield Diagnostic(name.span, message, f"that takes {needs}")
@@ -108,6 +108,14 @@ def _misfit(role: str, thing: Drawable, other: Drawable) -> str:
     lone = role == "with" and isinstance(thing.type, t.Scalar) and isinstance(other.type, t.Scalar)
     fits = (lone and other.per_seat == thing.per_seat) or other.fits_over(thing)
     return "" if fits else "one value for each of the same places"
+
+
+def _undrawable(game: Game, name: Text, known: Collection[str]) -> Iterator[Diagnostic]:
+    if name.value in game.program.internals:
+        hint = "to show something of it, work that out under `view`"
+        yield Diagnostic(name.span, f"`{name.value}` is internal, so it is never on show", hint)
+    else:
+        yield from _unknown(name, known, DRAWABLE)
 
 
 def _unknown(name: Text | None, known: Collection[str], what: str) -> Iterator[Diagnostic]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -114,11 +114,18 @@ def _over(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
 
 
 def _outcome(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
-    """`winners` and `scores`."""
-    state, wanted = rehearsal.state, [int(entry.value) for entry in step.entries]
-    actual = state.scores
-    if step.kind == "winners":
-        wanted, actual = sorted(set(wanted)), [seat + 1 for seat in state.winners]
+    """`winners`, `scores` and `teams`."""
+    state = rehearsal.state
+    wanted: Sequence[int | str]
+    actual: Sequence[int | str]
+    if step.kind == "teams":
+        wanted = spelling.teams(rehearsal.program, step)
+        actual = [team or "none" for team in state.teams]
+    elif step.kind == "winners":
+        wanted = sorted({int(entry.value) for entry in step.entries})
+        actual = [seat + 1 for seat in state.winners]
+    else:
+        wanted, actual = [int(entry.value) for entry in step.entries], state.scores
     if not state.over or state.truncated:
         expected = f"the game is over, and the {step.kind} are {typed(wanted)}"
         yield mismatch(step.span, "the game has not ended", expected, rehearsal.standing())
@@ -183,6 +190,7 @@ _CHECKS: dict[str, Callable[[Rehearsal, ScenarioStep], Findings]] = {
     "over": _over,
     "winners": _outcome,
     "scores": _outcome,
+    "teams": _outcome,
     "sees": _sight,
     "cannot_see": _sight,
     "told": _hearing,

@@ -14,6 +14,7 @@ from interpreter.engine.to_json import HIDDEN
 from interpreter.model.sections import Scenario, ScenarioStep
 from interpreter.program import machine as ir
 from interpreter.program import types as t
+from interpreter.program.subsets import EMPTY, JOINER, Subsets
 from interpreter.read.nodes import Text
 
 CHANCE, SEAT = "chance", "seat"  # the words that begin a draw
@@ -40,9 +41,11 @@ def _step(program: ir.Program, step: ScenarioStep) -> None:
     elif step.kind in ("to_move", "winners"):
         for entry in step.entries:
             seats(program, entry)
-    elif step.kind == "scores" and len(step.entries) != program.players:
-        message = f"{program.players} scores belong here, not {len(step.entries)}"
+    elif step.kind in ("scores", "teams") and len(step.entries) != program.players:
+        message = f"{program.players} {step.kind} belong here, not {len(step.entries)}"
         raise error(step.span, message, "give one for each seat, in order")
+    elif step.kind == "teams":
+        teams(program, step)
     for key, entry in step.keyed:
         if step.kind == "odds":
             if not is_draw(program, move(program, key)):
@@ -59,6 +62,12 @@ def seats(program: ir.Program, text: Text) -> range:
         message = f"there is no seat {seat} among {program.players} players"
         raise error(text.span, message, "say how many play under `players`")
     return range(seat - 1, seat)
+
+
+def teams(program: ir.Program, step: ScenarioStep) -> list[str]:
+    if program.teams is None:
+        raise error(step.span, "this game has no teams", "give its `result` a `team`")
+    return [_value([program.teams.type], each.value.strip(), each.span) for each in step.entries]
 
 
 def is_draw(program: ir.Program, words: list[str]) -> bool:
@@ -103,6 +112,9 @@ def place(program: ir.Program, text: Text) -> tuple[ir.Variable, int | None]:
     if not match:
         hint = "write its name, or one entry such as `hand[1]`"
         raise error(text.span, "a variable belongs here", hint)
+    if match[1] in program.internals:
+        message = f"`{match[1]}` is internal, so it is in nobody's view"
+        raise error(text.span, message, "check its value with `expect`")
     if (variable := program.variables.get(match[1])) is None:
         hint = suggest(match[1], program.variables)
         raise error(text.span, f"nothing under `state` is called `{match[1]}`", hint)
@@ -122,12 +134,17 @@ def _actions(program: ir.Program) -> dict[str, ir.Event]:
 
 
 def _words(text: Text) -> list[tuple[str, Span]]:
-    found = re.finditer(r"\S+", text.value)
+    found = re.finditer(r"\S(?:\s*\+\s+\S|\S)*", text.value)  # `a + b` is one word
     return [(word[0], text.locate(word.start(), len(word[0]))) for word in found]
 
 
 def _arguments(told: ir.Event, span: Span, given: list[tuple[str, Span]], whole: bool) -> list[str]:
     fields = told.fields[told.is_move :]
+    if fields and isinstance(fields[-1].type, Subsets):  # as in a typed move, spaces will do
+        members = given[(last := len(fields) - 1) :]
+        if members or (whole and len(given) == last):
+            joined = JOINER.join(word for word, _ in members) or EMPTY
+            given = [*given[:last], (joined, members[0][1] if members else span)]
     if len(given) > len(fields) or (whole and len(given) < len(fields)):
         form = " ".join([told.name, *(field.name.upper() for field in fields)])
         words = "1 word" if len(fields) == 1 else f"{len(fields)} words"
@@ -139,8 +156,17 @@ def _arguments(told: ir.Event, span: Span, given: list[tuple[str, Span]], whole:
     ]
 
 
+def _subset(kind: Subsets, word: str, span: Span) -> str:
+    """One with too many members is left as it is, since that too is a fair thing to try."""
+    parts = [] if word == EMPTY else word.replace(JOINER, " ").split()
+    spelt = JOINER.join(_value([kind.of], part, span) for part in parts) or EMPTY
+    return spelt if (value := kind.read(spelt)) is None else kind.show(value)
+
+
 def _value(kinds: list[t.Scalar], word: str, span: Span) -> str:
     """Any whole number will do for a number: one out of range is a fair thing to try."""
+    if isinstance(kinds[0], Subsets):
+        return _subset(kinds[0], word, span)
     numbers = [kind for kind in kinds if isinstance(t.plain(kind), t.Number)]
     if numbers and _WHOLE.fullmatch(word):
         return str(int(word))

@@ -101,6 +101,10 @@ class Lexicon:
 
         return self._sentence(".".join((*declared.path, "text")), inline, declared, "text")
 
+    def built_in_text(self, move: str) -> Text | None:
+        """The game's own sentence for a move that it does not declare."""
+        return self._translation(f"texts.{move}", "", lambda x: _form(x.texts.get(move), "text"))
+
     def because(self, rule: d.Rule) -> Message:
         inline = self._keyed(lambda words: words.because, "because", rule, "text")
         return self._sentence(".".join((*rule.path, "because")), inline, rule, "because")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from functools import partial
@@ -12,11 +13,14 @@ from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.program import types as t
 from interpreter.program.machine import Event, Program
+from interpreter.program.subsets import Subsets
 from interpreter.wording import lexicon, locales, patterns
 from interpreter.wording.lexicon import Lexicon, Message
 from interpreter.wording.messages import Phrases, Worded
 from interpreter.wording.messages import phrases as phrases
 from interpreter.wording.values import HIDDEN, entries, stored
+
+DECLINE = "decline"
 
 
 def arguments(event: Event) -> dict[str, t.Scalar]:
@@ -67,14 +71,38 @@ class Words(Phrases):
         self.title, self.about = self.lexicon.title().text, self.lexicon.about().text
         self._model, self._program = model, program
         self._seat_names: Mapping[int, str] = {}
+        self._namer: Words | None = None
 
     def name(self, name: str, form: str = "word") -> str:
         """The word for anything that has a name. A form that it lacks gives the plain word."""
+        if self._namer:
+            return self._namer.name(name, form)
+        if self._is_built_in(name) and not self.lexicon.name(name).translation:
+            return self.phrase(DECLINE)
         wanted = self.lexicon.name(name, form or "word")
         if wanted.translation or not (word := self.lexicon.name(name)).translation:
             return wanted.text
         is_english = form == "plural" and locales.alike(self.language, "en")
         return lexicon.english_plural(word.text) if is_english else word.text
+
+    def _is_built_in(self, name: str) -> bool:
+        event = self._program.events.get(name) if name == DECLINE else None
+        return bool(event and event.is_move and name not in self._model.actions)
+
+    def measure(self, key: str) -> str:
+        """A measure, or one entry of it, by its key in `Program.measures`."""
+        name, query = self.name(key.partition("[")[0]), self._program.measures.get(key)
+        if not (query and query.entry):
+            return name
+        entry = ", ".join(self.value(*each) for each in query.entry)
+        return self.phrase("entry_of", name=name, entry=entry)
+
+    def team(self, name: str) -> str:
+        """The word for one of `Teams.names`."""
+        teams = self._program.teams
+        if teams is None or name not in teams.names:
+            return self.name(name)
+        return self.value(teams.type, teams.type.low + teams.names.index(name))
 
     def noun(self, name: str) -> Callable[[str], str]:
         """A value for a phrase, which may ask for any of its forms."""
@@ -102,6 +130,12 @@ class Words(Phrases):
         named._seat_names = dict(enumerate(names))
         return named
 
+    def with_names_of(self, other: Words) -> Words:
+        """The same sentences, but calling everything what `other` calls it."""
+        named = copy(self)
+        named._namer = other
+        return named
+
     def player(self, seat: int) -> str:
         return self._seat_names.get(seat) or self.phrase("player", number=seat + 1)
 
@@ -114,6 +148,8 @@ class Words(Phrases):
             )
         if value == HIDDEN or isinstance(value, Mapping):
             return self.phrase("hidden")
+        if isinstance(kind, Subsets) and isinstance(value, list | tuple):
+            return self._several(kind.of, [stored(kind.of, each) for each in value], form)
         if isinstance(kind, t.Pile | t.List) or isinstance(value, list | tuple):
             of = kind.of if isinstance(kind, t.Pile | t.List) else kind
             said = [self.value(of, each, form) for each in value]
@@ -126,6 +162,8 @@ class Words(Phrases):
         name, plain = kind.show(value), t.plain(kind)
         if isinstance(plain, t.Bool) or (isinstance(kind, t.Maybe) and value == kind.none):
             return self.phrase(name)
+        if isinstance(plain, Subsets):
+            return self._several(plain.of, plain.members(value), form)
         if plain is self._program.player:
             return self.player(value)
         if not isinstance(plain, t.Items):
@@ -142,6 +180,17 @@ class Words(Phrases):
         )
         return self.fill(pattern, {each: partial(part, each) for each in plain.parts}, language)
 
+    def _several(self, kind: t.Plain, members: Sequence[int], form: str) -> str:
+        """Equal items are counted. Equal numbers are not, since that would read as a product."""
+        counted = Counter(members).items() if isinstance(kind, t.Items) else None
+        said = [
+            self._single(kind, member, form)
+            if count == 1
+            else self.phrase("copies", count=count, thing=partial(self._single, kind, member))
+            for member, count in counted or ((member, 1) for member in members)
+        ]
+        return self.listing(said) if said else self.phrase("none")
+
     def because(self, rule: str, section: Sequence[str]) -> str:
         """The reason for a requirement or constraint. `section` is the path to its mapping."""
         declared = self._model.by_path[*section, rule]
@@ -157,6 +206,9 @@ class Words(Phrases):
         return self._template(name)[0]
 
     def _template(self, name: str) -> tuple[str, str]:
+        if self._is_built_in(name):
+            own = self.lexicon.built_in_text(name)
+            return (own.value.strip(), self.language) if own else self._message("declines")
         if not (declared := self._model.actions.get(name) or self._model.events.get(name)):
             return "", ""
         message, event = self.lexicon.text(declared), self._program.events.get(name)
@@ -196,5 +248,7 @@ class Words(Phrases):
         said = self._single(kind, value, form or "word")
         if form:
             return said
+        if isinstance(kind, Subsets):  # so that a text can choose its plural
+            return Worded(said, len(kind.members(value)))
         is_number = isinstance(t.plain(kind), t.Number) and kind.show(value) != "none"
         return Worded(said, value if is_number else kind.show(value))
