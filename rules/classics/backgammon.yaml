@@ -52,7 +52,7 @@ actions:
     choose: {die: dice}
     require:
       on_the_bar: {rule: "bar[player] > 0", because: You have no checker on the bar.}
-      not_blocked: {rule: open(25 - die), because: Two or more of the opponent's block that point.}
+      not_blocked: {rule: open(25 - die), because: The opponent has two or more checkers there.}
       whole_roll: {rule: "wastes_nothing(25, die)", because: "Play both dice, or else the higher."}
     do: advance(25, die)
   move:
@@ -62,7 +62,7 @@ actions:
       bar_first: {rule: "bar[player] == 0", because: A checker on the bar must enter first.}
       not_blocked:
         rule: pips(from) <= die or open(pips(from) - die)
-        because: Two or more of the opponent's block that point.
+        because: The opponent has two or more checkers there.
       bearing_off:
         rule: pips(from) > die or may_bear_off(pips(from), die)
         because: Bear off once all are home, by the exact number, or the rearmost by a higher one.
@@ -109,9 +109,11 @@ flow:
   do: |
     let thrown: Die per Player
     while same(thrown):
-      thrown = [chance Die, chance Die]
+      for p in Player:
+        let die = chance Die
+        tell throws(p, die)
+        thrown[p] = die
     dice = thrown
-    tell rolled(max(dice), min(dice))
     turns from best(p for p in Player by thrown[p]):
       while can_play:
         ask player to enter or move
@@ -122,6 +124,7 @@ flow:
       roll()
 
 events:
+  throws: {with: {player: Player, die: Die}, text: "{player} throws a {die}."}
   rolled: {with: {higher: Die, lower: Die}, text: "The dice show {higher} and {lower}."}
   hit: {with: {player: Player, point: Point}, text: "{player} hits the checker on point {point}."}
   bears_off: {with: {player: Player}, text: "{player} bears a checker off."}
@@ -140,6 +143,11 @@ bots:
       enter: &worth >
         after(2 * (bar[opponent] + borne_off[player]) - count(p for p in held if checkers[p] == 1))
       move: *worth
+
+words:
+  en:
+    names:
+      Die: {word: die, plural: dice}
 
 scenarios:
   the higher die starts, and plays both:
