@@ -14,7 +14,7 @@ state:
 
 define:
   opponent: next(player)
-  discs(p): count(c for c in Cell if board[c] == p)
+  discs(p): copies(p, board)
   run(cell, d): c for c in ray(cell, d) while board[c] == opponent
   flanks(cell, d): >
     not empty(run(cell, d))

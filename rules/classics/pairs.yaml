@@ -83,7 +83,7 @@ bots:
       flip: >
         1 if known[place] == none
         else 2 if any(known[place] == card[other] for other in turned_up)
-        else 2 if empty(turned_up) and count(x for x in known if x == known[place]) == 2
+        else 2 if empty(turned_up) and copies(known[place], known) == 2
         else 0
 
 scenarios:
