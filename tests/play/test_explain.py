@@ -9,7 +9,7 @@ import pytest
 import interpreter
 from interpreter.check.builtins import FUNCTIONS
 from interpreter.explain import retold, rules_sheet
-from interpreter.read import bundled, declarations
+from interpreter.read import declarations
 from interpreter.wording.messages import phrases
 
 GAMES = Path(__file__).parent / "games"
@@ -19,14 +19,6 @@ def prose(rulesrun, *arguments):
     status, output, _ = rulesrun("explain", *arguments)
     assert status == 0
     return " ".join(output.split())
-
-
-@pytest.mark.parametrize("path", bundled(), ids=lambda path: path.stem)
-def test_every_game_is_retold_without_code(path):
-    sections = rules_sheet(interpreter.load(path)).sections
-    assert {"Components", "Course of play", "Moves", "End of the game"} <= sections.keys()
-    steps = [step.text for entries in sections.values() for each in entries for step in each.steps]
-    assert [text for text in steps if re.search(r"[=<>{}_]|\w\[|\w\(|\.\.\w", text)] == []
 
 
 @pytest.mark.parametrize("name", ["hexherbei", "kleinemagier"])

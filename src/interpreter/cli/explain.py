@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
 from interpreter.cli.options import Shared, echo, say, say_json, shared_options
-from interpreter.cli.reports import Output, check_outputs, write_page
+from interpreter.cli.reports import Output, check_outputs, drawn, write_page
 from interpreter.explain import concordance, rules_sheet
 from interpreter.explain.rulebook import read_rulebook
 from interpreter.report.rules_sheet import document
 from interpreter.report.writers import markdown as markdown_writer
 from interpreter.report.writers import text as text_writer
 from interpreter.terminal import screen
-from interpreter.terminal.drawing import draw
-
-INDENT = 4  # of a drawing
 
 
 @click.command("explain")
@@ -41,10 +37,7 @@ def command(
     check_outputs(html)
     sheet = rules_sheet(game, shared.fixed_seed)
 
-    def drawn(layout: Mapping[str, Any]) -> str:
-        return "\n".join(line.plain for line in draw(game, layout, screen.width() - INDENT))
-
-    written = document(game, sheet, drawn, book)
+    written = document(game, sheet, partial(drawn, game), book)
     if shared.json:
         say_json(sheet.to_json() | ({"rulebook": book.to_json()} if book else {}))
     elif markdown:

@@ -1,10 +1,11 @@
 """Retells a game's rules in plain words: a game goes in, and a `Sheet` of dataclasses comes out.
 
 It reads the model, from the small to the large. `kinds` guesses what an expression stands for, and
-`names` what to call it. `values`, `ranges` and `conditions` retell expressions, and use each other.
-Then come `statements`, `entries` for declarations, and the `sheet`. Sentences are put together by
-`phrasing`, with `prose` and `grammar`. `rulebook` finds the sections of a rulebook's text, and
-`citations` sets the entries beside them. `report.rules_sheet` makes a document of it all.
+`names` what to call it. `values`, `ranges`, `collections` and `conditions` retell expressions, and
+use each other. Then come `statements`, `entries` for declarations, and the `sheet`. Sentences are
+put together by `phrasing`, with `prose` and `grammar`. `rulebook` finds the sections of a
+rulebook's text, and `citations` sets the entries beside them. `report.rules_sheet` makes a document
+of it all.
 """
 
 from interpreter.explain.citations import Concordance, concordance

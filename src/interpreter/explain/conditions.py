@@ -179,10 +179,14 @@ def _member(names: Names, member: s.Expression, collection: s.Expression, holds:
         first, last = (values.part(names, each) for each in (collection.first, collection.last))
         return names.say(f"test_between{_no(holds)}", subject=subject, first=first, last=last)
     if isinstance(collection, s.Listing) and len(collection.items) > 1:
-        options = names.listing([values.value(names, x, kind) for x in collection.items], "or")
-        return names.say(f"test_one_of{_no(holds)}", subject=subject, options=options)
+        return one_of(names, subject, kind, collection, holds)
     key = "test_in" if root(collection) and not names.kinds.whole(collection) else "test_among"
     return names.say(key + _no(holds), subject=subject, collection=values.part(names, collection))
+
+
+def one_of(names: Names, subject: Said, kind: str, among: s.Listing, holds: bool) -> Said:
+    options = names.listing([values.value(names, each, kind) for each in among.items], "or")
+    return names.say(f"test_one_of{_no(holds)}", subject=subject, options=options)
 
 
 def _somewhere(

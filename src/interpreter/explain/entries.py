@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
-from interpreter.explain import ranges, values
-from interpreter.explain.kinds import SEAT, TRUTH, Shape, bare, code
+from interpreter.explain import collections, ranges, values
+from interpreter.explain.kinds import POSITION, SEAT, TRUTH, Shape, bare, code
 from interpreter.explain.names import Names
+from interpreter.explain.phrasing import Said
 from interpreter.explain.prose import capital, tidy, unmarked
-from interpreter.explain.statements import Step, conditional, start, steps
+from interpreter.explain.statements import Step, cases, conditional, has_cases, start, steps
 from interpreter.game import Game
 from interpreter.limits import deep_recursion
 from interpreter.model import declarations as d
@@ -125,21 +126,23 @@ class Reteller:
             case d.Result():
                 yield from (Step(0, each) for each in self._result(declared))
             case d.Variable(type=kind):
-                yield Step(0, self.line("sentence_end", text=ranges.contents(names, kind)))
+                yield Step(0, self.line("sentence_end", text=collections.contents(names, kind)))
             case d.Rule(path=(*_, "require", _), rule=rule):
                 yield from conditional(names, "entry_require", rule)
             case d.Rule(rule=rule):
                 yield from conditional(names, "entry_constraint", rule)
             case d.Definition(value=value) if names.kinds.of(value) == Shape(TRUTH):
                 yield from conditional(names, "entry_holds_when", value)
+            case d.Definition(value=value) if has_cases(names, value):
+                yield from cases(names, value, partial(self._value, names.kinds.of(value).kind))
             case d.Definition(value=value):
-                yield Step(0, self.line("sentence_end", text=values.value(names, value)))
+                yield Step(0, self._value("", value))
             case d.Parameter(default=value):
                 yield self._setting(declared, value)
             case d.Argument():
                 yield Step(0, self._choice(declared))
             case d.Component(numbers=numbers) if numbers:
-                yield Step(0, self.line("sentence_end", text=values.value(names, numbers)))
+                yield Step(0, self._value("", numbers))
             case d.Component(items=items) if items:
                 each = [names.word(item.name.value) for item in items]
                 yield Step(0, self.line("sentence_end", text=names.listing(each)))
@@ -150,6 +153,9 @@ class Reteller:
                 each = [values.value(names, part) for part in parts.values()]
                 yield Step(0, self.line("entry_value", value=names.listing(each)))
 
+    def _value(self, kind: str, node: s.Expression) -> str:
+        return self.line("sentence_end", text=values.value(self.names, node, kind))
+
     def _result(self, result: d.Result) -> Iterator[str]:
         names, best = self.names, result.best
         names.player = self.say("that", thing=names.noun(SEAT))
@@ -157,7 +163,7 @@ class Reteller:
             yield self.line("entry_score", value=values.value(names, result.score))
             yield self.line("best_untied", best=best) if result.ties else self.line(f"best_{best}")
         for tie in result.ties:
-            yield self.line("entry_tie", best=best, value=values.value(names, tie))
+            yield self.line("entry_tie", best=best, value=values.side(names, tie))
         if result.ties:
             yield self.line("entry_tied")
         if result.team:
@@ -196,16 +202,19 @@ class Reteller:
                 yield from (step._replace(depth=step.depth + 1, is_aside=True) for step in other)
         if action.private:
             yield Step(0, self.line("unseen"))
+        if action.fleeting:
+            yield Step(0, self.line("fleeting"))
 
     def _choice(self, argument: d.Argument) -> str:
         names, action = self.names, self.game.model.actions[argument.path[1]]
         local = next(each for each in names.model.locals(action) if each.name == argument.name)
         noun, called = names.noun(names.kinds.of(argument.source).kind), names.local(local)
+        several = Said(lambda form: "plural" if form == "gender" else noun("plural"))
         if names.kinds.function(source := bare(argument.source)) == "subsets":
             options = values.value(names, source)
         else:
             options = ranges.members(names, source, "any_one")
-        if called() == self.say("chosen", thing=noun)():
+        if called() in (self.say("chosen", thing=noun)(), self.say("chosen", thing=several)()):
             said = self.line("entry_choose", options=options)
         else:
             said = self.line("entry_choose_as", options=options, name=called)
@@ -263,7 +272,7 @@ class Reteller:
             said.append(self.line("entry_board", name=self.say("the", thing=noun), thing=cell))
         if variable.start:
             said.append(start(names, variable.start, shape))
-        if variable.internal:
+        if variable.internal or shape.kind == POSITION:
             said.append(self.line("entry_internal"))
         if self._compares_blanks(variable):
             said.append(self.line("entry_blanks"))

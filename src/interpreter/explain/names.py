@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from interpreter.explain.grammar import dative_plural, english_gender
-from interpreter.explain.kinds import DIRECTION, NUMBER, POSITION, SEAT, Kinds, Shape, code
+from interpreter.explain.kinds import DIRECTION, NUMBER, POSITION, SEAT, TRUTH, Kinds, Shape, code
 from interpreter.explain.phrasing import Said, Speaker, fixed
 from interpreter.explain.prose import marked, unmarked
 from interpreter.game import Game
@@ -192,6 +192,8 @@ class Names(Speaker):
         shape = self.kinds.of_name(local)
         role, fellows = self._roles.get(local, ("given", [local]))
         noun = self._local_noun(local)
+        if shape == Shape(TRUTH) and not self._is_unnamed(local):
+            return self.label(local.name)
         if not self.is_noun(noun) and not self._is_unnamed(local):
             if role == "noted" or not shape.kind or shape.many or shape.per:
                 return self.the(noun, shape)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from interpreter.explain import conditions, values
-from interpreter.explain.kinds import NUMBER, TRUTH, Shape, bare
+from interpreter.explain.kinds import NUMBER, TRUTH, bare
 from interpreter.explain.names import Names
 from interpreter.explain.phrasing import Looseness, Said, has_phrase
 from interpreter.model import declarations as d
@@ -104,7 +104,7 @@ def own_aspect(names: Names, node: s.Expression, clause: s.ForClause) -> values.
     return found if found and names.same(found.owner, clause.name) else None
 
 
-def _is_per(names: Names, source: s.Expression) -> bool:
+def is_per(names: Names, source: s.Expression) -> bool:
     """Its values are said by way of their places: "the owner of that cell"."""
     return len(names.kinds.of(source).per) == 1 and root(bare(source)) is not None
 
@@ -117,7 +117,7 @@ def span(names: Names, head: Said, first: s.Expression, last: s.Expression) -> S
 def _placed(names: Names, head: Said, source: s.Expression) -> Said:
     """Adds where the members come from."""
     source = bare(source)
-    if names.kinds.whole(source) or _is_per(names, source):
+    if names.kinds.whole(source) or is_per(names, source):
         return head
     if isinstance(source, s.Range):
         return span(names, head, source.first, source.last)
@@ -130,6 +130,8 @@ def _placed(names: Names, head: Said, source: s.Expression) -> Said:
             return said.loosened(Looseness.COMPOUND)
     named = names.model.binding(name) if (name := root(source)) else None
     is_container = isinstance(named, d.Variable | d.Parameter | Local)
+    if isinstance(named, Local) and names.term(named.name)("gender") == "plural":
+        is_container = False  # not "a card in the chosen cards"
     said = values.part(names, source)
     if isinstance(source, s.Comprehension):
         said = said.within(Looseness.COMPOUND)
@@ -142,7 +144,7 @@ class _Description:
     def __init__(self, names: Names, clause: s.ForClause, determiner: str, count: int) -> None:
         self.names, self.clause, self.determiner, self.count = names, clause, determiner, count
         shape = names.kinds.of(clause.source)
-        self.is_per = _is_per(names, clause.source)
+        self.is_per = is_per(names, clause.source)
         self.kind = shape.per[0] if self.is_per else shape.kind
         self.noun = names.noun(self.kind)
         self.number = "plural" if determiner in PLURAL and count != 1 else "singular"
@@ -168,6 +170,13 @@ class _Description:
             case s.Comparison([left, right], [operator]) if not uses(names, right, clause):
                 sign = operator.text if demand.holds else conditions.OPPOSITES[operator.text]
                 return self._compared(left, sign, right)
+            case s.Member(left, s.Listing([_, _, *_]) as among) if not uses(names, among, clause):
+                aspect = own_aspect(names, left, clause)
+                if aspect and names.is_noun(aspect.noun):
+                    holds = demand.holds != demand.test.negated
+                    whose, kind = self._whose(aspect), aspect.shape.kind
+                    self.relatives.append(conditions.one_of(names, whose, kind, among, holds))
+                    return True
         return False
 
     def _compared(self, left: s.Expression, sign: str, right: s.Expression) -> bool:
@@ -185,10 +194,13 @@ class _Description:
         if names.kinds.built_in(right) == "none" and sign in ("==", "!="):
             self.traits.append(names.say("without" if sign == "==" else "with", thing=aspect.noun))
             return True
-        key = "whose_number" if names.counts(aspect.noun, aspect.shape) else "whose_aspect"
-        whose = names.say(key, aspect=aspect.noun, thing=self.noun, number=self.number)
+        whose = self._whose(aspect)
         self.relatives.append(conditions.compared(names, whose, aspect.shape, sign, right))
         return True
+
+    def _whose(self, aspect: values.Aspect) -> Said:
+        key = "whose_number" if self.names.counts(aspect.noun, aspect.shape) else "whose_aspect"
+        return self.names.say(key, aspect=aspect.noun, thing=self.noun, number=self.number)
 
     def said(self, rest: Sequence[Demand], is_named: bool) -> Said:
         names, say = self.names, self.names.say
@@ -293,7 +305,7 @@ def has_members(names: Names, node: s.Expression) -> bool:
     """Whether `members` can say it without saying the whole collection too."""
     clause = selection(names, node)
     if clause:
-        return not _is_per(names, clause.source)
+        return not is_per(names, clause.source)
     return not isinstance(bare(node), s.Comprehension) and not names.kinds.of(node).per
 
 
@@ -341,10 +353,10 @@ def count(names: Names, source: s.Expression, exactly: int | None = None) -> Sai
 def projection(names: Names, node: s.Expression) -> tuple[values.Aspect, s.ForClause | None] | None:
     """One aspect of several things. Without a clause, it is all of a `per` variable."""
     match bare(node):
-        case s.Comprehension(element, [clause], None) if not _is_per(names, clause.source):
+        case s.Comprehension(element, [clause], None) if not is_per(names, clause.source):
             aspect = own_aspect(names, element, clause)
             return (aspect, clause) if aspect else None
-        case s.Name() as name if _is_per(names, name):
+        case s.Name() as name if is_per(names, name):
             variable, shape = names.model.binding(name), names.kinds.of(name)
             if isinstance(variable, d.Variable):
                 return values.Aspect(names.variable(variable), shape.member(), name, variable), None
@@ -359,103 +371,3 @@ def owners(
         return names.say(determiner, thing=names.noun(names.kinds.of(aspect.owner).per[0]))
     with names.scope():
         return described(names, clause, determiner)
-
-
-def over(names: Names, function: str, source: s.Expression) -> Said:
-    """The sum, the least or the greatest."""
-    if found := projection(names, source):
-        aspect, things = found[0], owners(names, *found, "all_the")
-        what = names.the(aspect.noun, Shape())
-        said = names.say(f"{function}_aspect", aspect=what, things=things)
-        return said.loosened(Looseness.COMPOUND)
-    node = bare(source)
-    if isinstance(node, s.Comprehension) and not node.by and not selection(names, node):
-        with names.scope():
-            each = ranging(names, node.clauses, "each")
-            said = values.side(names, node.element)
-        return names.say(f"{function}_over", value=said, range=each).open_ended()
-    said = names.say(f"{function}_of", values=values.part(names, source))
-    return said.loosened(Looseness.COMPOUND)
-
-
-def _ranking(names: Names, by: s.Expression) -> Said:
-    keys = by.items if isinstance(by, s.Listing) and by.items else (by,)
-    return names.chain("then_by", [values.side(names, each) for each in keys])
-
-
-def in_order(names: Names, source: s.Expression) -> Said:
-    node = bare(source)
-    if not isinstance(node, s.Comprehension) or not node.by:
-        return names.say("sorted", head=values.part(names, node)).loosened(Looseness.COMPOUND)
-    clause, *more = node.clauses
-    with names.scope():
-        if more or not names.same(node.element, clause.name) or _is_per(names, clause.source):
-            each = ranging(names, node.clauses, "each")
-            head = names.say("collected", value=values.side(names, node.element), range=each)
-        else:
-            head = described(names, clause, "all_the", is_named=True)
-        score = _ranking(names, node.by)
-    return names.say("sorted_by", head=head, score=score).loosened(Looseness.CHAIN)
-
-
-def subsets(names: Names, source: s.Expression, sizes: s.Expression) -> Said:
-    """ "Up to 4 cards in the hand"."""
-    match bare(sizes):
-        case s.Number() as number:
-            things = members(names, source, "counted", int(number.text))
-            return names.say("counted_exactly", count=int(number.text), things=things)
-        case s.Range(s.Number() as first, s.Number() as last):
-            least, most = int(first.text), int(last.text)
-            things = members(names, source, "counted", most)
-            return names.say("counted_range", least=least, most=most, things=things)
-    is_choice = names.kinds.of(sizes).many
-    how_many = members(names, sizes, "any_one") if is_choice else values.value(names, sizes)
-    return names.say("call_subsets_2", collection=members(names, source, "several"), sizes=how_many)
-
-
-def contents(names: Names, node: s.Type) -> Said:
-    """What a variable of this type holds."""
-    match node:
-        case s.Per(of, index):
-            each = members(names, index, "each")
-            return names.say("type_per", contents=contents(names, of), range=each)
-        case s.Optional(of):
-            return names.say("type_optional", contents=contents(names, of))
-        case s.Container(container, capacity, of):
-            said = names.say(f"type_{container}", things=members(names, of, "several"))
-            if capacity:
-                return names.say("type_up_to", contents=said, most=values.side(names, capacity))
-            return said
-        case _ if names.kinds.built_in(node) == "bool":
-            return names.say("value_bool")
-        case _:
-            return members(names, node, "any_one")
-
-
-def best(names: Names, node: s.Comprehension) -> Said:
-    assert node.by
-    clause, *more = node.clauses
-    with names.scope():
-        if more or not names.same(node.element, clause.name) or _is_per(names, clause.source):
-            each = ranging(names, node.clauses, "each")
-            score, said = _ranking(names, node.by), values.side(names, node.element)
-            whole = names.say("best_value", value=said, range=each, score=score)
-            return whole.loosened(Looseness.CHAIN)
-        things = described(names, clause, "all_the", is_named=True)
-        score = _ranking(names, node.by)
-    noun = names.noun(names.kinds.of(clause.name).kind)
-    return names.say("best", thing=noun, things=things, score=score).loosened(Looseness.CHAIN)
-
-
-def collection(names: Names, node: s.Comprehension) -> Said:
-    if node.by:
-        return best(names, node)
-    if has_members(names, node):
-        return members(names, node, "all_the")
-    if found := projection(names, node):
-        head = names.the(found[0].noun, found[0].shape)
-        return names.say("of", head=head, owner=owners(names, *found, "each"))
-    with names.scope():
-        each = ranging(names, node.clauses, "each")
-        said = values.side(names, node.element)
-    return names.say("collected", value=said, range=each).loosened(Looseness.CHAIN)

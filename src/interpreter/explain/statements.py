@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, assert_never
 
-from interpreter.explain import conditions, ranges, values
+from interpreter.explain import collections, conditions, ranges, values
 from interpreter.explain.conditions import Outline
 from interpreter.explain.kinds import SEAT, TRUTH, Shape, bare
 from interpreter.explain.names import Names
 from interpreter.explain.phrasing import Looseness, Said, fixed
-from interpreter.explain.prose import tidy
+from interpreter.explain.prose import tidy, unmarked
 from interpreter.model import declarations as d
 from interpreter.program import types as t
 from interpreter.syntax import tree as s
@@ -60,11 +61,41 @@ def steps(names: Names, block: s.Block, depth: int = 0) -> Iterator[Step]:
         elif isinstance(node, s.Race):
             who, moves = _seats(names, node.who), _offers(names, node.offers)
             yield from conditional(names, "do_race", node.until, depth, players=who, moves=moves)
+        elif isinstance(node, s.Assign | s.Return) and has_cases(names, node.value):
+            yield from cases(names, node.value, partial(_with_value, names, node), depth)
         else:
             ends = isinstance(node, s.Outcome) or (
                 isinstance(node, s.Run) and names.kinds.built_in(node.call) in ("draw", "finish")
             )
             yield Step(depth, _sentence(names, node), ends)
+
+
+def has_cases(names: Names, node: s.Expression) -> bool:
+    """Whether it is an `a if test else b` that is too much for one sentence."""
+    node = bare(node)
+    if not isinstance(node, s.Conditional):
+        return False
+    is_nested = any(isinstance(bare(x), s.Conditional) for x in (node.then, node.otherwise))
+    return is_nested or len(unmarked(values.value(names, node)())) > conditions.LONGEST
+
+
+def cases(
+    names: Names, node: s.Expression, say: Callable[[s.Expression], str], depth: int = 0
+) -> Iterator[Step]:
+    """Each value that `node` may have, in the sentence that `say` makes of it, under its test."""
+    is_later = False
+    while isinstance(node := bare(node), s.Conditional):
+        head, *rest = _opening(names, "do_elif" if is_later else "do_if", node.test, depth, "then")
+        yield from (head._replace(otherwise=is_later), *rest)
+        yield from cases(names, node.then, say, depth + 1)
+        node, is_later = node.otherwise, True
+    if is_later:
+        yield Step(depth, names.line("else"), otherwise=True)
+    yield Step(depth + 1 if is_later else depth, say(node))
+
+
+def _with_value(names: Names, node: s.Assign | s.Return, value: s.Expression) -> str:
+    return _sentence(names, replace(node, value=value))
 
 
 def _opening(
@@ -151,7 +182,9 @@ def _sentence(names: Names, node: s.Statement) -> str:
             return line("do_let", name=called, value=said)
         case s.Declare(name, of, _, first):
             local = names.model.local(name)
-            kept = line("do_declare", name=names.local(local), contents=ranges.contents(names, of))
+            kept = line(
+                "do_declare", name=names.local(local), contents=collections.contents(names, of)
+            )
             return f"{kept} {start(names, first, names.kinds.of_name(local))}" if first else kept
         case s.Return(value):
             return line("do_return", value=values.value(names, value, names.answer))
@@ -163,12 +196,8 @@ def _sentence(names: Names, node: s.Statement) -> str:
                 label = names.label(node.name.text)
                 return line("do_step_with", step=label, things=names.listing(given))
             return line("do_step", step=names.label(node.name.text))
-        case s.Tell(event, None):
-            return line("do_announce", message=_announcement(names, event))
-        case s.Tell(event, audience):
-            assert audience
-            who = _seats(names, audience)
-            return line("do_tell", players=who, message=_announcement(names, event))
+        case s.Tell():
+            return _tell(names, node)
         case s.Clear(places):
             return line("do_clear", places=_places(names, places))
         case s.Arrange(places):
@@ -243,6 +272,14 @@ def _places(names: Names, places: Sequence[s.Expression]) -> Said:
 def _offers(names: Names, offers: Sequence[s.Offer]) -> Said:
     each = [names.listing([values.use(names, x) for x in offer.uses], "or") for offer in offers]
     return names.chain("failing_that", each)
+
+
+def _tell(names: Names, node: s.Tell) -> str:
+    who = {"players": _seats(names, node.audience)} if node.audience else {}
+    message = _announcement(names, node.event)
+    said = names.line("do_tell" if who else "do_announce", message=message, **who)
+    event = names.model.events.get(node.event.name.text)
+    return f"{said} {names.line('fleeting')}" if event and event.fleeting else said
 
 
 def _announcement(names: Names, told: s.Run) -> Said:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from interpreter.check.builtins import FUNCTIONS
-from interpreter.explain import conditions, ranges
+from interpreter.explain import collections, conditions, ranges
 from interpreter.explain.kinds import DIRECTION, NUMBER, SEAT, TRUTH, Shape, bare
 from interpreter.explain.names import Names, is_letter
 from interpreter.explain.phrasing import Looseness, Said, fixed, has_phrase
@@ -60,7 +60,7 @@ def value(names: Names, node: s.Expression, kind: str = "") -> Said:
         case s.Call():
             return _call(names, node)
         case s.Comprehension():
-            return ranges.collection(names, node)
+            return collections.collection(names, node)
         case s.Draw(verb, source):
             if verb == "take" and names.kinds.is_entry(source):
                 return say("taken_out", head=value(names, source)).loosened(Looseness.COMPOUND)
@@ -86,11 +86,13 @@ def side(names: Names, node: s.Expression, kind: str = "") -> Said:
     return value(names, node, kind).within(Looseness.CHAIN)
 
 
-def arguments(names: Names, called: object, given: Sequence[s.Expression]) -> list[Said]:
-    """What a definition or a step is given."""
+def arguments(
+    names: Names, called: object, given: Sequence[s.Expression], limit: Looseness = Looseness.SUM
+) -> list[Said]:
+    """What a definition, a step or an action is given."""
     kinds = [names.kinds.of_name(local).kind for local in names.kinds.parameters(called)]
     kinds += [""] * len(given)
-    return [part(names, node, kind) for node, kind in zip(given, kinds, strict=False)]
+    return [value(names, x, kind).within(limit) for x, kind in zip(given, kinds, strict=False)]
 
 
 def use(names: Names, node: s.Expression) -> Said:
@@ -98,12 +100,14 @@ def use(names: Names, node: s.Expression) -> Said:
     if not isinstance(node, s.Call):
         return names.label(node.text)
     called = names.model.binding(node.callee) if isinstance(node.callee, s.Name) else None
-    head, given = names.label(node.callee.text), arguments(names, called, node.arguments)
+    head = names.label(node.callee.text)
+    given = arguments(names, called, node.arguments, Looseness.CHAIN)
     wanted = [local.name for local in names.kinds.parameters(called)]
     if not given:
         return head
     if len(wanted) != len(given) or any(map(is_letter, wanted)):
-        return names.say("for", head=head, things=names.listing(given)).loosened(Looseness.COMPOUND)
+        things = names.listing(given).within(Looseness.SUM)
+        return names.say("for", head=head, things=things).loosened(Looseness.COMPOUND)
     pairs = zip(map(names.word, wanted), given, strict=True)
     each = [names.say("entry_attribute", name=name, value=said)() for name, said in pairs]
     return names.say("with_given", head=head, given="; ".join(each))
@@ -155,12 +159,22 @@ def item(names: Names, kind: str, name: str) -> Said:
     return fixed(marked(names.words.value(items, name)))
 
 
+def _joined(node: s.Expression) -> Iterator[s.Expression]:
+    match bare(node):
+        case s.Arithmetic(left, s.Word(text="+"), right):
+            yield from (*_joined(left), *_joined(right))
+        case s.Listing(items) if items and not any(isinstance(x, s.Listing) for x in items):
+            yield from items
+        case other:
+            yield other
+
+
 def _arithmetic(names: Names, node: s.Arithmetic) -> Said:
     """A run of sums and differences is read from left to right. All else is in brackets."""
     if (shape := names.kinds.of(node)).many:
-        sides = (value(names, each, shape.kind) for each in (node.left, node.right))
-        first, second = (each.within(Looseness.COMPOUND) for each in sides)
-        return names.say("joined", head=first, more=second).loosened(Looseness.SUM)
+        first, *more = (value(names, each, shape.kind) for each in _joined(node))
+        said = names.say("joined", head=first.within(Looseness.COMPOUND), more=names.listing(more))
+        return said.loosened(Looseness.SUM)
     run = [node]
     while node.operator.text in "+-":
         left = bare(run[-1].left)
@@ -229,7 +243,8 @@ def is_label(named: d.Declaration, shape: Shape) -> bool:
 def _index(names: Names, node: s.Index) -> Said:
     if names.kinds.of(node.subject).per and root(node):
         return entry(names, node, [])
-    whole = part(names, node.subject)
+    is_list = isinstance(bare(node.subject), s.Listing)
+    whole = _operand(names, node.subject) if is_list else part(names, node.subject)
     match bare(node.index):
         case s.Attribute(owner, s.Word(text="number")) if "number" not in names.kinds.attributes(
             names.kinds.of(owner).kind
@@ -307,16 +322,16 @@ def _gathered(names: Names, node: s.Call) -> Said | None:
             head = names.the(found[0].noun, found[0].shape)
             return names.say("of", head=head, owner=ranges.owners(names, *found, function))
         case "sum" | "min" | "max", [source]:
-            return ranges.over(names, function, source)
+            return collections.over(names, function, source)
         case "min" | "max", [_, _, *_] as given:
             each = names.listing([value(names, node) for node in given])
             return names.say(f"{function}_{'of' if given[2:] else 'of_two'}", values=each)
         case "best", [s.Comprehension(by=s.Node()) as source]:
-            return ranges.best(names, source)
+            return collections.best(names, source)
         case "sorted", [source]:
-            return ranges.in_order(names, source)
+            return collections.in_order(names, source)
         case "subsets", [source, sizes]:
-            return ranges.subsets(names, source, sizes)
+            return collections.subsets(names, source, sizes)
         case "position", [_, *_] as given:
             each = names.listing([value(names, node) for node in given])
             return names.say("position_of", values=each).open_ended()

@@ -12,11 +12,10 @@ from interpreter.explain.statements import Step
 from interpreter.game import Game
 from interpreter.program.types import Items, Per
 from interpreter.report import blocks as b
-from interpreter.scene.still import still
 from interpreter.wording.values import entries
 
 NAMED_PLACES = 4  # where two layouts differ
-Draw = Callable[[Mapping[str, Any]], str]  # a layout, as lines of text
+Draw = Callable[[Mapping[str, Any]], b.Drawing]  # a layout
 
 
 def document(game: Game, sheet: Sheet, draw: Draw, book: Concordance | None = None) -> b.Document:
@@ -72,11 +71,11 @@ class _Writer:
         if not found.allowed:
             yield b.Note(self.say("layout_none_idle"))
             return
-        left = [b.Paragraph(self.say("layout_allowed")), self._drawing(found.allowed)]
+        left: list[b.Block] = [b.Paragraph(self.say("layout_allowed")), self.draw(found.allowed)]
         key = f"layout_{'forbidden' if found.forbidden else 'none'}_{found.verdict}"
         right: list[b.Block] = [b.Paragraph(self.say(key))]
         if found.forbidden:
-            right.append(self._drawing(found.forbidden))
+            right.append(self.draw(found.forbidden))
             places = [*dict.fromkeys(self._differences(found.allowed, found.forbidden))]
             if 0 < len(places) <= NAMED_PLACES:
                 said = self.say("layout_differs", places=self.game.words.listing(places))
@@ -98,9 +97,6 @@ class _Writer:
                     yield self.say("layout_place", kind=words.name(kind.index.name), number=place)
                 else:
                     yield place
-
-    def _drawing(self, layout: Mapping[str, Any]) -> b.Block:
-        return b.Drawing(self.draw(layout), still(self.game, layout))
 
     def concordance(self, book: Concordance) -> Iterator[b.Block]:
         yield b.Heading(self.say("book_findings"), ruled=True)
