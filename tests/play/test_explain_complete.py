@@ -27,19 +27,19 @@ def in_force(model):
 
 @pytest.mark.parametrize("path", [*bundled(), *SMALL], ids=lambda path: path.stem)
 def test_every_game_is_retold_in_each_language_without_code(path):
-    game, shapes = interpreter.load(path), set()
     for language in ("en", "de", "fr"):
-        teller = Reteller(interpreter.load(path, language=language) if language != "en" else game)
+        teller = Reteller(interpreter.load(path, language=language))
         whole = [each for each in in_force(teller.game.model) if each.path[2:3] != ("require",)]
         steps = [step for each in whole for step in teller.entry(each).steps if not step.is_aside]
         assert [x.text for x in steps if re.search(r"[=<>{}_*]|\w\[|\w\(|\.\.\w", x.text)] == []
-        shapes.add(bool(steps))
-    assert shapes == {True}
+        assert len(steps) >= len(whole) / 2
 
 
-def leaves(declared):
+def leaves(kinds, declared):
     """Each name or number that is read, with a function that puts another node in its place."""
     for parent in code(declared):
+        if kinds.home(parent):
+            continue  # `left.1` is one name
         for key in parent.__match_args__:
             held = getattr(parent, key)
             for leaf in held if isinstance(held, tuple) else [held]:
@@ -58,9 +58,9 @@ def unsaid(path):
     game = interpreter.load(path)
     teller = Reteller(game)
     stranger = game.model.read(Text("777", game.model.flow.span), "expression")
-    for declared in in_force(game.model):
+    for declared in (x for x in in_force(game.model) if x.path[0] != "components"):
         said = teller.entry(declared).steps
-        for leaf, put in [*leaves(declared)] if declared.path[0] != "components" else ():
+        for leaf, put in [*leaves(teller.names.kinds, declared)]:
             put(copy(stranger))
             try:
                 if teller.entry(declared).steps == said:
@@ -80,6 +80,7 @@ GAME = {
     "parameters": {"goal": {"type": "1..9", "default": 3}},
     "components": {
         "Card": {"items": {"ant": {"cost": 1}, "bee": {"cost": 2}}},
+        "Town": {"items": ["aran", "brod", "cova"], "links": [["aran", "brod"]]},
         "Season": {"ring": ["wet", "dry"]},
         "Cell": {"grid": [2, 2]},
         "Comb": {"hex": [2, 2]},
@@ -96,24 +97,14 @@ GAME = {
     "flow": {"do": "ask 1 to add"},
     "result": {"score": "gold[player]"},
 }
-PLACES = {  # where the game has a declaration of each kind in the schema
-    "parameter": "parameters.goal",
-    "component": "components.Card",
-    "variable": "state.gold",
-    "definition": "define.twice",
-    "constraint": "setup.constraints.low",
-    "requirement": "actions.add.require.few",
-    "argument": "actions.add.choose.k",
-    "action": "actions.add",
-    "step": "steps.ring",
-    "event": "events.rang",
-    "setup": "setup",
-    "flow": "flow",
-    "result": "result",
-}
 CHANGES = [
     ("parameter", "parameters.goal.default", 4),
     ("component", "components.Card.items", {"ant": {"cost": 1}, "bee": {"cost": 3}}),
+    ("component", "components.Card.defaults", {"points": 1}),
+    ("component", "components.Card.sheet", "cards.csv"),
+    ("component", "components.Town.links", [["aran", "cova"]]),
+    ("component", "components.Town.links", [["aran", "brod", 2]]),
+    ("component", "components.Town.link", "Road"),
     ("component", "components.Season.ring", ["dry", "wet"]),
     ("component", "components.Cell.grid", [2, 3]),
     ("component", "components.Comb.hex", [3, 2]),
@@ -151,6 +142,7 @@ CHANGES = [
 NO_RULES = {"about", "cite", "assumed", "ambiguous", "because", "try", "reveals", "key"}
 # Nor do these by themselves: they bound what may be set or told, or word a move.
 NO_RULES_THERE = {("parameter", "type"), ("event", "with"), ("action", "text")}
+NO_RULES_THERE |= {("component", "texts"), ("component", "steps")}
 
 
 def sheet_of(folder, rules):
@@ -167,15 +159,18 @@ def test_every_key_in_the_schema_is_tried():
         inner = part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
         return set().union(*map(keys, inner))
 
-    stated = {(kind, key) for kind in PLACES for key in keys(schema["$defs"][kind]) - NO_RULES}
+    stated = {(kind, key) for kind, *_ in CHANGES for key in keys(schema["$defs"][kind]) - NO_RULES}
     tried = {(kind, place.split(".")[-1]) for kind, place, _ in CHANGES}
     assert stated - tried == NO_RULES_THERE
 
 
 def test_a_change_to_any_key_changes_the_sheet(tmp_path):
+    (tmp_path / "cards.csv").write_text("name,cost\nant,1\nbee,4\n")
     sheets = [sheet_of(tmp_path, GAME)]
     for _, place, value in CHANGES:
         rules, (*within, key) = deepcopy(GAME), place.split(".")
         reduce(dict.get, within, rules)[key] = value
+        if key == "sheet":
+            del rules["components"]["Card"]["items"]
         assert (sheet := sheet_of(tmp_path, rules)) not in sheets, place
         sheets.append(sheet)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
 
 from interpreter.explain import collections, ranges, values
+from interpreter.explain.components import component
 from interpreter.explain.kinds import POSITION, SEAT, TRUTH, Shape, bare, code
 from interpreter.explain.names import Names
 from interpreter.explain.phrasing import Said
@@ -19,8 +19,6 @@ from interpreter.model import declarations as d
 from interpreter.program import types as t
 from interpreter.read.nodes import Text
 from interpreter.syntax import tree as s
-
-LISTED = 60  # items of one component
 
 
 @dataclass
@@ -105,7 +103,7 @@ class Reteller:
             case d.Parameter(path=("parameters", _)):
                 yield self._setting(declared, self._chosen(declared))
             case d.Component(path=(_, name)) if name in self.names.components:
-                yield from self._component(declared.main, self.names.components[name])
+                yield from component(self.names, declared)
             case d.Variable():
                 yield from self._variable(declared)
             case d.Routine(depth=s.Node() as depth):
@@ -219,49 +217,6 @@ class Reteller:
         else:
             said = self.line("entry_choose_as", options=options, name=called)
         return f"{said} {self.line('unseen')}" if argument.private else said
-
-    def _component(self, form: str, items: t.Items) -> Iterator[Step]:
-        names = self.names
-        if items.board:
-            size = {"columns": items.board.columns, "rows": items.board.rows}
-            yield Step(0, self.line(f"entry_{form}", **size))
-            return
-        if items.parts:
-            parts = names.listing([names.attribute(items.name, each) for each in items.parts])
-            yield Step(0, self.line("entry_parts", parts=parts, count=len(items.names)))
-            return
-        if items.ring and all(map(str.isdigit, items.names)):
-            yield Step(0, self.line("entry_numbered_ring", count=len(items.names)))
-            return
-        # Neighbours with the same attributes share a line.
-        for attributes, run in groupby(t.values(items)[:LISTED], partial(self._attributes, items)):
-            said = names.listing([names.word(items.names[value]) for value in run])
-            if attributes:
-                yield Step(0, self.line("entry_items", items=said, attributes=attributes))
-            else:
-                yield Step(0, self.line("sentence_end", text=said))
-        if len(items.names) > LISTED:
-            yield Step(0, self.line("entry_more", count=len(items.names) - LISTED))
-        if items.ring:
-            yield Step(0, self.line("entry_ring"))
-
-    def _attributes(self, items: t.Items, value: int) -> str:
-        names = self.names
-        said = {
-            name: tidy(self.words.value(kind, table[value]))
-            for name, (kind, table) in items.attributes.items()
-            if not (isinstance(kind, t.Maybe) and table[value] == kind.none)
-        }
-        for item in names.model.components[items.name].items[value : value + 1]:
-            for name, node in item.attributes.items():
-                if name not in items.attributes:  # a collection, which has no table
-                    said[name] = unmarked(names.text(values.value(names, node)))
-        return "; ".join(
-            names.quoting(
-                "entry_attribute", name=unmarked(names.attribute(items.name, name)()), value=text
-            )
-            for name, text in said.items()
-        )
 
     def _variable(self, variable: d.Variable) -> Iterator[Step]:
         names = self.names

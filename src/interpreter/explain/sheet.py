@@ -16,7 +16,6 @@ from interpreter.explain.statements import Step, conditional
 from interpreter.game import Game
 from interpreter.limits import deep_recursion
 from interpreter.model import declarations as d
-from interpreter.read import rules_from_sources
 from interpreter.syntax import tree as s
 
 
@@ -135,6 +134,8 @@ def _change(change: Change, teller: Reteller, before: Reteller) -> Entry:
             replace(entry, steps=[Step(0, tidy(side.text))]) if side else entry
             for entry, side in ((now, change.b), (was, change.a))
         )  # the change is in a key that is not retold
+    if now and was and change.path[0] == "components":
+        _drop_shared_items(now, was)
     entry = Entry((now or was or Entry("")).title, cite=now.cite if now else "")
     if now and was and now.lead == was.lead:
         entry.lead, now.lead, was.lead = now.lead, "", ""
@@ -149,6 +150,19 @@ def _change(change: Change, teller: Reteller, before: Reteller) -> Entry:
             entry.steps.append(Step(0, said.strip()))
             entry.steps += [step._replace(depth=step.depth + 1) for step in side.steps]
     return entry
+
+
+def _drop_shared_items(one: Entry, other: Entry) -> None:
+    """Leaves the items that differ, so that a tuned card is not lost among all the others."""
+
+    def items(entry: Entry) -> list[tuple[Step, ...]]:
+        starts = [at for at, step in enumerate(entry.steps) if step.depth == 0]
+        return [tuple(entry.steps[a:b]) for a, b in pairwise([*starts, len(entry.steps)])]
+
+    shared = {*items(one)} & {*items(other)}
+    own = [[step for x in items(each) if x not in shared for step in x] for each in (one, other)]
+    if all(own):
+        one.steps, other.steps = own
 
 
 def _stated(teller: Reteller, change: Change, side: Stated | None) -> Entry | None:
@@ -193,7 +207,7 @@ def _base(game: Game) -> Game | None:
     if not options.variants and not options.parameters:
         if len(rules.sources) == 1:
             return None
-        rules = rules_from_sources(rules.sources[1:], options.limits)
+        rules = rules.inherited(options.limits)
     for players in (game.players, None):
         for language in (game.words.language, None):
             try:
