@@ -172,5 +172,5 @@ def test_a_change_to_any_key_changes_the_sheet(tmp_path):
         reduce(dict.get, within, rules)[key] = value
         if key == "sheet":
             del rules["components"]["Card"]["items"]
-        assert (sheet := sheet_of(tmp_path, rules)) not in sheets, place
-        sheets.append(sheet)
+        sheets.append(sheet_of(tmp_path, rules))
+        assert sheets[-1] not in sheets[:-1], place

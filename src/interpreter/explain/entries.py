@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from interpreter.explain import collections, ranges, values
+from interpreter.explain import collections, conditions, ranges, values
 from interpreter.explain.components import component
 from interpreter.explain.kinds import POSITION, SEAT, TRUTH, Shape, bare, code
 from interpreter.explain.names import Names
@@ -129,7 +129,9 @@ class Reteller:
                 yield from conditional(names, "entry_require", rule)
             case d.Rule(rule=rule):
                 yield from conditional(names, "entry_constraint", rule)
-            case d.Definition(value=value) if names.kinds.of(value) == Shape(TRUTH):
+            case d.Definition(value=s.Conditional() as value) if self._is_test(value):
+                yield from cases(names, value, self._holding)
+            case d.Definition(value=value) if self._is_test(value):
                 yield from conditional(names, "entry_holds_when", value)
             case d.Definition(value=value) if has_cases(names, value):
                 yield from cases(names, value, partial(self._value, names.kinds.of(value).kind))
@@ -150,6 +152,15 @@ class Reteller:
             case d.Component(parts=parts):
                 each = [values.value(names, part) for part in parts.values()]
                 yield Step(0, self.line("entry_value", value=names.listing(each)))
+
+    def _is_test(self, node: s.Expression) -> bool:
+        return self.names.kinds.of(node) == Shape(TRUTH)
+
+    def _holding(self, node: s.Expression) -> str:
+        if self.names.kinds.built_in(node) in ("true", "false"):
+            return self._value("", node)
+        said = self.say("entry_holds_when", condition=conditions.test(self.names, node))
+        return self.line("sentence_end", text=said)
 
     def _value(self, kind: str, node: s.Expression) -> str:
         return self.line("sentence_end", text=values.value(self.names, node, kind))

@@ -11,7 +11,10 @@ _WORD = f"(?<![\\w{OPEN}’'-])"  # a word of ours begins here
 _JOINS = {
     "en": [
         (f"{_WORD}a (?={OPEN}(?i:[aeio]|u(?!ni|s)))", "an "),
-        (r"\b[Tt]he (?=\[(?:the|that) )", ""),  # an event's "the {card}", around a retold value
+        (
+            r"\b(?:[Tt]he|[Aa]n?) (?=\[(?:the|that) )",
+            "",
+        ),  # an event's "the {card}", around a retold value
     ],
     "de": [
         (f"{_WORD}([Vv]o)n dem ", r"\1m "),

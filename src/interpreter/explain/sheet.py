@@ -9,8 +9,9 @@ from itertools import pairwise
 from interpreter.analysis.diff.changes import Change, Stated, changes
 from interpreter.analysis.setups.contrasts import Contrast, contrasts
 from interpreter.diagnostics import RulesError
-from interpreter.explain import conditions
+from interpreter.explain import conditions, values
 from interpreter.explain.entries import Entry, Reteller
+from interpreter.explain.kinds import TRUTH, Shape
 from interpreter.explain.prose import tidy, unmarked
 from interpreter.explain.statements import Step, conditional
 from interpreter.game import Game
@@ -74,10 +75,12 @@ def retold(game: Game, path: d.Address) -> str:
             key = "entry_constraint"
         case d.Rule(path=(*_, "require", _), rule=test):
             key = "entry_require"
-        case d.Definition(path=("define", _), value=test) as term:
+        case d.Definition(path=("define", _), value=test, do=None) as term:
             first, *points = teller.entry(term).steps
             if not points:
                 return unmarked(first.text)
+            if teller.names.kinds.of(test) != Shape(TRUTH):
+                return unmarked(teller.line("sentence_end", text=values.value(teller.names, test)))
             key = "entry_holds_when"
         case _:
             return ""

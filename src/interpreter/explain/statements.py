@@ -192,6 +192,8 @@ def _sentence(names: Names, node: s.Statement) -> str:
             if names.kinds.built_in(call) in WORDS:
                 return line(f"do_{call.text}")
             step = names.model.binding(node.name) if isinstance(node.name, s.Name) else None
+            if node.arguments[1:] and values.has_named_parameters(names, step):
+                return line("do_step", step=values.use(names, call))
             if given := values.arguments(names, step, node.arguments):
                 label = names.label(node.name.text)
                 return line("do_step_with", step=label, things=names.listing(given))

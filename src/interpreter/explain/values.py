@@ -95,6 +95,10 @@ def arguments(
     return [value(names, x, kind).within(limit) for x, kind in zip(given, kinds, strict=False)]
 
 
+def has_named_parameters(names: Names, called: object) -> bool:
+    return not any(is_letter(local.name) for local in names.kinds.parameters(called))
+
+
 def use(names: Names, node: s.Expression) -> Said:
     """A move or a step, with what it is given: “gain” (limit: 4)."""
     if not isinstance(node, s.Call):
@@ -105,7 +109,7 @@ def use(names: Names, node: s.Expression) -> Said:
     wanted = [local.name for local in names.kinds.parameters(called)]
     if not given:
         return head
-    if len(wanted) != len(given) or any(map(is_letter, wanted)):
+    if len(wanted) != len(given) or not has_named_parameters(names, called):
         things = names.listing(given).within(Looseness.SUM)
         return names.say("for", head=head, things=things).loosened(Looseness.COMPOUND)
     pairs = zip(map(names.word, wanted), given, strict=True)
