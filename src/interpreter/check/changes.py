@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from interpreter.check import collections, components, convert, operators, piles, tree
+from functools import partial
+
+from interpreter.check import amounts, collections, components, convert, operators, piles, tree
 from interpreter.check import expressions as e
 from interpreter.check.convert import as_many, as_type, one_or_many
 from interpreter.check.scope import Scope
@@ -36,6 +38,10 @@ def assign(scope: Scope, node: s.Assign) -> None:
     if isinstance(place.type, t.Pile | t.List):
         hint = f"write `add {source.text} to {target.text}`, or `remove ... from ...`"
         raise convert.mismatch(target, place, "a number", hint)
+    if amounts.keys_of(place):
+        combine = partial(operators.arithmetic, node, operator.text[0], scope=scope)
+        amounts.change(scope, node, place, combine)
+        return
     change = e.integer(scope, source)
     place = scope.fix(place)
     result = operators.arithmetic(

@@ -64,18 +64,37 @@ def indexed(scope: Scope, kind: t.Scalar, length: Expr, get: Callable[[Expr], Ex
 def listed(scope: Scope, kind: t.Scalar, values: Sequence[Expr]) -> Many:
     table = tuple(value.value for value in values if isinstance(value, Const))
 
-    def pick(i: Expr, start: int = 0, end: int = len(values)) -> Expr:
+    def pick(i: Expr) -> Expr:
         if not values:
             return b.const(t.blank(kind))
-        if len(table) == len(values):
-            return b.lookup(table, i)
-        if end - start == 1:
-            return values[start]
-        middle = (start + end) // 2
-        below = b.binary("<", i, b.const(middle))
-        return b.choose(below, pick(i, start, middle), pick(i, middle, end))
+        return b.lookup(table, i) if len(table) == len(values) else picked(i, values)
 
     return indexed(scope, kind, b.const(len(values)), pick)
+
+
+def picked(index: Expr, values: Sequence[Expr], start: int = 0) -> Expr:
+    """The value at that index, found by halving."""
+    if not (half := len(values) // 2):
+        return values[0]
+    below = b.binary("<", index, b.const(start + half))
+    lower, upper = picked(index, values[:half], start), picked(index, values[half:], start + half)
+    return b.choose(below, lower, upper)
+
+
+class Lists:
+    """A list for each item of a component, known before play."""
+
+    def __init__(self, kind: t.Scalar, rows: Sequence[Sequence[int]]) -> None:
+        self.kind, self.longest = kind, max(1, *map(len, rows))
+        padding = [t.blank(kind)] * self.longest
+        self.table = tuple(v for row in rows for v in (*row, *padding[len(row) :]))
+        self.lengths = tuple(map(len, rows))
+
+    def of(self, scope: Scope, item: Expr) -> Many:
+        def entry(i: Expr) -> Expr:
+            return b.lookup(self.table, b.plus(b.times(item, self.longest), i))
+
+        return indexed(scope, self.kind, b.lookup(self.lengths, item), entry)
 
 
 def mapped(many: Many, kind: t.Scalar, change: Callable[[Expr], Expr]) -> Many:
@@ -94,7 +113,8 @@ def prepared(outline: Many, prepare: Callable[[], tuple[tuple[Clause, ...], Many
         clauses, value = ready.open(repeats)
         return Rows((*first, *clauses), value)
 
-    return Many(outline.type, outline.most, rows, unordered=outline.unordered, prepare=prepare)
+    many = Many(outline.type, outline.most, rows, unordered=outline.unordered, prepare=prepare)
+    return replace(many, keys=outline.keys)
 
 
 def named(scope: Scope, rows: Rows) -> tuple[Rows, Var]:

@@ -6,35 +6,18 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 
-from interpreter.check import collections, convert
+from interpreter.check import attributes, collections, convert
 from interpreter.check import expressions as e
+from interpreter.check.constants import fixed
 from interpreter.check.scope import Scope, TooLarge
-from interpreter.check.values import Many, Thing, Value
+from interpreter.check.values import Many, Thing
 from interpreter.diagnostics import Diagnostic, Span, error
 from interpreter.limits import raise_hint
 from interpreter.model import declarations as d
-from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Board, Const, Expr
+from interpreter.program.expressions import Board
 from interpreter.read.nodes import Text
 from interpreter.syntax import tree as s
-
-
-def fixed(expr: Expr, node: s.Expression) -> int:
-    if not isinstance(expr, Const):
-        raise _not_fixed(node)
-    return expr.value
-
-
-def fixed_values(source: Many, node: s.Expression) -> list[int]:
-    if (known := b.constants(*source.open(True))) is None:
-        raise _not_fixed(node)
-    return known
-
-
-def _not_fixed(node: s.Expression) -> Exception:
-    message = f"{convert.quoted(node)} must have a value that is known, and fits, before play"
-    return error(node.span, message, "use numbers, items, parameters and `players`")
 
 
 def domain(scope: Scope, node: s.Expression) -> t.Plain:
@@ -106,7 +89,7 @@ def component(scope: Scope, declared: d.Component) -> Thing:
     scope.unit.components[name] = kind
     # Attributes may name the component's own items, so it must be known before they are.
     scope.unit.resolved[declared] = whole = collections.whole(scope, kind)
-    _attributes(scope, kind, declared)
+    attributes.declare(scope, kind, declared)
     return whole
 
 
@@ -147,56 +130,3 @@ def _with_parts(kind: t.Items, rows: list[tuple[int, int]] | list[tuple[int, ...
     for i, (name, part) in enumerate(kind.parts.items()):
         kind.attributes[name] = part, tuple(row[i] for row in rows)
     return kind
-
-
-def _attributes(scope: Scope, kind: t.Items, declared: d.Component) -> None:
-    columns: dict[str, dict[int, s.Expression]] = {}
-    for i, item in enumerate(declared.items):
-        for name, node in item.attributes.items():
-            columns.setdefault(name, {})[i] = node
-    for name, column in columns.items():
-        scope.unit.spend(len(kind.names) // 8, declared.span)
-        entries = [
-            (i, each)
-            for i, node in column.items()
-            for each in (node.items if isinstance(node, s.Listing) else [node])
-        ]
-        things = e.together(scope, [node for _, node in entries], None)
-        singles = [
-            (i, syntax, single)
-            for (i, syntax), thing in zip(entries, things, strict=True)
-            for single in _one_by_one(thing, syntax)
-        ]
-        of, exprs = e.common(scope, [x[1] for x in singles], [x[2] for x in singles], None)
-        rows: list[list[int]] = [[] for _ in kind.names]
-        for (i, syntax, _), expr in zip(singles, exprs, strict=True):
-            rows[i].append(fixed(expr, syntax))
-        if any(isinstance(each, s.Listing | Many) for each in (*column.values(), *things)):
-            _link(scope, kind, name, of, rows)
-            continue
-        if len(column) < len(rows) and of != t.BOOL:
-            of = t.optional(of)
-        kind.attributes[name] = of, tuple(row[0] if row else t.blank(of) for row in rows)
-        if len(column) < len(rows) and of != t.BOOL:
-            lacking = [i for i in range(len(rows)) if i not in column]
-            scope.unit.gaps[id(kind.attributes[name][1])] = kind, name, lacking
-
-
-def _one_by_one(thing: Thing, node: s.Expression) -> list[Thing]:
-    if not isinstance(thing, Many):
-        return [thing]
-    return [Value(thing.type, b.const(each)) for each in fixed_values(thing, node)]
-
-
-def _link(scope: Scope, kind: t.Items, name: str, of: t.Scalar, rows: list[list[int]]) -> None:
-    """An attribute that is a list, such as the places that a place is joined to."""
-    longest = max(1, *map(len, rows))
-    scope.unit.spend(longest * len(rows) // 8, scope.unit.model.components[kind.name].span)
-    table = tuple(v for row in rows for v in row + [t.blank(of)] * (longest - len(row)))
-    lengths = tuple(map(len, rows))
-    scope.unit.links[kind, name] = lambda item: collections.indexed(
-        scope,
-        of,
-        b.lookup(lengths, item),
-        lambda i: b.lookup(table, b.plus(b.times(item, longest), i)),
-    )

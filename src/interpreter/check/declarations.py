@@ -12,6 +12,7 @@ from interpreter.check.scope import Scope, TooLarge, Unit
 from interpreter.check.values import BROKEN
 from interpreter.diagnostics import Diagnostic, RulesError, error
 from interpreter.model import declarations as d
+from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.machine import Event
 from interpreter.syntax import tree as s
@@ -31,7 +32,9 @@ def declare(unit: Unit, settings: Mapping[str, str]) -> None:
         unit.declared[variable] = partial(variables.variable, scope, variable, "state")
     _refuse_namesakes(unit, [*unit.declared, *model.define.values()])
     _refuse_namesakes(unit, [*model.actions.values(), *model.events.values()])
-    for routine in (*_routines(unit), *model.actions.values()):
+    heads = (step for each in model.components.values() for step in each.steps.values())
+    rules: list[d.Routine | d.Definition] = [*model.steps.values(), *model.define.values(), *heads]
+    for routine in (*rules, *model.actions.values()):
         given = [*routine.parameters, *(routine.choose if isinstance(routine, d.Action) else ())]
         if len(set(given)) < len(given):
             mistake = Diagnostic(routine.span, "two arguments have one name", "rename one of them")
@@ -50,7 +53,8 @@ def declare(unit: Unit, settings: Mapping[str, str]) -> None:
 
 
 def _routines(unit: Unit) -> list[d.Routine | d.Definition]:
-    return [*unit.model.steps.values(), *unit.model.define.values()]
+    carried = (routine for each in unit.model.components.values() for routine in each.inner())
+    return [*unit.model.steps.values(), *unit.model.define.values(), *carried]
 
 
 def _refuse_namesakes(unit: Unit, declarations: list[d.Declaration]) -> None:
@@ -93,6 +97,10 @@ def check_unused_actions(scope: Scope) -> None:
 def check_unused_routines(scope: Scope) -> None:
     """What is wrong whatever the arguments is an error. What only `probing` finds is a warning."""
     unit, scope = scope.unit, scope.but(measuring=True)
+    for kind, name in unit.in_play:
+        with unit.attempt():
+            item = b.load(unit.local(0, kind.high))
+            unit.links[kind, name](scope, item, unit.model.components[kind.name].span)
     unused = []
     for routine in _routines(unit):
         if routine not in unit.used and not routine.broken:
@@ -111,6 +119,12 @@ def check_unused_routines(scope: Scope) -> None:
 
 def _check_unused(scope: Scope, routine: d.Routine | d.Definition) -> None:
     with scope.unit.attempt():
+        if isinstance(routine, d.ItemRoutine):
+            _, component, item, _ = routine.path
+            if kind := scope.unit.components.get(component):
+                (this,) = scope.unit.model.locals(scope.unit.model.components[component])
+                statements.run_code(scope.naming({this: names.item(kind, item)}), routine.do)
+            return
         if isinstance(routine, d.Routine):
             levels = (f"{routine.name}()",) if routine.depth else ()
             statements.run_code(scope.but(levels=levels), routine.do)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from interpreter.check import comprehensions, operands, operators, probing
+from interpreter.check import amounts, comprehensions, operands, operators, probing
 from interpreter.check.expressions import Expect, evaluate, truth
 from interpreter.check.scope import Scope
 from interpreter.check.values import Thing, Value
@@ -50,6 +50,8 @@ def _form(scope: Scope, node: s.Expression, expect: Expect) -> Thing:
             return operators.draw(scope, node, expect)
         case s.Listing():
             return comprehensions.listing(scope, node, expect)
+        case s.Amounts():
+            return amounts.literal(scope, node)
         case s.Range():
             return comprehensions.numbers(scope, node)
         case s.Comprehension():

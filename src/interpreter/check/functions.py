@@ -209,6 +209,9 @@ def times(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
         hint = "count it in a state variable if the rules depend on it"
         raise error(call.span, "only a measure can use `times`", hint)
     known = [*unit.model.actions, *unit.model.events, *unit.model.steps]
+    components = unit.model.components.values()
+    carried = {x.name for each in components for x in (*each.steps.values(), *each.inner())}
+    known += sorted(carried)
     known += [DECLINE] * (DECLINE not in known)
     if name not in known:
         message = f"no action, event or step is called `{name}`"

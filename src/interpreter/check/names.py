@@ -41,6 +41,7 @@ _FROM_ELSEWHERE = {
     "random": "chance 1..6",
     "roll": "chance 1..6",
     "return": "stop",
+    "self": "this",
 }
 
 
@@ -73,7 +74,7 @@ def find(scope: Scope, node: s.Name, expect: t.Scalar | None) -> Thing:
     if expect and isinstance(kind := t.plain(expect), t.Items) and name in kind.index:
         return item(kind, name)
     if isinstance(binding := unit.model.binding(node), Item):
-        return _only(node, [_component(scope, home, node) for home in binding.homes])
+        return _only(node, [items_of(scope, home, node) for home in binding.homes])
     if name == "player":
         if scope.player is None:
             hint = "`player` has a value inside `turns` and in actions; or name a seat, such as 1"
@@ -95,7 +96,7 @@ def find(scope: Scope, node: s.Name, expect: t.Scalar | None) -> Thing:
     raise unknown(scope, node)
 
 
-def _component(scope: Scope, home: d.Declaration, node: s.Name) -> t.Items:
+def items_of(scope: Scope, home: d.Declaration, node: s.Node) -> t.Items:
     if home.name not in scope.unit.components:
         scope.unit.resolve(home, node.span)
     if home.name not in scope.unit.components:
@@ -127,6 +128,9 @@ def unknown(scope: Scope, node: s.Expression) -> RulesError:
     if name in unit.model.steps:
         hint = "a step is a statement of its own; put what gives a value under `define`"
         return error(node.span, f"`{name}` is a step, and has no value", hint)
+    if name == "this":
+        hint = "only the code on an item has it; pass it on as an argument"
+        return error(node.span, "there is no `this` here", hint)
     if name in ("chance", "take"):
         return error(node.span, f"`{name}` is no function", f"put a space after `{name}`")
     known = [*known_names(scope), *unit.model.names.items, *unit.builtins, *unit.functions]

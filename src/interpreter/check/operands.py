@@ -134,9 +134,16 @@ def attribute(scope: Scope, node: s.Attribute, expect: Expect) -> Thing:
             pitfalls.note_sorting(scope, found)
         return found
     if (owner, name) in scope.unit.links:
-        return scope.unit.links[owner, name](expr)
+        return scope.unit.links[owner, name](scope, expr, node.span)
     if name == "number":
         return number(b.plus(expr, 1))
+    declared = scope.unit.model.components.get(owner.name)
+    if declared and name in declared.texts:
+        hint = "it is wording, which can be translated; give the items an attribute for the rules"
+        raise error(key.span, f"a rule cannot read the text `{name}`", hint)
+    if declared and name in declared.steps:
+        hint = f"write `{node.text}()` as a statement of its own"
+        raise error(key.span, f"`{name}` is a step, and has no value", hint)
     known = [*owner.attributes, *(n for k, n in scope.unit.links if k is owner), "number"]
     raise error(key.span, f"{owner} has no `{name}`", suggest(name, known, call))
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
-from interpreter.check import collections, convert, ordering, piles, pitfalls, powers
+from interpreter.check import amounts, collections, convert, ordering, piles, pitfalls, powers
 from interpreter.check.convert import as_many, as_type, is_collection, number, quoted
 from interpreter.check.expressions import (
     Expect,
@@ -52,7 +52,13 @@ def calculation(scope: Scope, node: s.Arithmetic | s.Negative, expect: Expect) -
             raise convert.mismatch(
                 node.right, second, "a collection", f"write `[{node.right.text}]`"
             )
-    left, right = as_type(scope, first, t.NUMBER, node.left), integer(scope, node.right)
+    else:
+        second = evaluate(scope, node.right, t.NUMBER)
+    if amounts.keys_of(first) or amounts.keys_of(second):
+        combine = partial(arithmetic, node, op, scope=scope)
+        return amounts.calculation(scope, node, (first, second), combine)
+    left = as_type(scope, first, t.NUMBER, node.left)
+    right = as_type(scope, second, t.NUMBER, node.right)
     if op == "**":
         return number(powers.power(scope, node, left, right))
     return number(arithmetic(node, op, left, right, scope))
@@ -111,12 +117,17 @@ def comparison(scope: Scope, node: s.Comparison) -> Thing:
     things = together(scope, sides, None)
     result: Expr = b.TRUE
     for i, op in enumerate(node.operators):
-        result = b.both(result, _compare(scope, op.text, sides[i : i + 2], things[i : i + 2]))
+        result = b.both(result, _compare(scope, op, sides[i : i + 2], things[i : i + 2]))
     return Value(t.BOOL, result)
 
 
-def _compare(scope: Scope, op: str, sides: Sequence[s.Expression], things: Sequence[Thing]) -> Expr:
-    if op in ("==", "!=") and all(map(is_collection, things)):
+def _compare(
+    scope: Scope, word: s.Word, sides: Sequence[s.Expression], things: Sequence[Thing]
+) -> Expr:
+    op, are_collections = word.text, all(map(is_collection, things))
+    if op not in ("==", "!=") and are_collections and any(map(amounts.keys_of, things)):
+        return amounts.covers(scope, word, sides, things)
+    if op in ("==", "!=") and are_collections:
         same = _same_contents(scope, sides, things)
         return same if op == "==" else b.negate(same)
     kind, exprs = common(scope, sides, things, None)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import cast
 
 from interpreter.check import expressions as e
+from interpreter.check.amounts import keys_of
 from interpreter.check.convert import as_type, is_collection
 from interpreter.check.names import Ambiguous
 from interpreter.check.scope import Form, Scope
@@ -43,11 +44,12 @@ def probe(scope: Scope, node: s.Expression, expect: e.Expect, form: Form) -> Thi
 
 def check_parts(scope: Scope, node: s.Node) -> None:
     joins = isinstance(node, s.Arithmetic) and node.operator.text == "+"
+    counts = isinstance(node, s.Arithmetic | s.Assign)
     for part, kind in _parts(node):
         with scope.unit.attempt(), suppress(Ambiguous):
             if kind:
                 thing = e.evaluate(scope, cast(s.Expression, part), kind)
-                if not (joins and is_collection(thing)):
+                if not (joins and is_collection(thing)) and not (counts and keys_of(thing)):
                     as_type(scope, thing, kind, part)
             elif isinstance(part, s.Comprehension) or not isinstance(part, s.Expression):
                 check_parts(scope, part)

@@ -90,7 +90,7 @@ def _collect(inside: Scope, returns: list[Return]) -> tuple[Scope, Many, collect
         type=convert.join(kinds),
         most=max(source.most for source in sources),
         unordered=any(source.unordered for source in sources),
-        keys=None,
+        keys=sources[0].keys if len({source.keys for source in sources}) == 1 else None,
     )
     kept = collections.Kept.room(inside, outline, returns[0].node.span)
     for each, source in zip(returns, sources, strict=True):

@@ -22,6 +22,7 @@ from interpreter.program.machine import Event, Group, Store, Wipe
 from interpreter.syntax import tree as s
 
 Form = Callable[["Scope", s.Expression, t.Scalar | None], Thing]
+Reader = Callable[["Scope", Expr, Span], Thing]  # of an item's attribute
 Names = dict[Local | d.Declaration, Named]  # the declarations are a bot's own
 
 
@@ -53,7 +54,8 @@ class Unit:
     declared: dict[d.Declaration, Callable[[], Named]] = field(default_factory=dict)
     resolved: dict[d.Declaration, Named | None] = field(default_factory=dict)  # None: under way
     components: dict[str, t.Items] = field(default_factory=dict)
-    links: dict[tuple[t.Items, str], Callable[[Expr], Thing]] = field(default_factory=dict)
+    links: dict[tuple[t.Items, str], Reader] = field(default_factory=dict)  # attributes but tables
+    in_play: list[tuple[t.Items, str]] = field(default_factory=list)  # those that can change
     # The attributes that some items lack, by their table's `id`: the component, name and items.
     gaps: dict[int, tuple[t.Items, str, list[int]]] = field(default_factory=dict)
     constants: dict[tuple[d.Definition, t.Scalar | None], Thing] = field(default_factory=dict)
@@ -295,7 +297,12 @@ class Scope:
 
     def _circular(self, circle: tuple[str, ...], span: Span) -> RulesError:
         hint = "use a loop instead"
-        if step := next((name for name in circle if name.endswith("()")), None):
+        steps = sorted((name for name in circle if name.endswith("()")), key=lambda n: "." in n)
+        if steps and "." in steps[0]:
+            step = steps[0][:-2].rpartition(".")[2]
+            hint = f"say how deep it may go, as in `steps: {{{step}: {{depth: 3}}}}`"
+        elif steps:
+            step = steps[0]
             hint += f"; or give the step `{step[:-2]}` a `depth`, which says how deep it may go"
         elif self.trying:
             hint = "`after` runs the move's `do`; put this test in the flow instead"

@@ -7,10 +7,10 @@ from typing import assert_never
 from interpreter.check import (
     changes,
     collections,
-    components,
     comprehensions,
     decisions,
     functions,
+    item_steps,
     piles,
     pitfalls,
     probing,
@@ -22,16 +22,13 @@ from interpreter.check.names import known_names
 from interpreter.check.scope import Names, Return, Scope
 from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import RulesError, error, suggest
-from interpreter.limits import CODE_NESTING
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import machine
-from interpreter.program import types as t
-from interpreter.program.expressions import Const, Expr, Site
+from interpreter.program.expressions import Const, Expr
 from interpreter.program.machine import Each, Mark, Store
 from interpreter.syntax import tree as s
 
-DEPTH = t.Number(1, CODE_NESTING)
 _WORDS = ("again", "break", "draw", "finish", "stop")
 
 
@@ -270,6 +267,8 @@ def _run(scope: Scope, node: s.Run) -> None:
     model, call, name, arguments = scope.unit.model, node.call, node.name, node.arguments
     if isinstance(name, s.Name) and isinstance(step := model.binding(name), d.Routine):
         run_step(scope, node, step)
+    elif isinstance(name, s.Attribute):
+        run_step(scope, node, name)
     elif call.text == "again":
         _give(scope, node, None)
     elif call.text in ("draw", "finish"):
@@ -293,6 +292,8 @@ def _run(scope: Scope, node: s.Run) -> None:
             hint = f"it is an action: write `ask player to {call.text}`"
         elif name.text in scope.unit.events:
             hint = f"it is an event: write `tell {call.text}`"
+        elif any(name.text in each.steps for each in model.components.values()):
+            hint = f"say of which item, as in `card.{name.text}(...)`"
         elif name.text in ("continue", "pass"):
             hint = "put the rest of the block under an `if`; `stop` leaves an action or step"
         elif name.text in ("win", "lose") and arguments:
@@ -302,10 +303,12 @@ def _run(scope: Scope, node: s.Run) -> None:
         raise error(name.span, f"no step is called `{name.text}`", hint)
 
 
-def run_step(scope: Scope, call: s.Run, step: d.Routine) -> None:
-    if scope.enclosure and scope.enclosure.function:
-        hint = f"it changes no state; to see what would happen, write `after({call.text}, test)`"
-        raise error(call.span, f"a function cannot run the step `{step.name}`", hint)
+def run_step(scope: Scope, call: s.Run, step: d.Routine | s.Attribute) -> None:
+    """An `Attribute` names a step that an item carries."""
+    if isinstance(step, s.Attribute):
+        item_steps.run(scope, call, step, _section)
+        return
+    procedures.refuse_in_function(scope, call, step.name)
     if step.broken:
         return
     e.count_arguments(call, step.name, step.parameters, call.arguments)
@@ -313,14 +316,5 @@ def run_step(scope: Scope, call: s.Run, step: d.Routine) -> None:
     given: Names = dict(zip(scope.unit.model.locals(step), things, strict=True))
     scope.emit(Mark("step", step.name, step.span))
     piles.count_up(scope, step.name)
-    name = f"{step.name}()"
-    if step.depth:
-        most = components.fixed(e.typed(Scope(scope.unit), step.depth, DEPTH), step.depth)
-        scope.unit.context_reads += 1
-        if scope.levels.count(name) == most:
-            message = f"`{step.name}` would go deeper than its `depth` of {most}"
-            site = Site(call.span, message, "raise its `depth`, or see that it ends sooner")
-            scope.hold(b.check(b.FALSE, 1, 1, site))
-            return
-        scope = scope.but(levels=(*scope.levels, name), depth=0)
-    procedures.call(scope.entering(name, call.span, {}), step, given, call.span, _section)
+    if inside := procedures.entered(scope, step, f"{step.name}()", call.span):
+        procedures.call(inside, step, given, call.span, _section)

@@ -48,10 +48,12 @@ def _move(scope: Scope, running: Scope, call: s.Call) -> None:
     statements.run_action(running.naming(move.names), move.action)
 
 
-def _step(scope: Scope, node: s.Expression) -> tuple[s.Run, d.Routine]:
+def _step(scope: Scope, node: s.Expression) -> tuple[s.Run, d.Routine | s.Attribute]:
     model, run = scope.unit.model, s.Run(node, code=node.code, start=node.start, end=node.end)
     if isinstance(run.name, s.Name) and isinstance(step := model.binding(run.name), d.Routine):
         return run, step
+    if isinstance(run.name, s.Attribute):
+        return run, run.name
     hint = suggest(run.name.text, model.steps, "write `after(step(...), test)`")
     if run.name.text in model.actions:
         hint = "it is an action: put its `do` in a step, or write `after(test)` in its `require`"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from interpreter.check import collections, components, convert, positions
+from interpreter.check import amounts, collections, components, constants, convert, positions
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope, Unit
 from interpreter.check.values import Many, Place, Secrecy, Setting, Thing, Value
@@ -93,15 +93,15 @@ def _constant(scope: Scope, node: s.Expression, kind: t.Scalar | t.List) -> Thin
         if isinstance(each, t.Number) and values:
             each = t.Number(min(values), max(values))
         return collections.listed(scope, each, [b.const(value) for value in values])
-    expr = b.const(components.fixed(e.typed(scope, node, kind), node))
+    expr = b.const(constants.fixed(e.typed(scope, node, kind), node))
     return convert.number(expr) if isinstance(kind, t.Number) else Value(kind, expr)
 
 
 def _constants(scope: Scope, node: s.Expression, kind: t.Scalar) -> list[int]:
     if isinstance(node, s.Listing):
-        return [components.fixed(e.typed(scope, part, kind), part) for part in node.items]
+        return [constants.fixed(e.typed(scope, part, kind), part) for part in node.items]
     values = convert.one_or_many(scope, e.evaluate(scope, node, kind), kind, node)
-    return components.fixed_values(values, node)
+    return constants.fixed_values(values, node)
 
 
 def variable(scope: Scope, declared: d.Variable, role: Role) -> Place:
@@ -129,7 +129,7 @@ def is_internal(declared: d.Variable, kind: t.Type) -> bool:
 def _start(scope: Scope, node: s.Expression, kind: t.Type) -> list[int]:
     """The first value of every cell."""
     if isinstance(kind, t.Scalar):
-        return [components.fixed(e.typed(scope, node, kind), node)]
+        return [constants.fixed(e.typed(scope, node, kind), node)]
     if isinstance(kind, t.Per):
         return list(_start_of_each(scope, node, kind))
     values = _constants(scope, node, kind.of)
@@ -148,7 +148,10 @@ def _start(scope: Scope, node: s.Expression, kind: t.Type) -> list[int]:
 
 def _start_of_each(scope: Scope, node: s.Expression, kind: t.Per) -> Iterator[int]:
     entries = t.width(kind.index)
-    if isinstance(kind.of, t.Scalar):
+    if isinstance(node, s.Amounts) and isinstance(kind.of, t.Number):
+        row = amounts.known_row(scope, node, kind.index, kind.of)
+        starts = [[value] for value in row]
+    elif isinstance(kind.of, t.Scalar):
         single = not isinstance(node, s.Listing) and not convert.is_collection(
             e.evaluate(scope, node, kind.of)
         )

@@ -88,9 +88,23 @@ class Binder:
                 self.bind(condition, {**names, **given})
             case d.Bot():
                 return self._bot(declaration)
+            case d.Component():
+                names = self._component(declaration)
         for each in (declaration, *declaration.alternatives):
             for code in _code(each):
                 self.bind(code, names)
+
+    def _component(self, component: d.Component) -> Names:
+        """All its items' code shares one `this`, and the parameters of each step."""
+        names = self._give(component, [("this", component.span)])
+        names = {} if "this" in self.values else names
+        for name, step in component.steps.items():
+            self.bind(step.depth, {})
+            inside = names | self._give(step, ((each, step.span) for each in step.parameters))
+            for routine in (item.steps[name] for item in component.items if name in item.steps):
+                self.given[routine] = self.given[step]
+                self.bind(routine.do, inside)
+        return names
 
     def _bot(self, bot: d.Bot) -> None:
         names: dict[str, Binding] = {}
@@ -121,7 +135,8 @@ class Binder:
 
     def _use(self, use: s.Expression, names: Names, *sections: str) -> None:
         """The name of a step or the like, with any arguments."""
-        self._refer(use.callee if isinstance(use, s.Call) else use, *sections)
+        self._refer(name := use.callee if isinstance(use, s.Call) else use, *sections)
+        self.bind(name.subject if isinstance(name, s.Attribute) else None, names)
         self._each(use.arguments if isinstance(use, s.Call) else (), names)
 
     def _declare(self, name: s.Name, kind: Literal["let", "loop"], names: Names) -> Names:

@@ -16,6 +16,7 @@ else:
     declared = dataclass(eq=False, repr=False)  # making these methods would slow every start
 
 Address = tuple[str, ...]
+Common = tuple[Address, Span, bool, str, str, str, str, str]  # what every declaration starts with
 
 
 class Written(NamedTuple):
@@ -61,16 +62,25 @@ class Parameter(Declaration):
 class Item(NamedTuple):
     name: Text
     attributes: Mapping[str, Expression]
+    texts: Mapping[str, Text] = {}
+    steps: Mapping[str, ItemRoutine] = {}
 
 
 @declared
 class Component(Declaration):
     """Its `main` is its kind. Of the fields, those are empty that the kind does not have."""
 
-    items: tuple[Item, ...]
-    numbers: Expression | None  # a range, or how many a ring has
-    size: tuple[Expression, ...]  # columns and rows
-    parts: Mapping[str, Expression]
+    items: tuple[Item, ...] = ()
+    numbers: Expression | None = None  # a range, or how many a ring has
+    size: tuple[Expression, ...] = ()  # columns and rows
+    parts: Mapping[str, Expression] = field(default_factory=dict)
+    texts: tuple[str, ...] = ()
+    # Each has parameters and a depth, but no `do`: the items have the code.
+    steps: Mapping[str, Routine] = field(default_factory=dict)
+    link: str = ""  # the component of its links, if it is a map
+
+    def inner(self) -> Iterator[ItemRoutine]:
+        return (routine for item in self.items for routine in item.steps.values())
 
 
 @declared
@@ -119,6 +129,15 @@ class Routine(Declaration):
     parameters: tuple[str, ...]
     do: Block | None
     depth: Expression | None  # how often a step may be under way at once
+
+
+@declared
+class ItemRoutine(Routine):
+    """One item's code for a step of its component. Its path ends in the item and the step."""
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path[-2:])
 
 
 @declared

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from interpreter.diagnostics import Diagnostic, Span
+from interpreter.diagnostics import Diagnostic
 from interpreter.limits import DEFAULT_LIMITS, PLAYERS, Limits, raise_hint
+from interpreter.model import components
 from interpreter.model import declarations as d
 from interpreter.model import sections as x
 from interpreter.model.whole import Model
@@ -25,7 +26,6 @@ GRAMMARS: dict[str, Start] = {
     **dict.fromkeys(("type", "with"), "type_only"),
 }
 HEADING = ("about", "cite", "variants", "players", "set", "given", "play")  # of a scenario
-Common = tuple[d.Address, Span, bool, str, str, str, str, str]  # what every declaration starts with
 
 
 def model_of(
@@ -177,14 +177,14 @@ class _Reader:
                     *common, part("type") if words is None else None, words, needed("default")
                 )
             case "components", _:
-                made = self._component(common, body, values.get(main))
+                written = partial(_Written, place=("steps", "*"), code=self.code)
+                made = components.component(common, body, self.code, written)
             case "state" | "memory", _:
                 seen_by: Any = (body.text("seen_by") or Text("everyone", key.span)).value
                 if seen_by not in ("everyone", "nobody", "owner"):
                     seen_by = part("seen_by")
-                made = d.Variable(
-                    *common, needed("type"), part("start"), seen_by, body.flag("internal")
-                )
+                start = components.value(values["start"], self.code) if "start" in values else None
+                made = d.Variable(*common, needed("type"), start, seen_by, body.flag("internal"))
             case "define" | "view" | "measures", _:
                 made = d.Definition(*common, parameters, needed("value"), part("do"))
             case "constraints" | "require" | "invariants", _:
@@ -236,22 +236,6 @@ class _Reader:
         made.alternatives, made.written = (), _Written(body, place, self.code)
         return made
 
-    def _component(self, common: Common, body: Map, node: Node | None) -> d.Component:
-        if common[-1] in ("grid", "hex"):
-            return d.Component(*common, (), None, tuple(map(self.code, body.seq(common[-1]))), {})
-        if common[-1] == "parts":
-            return d.Component(*common, (), None, (), self._codes(body.map("parts")))
-        if isinstance(node, Text):
-            return d.Component(*common, (), self.code(node), (), {})
-        items = [d.Item(name, {}) for name in _texts(body, common[-1])]
-        items += [
-            d.Item(name, self._codes(each)) for name, each in body.map(common[-1]).declarations()
-        ]
-        return d.Component(*common, tuple(items), None, (), {})
-
-    def _codes(self, body: Map) -> dict[str, s.Expression]:
-        return {name: self.code(node) for name, node in body.values.items()}
-
 
 class _Written(Mapping[str, d.Written]):
     """Worked out when it is asked for, since most commands never do."""
@@ -266,8 +250,12 @@ class _Written(Mapping[str, d.Written]):
         return sum(1 for _ in self)
 
     def __getitem__(self, key: str) -> d.Written:
-        node = self._body.values[key]
-        meaning = None if key in WORDING else self._meaning(node, _grammar(self._place, key))
+        node = meant = self._body.values[key]
+        if key in ("items", "ring") and isinstance(node, Map):  # each step is a declaration
+            node = components.without(self._body, "steps")
+            meant = components.without(self._body, "steps", "texts")
+        is_wording = key in WORDING or key == "texts"
+        meaning = None if is_wording else self._meaning(meant, _grammar(self._place, key))
         return d.Written(self._body.keys[key].span, node.span, _text(node), meaning)
 
     def _meaning(self, node: Node, grammar: Start) -> object:
@@ -288,7 +276,7 @@ def _texts(parent: Map, key: str) -> tuple[Text, ...]:
     return tuple(each for each in parent.seq(key) if isinstance(each, Text))
 
 
-def _common(path: d.Address, key: Text, body: Map, main: str) -> Common:
+def _common(path: d.Address, key: Text, body: Map, main: str) -> d.Common:
     about, cite, assumed, ambiguous = map(body.string, TIES[:4])
     return path, key.span, body.broken, about, cite, assumed, ambiguous, main
 

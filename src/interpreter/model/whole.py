@@ -92,6 +92,28 @@ class Model:
         """Those that whoever asks gives it. `locals` has those that are chosen."""
         return self.locals((action, "parameters"))
 
+    def used_by(self, rule: d.Routine | d.Action) -> Iterator[d.Routine | d.Action]:
+        """The steps that its `do` runs and the actions that it offers.
+
+        A component's step uses its items' code. `x.effect()` counts for any component's `effect`.
+        """
+        components = self.components.values()
+        for component in (each for each in components if each.steps.get(rule.name) is rule):
+            yield from (x.steps[rule.name] for x in component.items if rule.name in x.steps)
+        waiting: list[s.Node] = [rule.do] if rule.do else []
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, s.Run) and isinstance(node.name, s.Attribute):
+                key = node.name.key.text
+                yield from (each.steps[key] for each in components if key in each.steps)
+            elif isinstance(node, s.Run | s.Offer):
+                for name in node.actions if isinstance(node, s.Offer) else (node.name,):
+                    named = self.binding(name) if isinstance(name, s.Name) else None
+                    if isinstance(named, d.Routine | d.Action):
+                        yield named
+            elif not isinstance(node, s.Expression):
+                waiting += node.children()
+
     @cached_property
     def by_path(self) -> Mapping[d.Address, d.Declaration]:
         return {each.path: each for each in self.declarations}

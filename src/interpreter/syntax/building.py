@@ -72,6 +72,9 @@ def _expression(rule: Any, parts: list[Any], at: dict[str, Any]) -> Any:
             return token
         case "list", items:
             return s.Listing(tuple(items), **at)
+        case "amounts", _:
+            keys = tuple(s.Word(**_between(key, key)) for key in parts[::2])
+            return s.Amounts(keys, tuple(parts[1::2]), **at)
         case "attribute", [subject, key]:
             return s.Attribute(subject, s.Word(**_between(key, key)), **at)
         case "call", [callee, *arguments]:

@@ -35,7 +35,7 @@ def lines(code: Text) -> list[Line]:
         else:
             found.append(Line(match.start(2), end, margin))
             brackets = 0
-        brackets += sum(map(text.count, "([")) - sum(map(text.count, ")]"))
+        brackets += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
         if text.endswith(":"):
             brackets = 0
     return found

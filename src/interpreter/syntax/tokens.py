@@ -19,7 +19,7 @@ _TOKEN = re.compile(
       | (?P<ASSIGN>[-+]?=)
       | (?P<POWER>\*\*)
       | (?P<TIMES>\*|//|%)
-      | (?P<mark>\.\.|[-+()\[\].,:])
+      | (?P<mark>\.\.|[-+()\[\]{}.,:])
       | (?P<NUMBER>[0-9]+)
       | (?P<other>.)""",
     re.VERBOSE,
@@ -40,6 +40,9 @@ _INSTEAD = {
     "..": ("…",),
     "a if test else b": ("?",),
 }
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
+_AMOUNTS = re.compile(r"\{\s*(?!(?:else|repeat|turns)\b)\w+\s*:")
 _QUOTES = "\"'`“”„‘’‚«»"
 
 
@@ -75,7 +78,7 @@ def tokens(code: Text, statements: bool, masks: Masks) -> Iterator[Token]:
             yield from _indent(code, token, indents)
     if brackets:
         opener = brackets[-1]
-        closer = ")" if opener.text == "(" else "]"
+        closer = _CLOSERS[opener.text]
         raise error(
             code.locate(opener.start), f"this `{opener.text}` is never closed", f"add a `{closer}`"
         )
@@ -125,19 +128,23 @@ def _foreign(text: str) -> tuple[str, str]:
     if text == ";":
         return message, "put each statement on a line of its own, after a `|`"
     if text in "{}":
-        return message, "a block follows a `:` and is indented; a list is written `[a, b]`"
+        hint = "a block follows a `:` and is indented; a list is written `[a, b]`"
+        return message, f"{hint}, and amounts `{{wood: 2}}`"
     if len(text) == 1 and not text.isascii():
         return message, f"remove this {unicodedata.name(text, 'character').lower()}"
     return message, "the operators are + - * ** // % == != < <= > >= and or not in"
 
 
 def _pair(code: Text, token: Token, brackets: list[Token]) -> None:
-    if token.text in ("(", "["):
+    is_stray = token.text == "}" and not brackets
+    if is_stray or (token.text == "{" and not _AMOUNTS.match(code.value, token.start)):
+        raise error(code.locate(token.start), *_foreign(token.text))
+    if token.text in _CLOSERS:
         brackets.append(token)
         if len(brackets) > CODE_NESTING:
             raise too_deep(code, token.start)
-    elif token.text in (")", "]"):
-        opener = "(" if token.text == ")" else "["
+    elif token.text in _OPENERS:
+        opener = _OPENERS[token.text]
         if not brackets or brackets.pop().text != opener:
             message = f"this `{token.text}` closes no `{opener}`"
             raise error(code.locate(token.start), message, "check the brackets before it")

@@ -88,6 +88,14 @@ class Listing(Node):
 
 
 @node
+class Amounts(Node):
+    """`{wood: 2, clay: 1}`. The keys name the items of one component."""
+
+    keys: tuple[Word, ...]
+    values: tuple[Expression, ...]
+
+
+@node
 class Range(Node):
     first: Expression
     last: Expression
@@ -188,6 +196,7 @@ Expression = (
     | Number
     | Group
     | Listing
+    | Amounts
     | Range
     | Index
     | Attribute
