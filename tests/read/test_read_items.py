@@ -41,7 +41,6 @@ def scores(game):
     return list(state.scores)
 
 
-@pytest.mark.xfail(strict=True, reason="the model still reads `texts` as code")
 def test_the_manuals_game(market):
     market.write_text(MARKET)
     market.with_suffix(".csv").write_text(MARKET_CARDS)
