@@ -140,6 +140,11 @@ def _names(game: Game) -> Iterator[Wanted]:
             items = game.program.components[declared.name]
             for name in placeholders.item_names(items, lexicon):
                 yield Wanted(lexicon.name(name), f"One of `{items.name}`.")
+            for item, key in ((item, key) for item in declared.items for key in item.texts):
+                comment = (
+                    f"The `{key}` of “{lexicon.name(item.name.value).source}”, as printed on it."
+                )
+                yield Wanted(lexicon.item_text(items.name, item.name.value, key), comment)
             if items.parts and not items.board:
                 comment = f"Puts the name of each `{items.name}` together. Keep the braces' words."
                 yield Wanted(lexicon.each(items.name, list(items.parts)), comment, True)

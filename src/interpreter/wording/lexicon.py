@@ -9,12 +9,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from interpreter.diagnostics import OptionError, Span
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.model.sections import Entry, Wording
+from interpreter.program import types as t
 from interpreter.read.catalogues import Catalogue
 from interpreter.read.nodes import Text
 from interpreter.wording import locales
@@ -26,6 +28,7 @@ ENGLISH_PLURALS = (
     (r"(s|x|z|ch|sh)$", r"\1es"),
     (r"$", "s"),
 )
+TITLE = "title"  # the one of an item's `texts` that is also its word
 Inline = Callable[[Wording], Text | None]
 
 
@@ -137,6 +140,21 @@ class Lexicon:
             self.asked[context] = Message(context, source, language, span, found)
         return self.asked[context]
 
+    def item_text(self, component: str, item: str, key: str) -> Message:
+        """One of an item's `texts`. Under `words` it stands among the forms of its name."""
+        if key == TITLE:
+            return self.name(item)
+        if (context := f"components.{component}.{item}.{key}") not in self.asked:
+            text = self._items[component, item].texts.get(key)
+            source, span = (text.value.strip(), text.span) if text else ("", None)
+            found = self._translation(context, source, lambda x: _form(x.names.get(item), key))
+            self.asked[context] = Message(context, source, self._of(span), span, found)
+        return self.asked[context]
+
+    def texts_of(self, kind: t.Scalar) -> tuple[str, ...]:
+        declared = self.model.components.get(getattr(t.plain(kind), "name", ""))
+        return declared.texts if declared else ()
+
     def is_named(self, name: str) -> bool:
         """Whether someone has given it a word, which an item made of parts can do without."""
         source, _, span, _ = self._source_name(name, "word")
@@ -208,12 +226,25 @@ class Lexicon:
             entry = self.model.words[code].names.get(name) if code in self.model.words else None
             if text := _form(entry, form) or (form != "each" and _form(entry, "word")):
                 return text.value.strip(), code, text.span, text is _form(entry, form)
+        if title := self._titles.get(name):
+            return title.value.strip(), self._of(title.span), title.span, form == "word"
         return name.replace("_", " "), self.model.languages[-1], None, form == "word"
+
+    @cached_property
+    def _titles(self) -> dict[str, Text]:
+        found = self._items.items()
+        titles = ((name, item.texts.get(TITLE)) for (_, name), item in reversed(found))
+        return {name: title for name, title in titles if title and title.value.strip()}
+
+    @cached_property
+    def _items(self) -> dict[tuple[str, str], d.Item]:
+        with_texts = (each for each in self.model.components.values() if each.texts)
+        return {(each.name, x.name.value): x for each in with_texts for x in each.items}
 
     def _of(self, span: Span | None) -> str:
         """The language of the file that it lies in."""
         rules = self.model.rules
-        return rules.languages[rules.sources.index(span.source) if span else 0]
+        return rules.languages[rules.sources.index(span.source.rule_file) if span else 0]
 
     def _translation(
         self, context: str, source: str, inline: Inline, renamed: Inline | None = None

@@ -103,7 +103,7 @@ def forms_wanted(
     for slot in patterns.slots(patterns.parse(message)):
         if slot.name in arguments:
             _, kind, form = follow(arguments[slot.name], slot.form)
-            if form not in ("", "word"):
+            if form not in ("", "word", *lexicon.texts_of(kind)):
                 yield slot, form, list(dict.fromkeys(item_names(kind, lexicon)))
 
 
@@ -134,7 +134,9 @@ def missing_forms(
             kind = t.plain(follow(arguments[slot.name], slot.form)[1])
             known = [key for name in names if name in entries for key in entries[name].forms]
             otherwise = f"give it under `names`, as `{{word: ..., {form}: ...}}`"
-            hint = suggest(form, [*known, *getattr(kind, "attributes", ())], otherwise)
+            hint = suggest(
+                form, [*known, *lexicon.texts_of(kind), *getattr(kind, "attributes", ())], otherwise
+            )
             found = Diagnostic(place, f"`{form}` is no attribute, and no form of a word", hint)
             is_misspelt = code == model.languages[0] and form not in _forms(model)
             yield found if is_misspelt else found._replace(severity="warning")

@@ -120,6 +120,16 @@ class Words(Phrases):
         told = [f"{word(key)}={value}" for key, _, value in pairs]
         return f"{word(name)} ({', '.join(told)})" if told else word(name)
 
+    def text(self, component: str, item: str, key: str) -> str:
+        """One of the `texts` of an item, or "" if it has none."""
+        return self.lexicon.item_text(component, item, key).text
+
+    def printed(self, kind: t.Scalar, value: int) -> list[str]:
+        """What stands on an item besides its title."""
+        keys = [key for key in self.lexicon.texts_of(kind) if key != lexicon.TITLE]
+        said = (self._single(kind, value, key) for key in keys if value != kind.none)
+        return [each for each in said if each]
+
     def heading(self, cite: str) -> str:
         """The heading of the rulebook that a `cite` names."""
         return cite and self.lexicon.heading(cite).text
@@ -168,6 +178,8 @@ class Words(Phrases):
             return self.player(value)
         if not isinstance(plain, t.Items):
             return name
+        if form in self.lexicon.texts_of(plain):
+            return self.text(plain.name, name, form)
         if not plain.parts or plain.board or self.lexicon.is_named(name):
             return self.name(name, form)
 
