@@ -44,7 +44,7 @@ def declare(scope: Scope, kind: t.Items, declared: d.Component) -> None:
 
 
 def _rows(
-    scope: Scope, kind: t.Items, column: Column, lists: bool = True
+    scope: Scope, kind: t.Items, column: Column, lists: bool = True, expect: e.Expect = None
 ) -> tuple[t.Scalar, list[list[int]], bool]:
     """The type, each item's values, and whether some item has a list."""
     entries = [
@@ -58,7 +58,7 @@ def _rows(
         for (i, syntax), thing in zip(entries, things, strict=True)
         for single in (_one_by_one(thing, syntax) if lists else [thing])
     ]
-    of, exprs = e.common(scope, [x[1] for x in singles], [x[2] for x in singles], None)
+    of, exprs = e.common(scope, [x[1] for x in singles], [x[2] for x in singles], expect)
     rows: list[list[int]] = [[] for _ in kind.names]
     for (i, syntax, _), expr in zip(singles, exprs, strict=True):
         rows[i].append(fixed(expr, syntax))
@@ -72,7 +72,10 @@ def _one_by_one(thing: Thing, node: s.Expression) -> list[Thing]:
 
 
 def _table(scope: Scope, kind: t.Items, name: str, column: Column) -> None:
-    of, rows, has_lists = _rows(scope, kind, column)
+    maps = (each for each in scope.unit.model.components.values() if each.link == kind.name)
+    owner = next(maps, None) if name in ("from", "to", "ends") else None
+    places = names.items_of(scope, owner, column[0]) if owner and 0 in column else None
+    of, rows, has_lists = _rows(scope, kind, column, expect=places)
     if has_lists:
         longest = max(1, *map(len, rows))
         scope.unit.spend(longest * len(rows) // 8, scope.unit.model.components[kind.name].span)

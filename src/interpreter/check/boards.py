@@ -10,7 +10,7 @@ from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Rows, Thing, Value
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Board, Expr, Flood, Guard, Tally, Walk
+from interpreter.program.expressions import Board, Const, Expr, Flood, Guard, Range, Tally, Walk
 from interpreter.syntax import tree as s
 
 _HINT = "a board is a component with `grid` or `hex`"
@@ -55,7 +55,11 @@ def step(
     by: s.Expression | None = None,
 ) -> Thing:
     kind, board, cell = _cell(scope, node)
-    direction = e.typed(scope, way, DIRECTION)
+    thing = e.evaluate(scope, way, DIRECTION)
+    if by and isinstance(t.plain(e.element_type(thing) or DIRECTION), t.Number):
+        right = convert.as_type(scope, thing, t.NUMBER, way)
+        return Value(t.Maybe(kind), _offset(scope, kind, board, cell, right, e.integer(scope, by)))
+    direction = convert.as_type(scope, thing, DIRECTION, way)
     if by is None:
         return Value(t.Maybe(kind), b.lookup(board.steps, b.plus(b.times(cell, 8), direction)))
     longest = max(board.columns, board.rows)
@@ -69,15 +73,63 @@ def step(
     return Value(t.Maybe(kind), scope.share(e.typed(scope, by, t.Number(0, t.NUMBER.high)), reach))
 
 
+def _offset(scope: Scope, kind: t.Items, board: Board, cell: Expr, right: Expr, up: Expr) -> Expr:
+    """The cell so many columns and rows away, or none."""
+
+    def moved(cell: Expr, part: str, by: Expr, size: int) -> Expr:
+        by = b.binary("max", b.binary("min", by, b.const(size)), b.const(-size))
+        return b.plus(b.lookup(kind.attributes[part][1], cell), by)
+
+    def there(column: Expr, row: Expr) -> Expr:
+        inside: Expr = b.TRUE
+        for place, size in ((column, board.columns), (row, board.rows)):
+            within = b.both(b.binary("<=", b.ONE, place), b.binary("<=", place, b.const(size)))
+            inside = b.both(inside, within)
+        number = b.plus(b.plus(b.times(row, board.columns), column), -board.columns - 1)
+        number = b.binary("max", b.binary("min", number, b.const(kind.high)), b.ZERO)
+        return b.choose(inside, number, b.const(kind.none))
+
+    def reach(cell: Expr) -> Expr:
+        column, row = (
+            moved(cell, "column", right, board.columns),
+            moved(cell, "row", up, board.rows),
+        )
+        return scope.share(column, lambda c: scope.share(row, lambda r: there(c, r)))
+
+    if isinstance(right, Const) and isinstance(up, Const):
+        any_cell = scope.unit.local(0, kind.high)
+        every = Range(any_cell, b.ZERO, b.const(kind.high))
+        if table := b.constants([every], reach(b.load(any_cell))):
+            return b.lookup(table, cell)
+    return scope.share(cell, reach)
+
+
+def distance(scope: Scope, kind: t.Items, one: Expr, other: Expr) -> Expr:
+    """In steps from side to side, with nothing in the way."""
+
+    def size(n: Expr) -> Expr:
+        return b.binary("max", b.binary("max", n, b.binary("-", b.ZERO, n)), b.ZERO)
+
+    def between(one: Expr, other: Expr) -> Expr:
+        tables = (kind.attributes[part][1] for part in ("column", "row"))
+        right, up = (b.binary("-", b.lookup(each, one), b.lookup(each, other)) for each in tables)
+        if kind.board and kind.board.hexagonal:
+            return b.binary("max", b.binary("max", size(right), size(up)), size(b.plus(right, up)))
+        return b.plus(size(right), size(up))
+
+    return scope.share(one, lambda a: scope.share(other, lambda z: between(a, z)))
+
+
 def neighbours(
-    scope: Scope, call: s.Call, node: s.Expression, ways: s.Expression | None = None
+    scope: Scope, kind: t.Items, cell: Expr, ways: s.Expression | None, given: Thing | None
 ) -> Thing:
-    kind, board, cell = _cell(scope, node)
-    if ways is None:
+    """`given` is what `ways` stands for."""
+    board = kind.board
+    assert board
+    if ways is None or given is None:
         chosen = directions(scope, board.touching)
     else:
-        given = convert.one_or_many(scope, e.evaluate(scope, ways, DIRECTION), DIRECTION, ways)
-        chosen = collections.unique(scope, given)
+        chosen = collections.unique(scope, convert.one_or_many(scope, given, DIRECTION, ways))
 
     def rows(repeats: bool) -> Rows:
         clauses, direction = chosen.open(False)

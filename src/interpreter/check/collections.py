@@ -182,6 +182,9 @@ def _clamp(value: Expr, var: Var) -> Expr:
 
 def contains(scope: Scope, many: Many, value: Expr) -> Expr:
     def test(wanted: Expr) -> Expr:
+        if many.prepare and many.ascending:
+            first, ready = many.prepare()
+            return b.fold("any", (*first, Guard(contains(scope, ready, wanted))))
         if many.copies or (many.ascending and many.at):
             found = copies(many, wanted)
             return found if found.high == 1 else b.binary("!=", found, b.ZERO)
