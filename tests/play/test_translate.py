@@ -341,3 +341,10 @@ def test_gettext_reads_and_merges_it(polish, update):
     assert update()["stale"] >= 2
     assert told("feed owl 3") == "Gracz 1 daje sowie 3 kamienie."
     assert entries()["actions.feed.require.enough.because"].string == "Za mało."
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr"])
+@pytest.mark.parametrize("game", ["hexherbei", "kleinemagier"])
+def test_the_first_two_games_are_whole(update, game, language):
+    result = update("--check", file=game, language=language)
+    assert result["contexts"] == {"missing": [], "stale": []}

@@ -81,9 +81,10 @@ def test_no_key_is_in_two_files():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_phrase_is_there_and_sound(language):
+    assert [key for key, said in phrases().items() if not said.get(language)] == []
     found = []
     for key, said in phrases().items():
-        text = Text(said.get(language, said["en"]), Span(Source(key, ""), 1, 1))
+        text = Text(said[language], Span(Source(key, ""), 1, 1))
         found += placeholders.mistakes(text, language, key, phrase_values(key), [said["en"]])
     assert [str(each) for each in found] == []
 

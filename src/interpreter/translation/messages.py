@@ -99,7 +99,8 @@ def _of_game(game: Game) -> dict[str, Wanted]:
     rules_sheet(game)  # for the names and forms that it asks for
     for message in list(lexicon.asked.values()):
         name, _, form = message.context.removeprefix("names.").partition(".")
-        if message.context.startswith("names.") and _is_worded(game, name):
+        is_guessed = form == "gender" and locales.alike(lexicon.language, "en")
+        if message.context.startswith("names.") and _is_worded(game, name) and not is_guessed:
             word = lexicon.name(name).source
             comment = FORMS.get(form, f"“{{}}” in the form `{form}`.").format(word)
             found.append(Wanted(message, comment if form else "A name on the rules sheet."))
