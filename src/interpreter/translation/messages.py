@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from interpreter.diagnostics import OptionError
@@ -19,7 +20,7 @@ from interpreter.read import RuleFile
 from interpreter.wording import locales, patterns, placeholders
 from interpreter.wording.lexicon import Lexicon, Message
 from interpreter.wording.messages import phrase_files
-from interpreter.wording.words import arguments
+from interpreter.wording.words import arguments, phrase_values
 
 KINDS = {
     "parameters": "setting",
@@ -32,7 +33,7 @@ KINDS = {
     "choose": "choice within a move",
     "require": "rule of a move",
     "steps": "part of a turn",
-    "events": "event",
+    "events": "announcement",
     "measures": "figure in reports",
     "invariants": "check on the rules",
     "bots": "bot",
@@ -48,7 +49,8 @@ FORMS = {
     "plural": "The plural of “{}”.",
     "gender": (
         "Not a translation: write m, f or n for the gender of your word for “{}”. Or `plural` if"
-        " it is one, `name` for a proper name, or `none` to have it in quotation marks."
+        " it is one, `name` for a proper name, `none` to have it in quotation marks, or any other"
+        " class that your `sheet_` phrases select on."
     ),
 }
 AREAS = {  # in the order in which a translator needs them
@@ -102,18 +104,38 @@ def _of_game(game: Game) -> dict[str, Wanted]:
         is_guessed = form == "gender" and locales.alike(lexicon.language, "en")
         if message.context.startswith("names.") and _is_worded(game, name) and not is_guessed:
             word = lexicon.name(name).source
-            comment = FORMS.get(form, f"“{{}}” in the form `{form}`.").format(word)
-            found.append(Wanted(message, comment if form else "A name on the rules sheet."))
+            other = f"“{word}” in the form `{form}`, which a phrase of the rules sheet asks for."
+            comment = FORMS[form].format(word) if form in FORMS else other
+            found.append(Wanted(message, comment if form else _role(game, name)))
     unique: dict[str, Wanted] = {}
     for each in found:
         context, source = each.message[:2]
         if source:
             unique.setdefault(f"headings.{source}" if context == "headings" else context, each)
-    return dict(sorted(unique.items(), key=lambda item: _rank(item[0])))
+    return {context: unique[context] for context in _in_order(list(unique))}
 
 
-def _rank(context: str) -> int:
-    return 0 if "." not in context else 1 if context.startswith("names.") else 2
+def _in_order(contexts: list[str]) -> list[str]:
+    """The title, then each name with its forms after it, then the sentences."""
+    names: dict[str, list[str]] = {}
+    for context in (each for each in contexts if each.startswith("names.")):
+        names.setdefault(context.split(".")[1], []).append(context)
+    return [
+        *(each for each in contexts if "." not in each),
+        *(each for forms in names.values() for each in sorted(forms)),
+        *(each for each in contexts if "." in each and not each.startswith("names.")),
+    ]
+
+
+def _role(game: Game, name: str) -> str:
+    """The comment on a name that has no declaration of its own."""
+    for items in game.program.components.values():
+        if name in items.attributes:
+            return f"Something that each `{items.name}` has."
+    for declared in game.model.declarations:
+        if isinstance(declared, d.Definition | d.Routine) and name in declared.parameters:
+            return f"What {_kind(declared)} is applied to. On the rules sheet."
+    return "A value that the rules refer to. On the rules sheet."
 
 
 def _is_worded(game: Game, name: str) -> bool:
@@ -173,7 +195,11 @@ def _text(game: Game, declared: d.Action | d.Event) -> Iterator[Wanted]:
     lexicon, event = game.words.lexicon, game.program.events.get(declared.name)
     message, known = lexicon.text(declared), arguments(event) if event else {}
     told = [f"Tells of {_kind(declared)} during play."]
-    told += (f"{{{name}}} is {_sample(game, kind)}." for name, kind in known.items())
+    told += (
+        f"{{{name}}} is {_sample(game, kind)}."
+        for name, kind in known.items()
+        if name != "mover" or name in patterns.names(message.source)  # `player` serves for it
+    )
     yield Wanted(message, " ".join(told), True)
     for _, form, names in placeholders.forms_wanted(message.text, known, lexicon):
         for name in names:
@@ -186,7 +212,10 @@ def _sample(game: Game, kind: t.Scalar) -> str:
         return "a player's name"
     if not isinstance(items := t.plain(kind), t.Items):
         return "a number" if isinstance(items, t.Number) else "yes or no"
-    return f"one of {', '.join(items.names[:3])}{', ...' if items.names[3:] else ''}"
+    names = (each if items.board else game.words.lexicon.name(each).source for each in items.names)
+    if items.parts and not items.board:
+        return f"the name of some `{items.name}`, as `names.{items.name}.each` puts it together"
+    return "such as " + " or ".join(f"“{each}”" for each in islice(names, 3))
 
 
 def _phrases(lexicon: Lexicon) -> Iterator[Wanted]:
@@ -199,5 +228,7 @@ def _phrases(lexicon: Lexicon) -> Iterator[Wanted]:
             is_known = is_from_cldr or locales.nearest(lexicon.language, said)
             if message.translation or message.span or not is_known:
                 where = f"The program's own phrase, {AREAS.get(area, 'at the command line')}."
-                is_pattern = bool(patterns.names(message.source))
-                yield Wanted(message, f"{where} {said.get('note', '')}", is_pattern)
+                used, note = patterns.names(message.source), said.get("note", "")
+                spare = sorted(phrase_values(key) - {"form", *used})
+                more = (f"You may also use {{{x}}}." for x in spare if f"{{{x}}}" not in note)
+                yield Wanted(message, " ".join([where, note, *more]), bool(used))
