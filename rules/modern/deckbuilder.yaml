@@ -113,7 +113,7 @@ steps:
 
 actions:
   perform:
-    text: "{player} puts on the {card}."
+    text: "{player} puts on the {card}. {card.text}"
     choose: {card: "hand[player]"}
     do: |
       spots -= 1
@@ -228,8 +228,6 @@ table:
     clown: {glyph: 🤡, colour: pink}
     magic: {glyph: ✨, colour: plum}
     guard: {glyph: 🛡️, colour: palegreen}
-    coins: {glyph: 🪙}
-    applause: {glyph: 👏}
 
 scenarios:
   a troupe starts with ten cards, and five of them in hand:

@@ -16,6 +16,7 @@ components:
     about: There are sixteen, four of each colour.
     texts: [text]
     steps: [effect]
+    defaults: {bonus: 0}
     items:
       thorn:
         worth: 1
@@ -34,13 +35,13 @@ components:
         copies: 2
         colour: red
         text: Until you lay another trinket, a rival whose thorn misses you is out.
-        effect: guarded[player] = true
+        bites: true
       berry:
         worth: 4
         copies: 2
         colour: red
-        text: When the hen compares trinkets in this round, yours is worth 3 more.
-        effect: bonus[player] += 3
+        text: While this lies in your bower, the hen counts your trinket as worth 3 more.
+        bonus: 3
       pebble:
         worth: 5
         copies: 2
@@ -73,19 +74,17 @@ state:
   buried: {type: pile of 1 Trinket, seen_by: nobody, about: One trinket sits out each round.}
   beak: {type: pile of 2 Trinket per Player, seen_by: owner}
   bower: {type: list of 16 Trinket per Player, about: The trinkets that a bird has laid.}
-  out: {type: bool per Player, about: Whether a bird has left this round.}
-  guarded: {type: bool per Player, about: Whether an ant watches over the bower.}
-  bonus: {type: 0..6 per Player, about: What berries add to a bird's trinket.}
   visits: 0..visits_to_win per Player
 
 define:
   hen_arrives:
     about: The hen comes when 7 trinkets are left in the forest; with three birds 3, with four none.
     value: count(forest) <= max(0, 15 - 4 * players)
-  courting: bird for bird in Player if not out[bird]
+  courting: bird for bird in Player if not empty(beak[bird])
   rivals: bird for bird in courting if bird != player
   held(bird): first(beak[bird])
-  charm(bird): held(bird).worth + bonus[bird]
+  charm(bird): held(bird).worth + sum(trinket.bonus for trinket in bower[bird])
+  guarded(bird): not empty(bower[bird]) and last(bower[bird]).bites
   laid(trinket): sum(copies(trinket, bower[bird]) for bird in Player)
 
 flow: |
@@ -93,8 +92,7 @@ flow: |
   repeat until visits_to_win in visits:
     new_round()
     turns from opener until count(courting) == 1 or hen_arrives:
-      if not out[player]:
-        guarded[player] = false
+      if player in courting:
         deal 1 from forest to beak[player]
         ask player to lay
     hen_chooses()
@@ -108,7 +106,7 @@ steps:
   new_round:
     about: Gather all sixteen trinkets, bury one unseen, and give one to each bird.
     do: |
-      clear buried, beak, bower, out, guarded, bonus
+      clear buried, beak, bower
       forest = trinket for trinket in Trinket for copy in 1..trinket.copies
       deal 1 from forest to buried
       for bird in Player:
@@ -119,7 +117,6 @@ steps:
     do: |
       tell dropped(bird, held(bird))
       move beak[bird] to bower[bird]
-      out[bird] = true
   hen_chooses:
     about: The birds still in show their trinkets. The hen visits the best, or all who tie for it.
     do: |
@@ -131,7 +128,7 @@ steps:
 
 actions:
   lay:
-    text: "{player} lays the {trinket}."
+    text: "{player} lays the {trinket}. {trinket.text}"
     choose: {trinket: "beak[player]"}
     do: |
       move trinket from beak[player] to bower[player]
@@ -142,7 +139,7 @@ actions:
     do: |
       if held(rival).colour == colour:
         drop_out(rival)
-      elif guarded[rival]:
+      elif guarded(rival):
         tell bitten(player)
         drop_out(player)
       else:
@@ -211,7 +208,7 @@ bots:
     prefers:
       lay: -trinket.worth
       jab: >
-        9 if seen[rival] != none and seen[rival].colour == colour else -1 if guarded[rival] else
+        9 if seen[rival] != none and seen[rival].colour == colour else -1 if guarded(rival) else
         sum(t.copies - laid(t) - copies(t, beak[player]) for t in Trinket if t.colour == colour)
       peek: visits[rival]
       weigh: 0 if seen[rival] == none else seen[rival].worth - held(player).worth
@@ -234,7 +231,6 @@ table:
     feather: {glyph: 🪶, colour: lightskyblue}
     bottle_cap: {glyph: 🔘, colour: lightskyblue}
     pearl: {glyph: 🦪, colour: white}
-    visits: {glyph: 💙}
 
 # Each round draws the buried trinket, then one for each bird, and then one at the start of each turn.
 scenarios:
@@ -253,7 +249,7 @@ scenarios:
     to_move: 2
   a thorn that misses does nothing:
     play: [chance ant, chance thorn, chance pearl, chance berry, lay thorn, jab 2 blue]
-    expect: not any(out)
+    expect: count(courting) == players
     not_told: {1: shown}
   a dewdrop shows one bird a trinket, to take or leave:
     players: 3
@@ -284,7 +280,7 @@ scenarios:
       - chance berry
       - chance bottle_cap
       - chance pebble
-      - given: move forest to bower[2]
+      - given: move [thorn, thorn, thorn, thorn, dewdrop] from forest to bower[2]
       - lay berry
     expect: visits == [1, 0]
   birds who tie are both visited, and can share the win:
@@ -294,7 +290,7 @@ scenarios:
       - chance pearl
       - chance pebble
       - given: |
-          move forest to bower[2]
+          move [thorn, thorn, thorn, thorn, dewdrop] from forest to bower[2]
           visits = 2
       - lay berry
     winners: [1, 2]
@@ -307,7 +303,7 @@ scenarios:
   two trinkets that add up to 9 are only seen:
     players: 3
     play: [chance ant, chance pebble, chance feather, chance berry, chance ant, lay pebble, weigh 2]
-    expect: not any(out)
+    expect: count(courting) == players
     told: {1: shown 2 feather, 2: shown 1 ant}
     not_told: {3: shown}
   a feather passes the trinkets on, past a bird that is out:
