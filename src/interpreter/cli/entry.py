@@ -30,6 +30,7 @@ COMMANDS = (
     "diff",
     "audit",
     "solve",
+    "perft",
     "replay",
     "serve",
 )

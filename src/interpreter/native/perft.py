@@ -1,0 +1,151 @@
+"""Counts move sequences by a depth-first walk.
+
+The flow has no call stack, so the walk keeps its own. Each level has a frame with the position, the
+decision at which it stood, and how many of its moves have been tried. When a line ends, the deepest
+frame that has a move left is put back, and the flow starts again at that decision. The moves of the
+last level are counted without being played.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import NamedTuple
+
+from interpreter.engine import State
+from interpreter.limits import deep_recursion
+from interpreter.native import jit, moves
+from interpreter.native.code import Value
+from interpreter.native.expressions import ExpressionEmitter
+from interpreter.native.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.module import FAULT, STOPPED, Array, Module
+from interpreter.native.moves import CountedRows
+from interpreter.program import build
+from interpreter.program import expressions as x
+from interpreter.program import machine as m
+
+BACK = "%back"
+
+
+class Walk(NamedTuple):
+    """`fault` leads to the first one met: for each move, its place among the legal ones."""
+
+    counts: list[int]
+    fault: list[int] | None = None
+
+
+class Perft:
+    """Walks `depth` levels from any position of the program."""
+
+    def __init__(self, program: m.Program, depth: int) -> None:
+        # Each decision gets a block of its own, where the flow can start again.
+        blocks, self._decisions = list(program.blocks), list[m.Ask | m.Draw]()
+        for number, block in enumerate(program.blocks):
+            if isinstance(block.exit, m.Ask | m.Draw):
+                blocks[number] = m.Block(block.statements, m.Goto(len(blocks)))
+                blocks.append(m.Block([], block.exit))
+                self._decisions.append(block.exit)
+        self.program = program = dataclasses.replace(program, blocks=blocks, bots=[])
+        live = {var for each in self._decisions for var in each.live.possible}
+        live |= {each.seat for each in self._decisions if isinstance(each, m.Ask)}
+        self._kept = [var for var in program.vars if var.role == "state" or var in live]
+        self.depth, self.module = depth, Module()
+        self.code, self.e = self.module.code, ExpressionEmitter(self.module, program)
+        self._frame_bytes = len(self.e.storage.image(self._kept, program.memory))
+        self._frames = self.module.heap(depth * self._frame_bytes, 1)
+        self._counts, self._stood_at, self._legal, self._tried = (
+            self.module.heap(depth + 1) for _ in range(4)
+        )
+        self._earlier_moves, self._fault_level = self.module.heap(1), self.module.heap(1)
+        self._level = self.code.slot()
+        with deep_recursion():
+            self._write()
+        self._executable = jit.Executable(self.module)
+
+    def _write(self) -> None:
+        e, code = self.e, self.code
+        flow = Flow(e, self.program, self)
+        e.streams.seed(0, 0, 0)  # the flow takes a random number for each draw, and we ignore it
+        code.set(self._level, 0)
+        code.place(resume := code.name())
+        level = code.get(self._level)
+        e.storage.restore(self._kept, self._frame(level))
+        e.fitting.forget()
+        flow.refill()
+        code.set(flow.moves, code.add(self._earlier_moves.load(code), level))
+        last = len(self.program.blocks)
+        starts = map(flow.label, range(last - len(self._decisions), last))
+        code.switch(self._stood_at.load(code, level), dict(enumerate(starts)))
+        flow.write()
+        for label in (ENDED, TRUNCATED, BACK):
+            code.place(label)
+        level = code.get(self._level)
+        self._tried.store(code, level, 0)
+        code.leave(code.negate(level), STOPPED)
+        code.set(self._level, level := code.sub(level, 1))
+        untried = code.compare("slt", self._tried.load(code, level), self._legal.load(code, level))
+        code.leave(untried, resume)
+        code.jump(BACK)
+        code.place(FAULT)
+        self._fault_level.store(code, 0, code.get(self._level))
+        code.place(STOPPED)
+        code.end("ret void")
+
+    def _frame(self, level: Value) -> str:
+        return self._frames.address(self.code, self.code.mul(level, self._frame_bytes))
+
+    def _save(self, frame: str) -> None:
+        """Writes what `Storage.restore` reads."""
+        code, offset = self.code, 0
+        for place in map(self.e.storage.place, self._kept):
+            if isinstance(place, Array):
+                copy = code.pure(f"getelementptr i8, ptr {frame}, i64 {offset}")
+                place._replace(pointer=copy).copy(code, place.pointer)
+                size = place.size * place.width
+                offset += size + -size % 8
+                continue
+            for slot in [place] if isinstance(place, str) else place.slots.values():
+                word = code.pure(f"getelementptr i8, ptr {frame}, i64 {offset}")
+                code.do(f"store i64 {code.get(slot)}, ptr {word}")
+                offset += 8
+
+    def _next_move(self, decision: m.Ask | m.Draw, legal: Value) -> Value:
+        code, level = self.code, self.code.get(self._level)
+        tried = self._tried.load(code, level)
+        for _ in code.when(code.negate(tried)):
+            self._counts.bump(code, level, legal)
+            code.leave(code.compare("eq", level, self.depth - 1), BACK)
+            self._legal.store(code, level, legal)
+            self._stood_at.store(code, level, self._decisions.index(decision))
+            self._save(self._frame(level))
+        self._tried.bump(code, level)
+        return tried
+
+    # The `Driver`
+
+    def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
+        return self._next_move(ask, total)
+
+    def draw(self, draw: m.Draw) -> tuple[Value, CountedRows]:
+        """A row for each outcome that can come up, whatever its weight."""
+        outcomes = x.Range(draw.var, build.const(draw.var.low), build.const(draw.var.high))
+        possible = x.Guard(build.binary("!=", draw.weight, build.ZERO))
+        rows = moves.count_rows(self.e, (outcomes, possible), [draw.var])
+        return 0, CountedRows(rows.number, lambda _: rows.enter(self._next_move(draw, rows.number)))
+
+    def played(self, decision: m.Choice | m.Draw, values: list[Value]) -> None:
+        self.code.bump(self._level)
+
+    # Running it
+
+    def walk(self, state: State) -> Walk:
+        if state.decision is None:
+            return Walk([0] * self.depth)
+        heap = self._executable.heap()
+        image = self.e.storage.image(self._kept, state.memory)
+        self._frames.within(heap).cast("B")[: len(image)] = image
+        self._stood_at.within(heap)[0] = self._decisions.index(state.decision)
+        self._earlier_moves.within(heap)[0] = state.length
+        self._executable.run(heap)
+        # The position that we were given has listed its moves, so a fault lies deeper than 0.
+        path = self._tried.within(heap)[: self._fault_level.within(heap)[0]]
+        return Walk([*self._counts.within(heap)[: self.depth]], [n - 1 for n in path] or None)
