@@ -183,7 +183,7 @@ def test_only_tainted_bookkeeping_gives_a_game_secrets():
         return first_secret(load_text(text_of(f"{code}\n1 may decline", state=state)).program)
 
     assert secret("let die = chance 1..3\nbook = die\nn = die") is None
-    assert secret("book = chance 1..3") == "not everyone sees `book`"
+    assert str(secret("book = chance 1..3")) == "not everyone sees `book`"
 
 
 def test_ties_leave_the_scores_alone_and_teams_are_totalled():

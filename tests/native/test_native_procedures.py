@@ -144,4 +144,4 @@ def test_which_call_an_ask_came_from_can_be_a_secret(either_way):
     game = Builder()
     coin, asking = game.local(1), call_of(*game.ask())
     program = game.lower(toss(coin), tree.When(b.load(coin), [asking, game.add(1)], [asking]))
-    assert "neither stored nor told" in first_secret(program)
+    assert first_secret(program).kind == "draw"

@@ -11,6 +11,7 @@ from interpreter.read import read_rules
 from interpreter.scene.mistakes import table_mistakes
 from interpreter.testing import checks
 from interpreter.testing.checking import load_group
+from interpreter.testing.coverage import Coverage
 
 LANGUAGE = Path(__file__).parents[1] / "language"
 
@@ -97,3 +98,8 @@ def test_declining_has_words_that_a_game_may_replace(tmp_path):
     own = "words: {en: {names: {decline: pass}, texts: {decline: '{player} passes.'}}}"
     game = interpreter.load(extended(tmp_path, "offers", own))
     assert (game.words.name("decline"), said(game, "decline")) == ("pass", "Player 1 passes.")
+
+
+def test_a_step_that_is_only_tried_is_no_gap_in_coverage():
+    gaps = Coverage().gaps([interpreter.load(LANGUAGE / "repetition.yaml").model])
+    assert [gap.message for gap in gaps if "`" in gap.message] == ["the action `shuffle` never ran"]

@@ -16,6 +16,7 @@ from interpreter.engine import State
 from interpreter.engine.autoplay import positions
 from interpreter.game import Game
 from interpreter.play import output, record_files, records
+from interpreter.play.ending import announced
 from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.play.match import Match
 from interpreter.play.timeline import Timeline
@@ -160,7 +161,7 @@ def tell(story: Story, names: Sequence[str]) -> None:
 
 def report(state: State, seed: int | None, as_json: bool) -> None:
     words = state.words
-    outcome = state.outcome() or words.phrase("unfinished", moves=state.length)
+    outcome = announced(state) or words.phrase("unfinished", moves=state.length)
     if as_json:
         ending = {"status": records.result_of(state).status, "outcome": outcome}
         result = {"winners": state.winners, "scores": state.scores, "seed": seed}

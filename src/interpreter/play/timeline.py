@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from interpreter.diagnostics import Fault, IllegalMove, printable
 from interpreter.engine import CHANCE, Heard, Move, State
+from interpreter.play.ending import announced
 from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
+from interpreter.play.picking import abridged
 from interpreter.program import types as t
 from interpreter.program.machine import Ask, Draw, Mark
 from interpreter.program.secrets import first_secret
+from interpreter.program.subsets import EMPTY, JOINER, Subsets
 from interpreter.wording import Words
 
 KEPT_MOVES = 100  # at least, in each seat's history
@@ -54,6 +57,11 @@ def in_words(refusal: IllegalMove, move: str, ask: Ask | None, words: Words) -> 
     for field, token in zip(fields, tokens, strict=False):
         unfit = partial(words.phrase, "not_a_choice", argument=words.name(field.name))
         is_meant = str(refusal).split() == unfit(value=token).split()
+        if is_meant and isinstance(field.type, Subsets):
+            value = field.type.read(token)
+            members = [words.name(each) for each in token.split(JOINER) if each != EMPTY]
+            said = words.listing(members) if value is None else words.value(field.type, value)
+            return IllegalMove(printable(unfit(value=said or token)))
         if is_meant and not isinstance(t.plain(field.type), t.Number):
             for value in t.values(field.type):
                 if field.type.show(value) == token:
@@ -217,6 +225,13 @@ class Timeline(Match):
     def choices(self, seat: int) -> list[str]:
         state = self.asked(seat)
         return [move.text for move in state.moves() if move.name != self._idling] if state else []
+
+    def openings(self, seat: int, begun: str = "") -> list[str]:
+        """The choices, `abridged` so that no subsets are listed."""
+        return abridged(self.game.program, self.choices(seat), begun)
+
+    def outcome(self) -> str:
+        return announced(self.state)
 
     def legal(self, seat: int, text: str) -> Move:
         """Raises `IllegalMove`, with the reason."""

@@ -9,6 +9,8 @@ look alike, the game has a secret.
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from typing import Literal
 
 from interpreter.program import expressions as x
 from interpreter.program import machine as ir
@@ -17,19 +19,40 @@ from interpreter.program.build import free, is_true
 Unseen = set[tuple[x.Var, x.Var]]  # a local that depends on a draw, and the one it is a copy of
 
 
-def first_secret(program: ir.Program) -> str | None:
-    """One reason why the game has secrets, as a clause; None if it has none."""
+CLAUSES = {
+    "variable": "not everyone sees `{name}`",
+    "choices": "seats choose at once, in secret",
+    "event": "not everyone hears of `{name}`",
+    "argument": "only the mover learns the `{name}` of `{action}`",
+    "draw": "what is drawn in line {line} is neither stored nor told in time",
+}
+
+
+@dataclass(frozen=True)
+class Secret:
+    """A reason why a game has secrets. As text, it is a clause of English."""
+
+    kind: Literal["variable", "choices", "event", "argument", "draw"]
+    name: str = ""
+    action: str = ""  # that an argument belongs to
+    line: int = 0  # of a draw
+
+    def __str__(self) -> str:
+        return CLAUSES[self.kind].format(**vars(self))
+
+
+def first_secret(program: ir.Program) -> Secret | None:
     return next(_secrets(program), None)
 
 
-def _secrets(program: ir.Program) -> Iterator[str]:
+def _secrets(program: ir.Program) -> Iterator[Secret]:
     marks = (s for block in program.blocks for s in block.statements if isinstance(s, ir.Mark))
     performed = {mark.name for mark in marks if mark.kind == "action"}
     for variable in (program.variables | program.internals).values():
         if not is_true(variable.visible):
-            yield f"not everyone sees `{variable.name}`"
+            yield Secret("variable", variable.name)
     if any(isinstance(b.exit, ir.Ask) and b.exit.manner == "sealed" for b in program.blocks):
-        yield "seats choose at once, in secret"
+        yield Secret("choices")
     for block in program.blocks:
         for event, audience in (
             (s.event, s.audience) for s in block.statements if isinstance(s, ir.Tell)
@@ -37,12 +60,12 @@ def _secrets(program: ir.Program) -> Iterator[str]:
             # A race's built-in `wait` is private too, but it changes nothing.
             declared = not event.is_move or event.name in performed
             if declared and not is_true(audience):
-                yield f"not everyone hears of `{event.name}`"
+                yield Secret("event", event.name)
             for field in event.fields:
                 if field.private:
-                    yield f"only the mover learns the `{field.name}` of `{event.name}`"
+                    yield Secret("argument", field.name, event.name)
         if isinstance(draw := block.exit, ir.Draw) and not draw.race and _withheld(program, draw):
-            yield f"what is drawn in line {draw.site.span.line} is neither stored nor told in time"
+            yield Secret("draw", line=draw.site.span.line)
 
 
 def _withheld(program: ir.Program, draw: ir.Draw) -> bool:

@@ -85,7 +85,7 @@ def _both_ways(sides: Sides, moves: Sequence[str], found: Difference) -> Iterato
         case "turn":
             said = [_turn(words, each) for each in both]
         case "result":
-            said = [_result(words, each) for each in both]
+            said = [_result(words, *each) for each in zip(sides.games, both, strict=True)]
         case "events":
             said = _heard(sides, states, found.seat)
         case "view":
@@ -122,12 +122,14 @@ def _turn(words: Words, turn: Mapping[str, Any]) -> str:
     return say(words, key, player=words.player(turn["actor"]))
 
 
-def _result(words: Words, result: Mapping[str, Any] | None) -> str:
+def _result(words: Words, game: Game, result: Mapping[str, Any] | None) -> str:
     if result is None:
         return say(words, "play_goes_on")
     scores = say(words, "scores", scores=words.listing([*map(words.number, result["scores"])]))
     best = result["best"] and say(words, f"{result['best']}_is_best")
-    return paragraph([result["text"], scores if best or any(result["scores"]) else "", best])
+    teams = [game.words.team(x) if x else say(words, "no_team") for x in result.get("teams", ())]
+    sides = say(words, "teams_of_seats", teams=words.listing(teams)) if teams else ""
+    return paragraph([result["text"], scores if best or any(result["scores"]) else "", best, sides])
 
 
 def _heard(sides: Sides, states: Sequence[State], seat: int | None) -> list[str]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import ceil, sqrt
 from typing import NamedTuple
 
 from interpreter.analysis.simulation import Simulation
 from interpreter.analysis.statistics.estimates import Bins, Estimate, clearance
 from interpreter.analysis.statistics.reach import is_rate
 from interpreter.game import Game
+from interpreter.program import types as t
 from interpreter.report import blocks as b
 from interpreter.report import numbers
 from interpreter.report.paths import shortened
@@ -26,6 +29,8 @@ class Row(NamedTuple):
     histogram: Bins | None = None
     note: str = ""
     is_length: bool = False
+    entry: str = ""  # the seat or item, in a measure for each
+    games: int = 0  # that have it
 
     @property
     def mean(self) -> float:
@@ -59,11 +64,17 @@ def _figures(game: Game, result: Simulation) -> Iterator[b.Block]:
     yield b.Bars(say(words, "share_of_games"), bars)
     if _total(*result.wins, result.draws, result.shared_losses) > 1 + ROUNDING:
         yield b.Paragraph(say(words, "shares_exceed_all"), quiet=True)
+    if sides := teams(words, result):
+        yield _table(words, sides)
+        bars = [b.BarGroup(row.label, [(row.estimate, row.value(words))]) for row in sides]
+        yield b.Bars(say(words, "share_of_games"), bars)
     yield from (b.Heading(say(words, "average_game")), _table(words, means))
     if same := [row.label for row in means if row.unvaried and not row.is_length]:
         names = words.listing([say(words, "quoted", text=label) for label in same])
         yield b.Paragraph(say(words, "unvaried", names=names, games=result.finished), quiet=True)
     yield from (b.Histogram(row.label, {"": row.histogram}) for row in means if row.histogram)
+    for name, rows in for_each(game, result).items():
+        yield from (b.Heading(capitalised(words.name(name))), _entries(words, rows))
 
 
 def _total(*shares: Estimate) -> float:
@@ -97,6 +108,49 @@ def outcomes(words: Words, result: Simulation) -> list[Row]:
     return [*rows, *(Row(say(words, key), share) for key, share in rest if share.mean)]
 
 
+def teams(words: Words, result: Simulation) -> list[Row]:
+    rows = []
+    for name, wins in result.team_wins.items():
+        label = words.phrase("team", name=words.team(name))
+        rows.append(Row(label, wins, note=_among(words, result, result.team_games[name])))
+    return rows
+
+
+def _among(words: Words, result: Simulation, games: int) -> str:
+    return say(words, "of_games_that_have_it", games=games) if games < result.finished else ""
+
+
+def for_each(game: Game, result: Simulation) -> dict[str, list[Row]]:
+    """The measures that have a figure for each seat or item, by their names."""
+    words, keys = game.words, defaultdict[str, list[str]](list)
+    queries = game.program.measures
+    for key in result.measures:
+        if queries[key].entry:
+            keys[key.partition("[")[0]].append(key)
+
+    def rows(own: list[str]) -> Iterator[Row]:
+        ends = {end for key in own for end in queries[key].bounds}
+        rate = ends == {0, 1} or t.plain(queries[own[0]].type) == t.BOOL
+        for key in own:
+            entry = ", ".join(words.value(*each) for each in queries[key].entry)
+            row = Row(words.measure(key), result.measures[key], rate, entry=entry)
+            games = result.measured[key]
+            yield row._replace(games=games, note=_among(words, result, games))
+
+    return {name: [*rows(own)] for name, own in keys.items()}
+
+
+def _entries(words: Words, rows: Sequence[Row]) -> b.Tabular:
+    mean = say(words, "share_of_games" if rows[0].rate else "mean")
+    lines: list[list[str | b.Toned]] = []
+    for row in rows:
+        interval = b.Toned(numbers.interval(words, row.estimate, row.rate), "quiet")
+        lines.append([row.entry, row.value(words), interval, words.number(row.games)])
+    return b.Tabular(
+        ["", mean, say(words, "interval_95"), say(words, "games_counted")], lines, "lrrr"
+    )
+
+
 def amounts(game: Game, result: Simulation) -> list[Row]:
     """A game's length is best told by its decisions, unless chance alone plays it."""
     words, decided, bins, rows = game.words, result.decisions.mean, result.histograms, []
@@ -107,10 +161,11 @@ def amounts(game: Game, result: Simulation) -> list[Row]:
         shown = None if decided else bins.moves
         rows.append(Row(say(words, "label_moves"), result.moves, False, shown, is_length=True))
     for name, estimate in result.measures.items():
+        if game.program.measures[name].entry:
+            continue
         rate, games = is_rate(game.program.measures[name]), result.measured[name]
         shown = None if rate else bins.measures[name]
-        note = say(words, "of_games_that_have_it", games=games) if games < result.finished else ""
-        rows.append(Row(words.name(name), estimate, rate, shown, note))
+        rows.append(Row(words.name(name), estimate, rate, shown, _among(words, result, games)))
     scores = enumerate(result.scores if game.program.best else [], 1)
     return [*rows, *(Row(say(words, "label_scores", seat=n), each, False) for n, each in scores)]
 
@@ -139,10 +194,11 @@ def _parted(low: Row, high: Row, among: int = 2) -> bool:
     return high.mean - low.mean > clearance(among) * margins
 
 
-def apart(rows: Sequence[Row], surely: bool = True) -> tuple[Row, Row] | None:
-    """The lowest and the highest, if chance cannot explain the gap."""
+def apart(rows: Sequence[Row], surely: bool = True, tries: int = 1) -> tuple[Row, Row] | None:
+    """The lowest and the highest, if chance cannot explain the gap in any of so many `tries`."""
     ranked = _ranked(rows)
-    if ranked and _parted(ranked[0], ranked[-1], len(ranked) if surely else 2):
+    among = ceil(len(ranked) * sqrt(tries))  # which makes at least `tries` times the pairs
+    if ranked and _parted(ranked[0], ranked[-1], among if surely else 2):
         return ranked[0], ranked[-1]
     return None
 
@@ -150,6 +206,9 @@ def apart(rows: Sequence[Row], surely: bool = True) -> tuple[Row, Row] | None:
 def _answer(words: Words, result: Simulation) -> Iterator[str]:
     players, wins = len(result.wins), result.wins[0]
     together = _total(wins, result.shared_losses, result.draws) > 1 - ROUNDING
+    ranked = _ranked([Row(name, wins) for name, wins in result.team_wins.items()])
+    if ranked[1:] and _parted(ranked[-2], best := ranked[-1], len(ranked)):
+        yield say(words, "team_ahead", name=words.team(best.label), share=best.value(words))
     if not _total(*result.wins):
         yield say(words, "nobody_won", games=result.finished)
     elif players == 1 or (together and all(each == wins for each in result.wins)):

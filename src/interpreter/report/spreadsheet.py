@@ -34,6 +34,8 @@ def _estimates(result: Simulation) -> Iterator[tuple[str, Estimate, int]]:
     for key in ("wins", "bot_wins", "scores"):
         for number, each in enumerate(getattr(result, key), 1):
             yield f"{key}.{number}", each, result.finished
+    for name, each in result.team_wins.items():
+        yield f"team_wins.{printable(name)}", each, result.team_games[name]
     for key in ("draws", "shared_losses", "moves", "decisions"):
         yield key, getattr(result, key), result.finished
     for name, each in result.measures.items():

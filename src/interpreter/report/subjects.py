@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from interpreter.game import Game
 from interpreter.model import declarations as d
+from interpreter.read.tuning import is_tuning
 from interpreter.report.sentences import capitalised, say
 from interpreter.wording import Words
 
@@ -42,11 +43,27 @@ def sentence(words: Words, declared: d.Declaration) -> str:
     return " ".join((because or words.note(declared, "about")).split())
 
 
+def parameter_name(words: Words, name: str) -> str:
+    """Also of an item's attribute that is set like one, as `Card.witch.cost` is."""
+    if not is_tuning(name):
+        return words.name(name)
+    _, item, attribute, *part = (words.name(step.strip()) for step in name.split("."))
+    key = "amount_in" if part else "attribute_of"
+    return say(words, key, item=item, attribute=attribute, part="".join(part))
+
+
 def setting(game: Game, name: str) -> str:
     """A parameter's value in this game."""
+    if is_tuning(name):
+        text = game.options.parameters[name]
+        if text in ("true", "false", "none"):
+            return game.words.phrase(text)
+        return game.words.name(text) if text.isidentifier() else text
     kind, value = game.parameters[name]
     return game.words.value(kind, value)
 
 
 def assignment(game: Game, name: str) -> str:
-    return say(game.words, "assignment", name=game.words.name(name), value=setting(game, name))
+    return say(
+        game.words, "assignment", name=parameter_name(game.words, name), value=setting(game, name)
+    )

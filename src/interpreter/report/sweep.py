@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from interpreter.analysis.simulation import Simulation
 from interpreter.analysis.statistics.estimates import Estimate
@@ -12,9 +13,9 @@ from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.report import blocks as b
 from interpreter.report import numbers, simulation
-from interpreter.report.sentences import paragraph, say
+from interpreter.report.sentences import capitalised, paragraph, say
 from interpreter.report.simulation import Row, apart
-from interpreter.report.subjects import setting
+from interpreter.report.subjects import parameter_name, setting
 from interpreter.wording import Words
 
 Figures = Mapping[str, Sequence[Row]]  # under each label, a row for each value
@@ -26,19 +27,29 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Simulation]]) -> b.Docu
     axis = _axis(parameter, {value: each for value, (each, _) in runs.items()})
     shares = _across([simulation.outcomes(words, result) for result in results])
     means = _across([simulation.amounts(*run) for run in runs.values()])
-    partial = (label for label, rows in means.items() if any(row.note for row in rows))
+    teams = _across([simulation.teams(words, result) for result in results])
+    each = [simulation.for_each(*run) for run in runs.values()]
+    tables = {name: _across([x.get(name, ()) for x in each]) for one in each for name in one}
+    entries = {label: rows for table in tables.values() for label, rows in table.items()}
+    noted = {label: rows for x in (teams, means) for label, rows in x.items()}
+    noted |= {words.name(name): [*chain(*table.values())] for name, table in tables.items()}
+    partial = (label for label, rows in noted.items() if any(row.note for row in rows))
     notes = [say(words, "only_games_that_have_it", label=label) for label in partial]
     blocks = [
         b.Heading(say(words, "who_wins")),
         axis.table(shares),
         axis.chart(say(words, "share_of_games"), shares),
+        *((axis.table(teams), axis.chart(say(words, "share_of_games"), teams)) if teams else ()),
         b.Heading(say(words, "average_game")),
         axis.table(means),
         *(axis.chart(label, {label: rows}) for label, rows in means.items()),
+        *(block for name, table in tables.items() for block in axis.entries(name, table)),
         b.Paragraph(paragraph([say(words, "bars_are_intervals"), *notes]), quiet=True),
         *simulation.unfinished(game, *results),
     ]
-    answer = paragraph([simulation.trouble(words, *results), *axis.changes(shares, means)])
+    answer = paragraph(
+        [simulation.trouble(words, *results), *axis.changes({**teams, **shares}, means, entries)]
+    )
     played = say(words, "swept", games=first.games, parameter=axis.name, seed=str(first.seed))
     how = paragraph([played, *simulation.conditions(game, first.bots, first.rotate, parameter)])
     return b.Document(game.name, blocks, answer, how, words=words)
@@ -47,8 +58,9 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Simulation]]) -> b.Docu
 def _axis(parameter: str, games: Mapping[str, Game]) -> _Axis:
     game = next(iter(games.values()))
     words, is_players = game.words, parameter == "players"
-    name = say(words, "number_of_players") if is_players else words.name(parameter)
-    is_number = is_players or isinstance(t.plain(game.parameters[parameter].type), t.Number)
+    name = say(words, "number_of_players") if is_players else parameter_name(words, parameter)
+    declared = game.parameters.get(parameter)
+    is_number = declared is None or isinstance(t.plain(declared.type), t.Number)
     if is_number and all(re.fullmatch("-?[0-9]{1,15}", value) for value in games):
         places = [*map(int, games)]
         return _Axis(words, name, [*map(words.number, places)], places)
@@ -86,6 +98,15 @@ class _Axis:
         header, *body = zip(*grid, strict=True) if len(lines) < len(figures) else grid  # narrower
         return b.Tabular(header, body, "l" + "r" * (len(header) - 1))
 
+    def entries(self, measure: str, figures: Figures) -> Iterator[b.Block]:
+        """A measure for each seat or item. There may be hundreds, so they get no charts."""
+        yield b.Heading(capitalised(self.words.name(measure)))
+        lines = [
+            [rows[0].entry, *(numbers.margined(self.words, x.estimate, x.rate) for x in rows)]
+            for rows in figures.values()
+        ]
+        yield b.Tabular([self.name, *self.values], lines, "l" + "r" * len(self.values))
+
     def chart(self, label: str, figures: Figures) -> b.Chart:
         """A line would suggest values between words, so those get bars."""
         if self.places:
@@ -101,7 +122,12 @@ class _Axis:
     def changes(self, *groups: Figures) -> Iterator[str]:
         """Of each group, the first figure that the parameter clearly moves."""
         words = self.words
-        moved = [rows for x in groups for rows in [rows for rows in x.values() if apart(rows)][:1]]
+
+        def first_moved(group: Figures) -> list[Sequence[Row]]:
+            tries = max(1, sum(bool(rows[0].entry) for rows in group.values()))
+            return [rows for rows in group.values() if apart(rows, tries=tries)][:1]
+
+        moved = [rows for group in groups for rows in first_moved(group)]
         for rows in moved:
             start, end = sorted(map(rows.index, apart(rows) or ()))
             before, after = rows[start], rows[end]

@@ -8,6 +8,7 @@ from interpreter.engine.views import view_type
 from interpreter.program import types as t
 from interpreter.program.build import free
 from interpreter.program.machine import Program
+from interpreter.program.subsets import Subsets
 
 
 class Drawable(NamedTuple):
@@ -55,6 +56,7 @@ def drawables(program: Program) -> dict[str, Drawable]:
         found.setdefault(name, Drawable("view", view_type(query), personal))
     for name, event in program.events.items():
         for field in event.fields:
-            if t.plain(field.type) is not program.player and not event.fleeting:
+            is_thing = t.plain(field.type) is not program.player
+            if is_thing and not isinstance(field.type, Subsets) and not event.fleeting:
                 found.setdefault(name, Drawable("event", field.type, field=field.name))
     return found

@@ -11,6 +11,7 @@ from interpreter.diagnostics import OptionError, RulesError, has_errors
 from interpreter.game import Game, Options
 from interpreter.play.lineup import HUMAN
 from interpreter.read import RuleFile
+from interpreter.read.tuning import is_tuning
 from interpreter.table.languages import Complaint, bot_label, page_wording, seat_wording
 from interpreter.table.live import HERE
 from interpreter.table.parameters import Field
@@ -95,6 +96,8 @@ def _blame(plain: Game, options: Options, problem: OptionError) -> Complaint:
         return Complaint(words.phrase("table_players_range", low=counts[0], high=counts[-1]))
     tried: dict[str, str] = {}
     for name, value in options.parameters.items():
+        if is_tuning(name):
+            continue
         if name not in plain.parameters:
             return Complaint(words.phrase("table_no_parameter", name=words.name(name[:QUOTED])))
         tried[name] = value

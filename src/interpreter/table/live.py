@@ -314,7 +314,7 @@ class Table:
     def played(self) -> Played:
         timeline = self.timeline
         seating = Seating(tuple(timeline.names), *self.seed)
-        return Played(timeline.game, timeline.history.copy(), seating, timeline.state.outcome())
+        return Played(timeline.game, timeline.history.copy(), seating, timeline.outcome())
 
     def ask_for_another(self, screen: Screen, next_seed: Callable[[], tuple[int, int]]) -> None:
         """The next game begins when every person has asked for it."""

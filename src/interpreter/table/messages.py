@@ -12,6 +12,7 @@ from typing import Any
 from interpreter.diagnostics import IllegalMove, RulesError, printable
 from interpreter.game import Options
 from interpreter.play import record_files, records
+from interpreter.read.tuning import is_tuning
 from interpreter.table.languages import Complaint
 from interpreter.table.live import SPEEDS, Played, Seat, Setting, Table, in_worker
 from interpreter.table.lobby import Lobby
@@ -26,6 +27,7 @@ SHAPES: dict[str, dict[str, Any]] = {
     "form": _CHOICES,
     "open": {**_CHOICES, "parameters": {str: str}, "seats": [[str]], "speed": str},
     "move": {"seat": int, "move": str, "stamp": int},
+    "pick": {"seat": int, "begun": str},
     "look": {"seat": int},
     "record": {},
     "earlier": {"number": int},
@@ -151,12 +153,21 @@ class Visitor:
         if any(len(name) > LONGEST_NAME for _, name in seats):
             raise self._complaint("table_name_too_long", count=LONGEST_NAME)
         seated = tuple(Seat(plays, printable(name.strip())) for plays, name in seats)
-        options = replace(options, players=len(seats), parameters=parameters)
+        tunings = {k: v for k, v in options.parameters.items() if is_tuning(k)}  # not on the form
+        options = replace(options, players=len(seats), parameters=tunings | parameters)
         key = await self.lobby.open(Setting(options, seated, speed))
         self.screen.send({"type": "opened", "key": key})
 
     async def _move(self, seat: int, move: str, stamp: int) -> None:
         self.table.move(self.screen, seat, move, stamp)
+
+    async def _pick(self, seat: int, begun: str) -> None:
+        """Says how a subset that is being put together can go on."""
+        table = self.table
+        if seat not in self.screen.seats:
+            raise self._complaint("table_not_your_seat")
+        moves = table.timeline.openings(seat, begun)
+        self.screen.send({"type": "picks", "seat": seat, "begun": begun, "moves": moves})
 
     async def _look(self, seat: int) -> None:
         table = self.table

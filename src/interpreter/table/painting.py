@@ -7,6 +7,7 @@ from typing import Any
 from interpreter.engine import to_json
 from interpreter.game import Game
 from interpreter.program import types as t
+from interpreter.program.subsets import Subsets
 from interpreter.scene.areas import Area, Scene
 
 Json = dict[str, Any]
@@ -28,7 +29,8 @@ def described(game: Game) -> Json:
                     {
                         "name": f.name,
                         "word": words.name(f.name),
-                        "type": painter.key(f.type),
+                        "type": painter.key(f.type.of if isinstance(f.type, Subsets) else f.type),
+                        "several": isinstance(f.type, Subsets),
                         "question": words.phrase(
                             "table_choose", action=words.noun(name), argument=words.noun(f.name)
                         ),

@@ -48,14 +48,14 @@ class Screen:
             "view": state.view(None) if self.focus is None else views[self.focus],
             "seats": [
                 {"seat": seat, "state": view["state"], "view": view["view"]}
-                | {"moves": [] if recorded else timeline.choices(seat)}
+                | {"moves": [] if recorded else timeline.openings(seat)}
                 | {"offers": [] if recorded else timeline.offers(timeline.question(seat))}
                 for seat, view in views.items()
             ],
             "hand_over": due if due != self.focus else None,
             "log": _log(timeline, self.focus),
             "latest": {name: to_json.arguments(program, heard) for name, heard in latest.items()},
-            "outcome": state.outcome(),
+            "outcome": timeline.outcome(),
             "scores": [words.phrase("table_score", score=n) for n in scores],
             **extra,
         }
@@ -81,7 +81,7 @@ class Screen:
             and all(last[key] == value for key, value in extra.items())
             and all(
                 own["state"] == to_json.variables(state.program, state.variables(own["seat"]))
-                and own["moves"] == timeline.choices(own["seat"])
+                and own["moves"] == timeline.openings(own["seat"])
                 and own["offers"] == timeline.offers(timeline.question(own["seat"]))
                 for own in last["seats"]
             )

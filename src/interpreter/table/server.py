@@ -1,4 +1,4 @@
-"""Runs the application on a listening socket, and watches the rule file and its catalogues."""
+"""Runs the application on a listening socket, and watches the files of the rules."""
 
 from __future__ import annotations
 
@@ -101,8 +101,7 @@ async def _watch(lobby: Lobby, stop: asyncio.Event, report: Callable[[str], None
     """Watches folders, since many editors save by putting a new file in the old one's place."""
 
     def files() -> set[Path]:
-        paths = [*lobby.rules.paths, *(each.path for each in lobby.rules.catalogues)]
-        return {path.resolve() for path in paths if path}
+        return {path.resolve() for path in lobby.rules.files}
 
     def folders() -> set[Path]:
         """With those in which a new catalogue would be found."""

@@ -1,19 +1,25 @@
-"""Builds a move from one answer at a time: first the action, then each argument."""
+"""Builds a move from one answer at a time: first the action, then each argument.
+
+A subset takes an answer for each member, and one more to say that it is done.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from rich.text import Text
 
 from interpreter.diagnostics import IllegalMove
 from interpreter.engine import Move, State
+from interpreter.play.picking import in_order, onward
 from interpreter.play.spelling import caseless, meant, unmarked
 from interpreter.play.timeline import in_words
 from interpreter.program import machine as ir
 from interpreter.program import types as t
+from interpreter.program.subsets import EMPTY, JOINER, Subsets
 from interpreter.terminal.keyboard import ARROWS
 from interpreter.terminal.looks import Looks, joined, text
 from interpreter.terminal.places import Focus
@@ -31,6 +37,7 @@ class Option(NamedTuple):
     word: str
     tag: str  # a number to type instead
     legal: bool
+    ends: bool = False  # it finishes a subset, and is no value
 
 
 def _parts(words: str) -> list[str]:
@@ -61,6 +68,7 @@ class Chooser:
         if not action and len(only) == 1 and state.options[0].values:
             (action,) = only
         self.chosen = [action] if action else []
+        self.picked: list[Option] = []  # the members so far of the subset that is asked for
         self._given = len(self.chosen)
         self._options: dict[object, list[Option]] = {}
 
@@ -70,6 +78,15 @@ class Chooser:
         events = self.looks.game.program.events
         return events[self.chosen[0]].fields[len(self.chosen)] if self.chosen else None
 
+    @property
+    def _subsets(self) -> Subsets | None:
+        return self.field.type if self.field and isinstance(self.field.type, Subsets) else None
+
+    @property
+    def _kind(self) -> t.Scalar | None:
+        """Of one answer."""
+        return self._subsets.of if self._subsets else self.field.type if self.field else None
+
     def _moves(self) -> list[Move]:
         start = " ".join([*self.chosen, ""])
         return [move for move in self.state.options if f"{move.text} ".startswith(start)]
@@ -78,7 +95,20 @@ class Chooser:
         """Illegal ones are included, so that choosing one can be answered with the reason."""
         if (key := (self.state.length, *self.chosen)) not in self._options:
             self._options = {key: self._find_options()}
-        return self._options[key]
+        if self.picked and (key, *self.picked) not in self._options:
+            self._options[key, *self.picked] = self._narrowed(self._options[key][:-1])
+        return self._options[(key, *self.picked) if self.picked else key]
+
+    def _narrowed(self, members: list[Option]) -> list[Option]:
+        """They keep the numbers that they had before anything was picked."""
+        picked = [each.token for each in self.picked]
+        more, done = onward(map(str, self.state.options), self.chosen, picked)
+        ending = self._ending(done, "picking_done", members)
+        return [*(each._replace(legal=each.token in more) for each in members), ending]
+
+    def _ending(self, done: str | None, phrase: str, members: list[Option]) -> Option:
+        token, tag = JOINER if phrase != EMPTY else EMPTY, "0" * any(x.tag for x in members)
+        return Option(token, 0, self.looks.words.phrase(phrase), tag, bool(done), ends=True)
 
     def _find_options(self) -> list[Option]:
         words, field, moves = self.looks.words, self.field, self._moves()
@@ -88,7 +118,13 @@ class Chooser:
             legal = {names.index(move.name) for move in moves}
             named = [(name, at, words.name(name)) for at, name in enumerate(names)]
         else:
-            kind, legal = field.type, {move.values[len(self.chosen) - 1] for move in moves}
+            kind = field.type
+            if isinstance(kind, Subsets):
+                more, done = onward(map(str, moves), self.chosen, [])
+                legal = set(in_order(kind, more).values())
+                kind = kind.of
+            else:
+                legal = {move.values[len(self.chosen) - 1] for move in moves}
             values = sorted(legal) if isinstance(t.plain(kind), t.Number) else t.values(kind)
             named = [(kind.show(value), value, words.value(kind, value)) for value in values]
         if any(re.fullmatch(r"[a-z]{0,2}-?[0-9]+", token) for token, _, _ in named):
@@ -96,7 +132,8 @@ class Chooser:
         else:
             tagged = [v for _, v, _ in named if v in legal or len(named) <= STEADY_TAGS]
         tags = {value: str(number) for number, value in enumerate(tagged, 1)}
-        return [Option(*each, tags.get(each[1], ""), each[1] in legal) for each in named]
+        found = [Option(*each, tags.get(each[1], ""), each[1] in legal) for each in named]
+        return [*found, self._ending(done, EMPTY, found)] if self._subsets else found
 
     def _meant(self, answer: str) -> list[Option]:
         found = next(filter(None, self._readings(answer)), [])
@@ -125,21 +162,26 @@ class Chooser:
 
         Raises `IllegalMove` with the reason, and then stands where it stood.
         """
-        before, words = self.chosen.copy(), line.split()
-        if len(words) > 1 and self._names_action(words) and not self._meant(line):
-            self.chosen = []
+        before, words = (self.chosen.copy(), self.picked.copy()), line.split()
+        if is_whole := len(words) > 1 and self._names_action(words) and not self._meant(line):
+            with suppress(IllegalMove):
+                if any(isinstance(kind, Subsets) for kind in self._kinds(words[0])):
+                    return self.state.legal(line)
+            self.chosen, self.picked = [], []
         try:
             if not words and (offered := self._offered()):
                 self._choose(offered)
             while words and not self._complete():
-                words = self._take(words)
+                words = self._take_joined(words) if self._subsets else self._take(words)
+            if is_whole and self.picked and self.options()[-1].legal:
+                self._choose(self.options()[-1])
             if move := self._complete():
-                self.chosen, self.cursor = before, None
+                (self.chosen, self.picked), self.cursor = before, None
                 if words:
                     raise IllegalMove(self.looks.words.phrase("left_over", words=" ".join(words)))
                 return move
         except IllegalMove:
-            self.chosen = before
+            self.chosen, self.picked = before
             raise
         self.cursor = None
         return None
@@ -147,13 +189,19 @@ class Chooser:
     def _offered(self) -> Option | None:
         """What Enter alone chooses."""
         legal = [each for each in self.options() if each.legal]
-        return self._at_cursor() or (legal[0] if len(legal) == 1 else None)
+        is_plain = len(legal) == 1 or (self.picked and self.options()[-1].legal)
+        return self._at_cursor() or (legal[-1] if is_plain else None)
+
+    def _kinds(self, action: str) -> list[t.Scalar]:
+        event = self.looks.game.program.events.get(action)
+        return [field.type for field in event.fields[1:]] if event else []
 
     def _at_cursor(self) -> Option | None:
         return next((each for each in self.options() if each.token == self.cursor), None)
 
     def _complete(self) -> Move | None:
-        return next((move for move in self._moves() if move.text == " ".join(self.chosen)), None)
+        whole = " ".join(self.chosen)
+        return next((move for move in self.state.options if move.text == whole), None)
 
     def _names_action(self, words: list[str]) -> bool:
         """Whether the line begins with an action's name, which may be of several words."""
@@ -161,6 +209,21 @@ class Chooser:
         actions = [name for name, event in events.items() if event.is_move]
         names = [*actions, *map(self.looks.words.name, actions)]
         return any(line.startswith(f"{unmarked(name)} ") for name in names)
+
+    def _take_joined(self, words: list[str]) -> list[str]:
+        """Members that are joined by `+` make a whole subset."""
+        first, *rest = re.sub(r" ?\+ ?", JOINER, " ".join(words)).split()
+        if len(self.chosen) == len(self._kinds(self.chosen[0])):  # names may then have spaces
+            first, rest = " ".join([first, *rest]), []
+        if JOINER not in first:
+            return self._take(words)
+        place = len(self.chosen)
+        for left in map(str.split, first.split(JOINER)):
+            while left and len(self.chosen) == place:
+                left = self._take(left)
+        if len(self.chosen) == place:
+            self._choose(self.options()[-1])
+        return rest
 
     def _take(self, words: list[str]) -> list[str]:
         """Chooses by the longest run of words that names one option, and gives the rest."""
@@ -176,9 +239,17 @@ class Chooser:
         return words[length:]
 
     def _choose(self, option: Option) -> None:
+        kind, token = self._subsets, option.token
+        if kind:
+            members = self.picked if option.ends else [*self.picked, option]
+            token = JOINER.join(each.token for each in members) or EMPTY
         if not option.legal:
-            raise self.refusal(option.token, option.word)
-        self.chosen.append(option.token)
+            raise self.refusal(token, option.word)
+        if kind and not option.ends:
+            self.picked.append(option)
+            return
+        self.chosen.append(kind.show(kind.number(x.value for x in self.picked)) if kind else token)
+        self.picked = []
 
     def refusal(self, token: str = FILLER, word: str = "") -> IllegalMove:
         """The reason why no legal move goes on with that answer."""
@@ -197,9 +268,15 @@ class Chooser:
 
     def back(self) -> bool:
         """Takes the last answer back, if there is one."""
+        if self.picked:
+            self.cursor = self.picked.pop().token
+            return True
         if len(self.chosen) <= self._given:
             return False
         self.cursor = self.chosen.pop()
+        if self._subsets and self.cursor != EMPTY:
+            members = {each.token: each for each in self.options()}
+            self.picked, self.cursor = [members[x] for x in self.cursor.split(JOINER)], None
         return True
 
     def press(self, key: str) -> str | None:
@@ -237,7 +314,7 @@ class Chooser:
 
     def _place(self, option: Option) -> tuple[int, int] | None:
         """Where it is drawn, as (right, up)."""
-        kind = t.plain(self.field.type) if self.field else None
+        kind = t.plain(self._kind) if self._kind and not option.ends else None
         if not isinstance(kind, t.Items) or len(kind.parts) != 2 or not self._is_drawn(kind):
             return None
         across, along = (kind.attributes[part][1][option.value] for part in kind.parts)
@@ -262,11 +339,11 @@ class Chooser:
         return found[0] if len(found) == 1 else None
 
     def focus(self) -> Focus:
-        if self.field is None:
+        if self.field is None or self._kind is None:
             return Focus()
-        kind, current = t.plain(self.field.type), self._current()
-        legal = {each.value: each.tag for each in self.options() if each.legal}
-        focus = Focus(kind, legal, legal, [current.value] if current else [])
+        kind, marked = t.plain(self._kind), [*filter(None, [self._current()]), *self.picked]
+        legal = {each.value: each.tag for each in self.options() if each.legal and not each.ends}
+        focus = Focus(kind, legal, legal, [each.value for each in marked if not each.ends])
         for earlier, value in self._answers():
             if t.plain(earlier) == kind:
                 focus.cursor = [*focus.cursor, value]
@@ -287,11 +364,14 @@ class Chooser:
         so_far += [looks.words.value(*each) for each in self._answers()]
         asked = looks.words.noun(field.name) if field else ""
         question = looks.words.phrase(
-            "ask_argument" if field else "ask_action",
+            "ask_several" if self._subsets else "ask_argument" if field else "ask_action",
             player=looks.words.player(seat),
             move=", ".join(so_far),
             argument=asked,
         )
+        if self._subsets and self.picked:
+            things = looks.words.value(self._subsets, [each.value for each in self.picked])
+            question += " " + looks.words.phrase("picked_so_far", things=things)
         return [
             *wrapped(looks.sentence(question, "bold"), width),
             *flowed(self._offers(), width, lead=Text("  ")),
@@ -299,13 +379,13 @@ class Chooser:
         ]
 
     def _offers(self) -> list[Text]:
-        looks, field, current = self.looks, self.field, self._current()
+        looks, kind, current = self.looks, self._kind, self._current()
         legal = [each for each in self.options() if each.legal]
         if len(legal) > LISTED and self.typed.strip():
             legal = [each for each in self._meant(self.typed.strip()) if each.legal] or legal
         offers = []
         for each in legal if len(legal) <= LISTED else [*legal[:3], current or legal[3], legal[-1]]:
-            label = looks.full(field.type, each.value) if field else text(each.word)
+            label = looks.full(kind, each.value) if kind and not each.ends else text(each.word)
             offer = joined([text(f"[{each.tag}]" if each.tag else "", "bold"), label])
             offer.stylize("reverse" if each == current else "")
             offers.append(offer)

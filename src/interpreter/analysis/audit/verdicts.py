@@ -26,6 +26,7 @@ from interpreter.analysis.statistics.effects import (
     Side,
     effect,
     extend,
+    is_unseen,
     quantities,
     worth_showing,
 )
@@ -146,7 +147,7 @@ def _judge(
         if quantity.key == ("moves" if decided else "decisions"):
             continue
         found = effect(quantity, base, side, risk)
-        if quantity.key == "measures" and found.a.mean is None and found.b.mean is None:
+        if quantity.key in ("measures", "team_wins") and is_unseen(found):
             continue  # one that no game had is judged by the share of games that have it
         least = threshold.points / 100
         if not quantity.rate:

@@ -63,7 +63,7 @@ def _rules(game: Game) -> dict[Address, _Rule]:
     found = {}
     for each in game.model.declarations:
         parts = dict(each.written)
-        if isinstance(each, d.Definition | d.Routine) and each.parameters:
+        if isinstance(each, d.Definition | d.Routine | d.Action) and each.parameters:
             text = f"({', '.join(each.parameters)})"
             parts["arguments"] = Written(each.span, each.span, text, each.parameters)
         if each.path[0] == "parameters" and each.name in game.options.parameters:

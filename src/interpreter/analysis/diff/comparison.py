@@ -10,6 +10,7 @@ from interpreter.analysis.statistics.effects import (
     Side,
     effect,
     extend,
+    is_unseen,
     quantities,
     worth_showing,
 )
@@ -28,6 +29,7 @@ class Comparison:
     a: Simulation
     b: Simulation
     wins: list[Effect]
+    team_wins: dict[str, Effect]
     scores: list[Effect]
     draws: Effect
     shared_losses: Effect
@@ -49,6 +51,9 @@ def compare(a: Game, b: Game, plan: Plan, progress: Progress | None = None) -> C
         a=summary(first.job, first.totals),
         b=summary(second.job, second.totals),
         wins=[each for q, each in effects if q.key == "wins"],
+        team_wins={
+            str(q.which): e for q, e in effects if q.key == "team_wins" and not is_unseen(e)
+        },
         scores=[each for q, each in effects if q.key == "scores"],
         **{q.key: each for q, each in effects if q.which is None},
         measures={str(q.which): each for q, each in effects if q.key == "measures"},

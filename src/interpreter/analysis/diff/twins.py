@@ -217,11 +217,12 @@ def _in_play(a: State, b: State) -> Difference | None:
 
 def _ending(state: State) -> object:
     aims_low = state.program.best == "lowest"  # which tells even where it changes no winner
-    return state.over, state.winners, state.scores, state.ending, aims_low
+    return state.over, state.winners, state.scores, state.ending, aims_low, state.teams
 
 
 def _result(state: State) -> dict[str, Any] | None:
-    found = {"winners": state.winners, "scores": state.scores, "text": state.outcome()}
+    found: Json = {"winners": state.winners, "scores": state.scores, "text": state.outcome()}
+    found |= {"teams": state.teams} if state.teams else {}
     return {**found, "best": state.program.best} if state.over else None
 
 

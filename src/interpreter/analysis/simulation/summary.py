@@ -50,6 +50,8 @@ class Simulation:
     faulted: int
     wins: list[Estimate]
     bot_wins: list[Estimate]
+    team_wins: dict[str, Estimate]  # of the games in which the team had a member
+    team_games: dict[str, int]
     draws: Estimate
     shared_losses: Estimate
     scores: list[Estimate]
@@ -80,6 +82,7 @@ def summary(job: Job, totals: Totals) -> Simulation:
         for name, sample in totals.measures.items()
     }
     scores = reach(program, "scores")
+    teams = {name: team for name, team in totals.teams.items() if team.games}
     return Simulation(
         game=job.game.name,
         seed=job.seed,
@@ -91,6 +94,8 @@ def summary(job: Job, totals: Totals) -> Simulation:
         faulted=totals.faulted,
         wins=[estimates.rate(wins, finished) for wins in totals.wins],
         bot_wins=[estimates.rate(wins, finished) for wins in totals.bot_wins],
+        team_wins={name: estimates.rate(team.wins, team.games) for name, team in teams.items()},
+        team_games={name: team.games for name, team in teams.items()},
         draws=estimates.rate(totals.draws, finished),
         shared_losses=estimates.rate(totals.shared_losses, finished),
         scores=[estimates.mean(sample, finished, scores) for sample in totals.scores],

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Iterable
 from typing import NoReturn
 
@@ -23,11 +22,9 @@ class Preconditions:
         if game.players > 2:
             self._refuse("many_players", players=game.players)
         if secret := first_secret(game.program):
-            # That is a clause of English, which quotes the names of what is secret.
-            if names := re.findall("`(.+?)`", secret):
-                self._refuse("secret", name=self.words.name(names[0]))
-            line = re.search("[0-9]+", secret)
-            self._refuse("secret_draw" if line else "secret_choices", line=line and line[0])
+            if secret.name:
+                self._refuse("secret", name=self.words.name(secret.name))
+            self._refuse(f"secret_{secret.kind}", line=str(secret.line))
 
     def _refuse(self, reason: str, **values: object) -> NoReturn:
         say = self.words.phrase
@@ -41,7 +38,8 @@ class Preconditions:
             self._check_draw(state)
         elif state.over and self.program.players == 2 and len(state.winners) != 1:
             self.ties.add(bool(state.winners))
-            if len(self.ties) > 1 or state.ending == LOST:
+            are_mates = len(set(state.teams)) == 1 and state.teams[0] is not None
+            if len(self.ties) > 1 or state.ending == LOST or (are_mates and state.winners):
                 self._refuse("together")
 
     def _check_draw(self, drawing: State) -> None:

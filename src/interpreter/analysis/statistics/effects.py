@@ -54,10 +54,13 @@ class Quantity(NamedTuple):
 
     def label(self, words: Words, phrases: Phrases | None = None) -> str:
         if self.key == "measures":
-            return words.name(str(self.which))
+            return words.measure(str(self.which))
+        if self.key == "team_wins":
+            team = words.team(str(self.which))
+            return (phrases or words).phrase("report_label_team_wins", name=team)
         if isinstance(self.which, int):
             return (phrases or words).phrase(f"report_label_{self.key}", seat=self.which + 1)
-        measure = words.name(self.which) if self.which else ""
+        measure = words.measure(self.which) if self.which else ""
         return (phrases or words).phrase(f"report_label_{self.key}", measure=measure)
 
     def to_json(self) -> str:
@@ -71,6 +74,9 @@ class Quantity(NamedTuple):
             return totals.games - totals.finished, totals.games
         if self.key == "measured":
             return totals.measures[str(self.which)].games, totals.finished
+        if self.key == "team_wins":
+            team = totals.teams[str(self.which)]
+            return team.wins, team.games
         found = getattr(totals, self.key)
         found = found if self.which is None else found[self.which]
         return found, totals.finished if isinstance(found, int) else found.games
@@ -85,6 +91,8 @@ def quantities(*games: Game) -> list[Quantity]:
     seats = range(min(game.players for game in games))
     scored = seats if any(game.program.best for game in games) else ()
     found = [Quantity("wins", seat, True) for seat in seats]
+    teams = [game.program.teams.names if game.program.teams else [] for game in games]
+    found += [Quantity("team_wins", x, True) for x in teams[0] if all(x in each for each in teams)]
     found += [Quantity(key, None, True) for key in RARE_OUTCOMES]
     found += [Quantity("scores", seat, False) for seat in scored]
     found += [Quantity(key, None, False) for key in ("decisions", "moves")]
@@ -174,6 +182,11 @@ def _residuals(quantity: Quantity, side: Side) -> Iterator[float]:
         yield (part * games - total * count) / games**2
 
 
+def is_unseen(found: Effect) -> bool:
+    """Whether no game on either side had this measure or team."""
+    return found.a.mean is None and found.b.mean is None
+
+
 def worth_showing(effects: Iterable[tuple[Quantity, AnyEffect]]) -> list[AnyEffect]:
     """Without the outcomes that never came up, or moves that are all decisions."""
     found = {quantity[:2]: each for quantity, each in effects}
@@ -185,6 +198,7 @@ def worth_showing(effects: Iterable[tuple[Quantity, AnyEffect]]) -> list[AnyEffe
     omitted += [
         key for key, e in found.items() if key[0] == "measured" and e.a.mean == e.b.mean == 1
     ]
+    omitted += [key for key, e in found.items() if key[0] == "team_wins" and is_unseen(e)]
     moves, decisions = found.get(("moves", None)), found.get(("decisions", None))
     if moves and decisions and (moves.a, moves.b) == (decisions.a, decisions.b):
         omitted.append(("moves", None))

@@ -1,7 +1,7 @@
 // Lights what may be clicked, offers the rest as buttons, and turns clicks into moves.
 
 import { html, redraw } from "./dom.js";
-import { Moves } from "./moves.js";
+import { DONE, Moves } from "./moves.js";
 import { button, say, toast } from "./page.js";
 import { boxed, pawn, piece } from "./pieces.js";
 
@@ -95,8 +95,12 @@ export class Choosing {
   light(question, targets) {
     const { mover } = this;
     const areas = new Map();
-    for (const node of targets) {
-      const text = mover.answer(node.picks, question);
+    const taken = new Set(mover.picked.map((each) => each.node));
+    const textOf = (node) => mover.answer(node.picks, question);
+    const hasTwin = (node) =>
+      [...node.parentNode.children].some((n) => !taken.has(n) && textOf(n) === textOf(node));
+    for (const node of targets.filter((each) => !taken.has(each) || !hasTwin(each))) {
+      const text = textOf(node);
       const area = node.closest(".area");
       if (question.legal.has(text)) areas.set(area, [...(areas.get(area) ?? []), [node, text]]);
     }
@@ -130,6 +134,8 @@ export class Choosing {
     if (!mover) return nodes.length > 0 && !this.seats.length && toast(say("not_your_turn"));
     const lit = () => nodes.find((node) => this.lit.has(node));
     if (lit()) return this.choose(mover, this.lit.get(lit()), lit());
+    const pick = mover.picked.findLast((each) => nodes.includes(each.node));
+    if (pick) return this.takeBack(mover, pick);
     if (nodes.some((node) => mover.chosen.at(-1)?.node === node)) return this.cancel();
     const [refused] = mover.questions.flatMap((question) =>
       nodes
@@ -137,7 +143,7 @@ export class Choosing {
         .filter((text) => text !== undefined && !question.legal.has(text))
         .map((text) => mover.attempt(question.action, text)),
     );
-    if (mover.chosen.length && nodes.length) {
+    if (mover.chosen.length && nodes.length && !mover.picked.length) {
       // It may be a change of mind about the first argument.
       const { open, chosen } = mover;
       this.cancel();
@@ -149,9 +155,33 @@ export class Choosing {
   }
 
   choose(moves, answers, node) {
+    if (moves.waiting.length) return void moves.queued.push({ answers, node });
     const move = moves.choose(answers, node);
+    for (const { text } of moves.waiting) this.ask(moves.seat, text);
     if (move) this.finish(moves, move);
-    else this.refresh();
+    else this.catchUp(moves);
+  }
+
+  goOn({ seat, begun, moves: texts }) {
+    const moves = this.seats.find((each) => each.seat === seat);
+    moves?.goOn(begun, texts);
+    if (moves) this.catchUp(moves);
+  }
+
+  /** Clicks that were made while the server was being asked count, if they are still legal. */
+  catchUp(moves) {
+    while (!moves.waiting.length && moves.queued.length) {
+      const { answers, node } = moves.queued.shift();
+      const fits = ({ action, legal, done }) =>
+        answers.get(action) === DONE ? done : legal.has(answers.get(action));
+      if (moves.questions.some(fits)) return this.choose(moves, answers, node);
+    }
+    if (!moves.waiting.length) this.refresh();
+  }
+
+  takeBack(moves, pick) {
+    if (moves.chosen.includes(pick)) moves.takeBack(pick);
+    this.catchUp(moves);
   }
 
   finish(moves, move) {
@@ -180,10 +210,26 @@ export class Choosing {
       this.seats.length > 1 &&
         html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
       asked.length > 0 && html("span.question", {}, prompt),
+      moves.picked.map((pick) => {
+        const { type } = pick.field;
+        const { word } = this.values.look(type, this.values.untyped(type, pick.text));
+        const undo = () => this.takeBack(moves, pick);
+        return button(`${word} ✕`, undo, { class: "picked", title: say("take_back") });
+      }),
       (unplaced ?? asked).map((question) => [
         asked.length > 1 && html("span", {}, `${wordOf(question.action)}:`),
         this.answers(moves, question),
       ]),
+      asked
+        .filter((question) => question.done)
+        .map(({ action: name }) => {
+          const label = say(moves.picked.length ? "done" : "pick_none");
+          const act = () => this.choose(moves, new Map([[name, DONE]]));
+          return button(asked.length > 1 ? `${wordOf(name)}: ${label}` : label, act, {
+            class: "primary legal",
+            "data-done": name,
+          });
+        }),
       moves.complete.map((move) =>
         button(wordOf(move.action), () => this.finish(moves, move.text), {
           class: "primary legal",

@@ -78,6 +78,7 @@ const handlers = {
     table = new Table(app, scene, send, isHost);
   },
   frame: (frame) => table.show(frame),
+  picks: (answer) => table?.choosing.goOn(answer),
   record({ text }) {
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
     html("a", {

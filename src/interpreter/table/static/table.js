@@ -36,6 +36,7 @@ export class Table {
       toast("");
       send("move", { seat, move, stamp: this.frame.stamps[seat] });
     });
+    this.choosing.ask = (seat, begun) => send("pick", { seat, begun });
     this.designer = new Designer(this.values, send, isHost);
     const { signal } = this.closing;
     this.keyboard = new Keyboard(this.node, this.choosing, signal);
@@ -177,7 +178,8 @@ export class Table {
     if (!told.length) return;
     const lines = told.map((event) => {
       const pictures = scene.events[event.name].fields
-        .map(({ name, type }) => [values.pieceFor(type), values.look(type, event.values[name])])
+        .flatMap(({ name, type }) => [event.values[name]].flat().map((value) => [type, value]))
+        .map(([type, value]) => [values.pieceFor(type), values.look(type, value)])
         .filter(([, look]) => !look.hidden && !look.empty)
         .filter(
           ([shape, look]) => ["card", "die"].includes(shape) || (shape && look.name && look.glyph),
