@@ -113,8 +113,8 @@ def use(names: Names, node: s.Expression) -> Said:
         things = names.listing(given).within(Looseness.SUM)
         return names.say("for", head=head, things=things).loosened(Looseness.COMPOUND)
     pairs = zip(map(names.word, wanted), given, strict=True)
-    each = [names.say("entry_attribute", name=name, value=said)() for name, said in pairs]
-    return names.say("with_given", head=head, given="; ".join(each))
+    each = [names.say("entry_attribute", name=name, value=said) for name, said in pairs]
+    return names.say("with_given", head=head, given=names.chain("semicolon", each)())
 
 
 def trial(names: Names, node: s.Call) -> Said:
