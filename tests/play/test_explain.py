@@ -76,7 +76,8 @@ words:
 
 
 def test_each_built_in_has_a_phrase():
-    worded = {key.split("_")[2] for key in phrases() if key.startswith("sheet_call_")}
+    starts = ("sheet_call_", "sheet_members_")
+    worded = {key.split("_")[2] for key in phrases() if key.startswith(starts)}
     by_code = {"after", "best", "count", "max", "min", "position", "sorted", "sum"}
     assert FUNCTIONS.keys() - worded == by_code | {"sometimes"}  # which only bots use
 

@@ -58,7 +58,7 @@ def unsaid(path):
     game = interpreter.load(path)
     teller = Reteller(game)
     stranger = game.model.read(Text("777", game.model.flow.span), "expression")
-    for declared in (x for x in in_force(game.model) if x.path[0] != "components"):
+    for declared in (x for x in in_force(game.model) if x.path[:-1] != ("components",)):
         said = teller.entry(declared).steps
         for leaf, put in [*leaves(teller.names.kinds, declared)]:
             put(copy(stranger))
@@ -80,6 +80,7 @@ GAME = {
     "parameters": {"goal": {"type": "1..9", "default": 3}},
     "components": {
         "Card": {"items": {"ant": {"cost": 1}, "bee": {"cost": 2}}},
+        "Spell": {"steps": ["cast"], "items": {"hex": {"cast": "n = 1", "motto": "ant"}}},
         "Town": {"items": ["aran", "brod", "cova"], "links": [["aran", "brod"]]},
         "Season": {"ring": ["wet", "dry"]},
         "Cell": {"grid": [2, 2]},
@@ -101,6 +102,13 @@ CHANGES = [
     ("parameter", "parameters.goal.default", 4),
     ("component", "components.Card.items", {"ant": {"cost": 1}, "bee": {"cost": 3}}),
     ("component", "components.Card.defaults", {"points": 1}),
+    ("component", "components.Spell.texts", ["motto"]),
+    ("component", "components.Spell.steps", {"cast": {"depth": 2}}),
+    ("component", "components.Spell.steps", ["cast(power)"]),
+    ("component", "components.Spell.items", {"hex": {"cast": "n = 2", "motto": "ant"}}),
+    ("component", "components.Card.defaults", {"needs": {"wet": 1}}),
+    ("component", "components.Card.defaults", {"needs": {"dry": 1}}),
+    ("component", "components.Card.defaults", {"points": "n // 2"}),
     ("component", "components.Card.sheet", "cards.csv"),
     ("component", "components.Town.links", [["aran", "cova"]]),
     ("component", "components.Town.links", [["aran", "brod", 2]]),
@@ -142,7 +150,6 @@ CHANGES = [
 NO_RULES = {"about", "cite", "assumed", "ambiguous", "because", "try", "reveals", "key"}
 # Nor do these by themselves: they bound what may be set or told, or word a move.
 NO_RULES_THERE = {("parameter", "type"), ("event", "with"), ("action", "text")}
-NO_RULES_THERE |= {("component", "texts"), ("component", "steps")}
 
 
 def sheet_of(folder, rules):

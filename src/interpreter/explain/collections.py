@@ -31,18 +31,21 @@ def _ranking(names: Names, by: s.Expression) -> Said:
     return names.chain("then_by", [values.side(names, each) for each in keys])
 
 
+def bound(names: Names, node: s.Comprehension) -> Said:
+    """All but its `by`, for which its variables stay bound in the caller's scope."""
+    clause, *more = node.clauses
+    if more or not names.same(node.element, clause.name) or ranges.is_per(names, clause.source):
+        each = ranges.ranging(names, node.clauses, "each")
+        return names.say("collected", value=values.side(names, node.element), range=each)
+    return ranges.described(names, clause, "all_the", is_named=True)
+
+
 def in_order(names: Names, source: s.Expression) -> Said:
     node = bare(source)
     if not isinstance(node, s.Comprehension) or not node.by:
         return names.say("sorted", head=values.part(names, node)).loosened(Looseness.COMPOUND)
-    clause, *more = node.clauses
     with names.scope():
-        if more or not names.same(node.element, clause.name) or ranges.is_per(names, clause.source):
-            each = ranges.ranging(names, node.clauses, "each")
-            head = names.say("collected", value=values.side(names, node.element), range=each)
-        else:
-            head = ranges.described(names, clause, "all_the", is_named=True)
-        score = _ranking(names, node.by)
+        head, score = bound(names, node), _ranking(names, node.by)
     return names.say("sorted_by", head=head, score=score).loosened(Looseness.CHAIN)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -76,12 +77,14 @@ def test(names: Names, node: s.Expression, holds: bool = True) -> Said:
     """In one line. Unless it `holds`, the clause says the opposite."""
     node, holds = _signed(node, holds)
     match node:
+        case s.Comparison([left, right], [operator]) if is_entrywise(names, node):
+            return _entrywise(names, left, operator.text, right, holds)
         case s.Comparison([left, right], [operator]):
             sign = operator.text if holds else OPPOSITES[operator.text]
             return _comparison(names, left, sign, right)
         case s.Comparison(sides, operators):
             pairs = zip(operators, pairwise(sides), strict=True)
-            each = [_comparison(names, a, operator.text, b) for operator, (a, b) in pairs]
+            each = [test(names, replace(node, sides=two, operators=(x,))) for x, two in pairs]
             return _chain(names, "and", each, holds)
         case s.Logic(word, operands):
             return _chain(names, word, [test(names, each) for each in operands], holds)
@@ -97,6 +100,29 @@ def test(names: Names, node: s.Expression, holds: bool = True) -> Said:
         case s.Call():
             return _call(names, node, holds)
     return _flag(names, node, holds)
+
+
+def is_entrywise(names: Names, node: s.Comparison) -> bool:
+    """Whether it holds only if it does for each entry of some amounts."""
+    is_ordering = any(each.text in ("<=", ">=") for each in node.operators)
+    return is_ordering and any(names.kinds.of(each).per for each in node.sides)
+
+
+def _entrywise(
+    names: Names, left: s.Expression, sign: str, right: s.Expression, holds: bool
+) -> Said:
+    thing = names.noun((names.kinds.of(left).per or names.kinds.of(right).per)[0])
+
+    def side(node: s.Expression) -> Said:
+        said = values.amounts(names, node)
+        if names.kinds.of(node).many and not isinstance(bare(node), s.Listing):  # a pile
+            return names.say("call_copies_2", value=names.say("that", thing=thing), collection=said)
+        return said
+
+    key = SIGNS[sign if holds else OPPOSITES[sign]]
+    said = names.say(f"test_{key}", subject=side(left), value=side(right))
+    things = names.say("every" if holds else "some", thing=thing)
+    return names.say("test_for", range=things, condition=said).open_ended()
 
 
 def _chain(names: Names, word: str, parts: list[Said], holds: bool) -> Said:

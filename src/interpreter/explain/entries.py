@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from interpreter.explain import collections, conditions, ranges, values
-from interpreter.explain.components import component
+from interpreter.explain.components import component, item_steps
 from interpreter.explain.kinds import POSITION, SEAT, TRUTH, Shape, bare, code
 from interpreter.explain.names import Names
 from interpreter.explain.phrasing import Said
@@ -83,9 +83,13 @@ class Reteller:
         return entry
 
     def _title(self, declared: d.Declaration) -> str:
+        names = self.names
+        if isinstance(declared, d.ItemRoutine):
+            _, kind, item, step = declared.path
+            within = values.item(names, kind, item)
+            return unmarked(self.line("title_within", within=within, title=names.word(step)))
         if len(declared.path) < 2 or declared.path[2:3] in (("choose",), ("require",)):
             return ""
-        names = self.names
         if isinstance(declared, d.Component):
             return unmarked(capital(names.noun(declared.name)()))
         title = capital(tidy(self.words.name(declared.name)))
@@ -116,6 +120,8 @@ class Reteller:
         """The part of a declaration that its `try` varies."""
         names = self.names
         match declared:
+            case d.ItemRoutine():
+                yield from item_steps(names, declared)
             case d.Routine(do=block) | d.Action(do=block):
                 yield from steps(names, block) if block else ()
             case d.Definition(do=s.Block() as block):

@@ -14,6 +14,7 @@ from interpreter.game import Game
 from interpreter.model import declarations as d
 from interpreter.model.binding import Item, Local
 from interpreter.program import types as t
+from interpreter.read.items import LINK
 from interpreter.syntax import tree as s
 
 # The kinds that are no components. No name of an author's has a space.
@@ -41,12 +42,13 @@ VALUES = {
     "players": Shape(NUMBER),
 }
 GIVES_TRUTH = ("all", "any", "can", "distinct", "empty", "fits", "same", "sometimes")
-GIVES_NUMBER = ("abs", "copies", "count", "line", "sum", "times")
+GIVES_NUMBER = ("abs", "copies", "count", "distance", "line", "longest", "sum", "times")
 # The rest give the kind of this argument: one of them, or several.
 GIVES_ONE = dict.fromkeys(
     ("best", "first", "last", "max", "min", "next", "opposite", "previous", "step"), 0
 )
-GIVES_MANY = {"connected": 1, "neighbours": 0, "ray": 0, "sorted": 0, "subsets": 0, "unique": 0}
+GIVES_MANY = dict.fromkeys(("neighbours", "ray", "reachable", "sorted", "subsets", "unique"), 0)
+GIVES_MANY["connected"] = 1
 
 
 def bare(node: s.Expression) -> s.Expression:
@@ -55,7 +57,8 @@ def bare(node: s.Expression) -> s.Expression:
 
 def code(declared: d.Declaration) -> Iterator[s.Node]:
     """Every node of a declaration's own code."""
-    for part in vars(declared).values():
+    items = declared.items if isinstance(declared, d.Component) else ()
+    for part in (*vars(declared).values(), *(tuple(each.attributes.values()) for each in items)):
         for each in part if isinstance(part, tuple) else (part,):
             if isinstance(each, s.Node):
                 yield from each.walk()
@@ -77,6 +80,8 @@ class Kinds:
             if isinstance(declared, d.Action):
                 for local in self.model.locals(declared):
                     self._sources[local] = declared.choose[local.name].source
+            elif isinstance(declared, d.Component):
+                self._known.update(dict.fromkeys(self.model.locals(declared), Shape(declared.name)))
             elif isinstance(declared, d.Variable):
                 kinds = (SEAT, *self.of_type(declared.type).per)
                 for local, kind in zip(self.model.locals(declared.seen_by), kinds, strict=False):
@@ -90,8 +95,8 @@ class Kinds:
                 self._values[self.model.local(name)] = [value]
             case s.Declare(name, kind):
                 self._types[self.model.local(name)] = kind
-            case s.Call(s.Name() as callee, arguments):
-                given = self.parameters(self.model.binding(callee))
+            case s.Call(callee, arguments):
+                given = self.parameters(self.called(callee))
                 for local, argument in zip(given, arguments, strict=False):
                     self._values.setdefault(local, []).append(argument)
             case s.Index(subject, s.Name() as index):
@@ -100,11 +105,20 @@ class Kinds:
             case s.Turns():
                 self._known.update(dict.fromkeys(self.model.locals(node), Shape(SEAT)))
 
+    def called(self, name: s.Expression) -> object:
+        """What a name is bound to, or the step of a component that `card.effect` means."""
+        if isinstance(name, s.Attribute):
+            key = name.key.text
+            return next(
+                (x.steps[key] for x in self.model.components.values() if key in x.steps), None
+            )
+        return self.model.binding(name) if isinstance(name, s.Name) else None
+
     def parameters(self, called: object) -> tuple[Local, ...]:
         """What a definition, step or action is given where it is used."""
         if isinstance(called, d.Action):
             return self.model.parameters_of(called)
-        return self.model.locals(called) if isinstance(called, d.Declaration) else ()
+        return self.model.locals(called) if isinstance(called, d.Definition | d.Routine) else ()
 
     def built_in(self, node: s.Node) -> str:
         """The built-in value that `node` names, if it names one."""
@@ -203,6 +217,7 @@ class Kinds:
 
     def of(self, node: s.Expression) -> Shape:
         if node not in self._shapes:
+            self._shapes[node] = Shape()  # two items' attributes may each be the other's
             self._shapes[node] = self._shape(node)
         return self._shapes[node]
 
@@ -210,6 +225,10 @@ class Kinds:
         match node:
             case s.Name():
                 return self._name(node)
+            case s.Amounts(keys):
+                return Shape(NUMBER, per=(self._counted([key.text for key in keys]),))
+            case s.Arithmetic(left, _, right) if per := self.of(left).per or self.of(right).per:
+                return Shape(NUMBER, per=per)
             case s.Arithmetic(left, _, right) if self.of(left).many or self.of(right).many:
                 return self._common((left, right))._replace(many=True)
             case s.Number() | s.Negative() | s.Arithmetic():
@@ -235,6 +254,12 @@ class Kinds:
             case s.Call():
                 return self._call(node)
         return Shape()
+
+    def _counted(self, keys: Sequence[str]) -> str:
+        """The component that has these items. Among several, one that the state counts by."""
+        homes = [name for name, x in self._program.components.items() if {*keys} <= x.index.keys()]
+        counted = {kind for each in self.model.state.values() for kind in self.of_name(each).per}
+        return min(homes, key=lambda name: name not in counted, default="")
 
     def _attribute(self, kind: str, name: str) -> Shape:
         if name in (own := self.attributes(kind)):
@@ -270,6 +295,9 @@ class Kinds:
             return Shape(TRUTH if name in GIVES_TRUTH else NUMBER)
         if name == "position":
             return Shape(POSITION)
+        if name == "links" and node.arguments:
+            places = self.model.components.get(self.of(node.arguments[0]).kind)
+            return Shape((places.link or LINK) if places else "", many=True)
         if name == "after" and node.arguments:
             return self.of(node.arguments[-1])
         at = GIVES_ONE.get(name, GIVES_MANY.get(name))

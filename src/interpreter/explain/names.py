@@ -47,6 +47,7 @@ class Names(Speaker):
         self.components, self.events = game.program.components, game.program.events
         self.player = self.say("active_player")
         self.answer = ""  # the kind that the function being retold gives
+        self.in_amounts = False  # so that a stock is said as a whole, and not "for each good"
         self.bound: list[Bound] = []
         self.stand_ins: dict[Local, Said] = {}  # locals that are said by what they stand for
         self._roles: dict[Local, tuple[str, list[Local]]] = {}  # with those that share the role
@@ -62,9 +63,9 @@ class Names(Speaker):
     @contextmanager
     def scope(self) -> Iterator[None]:
         """What is bound inside is forgotten afterwards."""
-        depth, player = len(self.bound), self.player
+        depth, player, in_amounts = len(self.bound), self.player, self.in_amounts
         yield
-        self.bound[depth:], self.player = [], player
+        self.bound[depth:], self.player, self.in_amounts = [], player, in_amounts
 
     def same(self, node: s.Node, name: s.Name) -> bool:
         """Whether `node` is a use of the local that `name` declares."""

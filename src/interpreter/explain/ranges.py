@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interpreter.explain import conditions, values
+from interpreter.explain import conditions, paths, values
 from interpreter.explain.kinds import NUMBER, TRUTH, bare
 from interpreter.explain.names import Names
 from interpreter.explain.phrasing import Looseness, Said, has_phrase
@@ -124,6 +124,8 @@ def _placed(names: Names, head: Said, source: s.Expression) -> Said:
     if found := belonging(names, source):
         return names.say("of", head=head, owner=values.part(names, found.owner))
     if isinstance(source, s.Call):
+        if along := paths.placed(names, head, source):
+            return along
         key = f"members_{names.kinds.function(source)}_{len(source.arguments)}"
         if has_phrase(key):
             said = names.say(key, head=head, **values.parameters(names, source))
@@ -167,6 +169,8 @@ class _Description:
             self.traits.append(names.say(key, name=flag.noun))
             return True
         match demand.test:
+            case s.Comparison() if conditions.is_entrywise(names, demand.test):
+                return False
             case s.Comparison([left, right], [operator]) if not uses(names, right, clause):
                 sign = operator.text if demand.holds else conditions.OPPOSITES[operator.text]
                 return self._compared(left, sign, right)

@@ -92,7 +92,9 @@ def retold(game: Game, path: d.Address) -> str:
 def _endings(teller: Reteller) -> Iterator[Entry]:
     """Each statement that ends the game, under the conditions that lead to it."""
     model = teller.game.model
-    for declared in (model.setup, *model.actions.values(), *model.steps.values(), model.flow):
+    on_items = (each for component in model.components.values() for each in component.inner())
+    routines = *model.actions.values(), *model.steps.values(), *on_items
+    for declared in (model.setup, *routines, model.flow):
         if not declared:
             continue
         entry = teller.entry(declared)
@@ -137,7 +139,7 @@ def _change(change: Change, teller: Reteller, before: Reteller) -> Entry:
             replace(entry, steps=[Step(0, tidy(side.text))]) if side else entry
             for entry, side in ((now, change.b), (was, change.a))
         )  # the change is in a key that is not retold
-    if now and was and change.path[0] == "components":
+    if now and was and change.path[:-1] == ("components",):
         _drop_shared_items(now, was)
     entry = Entry((now or was or Entry("")).title, cite=now.cite if now else "")
     if now and was and now.lead == was.lead:

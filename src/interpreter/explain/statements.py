@@ -29,6 +29,7 @@ class Step(NamedTuple):
     otherwise: bool = False  # it means nothing without the step before it at its depth
     is_point: bool = False  # of the condition above it
     is_aside: bool = False  # the author's words, or another reading
+    card: tuple[str, str] | None = None  # the title and attributes, if it opens an item's lines
 
 
 def conditional(
@@ -171,6 +172,9 @@ def _sentence(names: Names, node: s.Statement) -> str:
             return _assignment(names, target, value)
         case s.Assign(target, operator, value):
             key = "do_raise" if operator.text == "+=" else "do_lower"
+            if names.kinds.of(target).per and names.kinds.of(value).per:
+                place, amount = (values.amounts(names, each) for each in (target, value))
+                return line(key, place=place, amount=amount)
             return line(key, place=side(target), amount=values.value(names, value))
         case s.Let(name, _, value):
             said, local = values.value(names, value), names.model.local(name)
@@ -191,13 +195,13 @@ def _sentence(names: Names, node: s.Statement) -> str:
         case s.Run(call):
             if names.kinds.built_in(call) in WORDS:
                 return line(f"do_{call.text}")
-            step = names.model.binding(node.name) if isinstance(node.name, s.Name) else None
+            step = names.kinds.called(node.name)
             if node.arguments[1:] and values.has_named_parameters(names, step):
                 return line("do_step", step=values.use(names, call))
             if given := values.arguments(names, step, node.arguments):
-                label = names.label(node.name.text)
+                label = values.title(names, node.name)
                 return line("do_step_with", step=label, things=names.listing(given))
-            return line("do_step", step=names.label(node.name.text))
+            return line("do_step", step=values.title(names, node.name))
         case s.Tell():
             return _tell(names, node)
         case s.Clear(places):
@@ -255,6 +259,8 @@ def _assignment(names: Names, target: s.Expression, value: s.Expression) -> str:
             "do_make_true", condition=conditions.test(names, target, constant == "true")
         )
     said = values.value(names, value, shape.kind)
+    if isinstance(bare(value), s.Amounts):
+        return names.line("do_set", place=values.amounts(names, target), value=said)
     if shape.per and (given.many or given.per) and not shape.many:
         return names.line("do_fill", place=values.side(names, target), values=said)
     if shape == given == Shape(TRUTH) and not isinstance(bare(value), s.Draw):

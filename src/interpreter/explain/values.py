@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from interpreter.check.builtins import FUNCTIONS
-from interpreter.explain import collections, conditions, ranges
+from interpreter.explain import collections, conditions, paths, ranges
 from interpreter.explain.kinds import DIRECTION, NUMBER, SEAT, TRUTH, Shape, bare
 from interpreter.explain.names import Names, is_letter
 from interpreter.explain.phrasing import Looseness, Said, fixed, has_phrase
@@ -49,10 +49,19 @@ def value(names: Names, node: s.Expression, kind: str = "") -> Said:
             if len(each) < 2:
                 return say("only", head=each[0]) if each else say("empty_list")
             return names.listing(each)
+        case s.Amounts(keys, numbers):
+            of = names.kinds.of(node).per[0]
+            each = [
+                say("amount", number=_operand(names, number), item=item(names, of, key.text))
+                for key, number in zip(keys, numbers, strict=True)
+            ]
+            return names.listing(each) if each else say("value_none")
         case s.Range(first, last):
             return ranges.span(names, say("all_the", thing=names.noun(NUMBER)), first, last)
         case s.Arithmetic():
-            return _arithmetic(names, node)
+            with names.scope():
+                names.in_amounts = bool(names.kinds.of(node).per)
+                return _arithmetic(names, node)
         case s.Index():
             return _index(names, node)
         case s.Attribute():
@@ -86,6 +95,13 @@ def side(names: Names, node: s.Expression, kind: str = "") -> Said:
     return value(names, node, kind).within(Looseness.CHAIN)
 
 
+def amounts(names: Names, node: s.Expression) -> Said:
+    """A number for each item, as one thing: "the stock of that player"."""
+    with names.scope():
+        names.in_amounts = True
+        return side(names, node)
+
+
 def arguments(
     names: Names, called: object, given: Sequence[s.Expression], limit: Looseness = Looseness.SUM
 ) -> list[Said]:
@@ -99,12 +115,18 @@ def has_named_parameters(names: Names, called: object) -> bool:
     return not any(is_letter(local.name) for local in names.kinds.parameters(called))
 
 
+def title(names: Names, node: s.Expression) -> Said:
+    """Of a move or a step, or of an item's step: “effect” of that card."""
+    if isinstance(node, s.Attribute):
+        return names.say("of", head=names.label(node.key.text), owner=part(names, node.subject))
+    return names.label(node.text)
+
+
 def use(names: Names, node: s.Expression) -> Said:
     """A move or a step, with what it is given: “gain” (limit: 4)."""
     if not isinstance(node, s.Call):
-        return names.label(node.text)
-    called = names.model.binding(node.callee) if isinstance(node.callee, s.Name) else None
-    head = names.label(node.callee.text)
+        return title(names, node)
+    called, head = names.kinds.called(node.callee), title(names, node.callee)
     given = arguments(names, called, node.arguments, Looseness.CHAIN)
     wanted = [local.name for local in names.kinds.parameters(called)]
     if not given:
@@ -226,7 +248,9 @@ def entry(names: Names, node: s.Expression, more: Sequence[Said]) -> Said:
         node = node.subject
     owners = [part(names, index, kind) for index, kind in zip(indexes, shape.per, strict=False)]
     owners += more
-    owners += [names.say("each", thing=names.noun(kind)) for kind in shape.per[len(owners) :]]
+    unstated = shape.per[len(owners) :]
+    if not (names.in_amounts and len(unstated) == 1):
+        owners += [names.say("each", thing=names.noun(kind)) for kind in unstated]
     if isinstance(named, d.Declaration) and is_label(named, shape):
         said, is_noun = names.label(named.name), False
     elif isinstance(named, d.Declaration):
@@ -249,6 +273,8 @@ def _index(names: Names, node: s.Index) -> Said:
         return entry(names, node, [])
     is_list = isinstance(bare(node.subject), s.Listing)
     whole = _operand(names, node.subject) if is_list else part(names, node.subject)
+    if per := names.kinds.of(node.subject).per:
+        return names.say("entry_for", list=whole, owner=part(names, node.index, per[0]))
     match bare(node.index):
         case s.Attribute(owner, s.Word(text="number")) if "number" not in names.kinds.attributes(
             names.kinds.of(owner).kind
@@ -287,7 +313,12 @@ def _call(names: Names, node: s.Call) -> Said:
     if kind := names.kinds.whole(node.callee):
         return _made(names, kind, node.arguments)
     if not called:
-        return _gathered(names, node) or built_in(names, node) or unknown(names, node)
+        return (
+            _gathered(names, node)
+            or paths.value(names, node)
+            or built_in(names, node)
+            or unknown(names, node)
+        )
     if ranges.belonging(names, node):
         return ranges.members(names, node, "all_the")
     noun, given = names.term(called.name), arguments(names, called, node.arguments)

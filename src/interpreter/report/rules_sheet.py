@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -33,8 +34,7 @@ def document(game: Game, sheet: Sheet, draw: Draw, book: Concordance | None = No
     for heading, found in sections.items():
         blocks += [b.Heading(heading, 3 if book else 2, ruled=not book)] if found else []
         for entry in found:
-            title = b.Entry(entry.title, entry.lead, entry.cite)
-            blocks += [b.Beside([title], [*_retelling(entry)]), *writer.layouts(entry)]
+            blocks += [*_rows(entry), *writer.layouts(entry)]
     return b.Document(sheet.title, blocks, opening=[*map(_prose, sheet.opening)], words=game.words)
 
 
@@ -44,6 +44,23 @@ def _prose(text: str) -> b.Prose:
 
 def _bullets(steps: Iterable[Step]) -> b.Bullets:
     return b.Bullets([(step.depth, _prose(step.text)) for step in steps])
+
+
+def _rows(entry: Entry) -> Iterator[b.Block]:
+    """One, and one more for each card: what is printed on it, beside what it does."""
+    own: list[Step] = []
+    cards: list[tuple[tuple[str, str], list[Step]]] = []
+    for step in entry.steps:
+        if step.card:
+            cards.append((step.card, []))
+        else:
+            (cards[-1][1] if cards and step.depth else own).append(step)
+    title = b.Entry(entry.title, entry.lead, entry.cite)
+    yield b.Beside([title], [*_retelling(replace(entry, steps=own))])
+    for card, steps in cards:
+        printed = [b.Paragraph(step.text) for step in steps if step.is_aside]
+        effects = [step._replace(depth=step.depth - 1) for step in steps if not step.is_aside]
+        yield b.Beside([b.Entry(*card), *printed], [_bullets(effects)] if effects else [])
 
 
 def _retelling(entry: Entry) -> Iterator[b.Block]:
