@@ -5,13 +5,16 @@ BIN := $(VENV)/bin
 GAME ?= hexherbei.yaml
 RULES := $(wildcard rules/*.yaml rules/*/*.yaml)
 
-.PHONY: play test lint bench wheel pin
+.PHONY: play test deep lint bench wheel pin
 
 play: $(VENV)/.play
 	$(BIN)/rulesrun $(GAME)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --ignore tests/deep
+
+deep: $(VENV)/.dev
+	$(BIN)/pytest -n auto --maxprocesses 4 tests/deep
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check
