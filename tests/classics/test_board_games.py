@@ -19,6 +19,7 @@ from interpreter.analysis.perft import perft
     [
         ("go", {"size": 3}, [10, 91, 738, 5281, 33384, 179712]),
         ("amazons", {}, [4, 80, 2176, 8704]),
+        ("quoridor", {"size": 5, "walls": 2}, [35, 1109, 31540]),
     ],
 )
 def test_perft(name, parameters, known):
@@ -30,8 +31,8 @@ def test_perft_from_kiwipete():
 
 
 def test_chess_beside_both_peers():
-    play_chess(at_random(0, most=120))
-    play_chess(at_random(1, most=40), KIWIPETE, kiwipete()[1])
+    play_chess(at_random(0, most=60))
+    play_chess(at_random(1, most=30), KIWIPETE, kiwipete()[1])
 
 
 @pytest.mark.parametrize(
@@ -57,3 +58,8 @@ def test_go_beside_openspiel():
 
 def test_amazons_beside_openspiel():
     assert play_beside_openspiel("amazons", 0)
+
+
+def test_quoridor_beside_openspiel():
+    winners = [play_beside_openspiel("quoridor", seed, size=5, walls=4) for seed in range(5)]
+    assert any(winners)

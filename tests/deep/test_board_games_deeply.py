@@ -11,6 +11,7 @@ from interpreter.analysis.perft import perft
     [
         ("chess", [20, 400, 8902, 197281, 4865609]),
         ("go", [82, 6643, 531522]),
+        ("quoridor", [131, 16677, 2062264]),
     ],
 )
 def test_perft(name, known):
@@ -39,6 +40,9 @@ def test_chess_from_kiwipete():
         ("go", {"size": 4}, 300),
         ("go", {"size": 19}, 1),
         ("amazons", {}, 25),
+        ("quoridor", {}, 1),
+        ("quoridor", {"size": 5, "walls": 5}, 30),
+        ("quoridor", {"size": 4, "walls": 3}, 60),
     ],
 )
 def test_beside_openspiel(name, parameters, games):
