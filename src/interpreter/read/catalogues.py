@@ -12,7 +12,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
@@ -121,11 +121,13 @@ def _within(folder: Path, rule_file: str) -> Iterator[Path]:
         yield from (folder / name for name in own if (folder / name).is_file())
 
 
+@lru_cache  # each look-up of a message asks which file a catalogue translates
 def _split(name: str) -> tuple[str | None, str]:
     found = _NAME.fullmatch(PurePath(name).name)
     return (_nfc(found[1]), found[2]) if found else (None, "")
 
 
+@lru_cache
 def _stem(rule_file: str) -> str:
     return _nfc(PurePath(rule_file).stem)
 
