@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 from babel.messages.pofile import read_po, write_po
-from pseudo import garbled
+from pseudo import fill, garbled
 
 from interpreter.game import Options
 from interpreter.read import read_rules
 from interpreter.translation import update
+from interpreter.wording import patterns
 
 DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r"(?:<!-- ([^\n]*) -->\n)?```(\w+)\n(.*?)```", re.DOTALL)
@@ -51,8 +52,15 @@ def stand_in_for_the_translator():
     assert len(left) < made.total / 4, f"{FINISHED.name} has fallen far behind the program"
     for each in catalog:
         if each.context in left:
-            each.string, each.flags = garbled(each.id), each.flags - {"fuzzy"}
+            each.string, each.flags = "", each.flags - {"fuzzy"}
     save(catalog)
+    fill(PO, placeholders_only)
+
+
+def placeholders_only(message):
+    """With no plural, which would lack a form that Czech has."""
+    shown = sorted(patterns.printed(patterns.parse(message)))
+    return garbled(" ".join(["later", *(f"{{{name}}}" for name in shown)]))
 
 
 def follow(instruction, text):
