@@ -348,3 +348,13 @@ def test_gettext_reads_and_merges_it(polish, update):
 def test_the_first_two_games_are_whole(update, game, language):
     result = update("--check", file=game, language=language)
     assert result["contexts"] == {"missing": [], "stale": []}
+
+
+def test_a_names_forms_follow_it(polish):
+    contexts = list(entries())
+    assert contexts[contexts.index("names.owl") + 1] == "names.owl.komu"
+
+
+def test_a_copy_of_a_bundled_game_keeps_its_french(rulesrun):
+    rulesrun("new", "mine", "--from", "hexherbei")
+    assert interpreter.load("mine.yaml", language="fr").words.name("owl") == "hibou"
