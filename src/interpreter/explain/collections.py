@@ -103,6 +103,14 @@ def best(names: Names, node: s.Comprehension) -> Said:
 def collection(names: Names, node: s.Comprehension) -> Said:
     if node.by:
         return best(names, node)
+    match node.clauses:
+        case [first, s.ForClause(_, s.Range(s.Number(text="1"), times), [])] if names.same(
+            node.element, first.name
+        ) and not ranges.is_per(names, first.source):
+            with names.scope():
+                things = ranges.described(names, first, "all_the", is_named=True)
+                said = names.say("repeated", head=things, number=values.side(names, times))
+            return said.loosened(Looseness.SUM)
     if ranges.has_members(names, node):
         return ranges.members(names, node, "all_the")
     if found := ranges.projection(names, node):

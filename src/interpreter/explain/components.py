@@ -31,6 +31,8 @@ def component(names: Names, declared: d.Component) -> Iterator[Step]:
         yield from _List(names, declared, items).steps()
         if items.ring:
             yield Step(0, names.line("entry_ring"))
+    if names.kinds.needs_players(declared.numbers, *declared.size):
+        yield Step(0, names.line("for_players", count=names.players))
     for name, step in declared.steps.items():
         if step.depth:
             limit = names.line("entry_depth", number=values.value(names, step.depth))
@@ -123,7 +125,8 @@ class _List:
         for item in self.declared.items[value : value + 1]:
             _speak_of(names, self.declared, item.name.value)
             for name, node in item.attributes.items():
-                if name not in items.attributes:  # it is no single value, or is worked out in play
+                # What has no table is no single value, or is worked out in play.
+                if name not in items.attributes or names.kinds.needs_players(node):
                     said[name] = unmarked(names.text(values.value(names, node)))
         return said
 

@@ -10,7 +10,7 @@ from interpreter.explain import collections, conditions, ranges, values
 from interpreter.explain.components import component, item_steps
 from interpreter.explain.kinds import POSITION, SEAT, TRUTH, Shape, bare, code
 from interpreter.explain.names import Names
-from interpreter.explain.phrasing import Said
+from interpreter.explain.phrasing import Said, fixed
 from interpreter.explain.prose import capital, tidy, unmarked
 from interpreter.explain.statements import Step, cases, conditional, has_cases, start, steps
 from interpreter.game import Game
@@ -94,7 +94,7 @@ class Reteller:
             return unmarked(capital(names.noun(declared.name)()))
         title = capital(tidy(self.words.name(declared.name)))
         if parameters := names.kinds.parameters(declared):
-            given = names.listing([*map(names.local, parameters)])
+            given = names.listing([names.introduced(x, names.local(x)) for x in parameters])
             return unmarked(self.line("title_with", title=title, things=given))
         return title
 
@@ -178,7 +178,7 @@ class Reteller:
             yield self.line("entry_score", value=values.value(names, result.score))
             yield self.line("best_untied", best=best) if result.ties else self.line(f"best_{best}")
         for tie in result.ties:
-            yield self.line("entry_tie", best=best, value=values.side(names, tie))
+            yield self.line("entry_tie", best=best, value=self._rank(tie))
         if result.ties:
             yield self.line("entry_tied")
         if result.team:
@@ -186,6 +186,15 @@ class Reteller:
             teams = self.game.program.teams
             if teams and isinstance(teams.type, t.Maybe):
                 yield self.line("entry_teamless")
+        if names.kinds.needs_player(result.score, *result.ties, result.team):
+            yield self.line("entry_scored")
+
+    def _rank(self, node: s.Expression) -> Said:
+        if not self._is_test(node):
+            return values.side(self.names, node)
+        one, zero = (fixed(self.words.number(each)) for each in (1, 0))
+        test = conditions.test(self.names, node)
+        return self.say("either", head=one, condition=test, otherwise=zero)
 
     def _chosen(self, parameter: d.Parameter) -> s.Expression:
         chosen = self.game.options.parameters.get(parameter.name)

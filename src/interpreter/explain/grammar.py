@@ -41,7 +41,7 @@ _SMALL_WORDS = re.compile(
     r"|must|not|no|all|any|each|so|left|right|more|less|most|least|best|first|last|next|previous"
     r"|this|that|other|own|here|there|now|inside|outside|forwards?|backwards?|midway|high|low"
     r"|old|new|quiet|shows|how|who|what|where|which|many|much"
-    r"|one|mine|far|near|ahead|behind|kept|free|open)$"
+    r"|of|them|ours|theirs|active|furthest|nearest|one|mine|far|near|ahead|behind|kept|free|open)$"
     r"|^(to|from|at|in|on|by|for|with|is|are|has|can|may|must|not|no|a|an|the|how|your)\b"
     r"|\b(to|on|in|at|after|by|for)\b"
     r"|(\w\w[^e\W]ed|\w{3}ing|\b(led|won|lost|held|drawn|taken|seen|shown|thrown|chosen|given"

@@ -6,8 +6,8 @@ the rule as it is written. Where it knows nothing, the retelling says "value".
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from interpreter.check.names import DIRECTION as DIRECTIONS
 from interpreter.game import Game
@@ -20,6 +20,7 @@ from interpreter.syntax import tree as s
 # The kinds that are no components. No name of an author's has a space.
 SEAT, NUMBER, TRUTH, DIRECTION = "a player", "a number", "a truth", "a direction"
 POSITION = "a position"
+Key = TypeVar("Key")
 
 
 class Shape(NamedTuple):
@@ -73,6 +74,7 @@ class Kinds:
         self._types: dict[Local, s.Type] = {}
         self._known: dict[Local | d.Declaration, Shape] = {}
         self._shapes: dict[s.Node, Shape] = {}
+        self._tried: list[tuple[dict[Any, Shape], object]] = []
         for declared in self.model.declarations:
             for each in (declared, *declared.alternatives):
                 for node in code(each):
@@ -119,6 +121,36 @@ class Kinds:
         if isinstance(called, d.Action):
             return self.model.parameters_of(called)
         return self.model.locals(called) if isinstance(called, d.Definition | d.Routine) else ()
+
+    def reaches(self, node: s.Node) -> Iterator[s.Node]:
+        """The code of the terms, steps and items that `node` uses, however indirectly."""
+        waiting, seen = [*node.walk()], set[object]()
+        while waiting:
+            for used in self._used(waiting.pop()):
+                if used not in seen:
+                    seen.add(used)
+                    waiting += (found := [*used.walk()])
+                    yield from found
+
+    def _used(self, node: s.Node) -> Iterator[s.Node]:
+        match self.model.binding(node) if isinstance(node, s.Name) else node:
+            case d.Definition(code=used) | d.Routine(do=s.Node() as used):
+                yield used
+            case s.Attribute(subject, s.Word(text=key)):
+                component = self.model.components.get(self.of(subject).kind)
+                for item in component.items if component else ():
+                    own = item.steps[key].do if key in item.steps else item.attributes.get(key)
+                    yield from filter(None, [own])
+
+    def needs_player(self, *nodes: s.Node | None) -> bool:
+        """Whether something that they use speaks of the active player."""
+        reached = (each for node in nodes if node for each in self.reaches(node))
+        return any(self.built_in(each) == "player" for each in reached)
+
+    def needs_players(self, *nodes: s.Node | None) -> bool:
+        """Whether they depend on how many play."""
+        reached = (x for node in nodes if node for x in (*node.walk(), *self.reaches(node)))
+        return any(self.built_in(each) == "players" for each in reached)
 
     def built_in(self, node: s.Node) -> str:
         """The built-in value that `node` names, if it names one."""
@@ -170,10 +202,22 @@ class Kinds:
                 return Shape(self.of(node).kind)
 
     def of_name(self, named: Local | d.Declaration) -> Shape:
-        if named not in self._known:
-            self._known[named] = Shape()  # an alternative that is never checked may use itself
-            self._known[named] = self._declared(named)
-        return self._known[named]
+        return self._once(self._known, named, self._declared)
+
+    def _once(self, known: dict[Key, Shape], key: Key, find: Callable[[Key], Shape]) -> Shape:
+        """A guess may lead back to itself, as where a term is given its own result. There it learns
+        nothing, so what stayed unknown on the way is tried again when it is next asked for."""
+        if key in known:
+            return known[key]
+        is_outermost, known[key] = not self._tried, Shape()
+        self._tried.append((known, key))
+        known[key] = find(key)
+        if is_outermost:
+            for table, each in self._tried[1:]:
+                if not table[each].kind:
+                    del table[each]
+            self._tried.clear()
+        return known[key]
 
     def _declared(self, named: Local | d.Declaration) -> Shape:
         match named:
@@ -216,10 +260,7 @@ class Kinds:
         return shapes[0]._replace(kind="") if shapes[1:] else next(iter(shapes), Shape())
 
     def of(self, node: s.Expression) -> Shape:
-        if node not in self._shapes:
-            self._shapes[node] = Shape()  # two items' attributes may each be the other's
-            self._shapes[node] = self._shape(node)
-        return self._shapes[node]
+        return self._once(self._shapes, node, self._shape)
 
     def _shape(self, node: s.Expression) -> Shape:
         match node:

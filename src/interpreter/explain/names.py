@@ -45,20 +45,45 @@ class Names(Speaker):
         super().__init__(game.words)
         self.words, self.model, self.kinds = game.words, game.model, Kinds(game)
         self.components, self.events = game.program.components, game.program.events
+        self.players = game.players
         self.player = self.say("active_player")
         self.answer = ""  # the kind that the function being retold gives
         self.in_amounts = False  # so that a stock is said as a whole, and not "for each good"
         self.bound: list[Bound] = []
         self.stand_ins: dict[Local, Said] = {}  # locals that are said by what they stand for
         self._roles: dict[Local, tuple[str, list[Local]]] = {}  # with those that share the role
+        self._seated: dict[Local, s.Node | None] = {}  # with the code in which it is `player`
         for declared in self.model.declarations:
             for each in (declared, *declared.alternatives):
                 lets = (x for x in code(each) if isinstance(x, s.Let | s.Declare))
                 noted = [self.model.local(x.name) for x in lets]
                 self._roles.update(dict.fromkeys(noted, ("noted", noted)))
+            self._note_seats(declared)
             chosen, given = [*self.model.locals(declared)], [*self.kinds.parameters(declared)]
             self._roles.update(dict.fromkeys(chosen, ("chosen", chosen)))
             self._roles.update(dict.fromkeys(given, ("given", given)))
+
+    def _note_seats(self, declared: d.Declaration) -> None:
+        """A local called `player` makes its seat the active player for the terms and steps used."""
+        for node in code(declared):
+            match node:
+                case s.For(clause):
+                    clauses: tuple[s.ForClause, ...] = (clause,)
+                case s.Comprehension(_, clauses):
+                    pass
+                case _:
+                    continue
+            for name in (each.name for each in clauses if each.name.text == "player"):
+                self._seated[self.model.local(name)] = node
+        if isinstance(declared, d.Definition | d.Routine):
+            body = declared.code if isinstance(declared, d.Definition) else declared.do
+            given = (each for each in self.model.locals(declared) if each.name == "player")
+            self._seated.update(dict.fromkeys(given, body))
+
+    def introduced(self, local: Local, said: Said) -> Said:
+        """Where a local is first spoken of."""
+        is_active = self.kinds.needs_player(self._seated.get(local))
+        return self.say("as_active", head=said) if is_active else said
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -168,11 +193,20 @@ class Names(Speaker):
         return bool(on) and is_alone and not self.is_piece(variable)
 
     def variable(self, variable: d.Declaration) -> Said:
-        """The noun for one entry of a variable."""
+        """The noun for one entry of a variable, or for a term."""
         if self.is_board(variable):
             is_owned = self.kinds.of_name(variable).kind == SEAT
             return self.own_noun("owner" if is_owned else "content", is_name=True)
-        return self.term(variable.name)
+        noun = self.term(variable.name)
+        if self._is_like_attribute(variable):
+            return Said(lambda form: "none" if form == "gender" else noun(form))
+        return noun
+
+    def _is_like_attribute(self, declared: d.Declaration) -> bool:
+        """Whether `postage(letter)` or `postage[letter]` would sound like `letter.postage`."""
+        given = [self.kinds.of_name(each).kind for each in self.kinds.parameters(declared)]
+        owners = given or self.kinds.of_name(declared).per
+        return len(owners) == 1 and declared.name in self.kinds.attributes(owners[0])
 
     def bind(self, local: Local, kind: str, other: bool = False) -> Said | None:
         """Puts a `for` variable in scope. If its noun is taken, gives what it is called instead."""

@@ -235,7 +235,9 @@ class _Description:
                 head = self._narrowed(said, relatives)
                 test = conditions.test(names, demand.test, demand.holds)
                 said, relatives = say("as_long_as", head=head, condition=test).open_ended(), []
-        return self._narrowed(said, relatives)
+        return names.introduced(
+            names.model.local(self.clause.name), self._narrowed(said, relatives)
+        )
 
     def _relative(self, demand: Demand, is_alone: bool) -> Said:
         names, key = self.names, "on_which"

@@ -321,7 +321,7 @@ def _call(names: Names, node: s.Call) -> Said:
         )
     if ranges.belonging(names, node):
         return ranges.members(names, node, "all_the")
-    noun, given = names.term(called.name), arguments(names, called, node.arguments)
+    noun, given = names.variable(called), arguments(names, called, node.arguments)
     if len(given) == 1 and names.is_noun(noun):
         return names.say("of", head=names.the(noun, shape), owner=given[0])
     head = names.the(noun, shape)

@@ -9,6 +9,7 @@ from typing import Any
 
 from interpreter.explain import Concordance, Entry, Sheet, pieces
 from interpreter.explain.citations import Passage
+from interpreter.explain.prose import capital
 from interpreter.explain.statements import Step
 from interpreter.game import Game
 from interpreter.program.types import Items, Per
@@ -57,10 +58,11 @@ def _rows(entry: Entry) -> Iterator[b.Block]:
             (cards[-1][1] if cards and step.depth else own).append(step)
     title = b.Entry(entry.title, entry.lead, entry.cite)
     yield b.Beside([title], [*_retelling(replace(entry, steps=own))])
-    for card, steps in cards:
-        printed = [b.Paragraph(step.text) for step in steps if step.is_aside]
+    for (name, attributes), steps in cards:
+        texts = (capital(attributes), *(step.text for step in steps if step.is_aside))
+        printed = [b.Paragraph(text) for text in texts if text]
         effects = [step._replace(depth=step.depth - 1) for step in steps if not step.is_aside]
-        yield b.Beside([b.Entry(*card), *printed], [_bullets(effects)] if effects else [])
+        yield b.Beside([b.Entry(name), *printed], [_bullets(effects)] if effects else [])
 
 
 def _retelling(entry: Entry) -> Iterator[b.Block]:
