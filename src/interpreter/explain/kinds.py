@@ -73,7 +73,7 @@ class Kinds:
         self._indexed: dict[Local, s.Expression] = {}  # or, failing those, what it is an index of
         self._types: dict[Local, s.Type] = {}
         self._known: dict[Local | d.Declaration, Shape] = {}
-        self._shapes: dict[s.Node, Shape] = {}
+        self._shapes: dict[s.Expression, Shape] = {}
         self._tried: list[tuple[dict[Any, Shape], object]] = []
         for declared in self.model.declarations:
             for each in (declared, *declared.alternatives):

@@ -8,15 +8,13 @@ from functools import partial
 from typing import NamedTuple, assert_never
 
 from interpreter.explain import collections, conditions, ranges, values
+from interpreter.explain.announcements import announcement
 from interpreter.explain.conditions import Outline
 from interpreter.explain.kinds import SEAT, TRUTH, Shape, bare
 from interpreter.explain.names import Names
-from interpreter.explain.phrasing import Looseness, Said, fixed
+from interpreter.explain.phrasing import Said
 from interpreter.explain.prose import tidy, unmarked
-from interpreter.model import declarations as d
-from interpreter.program import types as t
 from interpreter.syntax import tree as s
-from interpreter.wording.words import follow
 
 WORDS = ("again", "break", "draw", "finish", "stop")
 Loop = s.While | s.Repeat | s.For | s.Turns
@@ -203,7 +201,7 @@ def _sentence(names: Names, node: s.Statement) -> str:
                 return line("do_step_with", step=label, things=names.listing(given))
             return line("do_step", step=values.title(names, node.name))
         case s.Tell():
-            return _tell(names, node)
+            return announcement(names, node)
         case s.Clear(places):
             return line("do_clear", places=_places(names, places))
         case s.Arrange(places):
@@ -280,37 +278,3 @@ def _places(names: Names, places: Sequence[s.Expression]) -> Said:
 def _offers(names: Names, offers: Sequence[s.Offer]) -> Said:
     each = [names.listing([values.use(names, x) for x in offer.uses], "or") for offer in offers]
     return names.chain("failing_that", each)
-
-
-def _tell(names: Names, node: s.Tell) -> str:
-    who = {"players": _seats(names, node.audience)} if node.audience else {}
-    message = _announcement(names, node.event)
-    said = names.line("do_tell" if who else "do_announce", message=message, **who)
-    event = names.model.events.get(node.event.name.text)
-    return f"{said} {names.line('fleeting')}" if event and event.fleeting else said
-
-
-def _announcement(names: Names, told: s.Run) -> Said:
-    """The event's own sentence, with what fills each gap in square brackets."""
-    event = names.events.get(told.name.text)
-    fields = [*zip(event.fields if event else (), told.arguments, strict=False)]
-    given = {x.name: values.part(names, node, names.kinds.of_checked(x.type)) for x, node in fields}
-    unsaid = dict(given)
-
-    def gap(name: str, kind: t.Scalar, path: str) -> str:
-        said, attributes = given[name], len(follow(kind, path)[0])
-        unsaid.pop(name, None)
-        for attribute in path.split(".")[:attributes]:
-            said = names.say("of", head=names.the(names.term(attribute), Shape()), owner=said)
-        return f"[{said()}]"
-
-    declared = names.model.binding(told.name) if isinstance(told.name, s.Name) else None
-    if isinstance(declared, d.Event) and (template := names.words.template(declared.name)):
-        gaps = {field.name: partial(gap, field.name, field.type) for field, _ in fields}
-        said = names.say("label", name=fixed(names.words.fill(tidy(template), gaps)))
-    else:
-        said = names.label(told.name.text)
-    if not unsaid:
-        return said
-    rest = names.listing([*unsaid.values()]).within(Looseness.SUM)
-    return names.say("told_with", message=said, things=rest)
