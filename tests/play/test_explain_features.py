@@ -1,6 +1,7 @@
 """How the sheet retells offers, trials, results, cards, amounts and paths."""
 
 import json
+import shutil
 
 import pytest
 import yaml
@@ -131,12 +132,13 @@ def test_cards_are_listed_with_their_texts_and_effects(rulesrun, tmp_path):
 def test_a_tuned_card_is_shown_alone(rulesrun, tmp_path):
     said = rulesrun("explain", write(tmp_path), "--set", "Card.crown.size=5")[1]
     changes = " ".join(said.partition("Components")[0].split())
-    assert "Now: - Crown (size: 5)." in changes
-    assert "Before: - Crown (size: 3)." in changes
+    assert "Now: Crown (size: 5)." in changes
+    assert "Before: Crown (size: 3)." in changes
     assert "Well" not in changes
 
 
 @pytest.mark.parametrize("name", ["deckbuilder", "traitors"])
 def test_all_of_a_card_list_can_be_translated(rulesrun, tmp_path, name):
-    path = write_pseudo(interpreter.load(name).rules.paths[0], tmp_path)
+    path, *_ = [shutil.copy(each, tmp_path) for each in interpreter.load(name).rules.files]
+    path = write_pseudo(path, tmp_path)
     assert not leaks(rulesrun("explain", path, "--lang", "qps")[1])

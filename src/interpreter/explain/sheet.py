@@ -164,8 +164,14 @@ def _drop_shared_items(one: Entry, other: Entry) -> None:
         starts = [at for at, step in enumerate(entry.steps) if step.depth == 0]
         return [tuple(entry.steps[a:b]) for a, b in pairwise([*starts, len(entry.steps)])]
 
-    shared = {*items(one)} & {*items(other)}
-    own = [[step for x in items(each) if x not in shared for step in x] for each in (one, other)]
+    def own_lines(entry: Entry, rival: Entry) -> Iterator[Step]:
+        theirs = {*items(rival)}
+        unchanged = {(head.card[0], *rest) for head, *rest in theirs if head.card}
+        for head, *rest in (each for each in items(entry) if each not in theirs):
+            yield head
+            yield from () if head.card and (head.card[0], *rest) in unchanged else rest
+
+    own = [*own_lines(one, other)], [*own_lines(other, one)]
     if all(own):
         one.steps, other.steps = own
 

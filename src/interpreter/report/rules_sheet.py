@@ -52,7 +52,7 @@ def _rows(entry: Entry) -> Iterator[b.Block]:
     own: list[Step] = []
     cards: list[tuple[tuple[str, str], list[Step]]] = []
     for step in entry.steps:
-        if step.card:
+        if step.card and not step.depth:
             cards.append((step.card, []))
         else:
             (cards[-1][1] if cards and step.depth else own).append(step)
