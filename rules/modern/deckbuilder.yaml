@@ -26,7 +26,7 @@ state:
   stock: {type: pile of 200 Card, seen_by: nobody, about: The acts that have yet to come to market.}
   market: {type: list of 6 Card, about: The acts for hire. The first has waited longest.}
   ring: {type: list of 99 Card, about: The acts that have been put on in this turn.}
-  spots: {type: 0..99, about: How many more acts may be put on in this turn.}
+  acts_left: {type: 0..99, about: How many more acts may be put on in this turn.}
   deck: {type: pile of 200 Card per Player, seen_by: nobody}
   hand: {type: pile of 200 Card per Player, seen_by: owner}
   wagon: {type: pile of 200 Card per Player, about: A player's face-up discards.}
@@ -36,7 +36,7 @@ state:
 define:
   rivals: next(player, n) for n in 1..players - 1
   troupe(seat):
-    about: All the cards of a player. The ring is empty between turns.
+    about: All the cards that a player owns, as counted in their own turn or at the end.
     value: deck[seat] + hand[seat] + wagon[seat] + ring
 
 setup:
@@ -53,8 +53,8 @@ flow: |
   repeat evenings:
     evening += 1
     for player in Player:
-      spots = 2
-      player may perform while spots > 0 and not empty(hand[player])
+      acts_left = 2
+      player may perform while acts_left > 0 and not empty(hand[player])
       sell_tickets()
       player may hire or advertise while can(player, hire) or can(player, advertise)
       pack_up()
@@ -79,10 +79,12 @@ steps:
     do: |
       cheer(card.applause)
       card.effect()
-  cheer(amount): |
-    if amount > 0:
-      applause[player] += amount
-      tell cheered(player, amount)
+  cheer(amount):
+    about: Win applause.
+    do: |
+      if amount > 0:
+        applause[player] += amount
+        tell cheered(player, amount)
   play_prank(card):
     about: Each rival in turn suffers the prank, unless they show a guard.
     do: |
@@ -116,7 +118,7 @@ actions:
     text: "{player} puts on the {card}. {card.text}"
     choose: {card: "hand[player]"}
     do: |
-      spots -= 1
+      acts_left -= 1
       move card from hand[player] to ring
       show(card)
   hire:
@@ -142,7 +144,7 @@ actions:
     require:
       on_guard: {rule: card.kind == guard, because: Only a guard fends off a prank.}
   repeat_act:
-    text: "{player} puts on the {card} twice."
+    text: "{player} puts on the {card} twice. {card.text}"
     choose: {card: "hand[player]"}
     do: |
       move card from hand[player] to ring
@@ -191,7 +193,9 @@ events:
     text: "{seat} sells tickets for {amount, plural, one {# coin} other {# coins}}."
 
 measures:
-  first_seat_wins_with: Player.first in winners for card in Card if card in troupe(Player.first)
+  first_seat_wins_with:
+    about: How often seat 1 wins, among the games in which it ends up owning that card.
+    value: Player.first in winners for card in Card if card in troupe(Player.first)
 
 bots:
   showman:
@@ -200,7 +204,7 @@ bots:
     prefers:
       perform: >
         (card.applause + (0 if card.coins > 1 else card.cost)) * (evening + 6)
-        - card.coins * (evenings - evening)
+        - card.coins * (evenings + 1 - evening)
       repeat_act: card.applause + card.cost - card.coins
       hire: card.cost if evening < evenings - 1 else -1
       advertise: 1 if evening == evenings else -1
@@ -278,7 +282,7 @@ scenarios:
   a stagehand draws a card and makes room for two more acts:
     given: hand[1] = [stagehand]
     play: [perform stagehand, chance]
-    expect: count(hand[1]) == 1 and spots == 3
+    expect: count(hand[1]) == 1 and acts_left == 3
   a big broom dismisses up to four cards:
     given: hand[1] = [big_broom, usher, usher, usher, flop, busker]
     play:
@@ -363,7 +367,7 @@ scenarios:
   an encore shows an act twice:
     given: hand[1] = [encore, tumbler, flop]
     play: [perform encore, repeat_act tumbler]
-    expect: applause[1] == 1 + 2 * 2 and spots == 1 + 2
+    expect: applause[1] == 1 + 2 * 2 and acts_left == 1 + 2
   an encore of an encore shows two acts twice:
     given: hand[1] = [encore, encore, juggler, cannonball, flop]
     play: [perform encore, repeat_act encore, repeat_act juggler, repeat_act cannonball]
@@ -373,13 +377,13 @@ scenarios:
       hand[1] = [fortune_teller, flop, flop, juggler]
       deck[1] = [mime, mime]
     play: [perform fortune_teller, redraw flop+flop, chance]
-    expect: hand[1] == [juggler, mime, mime] and spots == 2
+    expect: hand[1] == [juggler, mime, mime] and acts_left == 2
   a conjurer fetches a card:
     given: |
       hand[1] = [conjurer]
       wagon[1] = [trapeze, usher]
     play: [perform conjurer, fetch trapeze]
-    expect: hand[1] == [trapeze] and spots == 2
+    expect: hand[1] == [trapeze] and acts_left == 2
   fireworks turn coins into applause:
     given: |
       hand[1] = [fireworks]
@@ -389,7 +393,7 @@ scenarios:
   a brass band draws a card and makes room for an act:
     given: hand[1] = [brass_band]
     play: [perform brass_band, chance]
-    expect: applause[1] == 3 and count(hand[1]) == 1 and spots == 2
+    expect: applause[1] == 3 and count(hand[1]) == 1 and acts_left == 2
   a grand parade counts different cards:
     given: |
       hand[1] = [grand_parade, usher]

@@ -4,7 +4,8 @@ name: Suitors
 about: >
   You are bowerbirds, each hiding one trinket for the hen. On your turn find a second, lay one of the
   two in your bower, and do what it says. The hen visits the last bird left, or else the one with the
-  finest trinket. Three visits win her.
+  finest trinket. Three visits win her. From worst to best they are the green thorn, the white
+  dewdrop, the red ant and berry, the blue pebble, feather and bottle cap, and the white pearl.
 players: 2..4
 
 parameters:
@@ -232,7 +233,7 @@ table:
     bottle_cap: {glyph: 🔘, colour: lightskyblue}
     pearl: {glyph: 🦪, colour: white}
 
-# Each round draws the buried trinket, then one for each bird, and then one at the start of each turn.
+# Chance deals the buried trinket, then one for each bird, and then one at the start of each turn.
 scenarios:
   a thorn that names the colour puts a rival out, and the last bird is visited:
     play:
