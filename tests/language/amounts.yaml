@@ -42,5 +42,6 @@ measures:
   entries: hut.cost[wood] == 2 and hut.cost[ore] == 0 and sum(tent.cost) == 0
   every_entry: stock[1] <= stock[2] and not stock[2] >= keep.cost and not stock[2] <= keep.cost
   sums: hut.cost + keep.cost - stock[1] == [2, 1, 9]
+  lacking: max(0, keep.cost - stock[2]) == [0, 0, 6] and min(hut.cost, keep.cost) == [1, 0, 0]
   from_a_function: discounted(hut)[clay] == 1 and discounted(hut) <= hut.cost
   a_pile_counts: cards >= hut.cost and not cards >= keep.cost

@@ -13,7 +13,7 @@ state:
   far: {type: Large, start: i9}
   shift: {type: -9..9, start: 2}
 define:
-  walled(here, there): here.column == there.column and wall[min([here, there])]
+  walled(here, there): here.column == there.column and wall[min(here, there)]
   jumps(cell): step(cell, x, y) for x in -2..2 for y in -2..2 if abs(x * y) == 2
 actions:
   build:

@@ -64,6 +64,34 @@ OFFERS = [
 ]
 
 
+PATHS = [
+    "count(reachable({cell}, {loop cell cell}))",
+    "sum(c.number for c in reachable({cell}, {cells}))",
+    "count(neighbours({cell}, {loop cell cell}))",
+    "count(reachable({cell}, step(here, {way}) for here in Cell if height[here] != small))",
+    "(1 if {cell} in reachable({cell}, c for c in Cell if owner[c] != {seat}) else 0)",
+    "(1 if distance({cell}, {cells}, {loop cell cell}) == small else 0)",
+    "distance({cell}, {cell}, c for c in Cell by label[c])",
+    "distance({cell}, {cell})",
+    "(1 if step({cell}, {number} % 3, small - 2) == {cell} else 0)",
+    "(distance({suit}, {suit}, r for r in Link by r.length + small) % 5)",
+    "longest((r for r in Link if r.length != small by r.length), {suits})",
+    "count(reachable({suit}, links({suit})))",
+    "{suit}.luck",
+    "sum({suit}.cost * small - stock)",
+    "(1 if stock >= {suit}.cost or bag >= {suit}.cost else 0)",
+]
+CARDS = [
+    "{suit}.effect({number} % 3)",
+    "if stock >= trump.cost:\n  stock -= trump.cost",
+    "stock = (stock + {suit}.cost) % 9",
+]
+
+
+def component_rule_file(seed: int) -> str:
+    return json.dumps(ComponentWriter(seed).document(), indent=1)
+
+
 def richer_rule_file(seed: int) -> str:
     return json.dumps(RicherWriter(seed).document(), indent=1)
 
@@ -129,4 +157,36 @@ class RicherWriter(Writer):
         game["result"] |= self.pick(TIES, TEAMS, TIES | TEAMS)
         game["measures"]["won"] = "p in winners for p in Player if points[p] % 2 == 0"
         game["bots"]["keen"]["prefers"] |= {"pay": "copies(moon, some)", "shove": "after(wide)"}
+        return game
+
+
+class ComponentWriter(Writer):
+    """Suits carry code, amounts and a value that is found in play, and are the places of a map."""
+
+    def number(self, depth: int) -> str:
+        if depth <= 0 or self.random.random() > 0.3:
+            return super().number(depth)
+        return self.fill(self.pick(*PATHS), depth - 1)
+
+    def statement(self, depth: int) -> list[str]:
+        if self.random.random() > 0.2:
+            return super().statement(depth)
+        risks = ["stock -= {suit}.cost"] * self.risky
+        return self.fill(self.pick(*CARDS * 2, *risks), 1).split("\n")
+
+    def document(self) -> dict:
+        game = super().document()
+        self.names = [("suit", "this"), ("number", "k")]
+        sun, moon, star = (suit := game["components"]["Suit"])["ring"].values()
+        again = self.fill("if k > 0:\n  repeat 2: {suit}.effect(k - 1)", 1)
+        sun |= {"effect": f"{again}\nspot = chance Cell", "cost": {"sun": 1, "star": 2}, "luck": 2}
+        moon |= {"effect": self.fill("wide = {number} % 300\nask leader to rest", 1)}
+        moon |= {"cost": {"moon": 1}, "luck": "this.worth * wide"}
+        star |= {"luck": "count(bag)", "bonus": "small = (small + this.worth + 1) % 4"}
+        suit["steps"] = {"effect(k)": {"depth": 3 - self.risky}, "bonus": {}}
+        suit["links"] = [["sun", "moon", 1], ["moon", "star", 2], ["star", "sun", 3]] * 2
+        game["state"]["stock"] = {"type": "0..8 per Suit", "start": {"sun": 2, "star": 5}}
+        game["actions"]["one"]["require"]["tried"] = "after(trump.bonus(), small != 3)"
+        game["flow"] += "\n  trump.effect(small % 3)"
+        game["flow"] += "\n  stock += {moon: 1 if stock[moon] < 8 else 0}"
         return game

@@ -2,7 +2,7 @@
 
 import pytest
 from agreement import same_moves, same_totals, seated, written
-from random_richer_rules import richer_rule_file
+from random_richer_rules import component_rule_file, richer_rule_file
 from random_rules import rule_file
 
 from interpreter.lower import procedures
@@ -60,3 +60,9 @@ def test_functions_trials_offers_subsets_and_teams(tmp_path, monkeypatch, seed):
         monkeypatch.setattr(emitter, "INLINE_SIZE", 0)
     game = generated(tmp_path, seed, 1_500 if seed == 4 else 100_000, richer_rule_file)
     same_moves(game, GAMES, rotate=seed == 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_code_on_items_amounts_and_paths(tmp_path, seed):
+    game = generated(tmp_path, seed, 1_500 if seed == 2 else 100_000, component_rule_file)
+    same_moves(game, GAMES)

@@ -135,11 +135,26 @@ def calculation(
     side = 0 if keys_of(things[0]) else 1
     if op in ("+", "-", "**") or (side and op != "*"):
         raise convert.mismatch(nodes[side], things[side], t.NUMBER)
-    factor = convert.as_type(scope, things[1 - side], t.NUMBER, nodes[1 - side])
+    return _with_number(scope, nodes, things, combine)
+
+
+def bounded(
+    scope: Scope, nodes: Sequence[s.Expression], things: Sequence[Thing], combine: Combine
+) -> Many:
+    """`min` and `max`, of other amounts or of one number."""
+    way = combined if all(map(convert.is_collection, things)) else _with_number
+    return way(scope, nodes, things, combine)
+
+
+def _with_number(
+    scope: Scope, nodes: Sequence[s.Expression], things: Sequence[Thing], combine: Combine
+) -> Many:
+    side = 0 if keys_of(things[0]) else 1
+    number = convert.as_type(scope, things[1 - side], t.NUMBER, nodes[1 - side])
     keys = keys_of(things[side])
     assert keys
     entry = _entries(scope, things[side], nodes[side], keys)
-    return keyed(scope, keys, lambda i: combine(entry(i), factor))
+    return keyed(scope, keys, lambda i: combine(entry(i), number))
 
 
 def covers(

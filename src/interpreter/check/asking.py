@@ -24,6 +24,7 @@ from interpreter.program import machine as ir
 from interpreter.program.expressions import Var
 
 MOST_VISITS = 8
+MOST_REPEATED = 2_000  # statements of one procedure, such as the code of all the cards
 HINT = (
     "ask everyone whom it could be, as in `ask everyone at once to {0} otherwise pass`, with a"
     " `require` on `{0}` and `seen_by: owner` on both; if it is meant, say why under its `reveals`"
@@ -60,6 +61,8 @@ class _Walk:
         self.internals = {v.var for v in program.internals.values()} - set(self.origins.hidden)
         self.endings = ends.by_result, ends.decided
         self.visits: Counter[tuple[tree.Procedure, bool]] = Counter()
+        self.sizes: dict[tree.Procedure, int] = {}  # in statements, without what it calls
+        self.walked = 0  # statements of the procedure that is being followed
         self.courses: dict[tree.Procedure, Course] = {}
         self.first_stores: dict[Var, object] = {}
         self.started: dict[Var, int] = {}  # where in `stored` each got its first value
@@ -78,13 +81,15 @@ class _Walk:
 
     def body(self, body: tree.Body) -> Course:
         course, start = Course(), len(self.stored)
+        self.walked += len(body)
         for statement in body:
             if course.stops:
                 break
             if step := self.statement(statement):
                 course = course.then(step)
-        for var in self.stored[start:] if self.origins.shown else ():
-            self.origins.hold(var, self.origins.held.get(var, NONE) - self.origins.shown)
+        held, shown = self.origins.held, self.origins.shown
+        for var in held.keys() & self.stored[start:] if shown and start < len(self.stored) else ():
+            self.origins.hold(var, held[var] - shown)
         return course
 
     def statement(self, statement: tree.Statement) -> Course | None:
@@ -218,8 +223,11 @@ class _Walk:
         held = (terms for var, terms in self.origins.held.items() if var in self.unit.frame_slots)
         key = procedure, bool(self.skipped) or any(map(self.origins.secret, held))
         self.visits[key] += 1
-        if self.visits[key] <= MOST_VISITS:
+        repeated = (self.visits[key] - 1) * self.sizes.get(procedure, 0)
+        if self.visits[key] <= MOST_VISITS and repeated <= MOST_REPEATED:
+            outer, self.walked = self.walked, 0
             course = self.section(procedure.body)
+            self.sizes[procedure], self.walked = self.walked, outer
             if course.steps[1:]:  # in one, so that calls within calls do not multiply them
                 course = course._replace(steps=(self.origins.number(course.steps),))
             self.courses[procedure] = course

@@ -7,18 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from interpreter.check import amounts, collections, convert, names
 from interpreter.check import expressions as e
 from interpreter.check.constants import fixed, fixed_values
 from interpreter.check.scope import Scope
 from interpreter.check.values import NONE, Many, Thing, Value
-from interpreter.diagnostics import RulesError, Span, error
+from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import Expr
+from interpreter.read.nodes import Text
 from interpreter.syntax import tree as s
 
 Column = dict[int, s.Expression]
@@ -48,10 +50,11 @@ def _rows(
 ) -> tuple[t.Scalar, list[list[int]], bool]:
     """The type, each item's values, and whether some item has a list."""
     entries = [
-        (i, each)
+        (i, _uncapitalised(scope, each))
         for i, node in column.items()
         for each in (node.items if lists and isinstance(node, s.Listing) else [node])
     ]
+    _refuse_a_stray_word(scope, [node for _, node in entries])
     things = e.together(scope, [node for _, node in entries], None)
     singles = [
         (i, syntax, single)
@@ -63,6 +66,30 @@ def _rows(
     for (i, syntax, _), expr in zip(singles, exprs, strict=True):
         rows[i].append(fixed(expr, syntax))
     return of, rows, any(isinstance(each, s.Listing | Many) for each in (*column.values(), *things))
+
+
+def _is_unknown(scope: Scope, node: s.Expression) -> bool:
+    if not isinstance(node, s.Name) or scope.unit.model.binding(node):
+        return False
+    return node.text not in scope.unit.builtins
+
+
+def _uncapitalised(scope: Scope, node: s.Expression) -> s.Expression:
+    """Spreadsheets put a capital on a word by themselves."""
+    model, name = scope.unit.model, node.text.lower()
+    if node.span.source.cell and _is_unknown(scope, node) and name in model.names.items:
+        return cast(s.Expression, model.read(Text(name, node.span), "expression"))
+    return node
+
+
+def _refuse_a_stray_word(scope: Scope, nodes: Sequence[s.Expression]) -> None:
+    if 2 * sum(isinstance(node, s.Number) for node in nodes) <= len(nodes):
+        return
+    parameters = scope.unit.model.parameters
+    for node in nodes:
+        if _is_unknown(scope, node) and not node.text[-1].isdigit():  # or it may be a board's cell
+            hint = suggest(node.text, parameters, "the other items have a number here")
+            raise error(node.span, f"nothing is called `{node.text}`", hint)
 
 
 def _one_by_one(thing: Thing, node: s.Expression) -> list[Thing]:

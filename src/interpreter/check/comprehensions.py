@@ -99,7 +99,7 @@ def _reusing(first: Rows, make: Callable[[bool], Rows], unordered: bool) -> Call
 
 def comprehension(scope: Scope, node: s.Comprehension, expect: Expect) -> Thing:
     if node.by:
-        hint = "write `best(x for x in C by score)`"
+        hint = "write `best(x for x in C by score)`; it also gives `distance` its lengths"
         raise error(node.by.span, "`by` belongs inside `best(...)` or `sorted(...)`", hint)
 
     def make(repeats: bool) -> tuple[Rows, t.Scalar, list[Many]]:

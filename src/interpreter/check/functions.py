@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from typing import Literal
 
-from interpreter.check import collections, convert
+from interpreter.check import amounts, collections, convert
 from interpreter.check import expressions as e
 from interpreter.check.choices import DECLINE
 from interpreter.check.convert import as_type, number
@@ -95,8 +95,15 @@ def pick(op: FoldOp, scope: Scope, call: s.Call, node: s.Expression) -> Thing:
 def extreme(op: Literal["min", "max"], scope: Scope, call: s.Call, *nodes: s.Expression) -> Thing:
     if len(nodes) == 1:
         return pick(op, scope, call, nodes[0])
-    numbers = [e.integer(scope, node) for node in nodes]
-    return number(reduce(lambda left, right: b.binary(op, left, right), numbers))
+    things, combine = [e.evaluate(scope, nodes[0], t.NUMBER)], partial(b.binary, op)
+    kind = t.plain(e.element_type(things[0]) or t.NUMBER)
+    kind = kind if isinstance(kind, t.Items) and not convert.is_collection(things[0]) else t.NUMBER
+    things += [e.evaluate(scope, node, kind) for node in nodes[1:]]
+    if len(nodes) == 2 and any(map(amounts.keys_of, things)):
+        return amounts.bounded(scope, nodes, things, combine)
+    values = [as_type(scope, thing, kind, node) for thing, node in zip(things, nodes, strict=True)]
+    found = reduce(combine, values)
+    return number(found) if kind == t.NUMBER else Value(kind, found)
 
 
 def distinct(scope: Scope, call: s.Call, node: s.Expression) -> Thing:

@@ -17,7 +17,6 @@ from interpreter.check import expressions as e
 from interpreter.check.scope import Names, Scope
 from interpreter.check.values import Value
 from interpreter.diagnostics import error, suggest
-from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.model.binding import Local
 from interpreter.program import build as b
@@ -54,8 +53,7 @@ def run(scope: Scope, call: s.Run, name: s.Attribute, check: Check) -> None:
         if routine := dict(cards).get(item.value):
             procedures.call(_entered(inside, routine, call), routine, given, call.span, check)
         return
-    known: dict[object, bool] = {}
-    nests = {i for i, routine in cards if step.depth and _may_nest(model, routine, known)}
+    nests = {i for i, routine in cards if model.may_nest(routine)}
     arms: list[tree.Body] = [[], []]
     for nesting, arm in enumerate(arms):
         if own := [card for card in cards if (card[0] in nests) == nesting]:
@@ -116,13 +114,3 @@ def _halved(place: Expr, bodies: Sequence[tree.Body], start: int, end: int) -> t
     middle = (start + end) // 2
     lower, upper = _halved(place, bodies, start, middle), _halved(place, bodies, middle, end)
     return [tree.When(b.binary("<", place, b.const(middle)), lower, upper)]
-
-
-def _may_nest(model: Model, rule: d.Routine | d.Action, known: dict[object, bool]) -> bool:
-    """Whether it leads to a step with a `depth`. A wrong guess only costs time."""
-    if rule not in known:
-        known[rule] = True  # for a rule that leads to itself
-        known[rule] = bool(isinstance(rule, d.Routine) and rule.depth) or any(
-            _may_nest(model, used, known) for used in model.used_by(rule)
-        )
-    return known[rule]

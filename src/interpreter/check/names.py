@@ -135,6 +135,9 @@ def unknown(scope: Scope, node: s.Expression) -> RulesError:
         return error(node.span, f"`{name}` is no function", f"put a space after `{name}`")
     known = [*known_names(scope), *unit.model.names.items, *unit.builtins, *unit.functions]
     hint = suggest(name, [*known, "player"], "declare it under `state`, `define` or `components`")
+    own = (value for key, value in scope.names.items() if key.name == "this")
+    if any(isinstance(x, Value) and name in (str(x.type).split()[-1].lower(), "it") for x in own):
+        hint = "the item that carries this code is `this`"
     if name.lower() in _FROM_ELSEWHERE:
         hint = f"write `{_FROM_ELSEWHERE[name.lower()]}`"
     return error(node.span, f"nothing is called `{name}`", hint)

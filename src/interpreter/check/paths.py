@@ -49,9 +49,9 @@ def neighbours(
 
 
 def _refuse_lengths(call: s.Call, node: s.Expression | None) -> None:
-    if isinstance(node, s.Comprehension) and node.by:
+    if by := ways.lengths(node):
         message = f"`{call.callee.text}` takes no account of lengths"
-        raise error(node.by.span, message, "drop the `by`, or compare a `distance` with a limit")
+        raise error(by.span, message, "drop the `by`, or compare a `distance` with a limit")
 
 
 def _opened(scope: Scope, call: s.Call) -> Scope:
@@ -191,7 +191,7 @@ def distance(
         arrived = b.load(marks, here) if marks else b.equal(here, goal)
         inner.emit(tree.When(arrived, [Store(result, b.ZERO, far), tree.Leave(search)]))
 
-    method = _shortest_first if ways.has_lengths(by) else _breadth_first
+    method = _shortest_first if ways.lengths(by) else _breadth_first
     method(inside.but(out=search.body), call, kind, start, by, visit)
     inside.emit(Store(result, b.ZERO, b.const(DISTANCES.none)), search)
     found = enclosing.closed(inside, b.load(result), call.span)

@@ -114,4 +114,8 @@ def missing_attribute(scope: Scope, value: Value, node: s.Node) -> None:
     names += f" and {len(lacking) - NAMED} more" if lacking[NAMED:] else ""
     message = f"{names} {'have' if lacking[1:] else 'has'} no `{attribute}`, so this can fault"
     example = f", such as `{attribute}: 0`" if isinstance(t.plain(value.type), t.Number) else ""
-    scope.unit.warn(node.span, message, f"give each item one{example}; or test it with `!= none`")
+    scope.unit.warn(
+        node.span,
+        message,
+        f"give each item one{example}, as `defaults` can; or test it with `!= none`",
+    )

@@ -61,13 +61,17 @@ def map_of(scope: Scope, kind: t.Items, node: s.Node) -> Map | None:
     return Map(places, link, links, tuple(map(sum, pairs)))
 
 
-def has_lengths(node: s.Expression | None) -> bool:
-    return isinstance(node, s.Comprehension) and node.by is not None
+def _bare(node: s.Expression | None) -> s.Expression | None:
+    return _bare(node.inner) if isinstance(node, s.Group) else node
+
+
+def lengths(node: s.Expression | None) -> s.Expression | None:
+    return node.by if isinstance(node := _bare(node), s.Comprehension) else None
 
 
 def describes_steps(node: s.Expression | None, places: t.Items) -> bool:
     """`there for here in Cell ...`: its first `for` is the place left, and its value the next."""
-    if not isinstance(node, s.Comprehension):
+    if not isinstance(node := _bare(node), s.Comprehension):
         return False
     first = node.clauses[0]
     return first.source.text == places.name and node.element.text != first.name.text
@@ -78,8 +82,7 @@ def steps(
 ) -> Callable[[Expr], Steps]:
     """Gives the steps from a place that is cheap to work out. If it can, `scope` may get statements
     that must run first."""
-    while isinstance(node, s.Group):
-        node = node.inner
+    node = _bare(node)
     if isinstance(node, s.Comprehension) and describes_steps(node, places):
         return lambda here: _described(scope, places, node, here)
     _refuse_hidden_steps(scope, places, node)
@@ -137,7 +140,7 @@ def _length(inner: Scope, node: s.Comprehension) -> Expr:
 
 def gate(scope: Scope, node: s.Expression | None, kinds: list[t.Items]) -> tuple[t.Items, Gate]:
     """For the links or places that may be used. With no `kinds`, any component's will do."""
-    if node is None:
+    if (node := _bare(node)) is None:
         return kinds[0], lambda each: ((), b.ONE)
     plain = replace(node, by=None) if isinstance(node, s.Comprehension) else node
     source = e.many(scope.pure(), plain, kinds[0] if kinds else None)

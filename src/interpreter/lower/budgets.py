@@ -12,7 +12,7 @@ expression's worst case does not settle the matter:
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import fields, replace
 from typing import TypeVar
@@ -28,6 +28,7 @@ from interpreter.program.expressions import LARGEST, Clause, Expr, Site, Var
 ALLOWANCE_SHARE = 10  # small, so that a loop which never ends faults soon after the limit
 FIRST_PASSES = 4  # are paid for as a range starts, since starting takes about as long
 GATHERED_VALUES = 65_536
+DEAR_SEARCH, MASK = 16, 64  # rows, and values
 Part = TypeVar("Part", bound=Expr | Clause)
 
 
@@ -122,12 +123,21 @@ class Meter:
         return [x.Bind(base, flood.base), x.Bind(start, flood.start), paid, again]
 
 
-def _gathered(clauses: Sequence[Clause]) -> list[Clause]:
+def _is_dear(loop: x.Range, source: x.Fold) -> bool:
+    """Whether one pass beats a search for each value, which within one mask may be quick."""
+    has_rays = any(isinstance(clause, x.Walk | x.Flood) for clause in source.clauses)
+    rows = b.extent(source.clauses)[0]
+    return rows >= DEAR_SEARCH and b.passes(loop) > (MASK if has_rays else DEAR_SEARCH)
+
+
+def _gathered(
+    clauses: Sequence[Clause], pays: Callable[[x.Range, x.Fold], bool] = lambda *_: True
+) -> list[Clause]:
     """Where each value of a range is looked for in a collection, goes through that just once."""
     found: list[Clause] = []
     for clause in clauses:
         loop = found[-1] if found else None
-        if isinstance(loop, x.Range) and (source := _searched(loop, clause)):
+        if isinstance(loop, x.Range) and (source := _searched(loop, clause)) and pays(loop, source):
             found[-1] = x.Among(loop.var, loop.first, loop.last, source)
         else:
             found.append(clause)
@@ -214,7 +224,11 @@ class Budgets:
     def choice(self, choice: ir.Choice, span: Span) -> ir.Choice:
         """A copy whose listing has a budget, as has each part that a refusal tries by itself."""
         if b.extent(choice.clauses)[1] <= self.limit:
-            return replace(choice)
+            quicker = (
+                replace(each, clauses=tuple(_gathered(each.clauses, _is_dear)))
+                for each in choice.arguments
+            )
+            return replace(choice, arguments=tuple(quicker))
         meter = self._alone(span, f"listing the moves of `{choice.action.name}`")
 
         def rules(requirements: list[ir.Requirement]) -> list[ir.Requirement]:

@@ -58,6 +58,7 @@ class Model:
     def __post_init__(self) -> None:
         self.names = Binder(self.declarations)
         self._beside: set[s.Node] = set()
+        self._nesting: dict[d.Routine | d.Action, bool] = {}
 
     def read(self, code: Text, grammar: Start, names: Names | None = None) -> Any:
         """Code from beside the rules, such as a scenario's, with its names bound."""
@@ -92,7 +93,15 @@ class Model:
         """Those that whoever asks gives it. `locals` has those that are chosen."""
         return self.locals((action, "parameters"))
 
-    def used_by(self, rule: d.Routine | d.Action) -> Iterator[d.Routine | d.Action]:
+    def may_nest(self, rule: d.Routine | d.Action) -> bool:
+        """Whether it might lead to a step with a `depth`, going by the names in its code."""
+        if rule not in self._nesting:
+            self._nesting[rule] = True  # for a rule that leads to itself
+            has_depth = isinstance(rule, d.Routine) and rule.depth is not None
+            self._nesting[rule] = has_depth or any(map(self.may_nest, self._used_by(rule)))
+        return self._nesting[rule]
+
+    def _used_by(self, rule: d.Routine | d.Action) -> Iterator[d.Routine | d.Action]:
         """The steps that its `do` runs and the actions that it offers.
 
         A component's step uses its items' code. `x.effect()` counts for any component's `effect`.

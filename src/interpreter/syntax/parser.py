@@ -133,6 +133,12 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
         span = code.locate(word.start, len(word.text))
         return error(span, f"`{word.text}` needs brackets around it here", hint)
     first = stream[max((k + 1 for k in range(i) if not stream[k].text), default=0)]  # of its line
+    if first.text == "for" and token.text == "for" and ":" in accepted:
+        hint = "put the second loop on a line of its own, inside the first"
+        return error(span, "a `for` statement has only one `for`", hint)
+    if first.text == "for" and token.text == "else" and ":" in accepted:
+        hint = "put brackets round the collection, as in `for x in (a if test else b):`"
+        return error(span, "this `if` picks the values, and has no `else`", hint)
     if token.text == ":" and first.text in ("while", "repeat") and "ASSIGN" in accepted:
         span = code.locate(first.start, len(first.text))
         return error(span, f"`{first.text}` is no function", f"put a space after `{first.text}`")
@@ -159,6 +165,10 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
         known = [*_COMMANDS.split(), "if", "while", "repeat", "for", "turns"]
         span = code.locate(word.start, len(word.text))
         hint = suggest(word.text, known, "assign with `name = value`; run a step with `name()`")
+        if word.text == "may":
+            hint = f"say who may, as in `player may {token.text}`"
+        elif token.kind == "NUMBER" and hint.startswith("assign"):
+            hint = f"if `{word.text}` is a step, write `{word.text}({token.text})`"
         return error(span, f"no statement starts with `{word.text}`", hint)
     if token.text == "==" and "ASSIGN" in accepted:
         return error(span, "`==` compares, but a statement belongs here", "to assign, write `=`")

@@ -103,6 +103,9 @@ def _scan(code: Text, masks: Masks) -> Iterator[Token]:
                 end += 1
         elif kind == "foreign" and text[at].isdigit() and text[at - 1 : at] == ".":
             kind, end = "NUMBER", text.index(".", at)  # the parts of an item, as in `left.1.2`
+        elif match[0] == ";" and code.span.source.cell:
+            hint = "put each statement on a line of its own; Alt+Enter starts one in a cell"
+            raise error(code.locate(at), "`;` has no meaning in a rule", hint)
         elif kind in ("other", "foreign"):
             raise error(code.locate(at, end - at), *_foreign(match[0]))
         if kind != "space":
