@@ -74,7 +74,7 @@ steps:
         if not empty(deck[player]):
           deal 1 from deck[player] to hand[player]
   show(card):
-    about: An act wins its applause, and then does what it says. An encore may show another encore.
+    about: An act wins its applause, and then does what it says. Two encores and an act are 3 deep.
     depth: 3
     do: |
       cheer(card.applause)
