@@ -44,8 +44,8 @@ define:
       let kind = board[from].kind
       let squares: list of 27 Square
       if kind == pawn:
-        let furthest = 4 if rank(from) == 2 else rank(from) + 1
-        add (s for s in ray(from, forwards) while board[s] == none and rank(s) <= furthest) to squares
+        let limit = 4 if rank(from) == 2 else rank(from) + 1
+        add (s for s in ray(from, forwards) while board[s] == none and rank(s) <= limit) to squares
         add (s for s in slants(from) if holds(s, them) or s == en_passant) to squares
       elif kind == knight:
         add (s for s in leaps(from) if not holds(s, us)) to squares
@@ -81,7 +81,7 @@ actions:
       from: s for s in Square if holds(s, us)
       to: reach(from)
     require:
-      stays_as_it_is: {rule: not promotes(from), because: A pawn on the last rank must be promoted.}
+      no_promotion: {rule: not promotes(from), because: A pawn on the last rank must be promoted.}
       king_safe: {rule: after(not in_check), because: Your king would be in check.}
     do: |
       let kind = board[from].kind

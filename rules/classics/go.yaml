@@ -9,7 +9,7 @@ players: 2
 
 parameters:
   size: {type: 2..19, default: 9}
-  komi: {type: 0..99, default: 7, about: White's extra points. The half point is that White wins a tie.}
+  komi: {type: 0..99, default: 7, about: "White's extra points, without the half that wins a tie."}
 
 components:
   Point: {grid: [size, size]}
@@ -17,7 +17,7 @@ components:
 
 state:
   board: optional Stone per Point
-  ko: {type: optional Point, about: The point on which a single stone may not be taken back at once.}
+  ko: {type: optional Point, about: Where a single stone may not be taken back at once.}
   passes: {type: 0..2, about: Passes in a row.}
   history: list of 2 * size * size Position
 
@@ -58,7 +58,7 @@ actions:
       clear ko
 
 flow:
-  about: A stone that brings back an earlier position draws the game. It lasts two moves a point at most.
+  about: Bringing back an earlier position draws. A game has at most two moves for each point.
   do: |
     turns until passes == 2 or count(history) == 2 * size * size:
       add position(board) to history
