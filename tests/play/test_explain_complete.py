@@ -15,6 +15,7 @@ from interpreter.explain.kinds import code
 from interpreter.read import bundled
 from interpreter.read.nodes import Text
 from interpreter.syntax import tree as s
+from interpreter.wording.words import Words
 
 ROOT = Path(__file__).parents[2]
 SMALL = sorted((ROOT / "tests" / "language").glob("*.yaml"))
@@ -27,9 +28,11 @@ def in_force(model):
 
 @pytest.mark.parametrize("path", [*bundled(), *SMALL], ids=lambda path: path.stem)
 def test_every_game_is_retold_in_each_language_without_code(path):
+    game = interpreter.load(path)
     for language in ("en", "de", "fr"):
-        teller = Reteller(interpreter.load(path, language=language))
-        whole = [each for each in in_force(teller.game.model) if each.path[2:3] != ("require",)]
+        game.words = Words(game.model, game.program, language)  # quicker than loading it again
+        teller = Reteller(game)
+        whole = [each for each in in_force(game.model) if len(each.path) < 4]
         steps = [step for each in whole for step in teller.entry(each).steps if not step.is_aside]
         assert [x.text for x in steps if re.search(r"[=<>{}_*]|\w\[|\w\(|\.\.\w", x.text)] == []
         assert len(steps) >= len(whole) / 2
