@@ -49,6 +49,7 @@ SAVED = {
     "tabs.TSV": as_text(ROWS, "\t", quoting=1),
     "titled.csv": as_text(TITLED, ";") + ";;;\n\n",
     "headers.csv": as_text([[f" {each.upper()} " for each in ROWS[0]], *ROWS[1:]]),
+    "reordered.csv": as_text([[*row[1:3], row[0], *row[3:]] for row in ROWS]),
     "decomposed.csv": unicodedata.normalize("NFD", as_text(ROWS)),
     "notes.csv": as_text(
         [["#", *ROWS[0], "", "# Art"], *([1, *row, "to do", "a.png"] for row in ROWS[1:])]

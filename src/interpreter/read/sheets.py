@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from interpreter.read.items import break_component, listed, refuse_unused
 from interpreter.read.nodes import Map, Node, Seq, Text
 
 TITLE = "title"
+NAME = "name"  # this header marks the names, if they are not in the first column
 TOTALS = ("total", "totals", "grand_total", "sum", "summe", "gesamt", "insgesamt", "somme")
 MOST_MISTAKES = 20  # in one sheet
 
@@ -97,6 +99,8 @@ class _Table:
         if any(first - 1 in grid.rows[number] for number in self.body):
             self.headers = {first - 1: "", **self.headers}  # names need no header
         used = [number for number, text in sorted(self.headers.items()) if text[:1] != "#"]
+        if naming == 1 and NAME not in self.spellings:
+            used.sort(key=lambda number: name_of(self.headers[number]) != NAME)
         self.naming = used[:naming]
         if len(used) < naming:
             message = "a link needs two columns, for its ends" if used else "no column is in use"
@@ -106,6 +110,10 @@ class _Table:
             raise grid.error(self.top, first, "no row follows the headers", hint)
         self.columns = self._columns(used[naming:])
         self.prose: set[int] = set()
+        filled = (cell for number in self.body for cell in grid.rows[number].items())
+        self.numbers = Counter[int]()  # how many more cells of each column are numbers than not
+        for column, text in filled:
+            self.numbers[column] += 1 if text.lstrip("-").isdigit() else -1
 
     def _is_note(self, number: int) -> bool:
         row = self.grid.rows[number]
@@ -240,8 +248,8 @@ class _Table:
         hint = cells.PROSE_HINT.format(name)
         if self.naming[1:]:
             hint = "to leave this column out, start its header with `#`"
-        doubtful = self.grid.rows[number][column.number][0].isupper()
-        cell = self._cell(number, column.number, True, hint if doubtful else "")
+        advice = hint if self.numbers[column.number] <= 0 else "most of this column is numbers"
+        cell = self._cell(number, column.number, True, advice)
         if cells.is_prose(cell):
             self.prose.add(column.number)  # one message serves for the whole column
             raise error(cell.span, f"this reads as prose, and `{name}` holds values", hint)

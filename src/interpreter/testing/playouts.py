@@ -22,6 +22,7 @@ from interpreter.testing.shrink import shrink
 
 BOTS_SHARE = 5  # the file's own bots play a fifth as much
 THOROUGH_MOVES = 60  # at the start of a lineup's first game; later, one move in as many
+STEPS_PER_MOVE, HEAVIEST_MOVE = 50_000, 12  # a move that is slow to list uses up more of the share
 FIRST_TRAP_SEARCH = 8_192  # moves into a game; then each time that its length has doubled
 SHOWN_MOVES = 30
 
@@ -36,6 +37,7 @@ class Playouts:
     known: set[object] = field(default_factory=set)
     games: int = 0
     moves: int = 0
+    work: int = 0
     ended: int = 0
     findings: list[Finding] = field(default_factory=list)
     failed: bool = False
@@ -51,7 +53,7 @@ class Playouts:
             lineup = Lineup(self.game, list(islice(cycle(names), players)))
             if HUMAN in lineup.outside:
                 raise OptionError("`rulesrun test` has no seat for a human")
-            before = self.moves
+            before = self.work
             for number in range(max(1, games // share)):
                 match = self._play(lineup, number)
                 if match is None:
@@ -60,7 +62,7 @@ class Playouts:
                     unended.append(match)
                     break
                 self.ended += 1
-                if moves is not None and self.moves - before >= moves // share:
+                if moves is not None and self.work - before >= moves // share:
                     break
         if unended:
             self._unended(unended[0])
@@ -79,7 +81,9 @@ class Playouts:
         try:
             probed = probes.Probed(Match(lineup, self.seed, number, tracer=trace), moves)
             for state in positions(probed):
-                self.moves += 1 if state.length else 0
+                if state.length:
+                    self.moves += 1
+                    self.work += min(HEAVIEST_MOVE, 1 + state.listing_steps() // STEPS_PER_MOVE)
                 early = number == 0 and state.length < THOROUGH_MOVES
                 probed.thorough = early or self.moves % THOROUGH_MOVES == 0
                 probes.inspect(state, in_flow, probed.thorough or state.over)
