@@ -127,6 +127,8 @@ def main() -> int:
         files = [str(NIM), *games]
         rounds = [[measure(*RULESRUN, "check", each) for each in files] for _ in range(ROUNDS)]
         nim, *checks = (min(runs) for runs in zip(*rounds, strict=True))
+        one_count = *RULESRUN, "check", games[1], "--players", "4"
+        single = min(measure(*one_count)[0] for _ in range(ROUNDS))
         staged = [[*map(min, zip(stages(each), stages(each), strict=True))] for each in games]
         bare, *peaks = (measure("-c", STAGES, str(NIM), each)[1] for each in files)
     print(f"check on Nim: {nim[0]:.2f} s, {nim[1]:.0f} MB; compiled, {bare:.0f} MB")
@@ -138,6 +140,9 @@ def main() -> int:
             f" {megabytes:.0f} MB; loading {loading:.2f} s; compiling {compiling:.2f} s;"
             f" {peak - bare:.0f} MB more than Nim"
         )
+    print(
+        f"check --players 4 on {SIZES[1]} kinds: {single:.2f} s ({single / nim[0]:.1f} times Nim)"
+    )
     small, large = ([*times, peak - bare] for times, peak in zip(staged, peaks, strict=True))
     growth = [after / before for before, after in zip(small, large, strict=True)]
     print("growth: loading {:.1f} times, compiling {:.1f}, memory {:.1f}".format(*growth))

@@ -24,12 +24,15 @@ def _cell(scope: Scope, node: s.Expression) -> tuple[t.Items, Board, Expr]:
 
 
 def _contents(scope: Scope, node: s.Expression) -> tuple[Place, t.Items, Board]:
-    place = e.place(scope, node)
-    match place.type:
-        case t.Per(of, t.Items(board=Board() as board) as kind) if isinstance(of, t.Scalar):
+    place = e.evaluate(scope, node)
+    match place:
+        case Place(type=t.Per(of, t.Items(board=Board() as board) as kind)) if isinstance(
+            of, t.Scalar
+        ):
             scope.looks_at(place, node)
             return place, kind, board
-    raise convert.mismatch(node, place, "a variable with a value per cell of a board", _HINT)
+    hint = _HINT if convert.is_collection(place) else "the board comes first, and then the cell"
+    raise convert.mismatch(node, place, "a variable with a value per cell of a board", hint)
 
 
 def directions(scope: Scope, which: tuple[int, ...]) -> Many:
