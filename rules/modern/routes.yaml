@@ -2,9 +2,10 @@
 format: 1
 name: Highland Post
 about: >
-  Hire carriers, and pay with them to open mail lines by road, river and pass. A line scores its
-  length. A secret letter pays its postage if your lines join its towns, and half if you must borrow
-  one line from a rival. When the carriers run out, the longest route earns a prize.
+  Hire carriers, and pay with up to three to open a mail line by road, river or pass. A line scores
+  its length. A secret letter pays its postage if your lines join its towns, half if you must borrow
+  one line from a rival, and otherwise costs a fine. When the carriers run out, the longest route
+  earns a prize.
 players: 2..4
 
 parameters:
@@ -16,14 +17,19 @@ components:
   Leagues: 1..3
   Carrier: {parts: {way: Way, leagues: Leagues}}
   Town:
-    items: [alder, birk, crag, dun, elm, ford, garth, holm, inch, juniper, kiln, loch, marsh, ness, oxley, port]
+    about: They lie four by four, with the first row in the north.
+    items: [
+      alder, birk,    crag,  dun,
+      elm,   ford,    garth, holm,
+      inch,  juniper, kiln,  loch,
+      marsh, ness,    oxley, port]
     links: routes-lines.csv
     link: Line
   Letter: {sheet: routes-letters.csv}
 
 state:
   owner: optional Player per Line
-  length: {type: 1..5 per Line, start: line.length for line in Line}
+  length: {type: 1..9 per Line, start: line.length for line in Line}
   way: {type: Way per Line, start: line.way for line in Line}
   inn: {type: pile of 4 Carrier, about: The carriers who can be hired.}
   deck: {type: pile of 54 Carrier, seen_by: nobody}
@@ -36,25 +42,31 @@ define:
   lines_of(p): line for line in Line if owner[line] == p
   suited(line): carrier for carrier in hand[player] if carrier.way == line.way
   joined(letter, lines): letter.to in reachable(letter.from, lines)
-  postage(letter): >
-    letter.postage if joined(letter, lines_of(player))
-    else letter.postage // 2
-    if any(joined(letter, lines_of(player) + [borrowed]) for borrowed in Line if owner[borrowed] != none)
-    else -fine
+  postage(letter):
+    do: |
+      if joined(letter, lines_of(player)):
+        return letter.postage
+      for borrowed in Line if owner[borrowed] != none:
+        if joined(letter, lines_of(player) + [borrowed]):
+          return letter.postage // 2
+      return -fine
   route(p): longest(line for line in lines_of(p) by line.length)
-  usable: line for line in Line if owner[line] in [none, player]
-  gap(letter):
-    about: For the bot. The leagues that it must still open for a letter.
-    value: distance(letter.from, letter.to, line for line in usable by line.length if owner[line] == none else 0)
-  to_go: sum(n for n in (gap(letter) for letter in letters[player]) if n != none)
+  gap(letter): >
+    distance(letter.from, letter.to, line for line in Line if owner[line] in [none, player]
+    by line.length if owner[line] == none else 0)
+  to_go:
+    about: For the bot. The leagues that it must still open for the letters that it can deliver.
+    value: sum(n for n in (gap(letter) for letter in letters[player]) if n != none)
 
-setup: |
-  deck = carrier for carrier in Carrier for copy in 1..4 + players // 2
-  deal 4 from deck to inn
-  for p in Player:
-    deal 3 + p.number // 2 from deck to hand[p]
-    deal 3 from mailbag to letters[p]
-  ask everyone at once to hand_back
+setup:
+  about: The players start with 3, 4, 4 and 5 carriers, and keep two of three letters.
+  do: |
+    deck = carrier for carrier in Carrier for copy in 1..(5 if players < 4 else 6)
+    deal 4 from deck to inn
+    for p in Player:
+      deal 3 + p.number // 2 from deck to hand[p]
+      deal 3 from mailbag to letters[p]
+    ask everyone at once to hand_back
 
 actions:
   hand_back:

@@ -58,7 +58,9 @@ setup: |
 
 actions:
   turn:
-    text: "{player} {quarters, plural, =0 {keeps the tile as it is} one {gives the tile a quarter turn} other {gives the tile # quarter turns}}."
+    text: >
+      {player} {quarters, plural, =0 {keeps the tile as it is}
+      one {gives the tile a quarter turn clockwise} other {gives the tile # quarter turns clockwise}}.
     choose: {quarters: 0..3}
     require:
       can_be_laid: {rule: after(not empty(places)), because: "Turned that way, the tile fits nowhere."}
@@ -171,7 +173,7 @@ scenarios:
       - points == [5, 0] and at_home[1] == 2 and reaper[h7] == none
       - land[i8] == stubble and land[j8] == poppy
   fields that have grown together are shared, rounding down:
-    about: Five plots of barley, one of them by water, and one more at l7, make 7.
+    about: Six plots of barley, one of them by water, are worth 7.
     given: |
       land[k7] = barley
       land[l7] = barley

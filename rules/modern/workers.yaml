@@ -27,7 +27,7 @@ components:
       copper_mine: {miles: 3, yield: {copper: 3}}
       tin_stream: {miles: 3, yield: {charcoal: 1, tin: 2}}
       moor: {miles: 4, yield: {clay: 2, charcoal: 2}}
-      belfry: {miles: 2, text: Ring your peal., task: ring()}
+      belfry: {miles: 2, text: Ring your peal for 1 fame a note., task: ring()}
       foundry: {miles: 0, room: players, text: Cast a bell., task: ask player to cast}
       market: {miles: 0, room: 12, text: "Take a good, and swap one if you like.", task: haggle()}
 
@@ -46,9 +46,9 @@ define:
   latecomers: {value: p for p in Player if p.number > 2, about: Those who start with 1 clay.}
   affords(bell): stock[player] >= bell.cost
   peal:
-    about: The different notes among a player's bells.
+    about: The different notes among a player's bells. Ringing it earns 1 fame for each.
     value: unique(bell.note for bell in bells[player])
-  lacking(bell): sum(max(0, bell.cost[good] - stock[player][good]) for good in Good)
+  lacking(bell): sum(max(bell.cost - stock[player], 0))
   prospect:
     about: For the bot. The fame of the best bell on order, less 3 for each good that it lacks.
     value: max([0] + (20 + bell.fame - 3 * lacking(bell) for bell in on_order))
@@ -227,9 +227,6 @@ scenarios:
 
 table:
   colour: "#4a3526"
-  show:
-    week: {}
-    turn_order: {as: track}
   looks:
     clay: {glyph: 🧱, colour: peru}
     charcoal: {glyph: 🪵, colour: dimgray}
