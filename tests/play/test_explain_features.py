@@ -69,6 +69,11 @@ def told(folder, heading, **changes):
             "if not stock[1] >= well.cost: draw",
             "If for at least one good, the stock of Player 1 is less than the cost of well:",
         ),
+        (
+            "stock[1] -= min(stock[1], inn.cost)",
+            "Lower the stock of Player 1 by the lesser of the stock of Player 1 and the cost of "
+            "inn (for each good).",
+        ),
         ("stock[2] -= {clay: 2}", "Lower the stock of Player 2 by 2 × clay."),
         ("n = well.size + size(well)", "Set “n” to the size of well plus “size” for well."),
         ("row = hand + [inn]", "Set the row to the hand together with inn."),

@@ -334,6 +334,9 @@ class Kinds:
         name = node.callee.text
         if name in GIVES_TRUTH or name in GIVES_NUMBER:
             return Shape(TRUTH if name in GIVES_TRUTH else NUMBER)
+        if name in ("min", "max") and node.arguments[1:]:
+            for shape in (each for each in map(self.of, node.arguments) if each.per):
+                return shape  # amounts, entry by entry
         if name == "position":
             return Shape(POSITION)
         if name == "links" and node.arguments:

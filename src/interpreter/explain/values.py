@@ -359,8 +359,10 @@ def _gathered(names: Names, node: s.Call) -> Said | None:
         case "sum" | "min" | "max", [source]:
             return collections.over(names, function, source)
         case "min" | "max", [_, _, *_] as given:
-            each = names.listing([value(names, node) for node in given])
-            return names.say(f"{function}_{'of' if given[2:] else 'of_two'}", values=each)
+            per = names.kinds.of(node).per
+            each = names.listing([(amounts if per else value)(names, x) for x in given])
+            said = names.say(f"{function}_{'of' if given[2:] else 'of_two'}", values=each)
+            return names.say("entrywise", head=said, thing=names.noun(per[0])) if per else said
         case "best", [s.Comprehension(by=s.Node()) as source]:
             return collections.best(names, source)
         case "sorted", [source]:
