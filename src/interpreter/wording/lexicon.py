@@ -29,6 +29,7 @@ ENGLISH_PLURALS = (
     (r"$", "s"),
 )
 TITLE = "title"  # the one of an item's `texts` that is also its word
+ENDS = ("from", "to")  # the attributes by which a link is said
 Inline = Callable[[Wording], Text | None]
 
 
@@ -126,6 +127,10 @@ class Lexicon:
     def name(self, name: str, form: str = "word") -> Message:
         """A form that the source language lacks has the plain word as its source."""
         context = f"names.{name}" if form == "word" else f"names.{name}.{form}"
+        if name in self.links and not self.is_named(name):  # nobody is asked to translate it
+            link = self.links[name][1]
+            ends = (self.name(link.attributes[end].text.rpartition(".")[2]).source for end in ENDS)
+            return Message(context, "–".join(ends), "", None, None)
         if context not in self.asked:
             source, language, span, is_exact = self._source_name(name, form)
             if form == "plural" and not is_exact and locales.alike(language, "en"):
@@ -155,6 +160,16 @@ class Lexicon:
         declared = self.model.components.get(getattr(t.plain(kind), "name", ""))
         return declared.texts if declared else ()
 
+    @cached_property
+    def links(self) -> dict[str, tuple[str, d.Item]]:
+        """Each link of a map by its name, after that of its component."""
+        known = self.model.components
+        linked = (known[each.link] for each in known.values() if each.link in known)
+        return {x.name.value: (each.name, x) for each in linked for x in each.items}
+
+    def is_links(self, component: str) -> bool:
+        return any(each.link == component for each in self.model.components.values())
+
     def is_named(self, name: str) -> bool:
         """Whether someone has given it a word, which an item made of parts can do without."""
         source, _, span, _ = self._source_name(name, "word")
@@ -164,11 +179,12 @@ class Lexicon:
         return bool(span or inline)
 
     def each(self, component: str, parts: Sequence[str]) -> Message:
-        """How an item of a component is put together from its parts."""
+        """How an item of a component is put together from its parts, or a link from its ends."""
         context = f"names.{component}.each"
         if context not in self.asked:
             source, language, span, is_exact = self._source_name(component, "each")
-            source = source if is_exact else " ".join(f"{{{part}}}" for part in parts)
+            gap = "–" if self.is_links(component) else " "
+            source = source if is_exact else gap.join(f"{{{part}}}" for part in parts)
             found = self._translation(
                 context, source, lambda x: _form(x.names.get(component), "each")
             )

@@ -15,7 +15,7 @@ from interpreter.read.catalogues import Catalogue
 from interpreter.read.nodes import Text
 from interpreter.read.translations import full_key
 from interpreter.wording import patterns, placeholders
-from interpreter.wording.lexicon import Lexicon
+from interpreter.wording.lexicon import ENDS, Lexicon
 from interpreter.wording.messages import phrases
 from interpreter.wording.words import arguments, phrase_values
 
@@ -118,8 +118,9 @@ def _texts(model: Model, program: Program) -> Iterator[Diagnostic]:
         for name, entry in (model.words[code].names if code in model.words else {}).items():
             items, text = program.components.get(name), entry.forms.get("each")
             if items and text and text.span.source == model.source:
-                source = lexicon.each(name, list(items.parts)).source
-                yield from placeholders.mistakes(text, code, name, items.parts, [source])
+                parts = ENDS if lexicon.is_links(name) else list(items.parts)
+                source = lexicon.each(name, parts).source
+                yield from placeholders.mistakes(text, code, name, parts, [source])
         for key, text in lexicon.own_phrases():
             if text.span.source == model.source:
                 yield from _phrase(key, text, code)
@@ -146,5 +147,5 @@ def catalogue_mistakes(
                 yield from placeholders.mistakes(text, code, name, values, [source])
                 yield from placeholders.missing_forms(text, known, lexicon)
             case [*_, "names", name, "each"] if name in program.components:
-                parts = program.components[name].parts
+                parts = ENDS if lexicon.is_links(name) else program.components[name].parts
                 yield from placeholders.mistakes(text, code, name, parts, [source])

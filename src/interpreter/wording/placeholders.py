@@ -108,11 +108,12 @@ def forms_wanted(
 
 
 def item_names(kind: t.Scalar, lexicon: Lexicon) -> Iterator[str]:
-    """The names whose words say a value of this kind. Numbers and cells need none."""
+    """The names whose words say a value of this kind. Numbers, cells and links need none."""
     if not isinstance(items := t.plain(kind), t.Items):
         return
     for name in items.names:
-        if not (items.parts or items.board or name.isdigit()) or lexicon.is_named(name):
+        is_made = items.parts or items.board or name.isdigit() or name in lexicon.links
+        if not is_made or lexicon.is_named(name):
             yield name
     for part in () if items.board else items.parts.values():
         yield from item_names(part, lexicon)

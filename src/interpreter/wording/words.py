@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from interpreter.model import Model
@@ -79,11 +79,29 @@ class Words(Phrases):
             return self._namer.name(name, form)
         if self._is_built_in(name) and not self.lexicon.name(name).translation:
             return self.phrase(DECLINE)
+        if name in self.lexicon.links and not self.lexicon.is_named(name):
+            return self._link(name)
         wanted = self.lexicon.name(name, form or "word")
         if wanted.translation or not (word := self.lexicon.name(name)).translation:
             return wanted.text
         is_english = form == "plural" and locales.alike(self.language, "en")
         return lexicon.english_plural(word.text) if is_english else word.text
+
+    @cached_property
+    def links(self) -> dict[t.Items, t.Items]:
+        """The links of each map, with its places."""
+        known, maps = self._program.components, self._model.components.values()
+        return {known[x.link]: known[x.name] for x in maps if {x.link, x.name} <= known.keys()}
+
+    def _link(self, name: str) -> str:
+        """By its ends. The second between the same two has a 2 after them."""
+        links = self._program.components[self.lexicon.links[name][0]]
+        at, tables = links.index[name], {end: links.attributes[end] for end in lexicon.ENDS}
+        words = {end: partial(self.name, of.show(table[at])) for end, (of, table) in tables.items()}
+        pattern, language = self._pattern(self.lexicon.each(links.name, lexicon.ENDS), words)
+        ends = list(zip(*(table[: at + 1] for _, table in tables.values()), strict=True))
+        said, number = self.fill(pattern, words, language), ends.count(ends[at])
+        return f"{said} {number}" if number > 1 else said
 
     def _is_built_in(self, name: str) -> bool:
         event = self._program.events.get(name) if name == DECLINE else None
