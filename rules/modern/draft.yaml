@@ -208,19 +208,7 @@ table:
     deck: {as: nothing}
   looks:
     prize: {glyph: ⭐}
-    shell: &shell {colour: hotpink}
-    fossil: &fossil {colour: darkgoldenrod}
-    beetle: &beetle {colour: forestgreen}
-    stone: &stone {colour: royalblue}
-    cockle: *shell
-    conch: *shell
-    nautilus: *shell
-    fern: *fossil
-    ammonite: *fossil
-    tusk: *fossil
-    ladybird: *beetle
-    scarab: *beetle
-    goliath: *beetle
-    flint: *stone
-    amber: *stone
-    meteorite: *stone
+    shell: {colour: hotpink}
+    fossil: {colour: darkgoldenrod}
+    beetle: {colour: forestgreen}
+    stone: {colour: royalblue}

@@ -213,7 +213,7 @@ scenarios:
 table:
   colour: "#2f4a3c"
   show:
-    owner: {with: [length, way]}
+    owner: {as: map, with: [length, way]}
   looks:
     road: {glyph: 🐎}
     river: {glyph: ⛵}

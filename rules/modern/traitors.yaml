@@ -242,7 +242,7 @@ table:
     ship: {piece: card}
     cargo: {piece: counters}
     watch: {as: hand}
-    at_sea: {piece: tile}
+    at_sea: {piece: card}
     role: {piece: tile}
   looks:
     burning: {glyph: 💡, colour: gold}

@@ -227,6 +227,9 @@ scenarios:
 
 table:
   colour: "#4a3526"
+  show:
+    week: {}
+    on_order: {piece: card}
   looks:
     clay: {glyph: 🧱, colour: peru}
     charcoal: {glyph: 🪵, colour: dimgray}

@@ -8,7 +8,8 @@ from interpreter.game import Game
 from interpreter.model import sections
 from interpreter.program import types as t
 from interpreter.read.nodes import Text
-from interpreter.scene.drawables import Drawable, drawables
+from interpreter.scene.drawables import Drawable, drawables, layer
+from interpreter.scene.faces import Faces
 from interpreter.scene.mistakes import area_mistakes
 
 
@@ -34,13 +35,14 @@ class Scene:
 
     def __init__(self, game: Game) -> None:
         self.game, self.program = game, game.program
-        self.drawables = drawables(game.program)
+        self.drawables = drawables(game)
         self.declared = {
             name: self._declared(name, entry)
             for name, entry in game.model.table.show.items()
             if not any(area_mistakes(game, self.drawables, entry))
         }
         self.pawns = {name for area in self.declared.values() for name in area.pawns}
+        self.faces = Faces(game, [area.scenery for area in self.declared.values()])
 
     def _declared(self, name: str, entry: sections.Area) -> Area:
         by = self.game.parameters[entry.turns_by.value].value if entry.turns_by else []
@@ -49,7 +51,7 @@ class Scene:
             layout=_said(entry.layout) or self._usual_layout(self.drawables[name]),
             piece=_said(entry.piece),
             click=_said(entry.click),
-            layers=tuple(map(_said, entry.layers)),
+            layers=tuple(layer(self.drawables, name, _said(each)) for each in entry.layers),
             covers=(_said(entry.covers),) if entry.covers else (),
             pawns=tuple(map(_said, entry.pawns)),
             centre=Area(_said(entry.centre), "ring") if entry.centre else None,
@@ -64,6 +66,8 @@ class Scene:
             return "value" if isinstance(drawable.type, t.Scalar) else "hand"
         if not isinstance(index, t.Items) or index is self.program.player:
             return "row"
+        if index in self.game.words.links and drawable.one_on_each_place:
+            return "map"
         return "grid" if len(index.parts) == 2 else "ring" if index.ring else "row"
 
     def area(self, name: str) -> Area:
@@ -74,12 +78,23 @@ class Scene:
         look = self.game.model.table.looks.get(name)
         return (look.glyph, look.colour) if look else ("", "")
 
+    def lent_look(self, items: t.Items, value: int) -> tuple[str, str]:
+        """For an item with no look of its own, that of an item that it has as an attribute."""
+        looks = self.game.model.table.looks
+        sorts = () if items.names[value] in looks else self.faces.sorts(items, value)
+        return self.look(next((each for each in sorts if each in looks), ""))
+
+    def word(self, name: str) -> str:
+        """For a drawable."""
+        drawable = self.drawables[name]
+        return self.game.words.name(drawable.field if drawable.source == "attribute" else name)
+
     def areas(self) -> list[Area]:
         """Those that are declared, and then all else that is worth seeing."""
         areas = dict(self.declared)
         taken = {n for a in areas.values() for n in (a.name, *a.layers, *a.pawns, *a.covers)}
         for name, drawable in self.drawables.items():
-            if name not in taken and drawable.source != "event" and self._in_sight(name):
+            if name not in taken and drawable.source in ("state", "view") and self._in_sight(name):
                 twins = (a for a in areas.values() if drawable.fits_over(self.drawables[a.name]))
                 twin = next((area for area in twins if area.layout != "nothing"), None)
                 if twin and isinstance(drawable.places, t.Items):  # layers of one board
@@ -90,7 +105,19 @@ class Scene:
             if name in areas and (centre := areas[name].centre):
                 inner = replace(areas.pop(centre.name, centre), layout="ring", centre=None)
                 areas[name] = replace(areas[name], centre=inner)
+        self._join_maps(areas)
         return [area for area in areas.values() if area.layout != "nothing"]
+
+    def _join_maps(self, areas: dict[str, Area]) -> None:
+        """What lies on the places of a map is drawn within the area of its links."""
+        maps = {
+            self.drawables[name].places: name
+            for name, area in reversed(areas.items())
+            if area.layout == "map" and not self.drawables[name].per_seat
+        }
+        for links, places in self.game.words.links.items():
+            if links in maps and places in maps:
+                areas[maps[links]] = replace(areas[maps[links]], centre=areas.pop(maps[places]))
 
     def _in_sight(self, name: str) -> bool:
         """What nobody sees is drawn only as a face-down pile, or as places that a move names."""

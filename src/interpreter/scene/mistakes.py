@@ -9,7 +9,8 @@ from interpreter.game import Game
 from interpreter.model.sections import Area, Look
 from interpreter.program import types as t
 from interpreter.read.nodes import Text
-from interpreter.scene.drawables import Drawable, drawables
+from interpreter.scene.drawables import Drawable, drawables, layer
+from interpreter.scene.maps import map_of
 
 DRAWABLE = "variable, view or event"
 
@@ -25,7 +26,7 @@ def table_mistakes(game: Game) -> list[Diagnostic]:
 
     looks = [look for look in model.table.looks.values() if own("looks", look.key)]
     areas = [area for area in model.table.show.values() if own("show", area.key)]
-    known = drawables(game.program)
+    known = drawables(game)
     misfits = (each for area in areas for each in area_mistakes(game, known, area))
     return [*_look_mistakes(game, looks), *misfits]
 
@@ -49,7 +50,7 @@ def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterato
     if (thing := known.get(key.value)) is None:
         return
     layout = area.layout.value if area.layout else ""
-    if area.layout and (needs := _needs(layout, thing)):
+    if area.layout and (needs := _needs(game, layout, thing)):
         message = f"`{key.value}` cannot be drawn as `{layout}`"
         yield Diagnostic(area.layout.span, message, f"that takes {needs}")
     if area.piece and area.piece.value == "counters" and not isinstance(thing.held, t.Number):
@@ -58,8 +59,11 @@ def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterato
     roles = {"with": area.layers, "covers": [area.covers], "pawns": area.pawns}
     for role, names in (*roles.items(), ("centre", [area.centre])):
         for name in filter(None, names):
-            yield from _undrawable(game, name, known)
-            if name.value in known and (needs := _misfit(role, thing, known[name.value])):
+            meant = layer(known, key.value, name.value) if role == "with" else name.value
+            if meant not in known:
+                attributes = getattr(thing.places, "attributes", ()) if role == "with" else ()
+                yield from _undrawable(game, name, [*known, *attributes])
+            elif needs := _misfit(role, thing, known[meant]):
                 message = f"`{name.value}` does not fit `{role}` of `{key.value}`"
                 yield Diagnostic(name.span, message, f"that takes {needs}")
     for role, wanted in (("scenery", "ring"), ("centre", "ring"), ("turns", "wheels")):
@@ -84,8 +88,10 @@ def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterato
     yield from _unknown(area.turns_by, lists, "parameter with a list of numbers")
 
 
-def _needs(layout: str, thing: Drawable) -> str:
+def _needs(game: Game, layout: str, thing: Drawable) -> str:
     index = thing.places
+    if layout == "map" and not (map_of(game, index) and thing.one_on_each_place):
+        return "one value `per` a component that has `links`, or `per` those links"
     if layout in ("grid", "wheels") and not (isinstance(index, t.Items) and len(index.parts) == 2):
         return "a variable `per` a board, or `per` a component of two `parts`"
     if layout in ("ring", "track", "row") and not isinstance(thing.type, t.Per | t.List):

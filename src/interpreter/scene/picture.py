@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from interpreter.engine.views import Value, view_type
+from interpreter.engine.views import Value
 from interpreter.program import types as t
 from interpreter.scene.areas import Area, Scene
 from interpreter.wording.values import entries, stored
@@ -52,7 +52,7 @@ class Picture:
         shown = [Shown(name, program.variables[name].type, each) for name, each in state.items()]
         if view is not None:
             shown = [each for each in shown if self._tells(each)]
-            shown += [Shown(name, view_type(program.views[name]), v) for name, v in view.items()]
+            shown += [Shown(name, scene.drawables[name].type, v) for name, v in view.items()]
             shown = [each for each in shown if scene.area(each.name).layout != "nothing"]
         self.shown = {each.name: each for each in shown}
         self.of_players: list[Shown] = []
@@ -60,6 +60,11 @@ class Picture:
         self._layers: dict[t.Plain, list[Layer]] = {}
         for each in shown:
             self._sort(each)
+        for drawable in scene.drawables.values():
+            items = drawable.places
+            if drawable.source == "attribute" and isinstance(items, t.Items):
+                attribute = Layer(drawable.field, *items.attributes[drawable.field])
+                self._layers.get(items, []).append(attribute)
 
     @classmethod
     def of_layout(cls, scene: Scene, layout: Mapping[str, Any]) -> Picture:
@@ -89,7 +94,8 @@ class Picture:
 
     def area(self, shown: Shown | Layer) -> Area:
         """What `table` says of a variable does not hold for its parts."""
-        return Area("", "") if shown.within else self.scene.area(shown.name)
+        is_part = shown.within or shown.name not in self.scene.drawables
+        return Area("", "") if is_part else self.scene.area(shown.name)
 
     def places(self) -> Iterator[Places]:
         for kind, layers in self._layers.items():

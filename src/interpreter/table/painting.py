@@ -9,6 +9,7 @@ from interpreter.game import Game
 from interpreter.program import types as t
 from interpreter.program.subsets import Subsets
 from interpreter.scene.areas import Area, Scene
+from interpreter.scene.maps import map_of
 
 Json = dict[str, Any]
 
@@ -57,7 +58,10 @@ class _Painter:
 
     def drawable(self, name: str) -> Json:
         drawable = self.scene.drawables[name]
-        worded = {"word": self.game.words.name(name), "type": self.shape(drawable.type)}
+        worded: Json = {"word": self.scene.word(name), "type": self.shape(drawable.type)}
+        if drawable.source == "attribute" and isinstance(items := drawable.places, t.Items):
+            of, table = items.attributes[drawable.field]
+            worded["fixed"] = [to_json.value(self.program, of, each) for each in table]
         return {**drawable._asdict(), **worded, **self.look(name)}
 
     def shape(self, kind: t.Type) -> Json:
@@ -101,10 +105,31 @@ class _Painter:
                     "word": self.game.words.value(kind, value),
                     "parts": [attribute(part, value) for part in kind.parts],
                     "seat": attribute(seats[0], value) if seats else None,
+                    **self.face(kind, value),
                     **self.look(name),
                 }
                 for value, name in enumerate(kind.names)
             ],
+        }
+
+    def face(self, kind: t.Items, value: int) -> Json:
+        """A glyph that is only lent is an `emblem`, since it does not tell the item from others."""
+        face, (emblem, colour) = self.scene.faces.of(kind, value), self.scene.lent_look(kind, value)
+        facts = [[each.label, each.value] for each in face.facts if each.main]
+        found = {"about": str(face), "facts": facts, "texts": list(face.texts)} if face else {}
+        return found | {k: v for k, v in (("emblem", emblem), ("colour", colour)) if v}
+
+    def map(self, area: Area) -> Json | None:
+        kind = self.scene.drawables[area.name].places
+        if area.layout != "map" or not (atlas := map_of(self.game, kind)):
+            return None
+        towns, links = ([[round(p.real, 3), round(-p.imag, 3)] for p in x] for x in atlas.points())
+        return {
+            "type": self.key(atlas.places),
+            "towns": towns,
+            "links": [[*ends, at] for ends, at in zip(atlas.ends, links, strict=True)],
+            "on_links": kind is atlas.links,
+            "turnable": not atlas.coordinates,
         }
 
     def area(self, area: Area) -> Json:
@@ -116,6 +141,7 @@ class _Painter:
         return {
             "name": area.name,
             "as": area.layout,
+            "map": self.map(area),
             "piece": area.piece,
             "centre": self.area(area.centre) if area.centre else "",
             "click": area.click,

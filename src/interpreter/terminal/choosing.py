@@ -6,7 +6,7 @@ A subset takes an answer for each member, and one more to say that it is done.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from interpreter.play.timeline import in_words
 from interpreter.program import machine as ir
 from interpreter.program import types as t
 from interpreter.program.subsets import EMPTY, JOINER, Subsets
+from interpreter.terminal import looking
 from interpreter.terminal.keyboard import ARROWS
 from interpreter.terminal.looks import Looks, joined, text
 from interpreter.terminal.places import Focus
@@ -41,7 +42,7 @@ class Option(NamedTuple):
 
 
 def _parts(words: str) -> list[str]:
-    return re.findall(r"-?[0-9]+|[^\s0-9._-]+", unmarked(words))
+    return re.findall(r"-?[0-9]+|[^\s0-9._–-]+", unmarked(words))
 
 
 def _abbreviates(typed: list[str], name: str) -> bool:
@@ -356,8 +357,34 @@ class Chooser:
                 return Focus(cells, cursor=cursor, by_column=True)
         return focus
 
-    def lines(self, width: int) -> list[Text]:
-        """The question, the options, and last the line that is being typed."""
+    def look(self, name: str) -> list[looking.Item]:
+        """The items in sight or on offer that go by that name, or all. May raise `IllegalMove`."""
+        words, seen = self.looks.words, self.state.observe(self.state.actor)
+        offered = self._items(each for each in self.options() if each.legal)
+        items = [*dict.fromkeys([*offered, *looking.in_sight(self.looks, seen)])]
+        if name:
+            items = (
+                self._items(each for each in self.options() if each.legal and each.tag == name)
+                or meant(name, {each: words.value(*each) for each in items})
+                or [x for x in items if _abbreviates(_parts(name), words.value(*x))]
+            )
+        if not items:
+            raise IllegalMove(words.phrase("nothing_to_read"))
+        return items
+
+    def _items(self, options: Iterable[Option | None]) -> list[looking.Item]:
+        """Those that have a face."""
+        kind = self._kind
+        items = ((t.plain(kind), x.value) for x in options if kind and x and not x.ends)
+        return [each for each in items if self.looks.scene.faces.of(*each)]
+
+    def lines(self, width: int, in_full: bool = False) -> list[Text]:
+        """The question, the options, and last the line that is being typed.
+
+        Before that stands what the highlighted option carries, or `in_full` what each does.
+        """
+        legal = [each for each in self.options() if each.legal]
+        read = self._items(legal if in_full and len(legal) <= LISTED else [self._current()])
         looks, seat, field = self.looks, self.state.actor, self.field
         assert seat is not None
         so_far = [looks.words.name(name) for name in self.chosen[:1]]
@@ -375,6 +402,7 @@ class Chooser:
         return [
             *wrapped(looks.sentence(question, "bold"), width),
             *flowed(self._offers(), width, lead=Text("  ")),
+            *looking.described(looks, read, width),
             Text.assemble(looks.sign("› ", "bold"), text(tail(self.typed, width - 4))),
         ]
 

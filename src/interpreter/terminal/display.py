@@ -111,14 +111,19 @@ class Display:
         focus: Focus | None = None,
         typing: bool = False,
         seen: Observation | None = None,
+        instead: Sequence[Text] = (),
     ) -> None:
-        """`below` is what the person is asked. In a low window the history gives way first."""
+        """`below` is what the person is asked, and `instead` takes the place of the position.
+
+        In a low window the history gives way first.
+        """
         looks, (width, height) = self.looks, self.screen.size
         if time.monotonic() >= self.news_until:
             self.news = []
         shown = self._shown()
         focus = replace(focus or shown, shown_on=shown.shown_on, shown=shown.shown)
         position = draw_view(looks, seen or self.observation(), width, roles(self.timeline), focus)
+        position = [*instead] or position
         news = looks.sentence(" ".join(each.text for each in self.news), "bold")
         notice = wrapped(text(self.notice, "bold yellow"), width, text("! ", "bold yellow"))
         asked = [*wrapped(news, width), *(notice if self.notice else []), *below]
@@ -128,7 +133,7 @@ class Display:
             line.stylize("dim")
 
         # A window that was once too low stays compact, or the position would jump about.
-        if len(position) + ROOMY > height:
+        if len(position) + ROOMY > height and not instead:
             self._too_low = max(self._too_low, height)
         if height <= self._too_low:
             position = [line for line in position if line]

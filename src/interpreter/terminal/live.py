@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import unicodedata
 from contextlib import suppress
 
 from interpreter.diagnostics import IllegalMove
 from interpreter.play import privacy, spelling
 from interpreter.play.timeline import Timeline
+from interpreter.terminal import looking
 from interpreter.terminal.choosing import Chooser
 from interpreter.terminal.display import Display
 from interpreter.terminal.looks import Looks
@@ -36,6 +38,13 @@ def obey(line: str, chooser: Chooser, timeline: Timeline) -> bool:
     else:
         return False
     return True
+
+
+def look(line: str, chooser: Chooser) -> list[looking.Item]:
+    """What the line asks to read, if it does. May raise `IllegalMove`."""
+    line = unicodedata.normalize("NFKC", line).strip()
+    is_answer = any(each.word == line for each in chooser.options())
+    return chooser.look(line[1:].strip()) if line[:1] == looking.LOOK and not is_answer else []
 
 
 class LiveGame:
@@ -86,15 +95,21 @@ class LiveGame:
         chooser, length = Chooser(self.looks, timeline.state), timeline.state.length
         commands = {each: words.phrase(each) for each in COMMANDS}
         hint = words.phrase("hint_ask" if timeline.why_no_undo() else "hint_ask_undo", **commands)
+        hint = f"{hint} {looking.hint(self.looks, display.observation())}".strip()
+        read: list[looking.Item] = []
         while True:
             if not display.keyboard.ahead:
-                lines = chooser.lines(display.screen.size[0])
-                display.paint(lines, hint, chooser.focus(), typing=True)
-            if (key := display.key()) is None or (line := chooser.press(key)) is None:
+                lines = chooser.lines(width := display.screen.size[0])
+                page = looking.described(self.looks, read, width)
+                display.paint(lines, hint, chooser.focus(), typing=True, instead=page)
+            if (key := display.key()) is None:
+                continue
+            was_reading, read = read, []
+            if (was_reading and key in ("enter", "escape")) or (line := chooser.press(key)) is None:
                 continue
             display.notice = ""
             try:
-                if obey(line, chooser, timeline):
+                if not (read := look(line, chooser)) and obey(line, chooser, timeline):
                     break
             except IllegalMove as refusal:
                 display.notice = str(refusal)

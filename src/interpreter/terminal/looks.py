@@ -65,7 +65,9 @@ class Looks:
         return joined([name, *(self.full(*index) for index in shown.within)])
 
     def glyph(self, name: str) -> Text:
-        glyph, colour = self.scene.look(name)
+        return self._drawn(*self.scene.look(name))
+
+    def _drawn(self, glyph: str, colour: str) -> Text:
         glyph = glyph.replace("\ufe0f", "")  # terminals disagree on how wide this makes a glyph
         return text(glyph if self.unicode or glyph.isascii() else "", _colour(colour))
 
@@ -96,7 +98,8 @@ class Looks:
             return word
         if glyphs := self._glyphs_of_parts(plain, number):
             return glyphs
-        glyph = self.glyph(plain.names[number])
+        lent = self.scene.lent_look(plain, number)
+        glyph = self._drawn(*lent) if any(lent) else self.glyph(plain.names[number])
         word.style = glyph.style
         return word if glyph.plain.isalnum() else joined([glyph, word])
 

@@ -1,4 +1,4 @@
-"""Lays out values that have places: boards, products, rings and rows."""
+"""Lays out values that have places: boards, products, maps, rings and rows."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from interpreter.program import types as t
+from interpreter.scene.maps import Map, map_of
 from interpreter.scene.picture import Layer, Places
 from interpreter.terminal.looks import Looks, joined, padded, text
 from interpreter.terminal.wrapping import flowed, wrapped
@@ -43,7 +44,38 @@ class PlacesDrawing:
             return self._board(index)
         if isinstance(index, t.Items) and len(index.parts) == 2 and not self.pawns:
             return self._boxes(index)
+        atlas = map_of(self.looks.game, index)
+        layouts = (self.looks.scene.declared.get(each.name) for each in self.layers)
+        if atlas and (index is atlas.links or any(x and x.layout == "map" for x in layouts)):
+            return self._map(atlas)
         return self._row()
+
+    def _map(self, atlas: Map) -> list[Text]:
+        """A line for each link, or for each place with its neighbours, in columns."""
+        looks, rows, ends = self.looks, [], atlas.ends
+        for place in t.values(self.index):
+            style = "bold" if place in self.focus.lit else "dim"
+            row = [self._marked(place, text(looks.words.value(self.index, place), style))]
+            for layer in self.layers:
+                is_seat = t.plain(layer.kind) is looks.player
+                row.append(
+                    (looks.short if is_seat else looks.full)(layer.kind, layer.entries[place])
+                )
+            row.append(joined([self.pawns.get(place, Text()), self._extra(place)]))
+            if self.index is atlas.places:
+                beside = sorted({a + b - place for a, b in ends if place in (a, b)})
+                names = text(", ".join(looks.words.value(self.index, n) for n in beside), "dim")
+                row.append(joined([looks.sign("→"), names]) if beside else names)
+            rows.append(row)
+        lines = side_by_side([*zip(*rows, strict=True)], " ")
+        tall = -(-len(lines) // max(1, (self.width + 3) // (_widest(lines) + 3)))
+        columns = [
+            [*lines[n : n + tall], *[Text()] * tall][:tall] for n in range(0, len(lines), tall)
+        ]
+        caption = wrapped(joined(map(looks.label, self.layers), ", "), self.width)
+        if _widest(lines) > self.width:
+            return [*caption, *(x for row in rows for x in wrapped(joined(row), self.width))]
+        return [*caption, *side_by_side(columns, "   ")]
 
     def _marked(self, place: int, cell: Text) -> Text:
         if place in self.focus.cursor:
@@ -225,9 +257,9 @@ def _widest(column: Sequence[Text]) -> int:
     return max(cell.cell_len for cell in column)
 
 
-def side_by_side(columns: Sequence[Sequence[Text]]) -> list[Text]:
+def side_by_side(columns: Sequence[Sequence[Text]], gap: str = "  ") -> list[Text]:
     """Columns side by side, each as wide as its widest cell."""
     even = [
         [padded(cell, size) for cell in column] for column in columns if (size := _widest(column))
     ]
-    return [Text("  ").join(row) for row in zip(*even, strict=True)]
+    return [Text(gap).join(row) for row in zip(*even, strict=True)]

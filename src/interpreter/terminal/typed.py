@@ -9,11 +9,11 @@ from rich.text import Text
 from interpreter.diagnostics import IllegalMove, OptionError
 from interpreter.play import privacy
 from interpreter.play.timeline import Timeline, sentences
-from interpreter.terminal import screen
+from interpreter.terminal import looking, screen
 from interpreter.terminal.choosing import Chooser
 from interpreter.terminal.display import roles
 from interpreter.terminal.drawing import draw_view
-from interpreter.terminal.live import obey
+from interpreter.terminal.live import look, obey
 from interpreter.terminal.looks import Looks, text
 from interpreter.terminal.wrapping import wrapped
 
@@ -29,6 +29,7 @@ def run(timeline: Timeline, looks: Looks, to_stderr: bool) -> None:
     def show(lines: list[Text]) -> None:
         screen.show(lines, to_stderr)
 
+    knows_to_look = False
     while True:
         state = timeline.state
         if events := sentences(state, humans[0] if len(humans) == 1 else None):
@@ -41,12 +42,17 @@ def run(timeline: Timeline, looks: Looks, to_stderr: bool) -> None:
         chooser = Chooser(looks, state)
         view = state.observe(state.actor)
         show([Text(), *draw_view(looks, view, width, roles(timeline), chooser.focus()), Text()])
+        if not knows_to_look and (hint := looking.hint(looks, view)):
+            show(wrapped(text(hint, "dim"), width))
+            knows_to_look = True
         while True:
-            show(chooser.lines(width)[:-1])
+            show(chooser.lines(width, in_full=True)[:-1])
             if not (line := sys.stdin.buffer.readline(LONGEST_LINE) if sys.stdin else b""):
                 raise EOFError
             try:
-                if obey(line.decode(errors="replace"), chooser, timeline):
+                if read := look(typed := line.decode(errors="replace"), chooser):
+                    show([*looking.described(looks, read, width), Text()])
+                elif obey(typed, chooser, timeline):
                     break
             except IllegalMove as refusal:
                 show(wrapped(text(refusal, "bold"), width, text("! ", "bold")))

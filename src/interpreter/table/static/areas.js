@@ -2,14 +2,14 @@
 
 import { Board, GLIMPSE_MS } from "./board.js";
 import { animate, fill, html, range, redraw, svg } from "./dom.js";
-import { boxed, counter, piece } from "./pieces.js";
-import { SEAT, held, hiddenCount } from "./values.js";
+import { boxed, counter, piece, print, printed } from "./pieces.js";
+import { SEAT, held, hiddenCount, inFull } from "./values.js";
 
 const MOST_IN_HAND = 60;
 const SHAKE = { rotate: ["0deg", "-16deg", "13deg", "-9deg", "5deg", "0deg"], scale: [1, 1.07, 1] };
 
 export function hasPlaces(area, { type }) {
-  const laidOut = ["grid", "ring", "track", "wheels", "row"].includes(area.as);
+  const laidOut = ["grid", "ring", "track", "wheels", "map", "row"].includes(area.as);
   return laidOut && (type.is === "list" || type.of.is === "value");
 }
 
@@ -101,16 +101,20 @@ export class Area {
     if (shape.is !== "per") return this.several(shape, value, id);
     const { values } = this;
     const entries = values.all(shape.index).map((key) => {
+      const place = values.look(shape.index, key);
+      const about = place.about && inFull(place);
+      const told = { title: about, "aria-label": about, "data-about": about };
       const node = html(
         "div.entry.target",
-        { "data-value": values.typed(shape.index, key) },
+        { "data-value": values.typed(shape.index, key), ...told },
         this.draw(
           shape.of,
           value[key],
           others.map((each) => each[key]),
           `${id}/${key}`,
         ),
-        html("span", {}, values.look(shape.index, key).word),
+        html("span", {}, place.word),
+        print(place),
       );
       node.picks = values.picks(shape.index, key).map((pick) => ({ ...pick, place: true }));
       return node;
@@ -124,9 +128,10 @@ export class Area {
     const { look, badges, word } = values.layered(area, key, value, others);
     const attributes = {
       "data-id": `${id}/${value}`,
-      title: word,
+      title: inFull(look, word),
       role: "img",
-      "aria-label": word,
+      "aria-label": inFull(look, word),
+      "data-about": look.about && inFull(look, word),
     };
     if (shape === "plain") {
       return html("b.number", attributes, look.hidden ? "?" : look.empty ? "–" : word);
@@ -137,6 +142,8 @@ export class Area {
       return html("span.tokens", attributes, html("b.number", {}, word), range(count).map(one));
     }
     const node = html("span.held", attributes, boxed(piece(shape, look, badges), shape));
+    const isCard = shape === "card" || (shape === "tile" && !area.piece && !look.glyph);
+    if (isCard && look.about && !badges.length) node.append(printed(look));
     node.classList.toggle("vacant", Boolean(look.empty) && shape !== "ball");
     return node;
   }

@@ -5,14 +5,14 @@ import { landscape, stretch } from "./landscape.js";
 import { layouts } from "./layouts.js";
 import { Pawns } from "./pawns.js";
 import { piece } from "./pieces.js";
-import { isHidden } from "./values.js";
+import { inFull, isHidden } from "./values.js";
 
 export const GLIMPSE_MS = 1800;
 const TURN = { duration: 1300, easing: "cubic-bezier(.5, -.15, .35, 1.12)" };
 
 export class Board {
   /** A list's places are counted from 1, and `length` says how many it has now. */
-  constructor(values, area, seat, length, narrow) {
+  constructor(values, area, seat, length, narrow, inner = false) {
     const { type } = values.scene.things[area.name];
     Object.assign(this, { values, area, seat, length, index: type.index });
     this.of = type.index ? type.of.of : type.of;
@@ -26,11 +26,12 @@ export class Board {
     const arrange = area.scenery ? landscape : layouts[area.as];
     const fields = Object.values(values.scene.events).flatMap((event) => event.fields);
     const named = fields.some((field) => field.type === type.index); // else moves count columns
-    this.layout = arrange({ places, type: indexType, sides, narrow, named });
-    this.shape = area.piece || (area.as === "track" ? "disc" : values.usualPiece(this.of));
+    this.layout = arrange({ places, type: indexType, sides, narrow, named, area, values, inner });
+    const round = ["track", "map"].includes(area.as);
+    this.shape = area.piece || (round ? "disc" : values.usualPiece(this.of));
     this.slots = this.layout.spots.map((spot, n) => this.slot(spot, this.keys[n], places[n]));
     this.pawns = new Pawns(values, area, seat, this.layout, this.slots, this.index);
-    this.centre = area.centre && new Board(values, area.centre, seat, 0, narrow);
+    this.centre = area.centre && new Board(values, area.centre, seat, 0, narrow, true);
     const fitted = this.centre && at(0, 0, 146 / (this.centre.layout.box[2] / 2 - 56));
     this.drawing = svg(
       "g",
@@ -38,7 +39,7 @@ export class Board {
       this.layout.backdrop,
       this.slots.filter((slot) => !slot.spot.wheel).map((slot) => slot.node),
       this.layout.overlay,
-      this.centre && svg("g.centre", fitted, this.centre.drawing),
+      this.centre && svg(area.map ? "g" : "g.centre", area.map ? {} : fitted, this.centre.drawing),
       this.pawns.node,
     );
   }
@@ -99,8 +100,12 @@ export class Board {
     fill(slot.under, bare && piece("disc", underneath));
     slot.node.classList.toggle("lifted", bare && glimpsed);
     slot.node.classList.toggle("ajar", bare && !glimpsed);
-    const parts = [look.empty ? "" : word, bare ? underneath.word : ""].filter(Boolean);
-    slot.title.textContent = [slot.place.word, parts.join(", ")].filter(Boolean).join(": ");
+    const parts = [look.empty ? "" : inFull(look, word), bare ? underneath.word : ""].filter(Boolean);
+    const where = slot.place.about ? `${slot.place.word} (${slot.place.about})` : slot.place.word;
+    slot.title.textContent = [where, parts.join(", ")].filter(Boolean).join(": ");
+    if (slot.place.about || look.about) slot.node.dataset.about = slot.title.textContent;
+    else delete slot.node.dataset.about;
+    slot.spot.link?.style.setProperty("--colour", values.look(this.of, shown).colour ?? "");
   }
 
   get coveredType() {

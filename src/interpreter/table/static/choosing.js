@@ -4,9 +4,11 @@ import { html, redraw } from "./dom.js";
 import { DONE, Moves } from "./moves.js";
 import { button, say, toast } from "./page.js";
 import { boxed, pawn, piece } from "./pieces.js";
+import { inFull } from "./values.js";
 
 const MOST_BUTTONS = 40;
 const TAP_MS = 400;
+const HOLD_MS = 500;
 const TAP_PIXELS = 24;
 const SPARE_KEYS = ["klji", "vbnm", "1234", "7890"]; // for the other racers at one keyboard
 
@@ -18,6 +20,22 @@ export class Choosing {
     root.addEventListener("click", (event) => this.click(event.target));
     root.addEventListener("pointerdown", (event) => this.press(event), true);
     root.addEventListener("click", (event) => this.dropIfStale(event), true);
+    root.addEventListener("pointerdown", (event) => this.hold(event), true);
+    for (const name of ["pointerup", "pointercancel"])
+      root.addEventListener(name, () => clearTimeout(this.holding), true);
+    root.addEventListener("contextmenu", (event) => this.reading && event.preventDefault());
+  }
+
+  /** A finger that rests on an item reads it, and makes no move. */
+  hold({ target, pointerType }) {
+    const about = pointerType !== "mouse" && target.closest("[data-about]")?.dataset.about;
+    Object.assign(this, { reading: Boolean(about), held: false });
+    clearTimeout(this.holding);
+    if (!about) return;
+    this.holding = setTimeout(() => {
+      this.held = true;
+      toast(about);
+    }, HOLD_MS);
   }
 
   /** Outside a race, one decision gets one move, however slow the answer is. */
@@ -44,6 +62,7 @@ export class Choosing {
 
   /** A click belongs to the decision at which it began, and a double click to its first half's. */
   dropIfStale(event) {
+    if (event.detail && this.held) return event.stopPropagation();
     if (!event.detail || !this.pressed || event.target.closest("header, .winding")) return;
     const count = Math.max(event.detail, this.pressed.taps);
     if (count === 1 || !this.began) this.began = this.pressed.on;
@@ -268,7 +287,8 @@ export class Choosing {
     const all = type.is === "items" && type.items.length <= 6 ? values.all(field.type) : [...legal];
     const shape = values.pieceFor(field.type) ?? "tile";
     return all.map((text) => {
-      const { word, glyph, colour } = look(text);
+      const { word, glyph, colour, about } = look(text);
+      const told = about && inFull(look(text));
       const picture = (glyph || colour) && boxed(piece(shape, look(text)), shape);
       const act = legal.has(text)
         ? choose
@@ -276,6 +296,9 @@ export class Choosing {
       return button([picture, word], () => act(text), {
         class: legal.has(text) ? "answer legal" : "answer illegal",
         "data-value": text,
+        "data-about": told,
+        "aria-label": told,
+        title: told,
       });
     });
   }

@@ -4,8 +4,10 @@
 
 import { at, polar, range, svg } from "./dom.js";
 import { label, sparkle } from "./pieces.js";
+import { inFull } from "./values.js";
 
 const TEETH = 18;
+const MAP_UNIT = 220;
 const caption = (text, x, y, size = 26, width = 100) =>
   svg("g.caption", at(x, y), label(text, size, width));
 const round = (r, colour) =>
@@ -160,4 +162,36 @@ function wheels({ sides: [hubs, seats], narrow }) {
   return { spots, backdrop, box, turning, step };
 }
 
-export const layouts = { grid, row, track, ring, wheels };
+/** Towns and the links between them. The `inner` board of a map has only its towns' pieces. */
+function map({ area, values, narrow, inner }) {
+  const { type, on_links: onLinks, turnable } = area.map;
+  const point = ([x, y]) => (narrow && turnable ? [y, x] : [x, y]).map((n) => n * MAP_UNIT);
+  const towns = area.map.towns.map(point);
+  const links = area.map.links.map(([from, to, middle]) => {
+    const [x, y] = point(middle);
+    const link = svg("polyline.link", { points: [towns[from], [x, y], towns[to]].join(" ") });
+    return { x, y, link, size: 0.72, ground: round(38) };
+  });
+  const keys = values.all(type);
+  const named = keys.map((key, n) => {
+    const look = values.look(type, key);
+    if (!onLinks || area.centre)
+      return svg("g.town", at(...towns[n]), label(look.word, 30, 170, 62));
+    const title = svg("title", {}, inFull(look));
+    const ground = svg("rect.ground", { x: -62, y: -27, width: 124, height: 54, rx: 14 });
+    const name = svg("g.town", {}, label(look.word, 30, 126));
+    const node = svg("g.place.target", at(...towns[n]), title, ground, name);
+    Object.assign(node.dataset, { value: key }, look.about && { about: inFull(look) });
+    node.picks = values.picks(type, key).map((pick) => ({ ...pick, place: true }));
+    return node;
+  });
+  const spots = onLinks ? links : towns.map(([x, y]) => ({ x, y, size: 0.8, ground: round(42) }));
+  const all = [...towns, ...links.map(({ x, y }) => [x, y])];
+  const [left, top] = [0, 1].map((n) => Math.min(...all.map((each) => each[n])) - 88);
+  const [right, bottom] = [0, 1].map((n) => Math.max(...all.map((each) => each[n])) + 88);
+  const backdrop = !inner && [links.map((each) => each.link), named];
+  const stops = towns.map(([x, y], n) => ({ key: keys[n], spot: { x, y: y - 22 } }));
+  return { spots, stops, backdrop, box: [left, top, right - left, bottom - top] };
+}
+
+export const layouts = { grid, row, track, ring, wheels, map };

@@ -35,11 +35,13 @@ export class Pawns {
     return this.area.pawns.flatMap((name) => {
       const thing = values.scene.things[name];
       const everyone = this.seat === undefined ? range(values.scene.seats.length) : [this.seat];
-      const named = held(thing.type) === this.index;
+      const inTown = this.area.map?.on_links && held(thing.type) === this.area.map.type;
+      const named = inTown || held(thing.type) === this.index;
+      const slots = inTown ? this.layout.stops : this.slots;
       return (thing.per_seat ? everyone : [undefined]).flatMap((seat) =>
         leaves(values.read(frame, name, seat)).map((value, n) => {
           const steps = !named && Number.isInteger(value) ? value : undefined;
-          const slot = named ? this.slots.find((each) => each.key === value) : this.slotAt(steps);
+          const slot = named ? slots.find((each) => each.key === value) : this.slotAt(steps);
           const point = (slot || steps !== undefined) && this.point(slot);
           return { id: `${name} ${seat} ${n}`, thing, seat, steps, slot, point };
         }),

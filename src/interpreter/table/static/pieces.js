@@ -1,6 +1,6 @@
 // Draws one piece from its look, in a box from -50 to 50.
 
-import { at, polar, range, svg } from "./dom.js";
+import { at, html, polar, range, svg } from "./dom.js";
 import { seatColour } from "./values.js";
 
 const MOST_COUNTERS = 30;
@@ -78,6 +78,7 @@ const shapes = {
         sparkle(0, 0, 17),
       ];
     }
+    if (look.emblem) return [paper, label(look.emblem, 30, 60, -22), label(look.word, 20, 62, 18)];
     if (!first) return [paper, face(look, 44, 60)];
     const below = rest.map((part) => part.glyph ?? part.word).join(" ");
     return [paper, label(first.glyph ?? first.word, 32, 60, -21), label(below, 42, 60, 18)];
@@ -158,6 +159,28 @@ export function pawn(seat) {
     svg("g", at(0, 19, 0.72), seatMark(seat)),
   );
 }
+
+const tied = (amounts) => amounts.replace(/(?<=\d) /g, "\u00a0");
+
+/** An item's main attributes and its texts. */
+export const print = ({ facts = [], texts = [] }) => [
+  facts.length > 0 &&
+    html(
+      "span.facts",
+      {},
+      facts.map(([name, value]) => html("span", { dir: "auto" }, name, " ", html("b", {}, tied(value)))),
+    ),
+  texts.map((text) => html("span.wording", { dir: "auto" }, text)),
+];
+
+/** A card that can be read, for where there is room. */
+export const printed = (look) =>
+  html(
+    "span.printed",
+    { "--colour": look.colour },
+    html("b.name", { dir: "auto" }, [look.glyph ?? look.emblem, look.word].join(" ").trim()),
+    print(look),
+  );
 
 /** A drawing of its own, to stand among text. */
 export function boxed(drawing, shape = "") {

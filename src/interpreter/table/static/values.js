@@ -10,6 +10,9 @@ export const seatColour = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
 export const isHidden = (value) => value === "?";
 export const hiddenCount = (value) => value?.["?"];
 
+/** A look's word, with all that stands on it. */
+export const inFull = (look, word = look.word) => (look.about ? `${word}: ${look.about}` : word);
+
 /** The type of the single values in a variable of this shape. */
 export const held = (shape) => (shape.is === "per" ? held(shape.of) : shape.of);
 
@@ -67,6 +70,7 @@ export class Values {
     area.with.forEach((name, n) => {
       const [thing, other] = [things[name], others[n]];
       if ([null, undefined, false, "?"].includes(other)) return;
+      if (other === 0 && value === null) return;
       const more = other === true ? { glyph: "★", ...thing } : this.look(held(thing.type), other);
       words.push(more.word);
       if (look.empty && area.piece !== "ball") {
@@ -92,12 +96,19 @@ export class Values {
 
   /** A thing's value in this frame; `undefined` if this screen is not told. */
   read(frame, name, seat) {
-    const { source, per_seat, field } = this.scene.things[name];
+    const { source, per_seat, field, type, fixed } = this.scene.things[name];
     if (source === "event") return frame.latest[name]?.[field] ?? null;
     const own = frame.seats.find((each) => each.seat === seat);
-    if (source === "view") return (per_seat ? own : frame.view)?.view[name];
+    if (source === "attribute") return this.byPlace(type, fixed);
+    if (source === "view") return this.byPlace(type, (per_seat ? own : frame.view)?.view[name]);
     const value = (frame.designer ?? own ?? frame.view).state[name];
     return per_seat && seat !== undefined ? value[seat] : value;
+  }
+
+  /** A list with a value for each place, keyed as a variable is. */
+  byPlace(type, list) {
+    if (type.is !== "per" || !Array.isArray(list)) return list;
+    return Object.fromEntries(this.all(type.index).map((key, n) => [key, list[n]]));
   }
 
   /** The shape in which the table shows this type, for buttons and announcements. */
