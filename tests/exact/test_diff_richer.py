@@ -80,7 +80,9 @@ def test_a_change_is_found_and_listed(tmp_path, old, new, changed):
 def test_so_is_a_cards_attribute(tmp_path, other):
     found = diff(load(tmp_path / "a"), load(tmp_path / "b", **other))
     assert found.equivalent is False
-    assert [each.path[:2] for each in found.rules] == [("components", "Card")]
+    assert [(x.name, x.a.text, x.b.text) for x in found.rules] == [
+        ("components.Card.bee.cost", "2", "3")
+    ]
 
 
 def test_a_copy_is_proved_the_same(tmp_path):

@@ -13,6 +13,7 @@ from interpreter.model.declarations import Address
 from interpreter.report import blocks as b
 from interpreter.report.sentences import paragraph, say
 from interpreter.report.subjects import setting
+from interpreter.scene.faces import UNKNOWN, Faces
 
 MOST_ITEMS = 8
 
@@ -41,6 +42,8 @@ def _sentence(game: Game, other: Game, path: Address) -> str:
             return words.listing([*map(words.number, game.player_counts)], "or")
         case ("parameters", name) if name in game.parameters:
             return setting(game, name)
+        case ("components", name, item, attribute) if is_attribute((game, other), path):
+            return _carried(game, name, item, attribute)
         case ("components", name) if items := game.program.components.get(name):
             others = other.program.components.get(name)
             own = [at for item, at in items.index.items() if not others or item not in others.index]
@@ -49,6 +52,21 @@ def _sentence(game: Game, other: Game, path: Address) -> str:
                 return count
             return paragraph([count, say(words, "only_items", items=words.value(items, own))])
     return retold(game, path)
+
+
+def is_attribute(games: Sequence[Game], path: Address) -> bool:
+    """Of one item. Its steps lie at such paths too, but are declarations."""
+    return path[:1] == ("components",) and not any(path in game.model.by_path for game in games)
+
+
+def _carried(game: Game, component: str, item: str, attribute: str) -> str:
+    """Empty if only its code can say what it is."""
+    items = game.program.components[component]
+    if attribute in items.attributes:
+        kind, table = items.attributes[attribute]
+        return game.words.value(kind, table[items.index[item]])
+    said = Faces(game).said(items, attribute, items.index[item]) or ""
+    return "" if UNKNOWN in said else said
 
 
 @lru_cache(maxsize=2)

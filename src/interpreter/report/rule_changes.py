@@ -61,7 +61,9 @@ def in_words(sides: Sides, change: Change, same_layouts: bool) -> Iterator[b.Blo
     is_same = change.is_constraint and same_layouts
     badge = b.Toned(say(words, "equivalent"), "good") if is_same else None
     yield b.Heading(subjects.subject(words, change.path), 3, badge)
-    is_value, explained = change.path[0] in ("parameters", "players"), _explained(sides, change)
+    is_attribute = contrast.is_attribute(sides.games, change.path)
+    is_value = is_attribute or change.path[0] in ("parameters", "players")
+    explained = _explained(sides, change)
     if all(said) and _alike(sides, change):
         shared, said = said[sides.games.index(sides.speaker)], ["", ""]
         yield b.Paragraph(shared if is_value else say(words, "both_say", sentence=shared))

@@ -29,6 +29,8 @@ def subject(words: Words, path: d.Address) -> str:
             return say(words, "subject_bot", name=words.bot(bot))
         case ("variants", name):
             return say(words, "subject_variant", name=words.name(name))
+        case ("components", component, item, attribute):
+            return capitalised(parameter_name(words, f"{component}.{item}.{attribute}"))
         case (section, name) if section in SECTIONS:
             return say(words, f"subject_{section}", name=words.name(name))
         case (whole,):

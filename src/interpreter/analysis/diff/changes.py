@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from interpreter.analysis.diff import items
 from interpreter.game import Game
 from interpreter.model import declarations as d
 from interpreter.model.declarations import Address, Declaration, Written
@@ -83,6 +84,14 @@ def changes(a: Game, b: Game) -> tuple[list[Change], list[Change]]:
         if path not in first or path not in second:
             rules.append(Change(path, _stated(first.get(path)), _stated(second.get(path))))
             continue
+        cells: list[items.Pair] = []
+        match first[path], second[path]:
+            case _Rule(d.Component() as x, one), _Rule(d.Component() as y, other):
+                if items.carry_something(x, y):
+                    left, right = items.rosters(x, y)
+                    first[path] = _Rule(x, {**one, x.main: left})
+                    second[path] = _Rule(y, {**other, y.main: right})
+                    cells += items.cells(x, y)
         one, other = first[path].parts, second[path].parts
         keys = {**one, **other}
         differing = [key for key in keys if _meaning(one.get(key)) != _meaning(other.get(key))]
@@ -93,6 +102,11 @@ def changes(a: Game, b: Game) -> tuple[list[Change], list[Change]]:
         for key in keys:
             if key not in differing and (key != "cite" or not differing):
                 wording += _reworded((*path, key), one.get(key), other.get(key))
+        for cell, *sides in cells:
+            if _meaning(sides[0]) != _meaning(sides[1]):
+                rules.append(Change(cell, *map(_quoted, sides)))
+            else:
+                wording += _reworded(cell, *sides)
     rules += _orders(first, second)
     one, other = a.model.heading.written, b.model.heading.written
     if a.player_counts != b.player_counts:
@@ -108,7 +122,11 @@ def _meaning(part: Written | None) -> object:
 
 def _reworded(path: Address, a: Written | None, b: Written | None) -> Iterator[Change]:
     if (a and a.text) != (b and b.text):
-        yield Change(path, *(Stated(x.text, "", str(x.span)) if x else None for x in (a, b)))
+        yield Change(path, _quoted(a), _quoted(b))
+
+
+def _quoted(part: Written | None) -> Stated | None:
+    return Stated(part.text, "", str(part.span)) if part else None
 
 
 def _trimmings(a: Game, b: Game) -> Iterator[Change]:
