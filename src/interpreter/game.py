@@ -13,9 +13,10 @@ from interpreter.check import Checked, Request, check
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, has_errors, in_order
 from interpreter.engine import Runner, State
 from interpreter.limits import Limits
-from interpreter.lower import lower
+from interpreter.lower import lower, lower_for_mistakes
 from interpreter.lower.diagrams import build_groups
 from interpreter.model import model_of
+from interpreter.program.machine import Program
 from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
 from interpreter.read.nodes import Text
 from interpreter.read.tuning import is_tuning
@@ -86,7 +87,7 @@ class Game:
             checked, self.parameters = check(self.model, request, build_groups)
             mistakes += checked.diagnostics
             mistakes += wording_mistakes(self.model, checked.program)
-            self.program = lower(checked)
+            self.program = self._lower(checked)
         except OptionError:
             if not has_errors(mistakes):
                 raise
@@ -98,6 +99,9 @@ class Game:
         if has_errors(mistakes):
             raise RulesError(*mistakes)
         self.warnings = in_order(mistakes)
+
+    def _lower(self, checked: Checked) -> Program:
+        return lower(checked)
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r} for {self.players}>"
@@ -133,6 +137,17 @@ class Game:
             self.players, _declared(options), limits=options.limits, tests_layout=False
         )
         return check(model, request, build_groups)[0]
+
+
+class Draft(Game):
+    """Has all of a game's mistakes and names, without the work that only playing needs."""
+
+    def __init__(self, rules: RuleFile, options: Options, with_blocks: bool = False) -> None:
+        self._with_blocks = with_blocks
+        super().__init__(rules, options)
+
+    def _lower(self, checked: Checked) -> Program:
+        return lower_for_mistakes(checked, self._with_blocks)
 
 
 def _declared(options: Options) -> dict[str, str]:

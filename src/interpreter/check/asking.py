@@ -44,6 +44,9 @@ class Course(NamedTuple):
         return Course(steps, self.ask or other.ask, leaves, other.stops)
 
 
+IDLE = Course()
+
+
 def warn_of_telling_asks(
     unit: Unit, program: ir.Program, main: tree.Section, ends: Endings
 ) -> None:
@@ -80,13 +83,15 @@ class _Walk:
             self.unit.warn(ask.site.span, message, HINT.format(names[0]))
 
     def body(self, body: tree.Body) -> Course:
-        course, start = Course(), len(self.stored)
+        course, start = IDLE, len(self.stored)
         self.walked += len(body)
         for statement in body:
             if course.stops:
                 break
-            if step := self.statement(statement):
-                course = course.then(step)
+            if type(statement) is ir.Store:  # by far the commonest
+                self.store(statement, NONE, once=True)
+            elif type(statement) is not ir.Mark and (step := self.statement(statement)):
+                course = step if course is IDLE else course.then(step)
         held, shown = self.origins.held, self.origins.shown
         for var in held.keys() & self.stored[start:] if shown and start < len(self.stored) else ():
             self.origins.hold(var, held[var] - shown)
@@ -95,8 +100,15 @@ class _Walk:
     def statement(self, statement: tree.Statement) -> Course | None:
         origins = self.origins
         match statement:
-            case ir.Store():
-                self.store(statement, NONE, once=True)
+            case tree.Section():
+                return self.section(statement)
+            case tree.When(test, then, otherwise):
+                terms, since, arms = origins.of(test), len(self.stored), [then, otherwise]
+                course = self.either(origins.secret(terms), origins.term(test), arms, test.reads)
+                if self.internals and not course.ask and not self.announces(arms):
+                    for var in self.internals.intersection(self.stored[since:]):
+                        origins.change(var, terms)
+                return course
             case ir.Each(clauses, stores):
                 for store in stores:
                     self.store(store, origins.of(clauses=clauses), once=False)
@@ -116,18 +128,8 @@ class _Walk:
                 else:
                     told = f"who is told `{tell.event.name}`, or what"
                     origins.hide(origins.of(tell.audience, *tell.values), told)
-            case tree.When(test, then, otherwise):
-                terms, since, arms = origins.of(test), len(self.stored), [then, otherwise]
-                course = self.either(origins.secret(terms), origins.term(test), arms, test.reads)
-                openings = (each for arm in arms for each in _before_any_ask(arm))
-                if self.internals and not course.ask and not any(map(self.is_public, openings)):
-                    for var in self.internals.intersection(self.stored[since:]):
-                        origins.change(var, terms)
-                return course
             case tree.Call(procedure):
                 return self.call(procedure)
-            case tree.Section():
-                return self.section(statement)
             case tree.Leave(section) if section not in self.endings:
                 return Course((section,), leaves=frozenset([section]), stops=True)
             case tree.Leave() | ir.End():
@@ -170,6 +172,9 @@ class _Walk:
             courses.append(course := self.body(arm))
             if not course.stops:
                 after.append((origins.shown, self.left_loop))
+        if all(each == IDLE for each in courses) and not secrets and not waiting:
+            origins.shown, self.left_loop = frozenset.intersection(*(s for s, _ in after)), None
+            return IDLE
         origins.shown = frozenset.intersection(*(shown for shown, _ in after)) if after else before
         self.left_loop = next((loop for _, loop in after if loop), None)
         going_on = [each for each in courses if each.steps or not each.stops] or courses
@@ -180,11 +185,14 @@ class _Walk:
             openings = [statement for arm in arms for statement in _before_any_ask(arm)]
             if ask and not alike and not any(_names(each, reads, ask) for each in openings):
                 self.warn(ask, "whether this is asked", secrets)
-            if not any(map(self.is_public, openings)):
+            if not self.announces(arms):
                 self.depend(since, secrets)
                 self.skipped |= dict.fromkeys(() if alike else leaves, secrets)
         steps = going_on[0].steps if alike else ((test, *(each.steps for each in courses)),)
         return Course(steps, ask, leaves, not after)
+
+    def announces(self, arms: Sequence[tree.Body]) -> bool:
+        return any(self.is_public(each) for arm in arms for each in _before_any_ask(arm))
 
     def is_public(self, statement: tree.Statement) -> bool:
         if isinstance(statement, tree.Say):
@@ -196,18 +204,22 @@ class _Walk:
 
     def section(self, section: tree.Section) -> Course:
         origins, since = self.origins, len(self.stored)
-        held = dict(origins.held)
+        held = dict(origins.held) if section.repeats else {}
         shown, course = origins.shown, self.body(section.body)
         # One round may leave a secret in a local for the next, as `give turn to` does.
-        outer = (var for var in origins.held if self.started.get(var, since) < since)
-        gained = (origins.held[var] - held.get(var, NONE) for var in outer)
-        if section.repeats and any(map(origins.secret, gained)):
+        if section.repeats and any(
+            origins.secret(terms - held.get(var, NONE))
+            for var, terms in origins.held.items()
+            if self.started.get(var, since) < since
+        ):
             origins.shown = shown
             course = self.body(section.body)
         if section.repeats and course.ask and not course.stops:
             self.meet_ask()
             self.find_tainted()
         secrets = self.skipped.pop(section, NONE)
+        if course is IDLE and not secrets and not section.repeats:
+            return IDLE
         self.depend(since, secrets)
         if secrets and section.repeats and course.ask:
             self.left_loop = course.ask, secrets

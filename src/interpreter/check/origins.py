@@ -24,6 +24,10 @@ class Origins:
     def __init__(self, program: Program) -> None:
         variables = (program.variables | program.internals).values()
         self.hidden = {v.var: v for v in variables if not b.is_true(v.visible)}
+        self._uncovers: dict[x.Var | None, set[x.Var]] = {}
+        for each in self.hidden.values():
+            for var in each.visible.reads:
+                self._uncovers.setdefault(var, set()).add(each.var)
         self.names: dict[int, str] = {}  # of the origins that are secret; a plain draw is not
         self.shown: frozenset[int | x.Var] = frozenset()
         self.held: dict[x.Var, Terms] = {}
@@ -33,16 +37,15 @@ class Origins:
 
     def term(self, node: x.Expr) -> int:
         match node:
-            case x.Check(inner):
-                return self.term(inner)
-            case x.Load(var) if var in self._copies:
-                return self._copies[var]
-            case x.Load(var, index):
-                return self.number((var, self.term(index)))
-            case x.Const(value):
-                return self.number(value)
-            case x.Binary(op, left, right):
-                return self.number((op, self.term(left), self.term(right)))
+            case x.Const():
+                return self.number(node.value)
+            case x.Load():
+                copied = self._copies.get(node.var)
+                return self.number((node.var, self.term(node.index))) if copied is None else copied
+            case x.Binary():
+                return self.number((node.op, self.term(node.left), self.term(node.right)))
+            case x.Check():
+                return self.term(node.value)
         return self.number(node)
 
     def number(self, key: Hashable) -> int:
@@ -53,10 +56,10 @@ class Origins:
         waiting = [*nodes]
         for clause in clauses:
             waiting += x.operands(clause)
-        seen = set()
+        seen, hidden, held = set(), self.hidden.keys(), self.held.keys()
         while waiting:
             node = waiting.pop()
-            if node in seen or not any(v in self.hidden or v in self.held for v in node.reads):
+            if node in seen or (hidden.isdisjoint(node.reads) and held.isdisjoint(node.reads)):
                 continue
             seen.add(node)
             waiting += x.children(node)
@@ -67,14 +70,14 @@ class Origins:
                 if self._is_hidden(node):
                     found.add(term := self.term(node))
                     self.names[term], self._homes[term] = f"`{node.var.name}`", node.var
-        return frozenset(found - self.shown)
+        return frozenset(found - self.shown) if found else NONE
 
     def _is_hidden(self, node: x.Load | x.Line | x.Fits) -> bool:
         is_size = isinstance(node, x.Load) and node.is_size
         return node.var in self.hidden and node.var not in self.shown and not is_size
 
     def secret(self, terms: Terms) -> Terms:
-        return frozenset(term for term in terms if term in self.names)
+        return frozenset(term for term in terms if term in self.names) if terms else NONE
 
     def start(self, var: x.Var, terms: Terms = NONE, copy_of: x.Expr | None = None) -> None:
         """The local's first value."""
@@ -101,7 +104,7 @@ class Origins:
 
     def show(self, terms: Terms, stored_in: x.Var | None = None) -> None:
         """A store may also turn things face up, if a `seen_by` depends on its variable."""
-        uncovered = {v.var for v in self.hidden.values() if stored_in in v.visible.reads}
+        uncovered = self._uncovers.get(stored_in, NONE)
         if terms or uncovered:
             self.shown |= terms | uncovered
 

@@ -15,11 +15,28 @@ from interpreter.lower.liveness import mark_live
 from interpreter.lower.tidying import tidy
 from interpreter.program.machine import Program
 
-__all__ = ["lower"]
+__all__ = ["lower", "lower_for_mistakes"]
 
 
 def lower(checked: Checked) -> Program:
     """Raises `RulesError` if the constraints are impossible or too large."""
+    program, budgets = checked.program, _make_blocks(checked)
+    _give_own_budgets(program, budgets, checked.main.span)
+    mark_live(program)
+    return program
+
+
+def lower_for_mistakes(checked: Checked, with_blocks: bool) -> Program:
+    """Raises what `lower` would, but gives a program that cannot be played.
+
+    Only constraints can be at fault here, so without them there are no blocks unless asked for.
+    """
+    if checked.program.layouts.constraints or with_blocks:
+        _make_blocks(checked)
+    return checked.program
+
+
+def _make_blocks(checked: Checked) -> Budgets:
     program, layouts = checked.program, checked.program.layouts
     if layouts.constraints:
         layouts.groups = build_groups(layouts.constraints, layouts.variables, program.limits)
@@ -33,9 +50,7 @@ def lower(checked: Checked) -> Program:
     program.routines = {text: flattener.routine(code) for text, code in checked.routines.items()}
     flattener.finish()
     tidy(program)
-    _give_own_budgets(program, budgets, checked.main.span)
-    mark_live(program)
-    return program
+    return budgets
 
 
 def _give_own_budgets(program: Program, budgets: Budgets, game: Span) -> None:

@@ -124,6 +124,8 @@ def too_long(what: str, limits: Limits) -> tuple[str, str]:
 
 def sheet_text(name: str, data: bytes) -> str:
     """Excel saves CSV in the code page of Windows, unless it is told otherwise."""
+    if data.isascii() and b"\0" not in data:  # nothing to tell apart, and the library loads slowly
+        return _decode(name, data, "utf-8")
     import chardet
 
     found = chardet.detect(data, include_encodings=SHEET_ENCODINGS, no_match_encoding="cp1252")

@@ -16,11 +16,13 @@ from interpreter.syntax.tables import load_parser
 from interpreter.syntax.tokens import Masks, Token, tokens
 
 RETRIES = 500_000  # characters that may be parsed again, to find a block's further mistakes
+SHORT, REMEMBERED = 200, 1024  # characters, and pieces of code
 Start = Literal["statements", "function", "expression", "type_only"]
 BLOCKS = ("statements", "function")  # alike, but that only a function has the keyword `return`
 RESERVED = frozenset(("and", "or", "not", "in", "if", "elif", "else", "for"))
 _JOINING = RESERVED - {"not"} | {"to", "from", "by", "over", "until", "while", "at", "per"}
 _COMMANDS = "let clear arrange shuffle rotate add remove move deal tell ask race give win lose"
+_short_trees: dict[tuple[str, Start], Any] = {}
 
 
 @cache
@@ -36,6 +38,8 @@ def parse(code: Text, start: Start) -> Any:
     mistakes: dict[int, Diagnostic] = {}
     while True:
         try:
+            if not masks and len(code.value) <= SHORT:
+                return build(_short_tree(code, start), code, mistakes)
             return build(_lark_tree(code, start, masks), code, mistakes)
         except RulesError as problem:
             mistake = problem.diagnostics[0]
@@ -49,6 +53,15 @@ def parse(code: Text, start: Start) -> Any:
             whole: dict[str, Any] = {"code": code, "start": 0, "end": len(code.value)}
             return s.Block(tuple(s.Invalid(each, **whole) for each in known), **whole)
         masks[at], mistakes[at] = (end, [*recovery.stand_ins(code, lines, number)]), mistake
+
+
+def _short_tree(code: Text, start: Start) -> Any:
+    """A sheet says the same in many cells. Lark's tree has only offsets, so they can share it."""
+    if (tree := _short_trees.get((code.value, start))) is None:
+        if len(_short_trees) >= REMEMBERED:
+            _short_trees.clear()
+        tree = _short_trees[code.value, start] = _lark_tree(code, start, {})
+    return tree
 
 
 def _lark_tree(code: Text, start: Start, masks: Masks) -> Any:

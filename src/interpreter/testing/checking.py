@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order, suggest
-from interpreter.game import Game, Options
+from interpreter.game import Draft, Game, Options
 from interpreter.model import Model, model_of
 from interpreter.model.sections import Scenario
 from interpreter.read import RuleFile
@@ -29,12 +29,12 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
         riders = [scenario for scenario in waiting if _can_ride(scenario, each)]
         if riders:
             with suppress(RulesError):
-                game = Game(rules, with_code(each, riders))
+                game = Draft(rules, with_code(each, riders), with_blocks=True)  # for their draws
                 for scenario in riders:
                     if _plausible(game, scenario):
                         waiting.remove(scenario)
                 return game
-        return Game(rules, each)
+        return Draft(rules, each)
 
     found = survey.mistakes(rules, options, load)
     known = {mistake.span[:3] for mistake in found}
@@ -51,7 +51,7 @@ def translation_mistakes(rules: RuleFile, options: Options, language: str = "") 
         return found
     game = None
     with suppress(RulesError):
-        game = Game(rules, replace(options, language=None))
+        game = Draft(rules, replace(options, language=None))
     for each in own:
         try:
             if each.translations and game:
