@@ -57,7 +57,7 @@ def write_pseudo(rule_file, folder, language="qps", letters=CYRILLIC):
     path = Path(folder) / rules.paths[0].name
     if not path.exists():
         for place, text in copy_of(rules, path, Limits()).items():
-            place.write_text(text, "utf-8")
+            place.write_bytes(text if isinstance(text, bytes) else text.encode())
     made = update(read_rules(path), language, Options())
     made.path.write_text(made.text, "utf-8")
     fill(made.path, lambda message: garbled(message, letters))

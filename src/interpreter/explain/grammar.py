@@ -69,5 +69,6 @@ def english_gender(word: str) -> str:
     return "plural" if _PLURAL.search(head) else "n"
 
 
-def dative_plural(plural: str, language: str) -> str:
-    return f"{plural}n" if language == "de" and re.fullmatch(r"\S+(e|er|el)", plural) else plural
+def dative_plural(plural: str) -> str:
+    """In German."""
+    return f"{plural}n" if re.fullmatch(r"\S+(e|er|el)", plural) else plural

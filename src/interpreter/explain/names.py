@@ -116,8 +116,8 @@ class Names(Speaker):
         said = self.say(f"noun_{key}")
 
         def text(form: str) -> str:
-            if form == "dative_plural":
-                return dative_plural(said("plural"), self.language)
+            if form == "dative_plural" and self.language == "de":
+                return dative_plural(said("plural"))
             return marked(said(form)) if is_name and form != "gender" else said(form)
 
         return Said(text)
@@ -139,8 +139,8 @@ class Names(Speaker):
         def text(form: str) -> str:
             if form == "gender":
                 return gender()
-            if form == "dative_plural":
-                return marked(dative_plural(unmarked(text("plural")), self.language))
+            if form == "dative_plural" and self.language == "de":
+                return marked(dative_plural(unmarked(text("plural"))))
             plain = words.name(name)
             word = plain if form == "plural" == gender() else words.name(name, form or "word")
             if form == "plural" and word == english_plural(plain.lower()):
