@@ -80,7 +80,7 @@ def diff(
     progress: Callable[[int, int], object] = lambda done, whole: None,
 ) -> Diff:
     """The games must have equally many players."""
-    rules, wording = changes(a, b)
+    rules, wording = changes(a, b, by_item=True)
     setups = overlap(a.program, b.program)
     if same_rules(a, b, setups):
         fault = search(Twins(a, a), seed, effort * FAULT_EFFORT, progress)

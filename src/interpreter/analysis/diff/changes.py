@@ -75,8 +75,8 @@ def _rules(game: Game) -> dict[Address, _Rule]:
     return found
 
 
-def changes(a: Game, b: Game) -> tuple[list[Change], list[Change]]:
-    """The changes of rule, and those of wording."""
+def changes(a: Game, b: Game, by_item: bool = False) -> tuple[list[Change], list[Change]]:
+    """The changes of rule, and those of wording. `by_item`, each attribute of an item is one."""
     rules: list[Change] = []
     wording: list[Change] = []
     first, second = _rules(a), _rules(b)
@@ -87,7 +87,7 @@ def changes(a: Game, b: Game) -> tuple[list[Change], list[Change]]:
         cells: list[items.Pair] = []
         match first[path], second[path]:
             case _Rule(d.Component() as x, one), _Rule(d.Component() as y, other):
-                if items.carry_something(x, y):
+                if by_item and items.carry_something(x, y):
                     left, right = items.rosters(x, y)
                     first[path] = _Rule(x, {**one, x.main: left})
                     second[path] = _Rule(y, {**other, y.main: right})
