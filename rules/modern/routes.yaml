@@ -17,20 +17,13 @@ components:
   Leagues: 1..3
   Carrier: {parts: {way: Way, leagues: Leagues}}
   Town:
-    about: They lie four by four, with the first row in the north.
-    items: [
-      alder, birk,    crag,  dun,
-      elm,   ford,    garth, holm,
-      inch,  juniper, kiln,  loch,
-      marsh, ness,    oxley, port]
+    sheet: routes-towns.csv
     links: routes-lines.csv
     link: Line
   Letter: {sheet: routes-letters.csv}
 
 state:
   owner: optional Player per Line
-  length: {type: 1..9 per Line, start: line.length for line in Line}
-  way: {type: Way per Line, start: line.way for line in Line}
   inn: {type: pile of 4 Carrier, about: The carriers who can be hired.}
   deck: {type: pile of 54 Carrier, seen_by: nobody}
   mailbag: {type: pile of Letter, start: Letter, seen_by: nobody}
