@@ -140,9 +140,8 @@ bots:
     about: Hits and bears off when it can, and leaves few checkers alone.
     default: true
     prefers:
-      enter: &worth >
+      enter or move: >
         after(2 * (bar[opponent] + borne_off[player]) - count(p for p in held if checkers[p] == 1))
-      move: *worth
 
 words:
   en:

@@ -23,7 +23,11 @@ components:
 
 state:
   evening: 0..evenings
-  stock: {type: pile of 200 Card, seen_by: nobody, about: The acts that have yet to come to market.}
+  stock:
+    about: The acts that have yet to come to market.
+    type: pile of Card
+    start: card for card in Card for copy in 1..card.copies
+    seen_by: nobody
   market: {type: list of 6 Card, about: The acts for hire. The first has waited longest.}
   ring: {type: list of 99 Card, about: The acts that have been put on in this turn.}
   acts_left: {type: 0..99, about: How many more acts may be put on in this turn.}
@@ -42,7 +46,6 @@ define:
 setup:
   about: Each troupe starts with six ushers and four buskers.
   do: |
-    stock = card for card in Card for copy in 1..card.copies
     deal 6 from stock to market
     for player in Player:
       repeat 6: add usher to deck[player]
@@ -54,9 +57,9 @@ flow: |
     evening += 1
     for player in Player:
       acts_left = 2
-      player may perform while acts_left > 0 and not empty(hand[player])
+      player may perform while acts_left > 0
       sell_tickets()
-      player may hire or advertise while can(player, hire) or can(player, advertise)
+      player may hire or advertise repeatedly
       pack_up()
 
 result:
@@ -208,12 +211,11 @@ bots:
       repeat_act: card.applause + card.cost - card.coins
       hire: card.cost if evening < evenings - 1 else -1
       advertise: 1 if evening == evenings else -1
-      sign: card.cost
+      sign or fetch: card.cost
       trade_up: 3 - card.cost
       dismiss: sum(1 if card.cost + card.applause == 0 else -9 for card in cards)
       discard: -card.cost - card.coins
       redraw: sum(1 - card.cost for card in cards)
-      fetch: card.cost
       light: amount if evening > evenings - 4 else -1
       fend_off: 1
 

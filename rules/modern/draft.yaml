@@ -53,7 +53,7 @@ components:
 
 state:
   deck:
-    type: pile of sum(card.printed for card in Card) Card
+    type: pile of Card
     start: card for card in Card for copy in 1..card.printed
     seen_by: nobody
   crate: {type: pile of crate_size Card per Player, seen_by: owner}
@@ -146,13 +146,12 @@ bots:
     about: Weighs what a card does for its sets, its places and its purse.
     default: true
     prefers:
-      exhibit: &prospects >
+      exhibit or sell: >
         after(
           4 * fame[player] + 4 * sum(c.bonus for c in cabinet[player]) + 2 * min(coins[player], 5)
           + 4 * min(4, copies(forgery, cabinet[player])) - 4 * gaps(player, 3) - gaps(player, 4)
           + sum(display(player, k) + 4 * (season + 2) // place(player, k) for k in Kind)
         )
-      sell: *prospects
 
 scenarios:
   picks are secret until all have picked, and then the crates go left:

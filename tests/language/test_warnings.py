@@ -42,6 +42,7 @@ VILLAGE = {
   lead: {reveals: Whoever leads must say so.}
   talk:""",
 }
+TOLD = "if any(r == wolf for r in role):\n  tell night\nelse:\n  tell you\n"
 
 
 def warnings(flow, **sections):
@@ -76,6 +77,11 @@ def warnings(flow, **sections):
         "tell was(1, role[1])\nif role[2] == wolf:\n  «ask 2 to bite»",
         "if hits > 3:\n  tell was(spy, wolf)\n  draw\n«ask spy to bite»",
         "if cover[1] == club:\n  «ask 1 to talk»",
+        TOLD + "role[1] = role[2]\nif any(r == wolf for r in role):\n  «ask 1 to talk»",
+        TOLD + "if all(r == wolf for r in role):\n  «ask 1 to talk»",
+        TOLD.replace("you", "night") + "if any(r == wolf for r in role):\n  «ask 1 to talk»",
+        TOLD.replace("you", "night to 1").replace("night\n", "you to 1\n")
+        + "if any(r == wolf for r in role):\n  «ask 1 to talk»",
         "if spy == 1:\n  «race everyone to talk until hits > 0»",
     ],
 )
@@ -125,6 +131,8 @@ def test_one_inside_a_step_or_action(flow, line):
         "turns:\n  ask player to talk\n  if armed(player):\n    hits += 1\n    again",
         "if armed(Player(1)):\n  role[1] = wolf\nask 1 to talk",
         "race wolves to bite until hits > 0",
+        TOLD + "if any(r == wolf for r in role):\n  ask 1 to talk",
+        TOLD + "if not any(r == wolf for r in role):\n  ask 1 to talk",
     ],
 )
 def test_an_ask_that_does_not(flow):

@@ -224,3 +224,14 @@ def test_damaged_files_never_crash(name, tmp_path):
         for _ in range(3):
             data[chance.randrange(len(data))] = chance.choice(b'\0\n";,.:#[\x81\xff')
         resolved(with_sheet(tmp_path, bytes(data), name, "texts: text, steps: effect"))
+
+
+def test_a_cell_may_name_an_item_as_people_write_it(tmp_path):
+    cards = 'Name,Home,Stops\nPedlar,Black Market,"Miller\'s Row, Black Market"\n'
+    rest = "  Site: {sheet: sites.csv}"
+    sites = "Name\nBlack Market\nMiller's Row\n"
+    game = write_game(tmp_path, "{sheet: cards.csv}", rest, cards_csv=cards, sites_csv=sites)
+    pedlar = components(game)["Card"]["items"]["pedlar"]
+    assert (pedlar["home"], pedlar["stops"]) == ("black_market", ["millers_row", "black_market"])
+    write_game(tmp_path, "{sheet: cards.csv}", rest, cards_csv=cards.replace("Black", "Grey"))
+    assert "reads as prose" in resolved(game)[1][0].message

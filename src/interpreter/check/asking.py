@@ -27,7 +27,8 @@ MOST_VISITS = 8
 MOST_REPEATED = 2_000  # statements of one procedure, such as the code of all the cards
 HINT = (
     "ask everyone whom it could be, as in `ask everyone at once to {0} otherwise pass`, with a"
-    " `require` on `{0}` and `seen_by: owner` on both; if it is meant, say why under its `reveals`"
+    " `require` on `{0}` and `seen_by: owner` on both; or first store the outcome of the test in a"
+    " variable that everyone sees; if it is meant, say why under its `reveals`"
 )
 
 
@@ -104,6 +105,10 @@ class _Walk:
                 return self.section(statement)
             case tree.When(test, then, otherwise):
                 terms, since, arms = origins.of(test), len(self.stored), [then, otherwise]
+                if terms and origins.is_told(test):
+                    terms = NONE
+                elif terms and _tidings(then) != _tidings(otherwise):
+                    origins.tell(test)
                 course = self.either(origins.secret(terms), origins.term(test), arms, test.reads)
                 if self.internals and not course.ask and not self.announces(arms):
                     for var in self.internals.intersection(self.stored[since:]):
@@ -119,6 +124,7 @@ class _Walk:
                 origins.start(var)
             case ir.Draw(var, race=race):
                 secrets = origins.secret(origins.of(statement.weight))
+                origins.outdate(var)
                 if not race:  # a view does not name who acts in a race
                     origins.unknown(var, origins.names[min(secrets)] if secrets else "")
             case tree.Say(tell) if not tell.event.is_move:
@@ -141,6 +147,7 @@ class _Walk:
     def store(self, store: ir.Store, more: Terms, once: bool) -> None:
         origins, var = self.origins, store.var
         terms = origins.of(store.index, store.value) | more
+        origins.outdate(var)
         if var in origins.hidden:
             origins.hide(terms, f"`{var.name}`", var)
         elif var in self.internals:
@@ -306,6 +313,17 @@ def _before_any_ask(body: tree.Body) -> Iterator[tree.Statement]:
             seen.add(inner)
             waiting += inner.body[::-1]
         yield statement
+
+
+def _tidings(body: tree.Body) -> list[ir.Event]:
+    """What everyone is surely told first. If two branches differ in it, all know which one ran."""
+    found = []
+    for each in _before_any_ask(body):
+        if isinstance(each, tree.Say) and b.is_true(each.tell.audience):
+            found.append(each.tell.event)
+        elif isinstance(each, tree.When | tree.Leave):
+            break
+    return found[:1]
 
 
 def _names(statement: tree.Statement, reads: frozenset[Var], ask: ir.Ask) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from interpreter.check import collections, convert, pitfalls, procedures, subsets
+from interpreter.check import collections, convert, hopeless, pitfalls, procedures, subsets
 from interpreter.check import expressions as e
 from interpreter.check.scope import Move, Names, Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Many, Named, Place, Thing, Value
@@ -14,7 +14,7 @@ from interpreter.diagnostics import RulesError, Span, error, suggest
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Expr, bound_by
+from interpreter.program.expressions import Expr, Var, bound_by
 from interpreter.program.machine import Argument, Choice, Event, Field, Requirement
 from interpreter.program.subsets import Subsets
 from interpreter.syntax import tree as s
@@ -27,6 +27,7 @@ class Given(NamedTuple):
 
     names: Names
     secret: bool = False
+    public: frozenset[Var] = frozenset()  # the locals that hold what everyone can work out
 
 
 def declaration(unit: Unit, name: s.Expression) -> d.Action:
@@ -59,10 +60,12 @@ def given(scope: Scope, action: d.Action, use: s.Expression, chooser: Expr | Non
     sight = Sight(chooser or b.load(scope.unit.local(0, scope.unit.player.high)))
     watched = scope.but(sight=sight)
     names = _parameters(watched, action, use)
+    seat, public = hopeless.seat_locals(chooser), set[Var]()
     for name, thing in names.items():
         match thing:
             case Value(kind, value):
-                names[name] = Value(kind, scope.keep(value))
+                names[name] = Value(kind, kept := scope.keep(value))
+                public |= kept.reads if hopeless.is_public(scope.unit, value, seat) else set()
             case Many():
                 names[name] = collections.snapshot(scope, thing, use.span)
             case Place():
@@ -72,7 +75,7 @@ def given(scope: Scope, action: d.Action, use: s.Expression, chooser: Expr | Non
         name for code in _offering(action) for name in map(scope.unit.model.binding, _names(code))
     }
     matters = not read.isdisjoint(names)
-    return Given(names, matters and _reveals(scope, sight, action))
+    return Given(names, matters and _reveals(scope, sight, action), frozenset(public))
 
 
 def _offering(action: d.Action) -> list[s.Expression]:

@@ -11,7 +11,7 @@ from interpreter.check.values import Many, Nothing, Place, Rows, Thing, Value
 from interpreter.diagnostics import RulesError, error
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Const, Expr, Guard, Range, Site
+from interpreter.program.expressions import Const, Expr, Guard, Range
 from interpreter.syntax import tree as s
 
 
@@ -65,7 +65,7 @@ def present(scope: Scope, value: Value, node: s.Node) -> Value:
     if not isinstance(value.type, t.Maybe):
         return value
     pitfalls.missing_attribute(scope, value, node)
-    site = Site(node.span, f"{quoted(node)} is none here", "test it with `!= none` first")
+    site = scope.site(node.span, f"{quoted(node)} is none here", "test it with `!= none` first")
     return Value(value.type.of, b.check(value.expr, value.type.low, value.type.high, site))
 
 
@@ -113,7 +113,7 @@ def as_type(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Expr:
     hint = "widen the range, or keep within it by a requirement, `min` or `max`"
     if isinstance(node, s.Number) and scope.reached:
         raise error(node.span, f"{node.text} is {outside}", hint)
-    site = Site(node.span, f"{quoted(node)} comes to $value, which is {outside}", hint)
+    site = scope.site(node.span, f"{quoted(node)} comes to $value, which is {outside}", hint)
     if not isinstance(value.type, t.Maybe):
         return b.check(value.expr, wanted.low, wanted.high, site)
     none = b.const(wanted.none)

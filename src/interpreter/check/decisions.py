@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from interpreter.check import choices, collections, convert, piles, tree
+from interpreter.check import choices, collections, convert, hopeless, piles, tree
 from interpreter.check import expressions as e
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Value
-from interpreter.diagnostics import RulesError, Span, error, suggest
+from interpreter.diagnostics import RulesError, Span, error, has_errors, suggest
 from interpreter.limits import raise_hint
 from interpreter.model import declarations as d
 from interpreter.program import build as b
@@ -192,9 +192,10 @@ def may(scope: Scope, node: s.May, run: RunBody, block: Callable[[Scope, s.Block
     """Where the flow stands says whether the seat has declined, so no flag is needed."""
     (seat, who), span = _one_seat(scope, node.who), node.span
     whole, offering = tree.Section(span), tree.Section(span)
-    openly = _openly(seat, span, run)
+    openly, offers = _openly(seat, span, run), list[Offered]()
 
     def play(offered: Offered) -> None:
+        offers.append(offered)
         openly(offered)
         if offered.choice.action.name == choices.DECLINE:
             offered.scope.emit(tree.Leave(offering))
@@ -202,7 +203,14 @@ def may(scope: Scope, node: s.May, run: RunBody, block: Callable[[Scope, s.Block
     def once(inner: Scope) -> None:
         if node.test:
             inner.emit(tree.When(b.negate(e.truth(inner, node.test)), [tree.Leave(whole)]))
-        _decide(inner, node, seat, "open", _uses(inner, node, who), play)
+        tiers, asking, mistakes = _uses(inner, node, who), tree.Body(), len(scope.unit.diagnostics)
+        offers.clear()
+        _decide(inner.but(out=asking), node, seat, "open", tiers, play)
+        if not has_errors(scope.unit.diagnostics[mistakes:]):
+            worth = _worth_asking(offers, tiers[0], seat)
+            if not b.is_true(worth):
+                inner.emit(tree.When(b.negate(worth), [tree.Leave(offering)]))
+        inner.emit(*asking)
 
     inner = scope.into(offering.body, span)
     if node.rounds:
@@ -215,6 +223,19 @@ def may(scope: Scope, node: s.May, run: RunBody, block: Callable[[Scope, s.Block
     if node.declined:
         block(scope.into(whole.body, span), node.declined)
     scope.emit(whole)
+
+
+def _worth_asking(offers: list[Offered], uses: list[Use], seat: Var) -> Expr:
+    """False where everyone can see that the seat could only decline, and that would do nothing."""
+    worth: Expr = b.FALSE if offers[1:] else b.TRUE  # `may decline` alone is meant as a pause
+    public = {use.name: use.given.public for use in uses}
+    for choice, scope, action, _ in offers:
+        if action and action.name != choices.DECLINE:
+            known = public[action.name] | {seat}
+            worth = b.either(worth, hopeless.could_move(scope, action, choice, known))
+        elif action and (action.do or action.choose or action.require):
+            return b.TRUE
+    return worth
 
 
 def race(scope: Scope, node: s.Race, run: RunBody) -> None:

@@ -20,7 +20,7 @@ from interpreter.model.binding import Local
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
-from interpreter.program.expressions import Expr, Site
+from interpreter.program.expressions import Expr
 from interpreter.syntax import tree as s
 
 _AS_FUNCTION = {"top": "last", "bottom": "first", "size": "count", "length": "count"}
@@ -90,7 +90,7 @@ def entry(scope: Scope, node: s.Index, expect: Expect) -> Thing:
         message = f"{quoted(subject)} is {convert.describe(thing)}, and has no entries"
         raise error(subject.span, message, f"drop the `[{index.text}]`")
     source, n = as_many(scope, thing, subject), integer(scope, index)
-    site = Site(node.span, f"{quoted(subject)} has no entry there", "entries count from 1")
+    site = scope.site(node.span, f"{quoted(subject)} has no entry there", "entries count from 1")
     if index.text.lstrip("-").isdigit() and n.high < 1:
         raise error(site.span, site.message, f"{site.hint}, and end with `last({subject.text})`")
     length = collections.count(source)

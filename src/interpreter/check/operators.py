@@ -25,13 +25,13 @@ from interpreter.check.values import Many, Nothing, Place, Thing, Value
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
-from interpreter.program.expressions import Const, Expr, Site
+from interpreter.program.expressions import Const, Expr
 from interpreter.syntax import tree as s
 
 
 def arithmetic(node: s.Node, op: str, left: Expr, right: Expr, scope: Scope) -> Expr:
     if op in ("//", "%") and right.low <= 0 <= right.high:
-        site = Site(node.span, f"{quoted(node)} divides by zero", "test the divisor first")
+        site = scope.site(node.span, f"{quoted(node)} divides by zero", "test the divisor first")
         right = scope.share(
             right, lambda r: b.choose(b.check(b.binary("!=", r, b.ZERO), 1, 1, site), r, b.ONE)
         )

@@ -34,6 +34,7 @@ class Origins:
         self._terms: dict[Hashable, int] = {}
         self._copies: dict[x.Var, int] = {}
         self._homes: dict[int, x.Var] = {}
+        self._told: dict[x.Var, set[int]] = {}  # the tests that read each
 
     def term(self, node: x.Expr) -> int:
         match node:
@@ -47,6 +48,40 @@ class Origins:
             case x.Check():
                 return self.term(node.value)
         return self.number(node)
+
+    def _shape(self, node: x.Expr, bound: dict[x.Var, int]) -> Hashable:
+        """Equal for a test that is written twice, though each loop has its own local."""
+        match node:
+            case x.Load(var, index):
+                return bound.get(var, var), self._shape(index, bound)
+            case x.Check(inner):
+                return self._shape(inner, bound)
+            case x.Binary(op, left, right):
+                return op, self._shape(left, bound), self._shape(right, bound)
+            case x.Fold(op, clauses, value) if {*map(type, clauses)} <= {x.Range, x.Guard, x.Bind}:
+                own = (var for clause in clauses for var in x.bound_by(clause))
+                bound = bound | {var: i for i, var in enumerate(own, len(bound))}
+                parts = (*(each for clause in clauses for each in x.operands(clause)), value)
+                return op, *map(type, clauses), *(self._shape(each, bound) for each in parts)
+        return self.term(node)
+
+    def _outcome(self, test: x.Expr) -> int:
+        """One for a test and its opposite."""
+        shapes = (self._shape(each, {}) for each in (test, b.negate(test)))
+        return self.number(frozenset(shapes))
+
+    def tell(self, test: x.Expr) -> None:
+        """Everyone learns how the test came out, though not all that it reads."""
+        self.shown |= {outcome := self._outcome(test)}
+        for var in test.reads:
+            self._told.setdefault(var, set()).add(outcome)
+
+    def is_told(self, test: x.Expr) -> bool:
+        return bool(self._told) and self._outcome(test) in self.shown
+
+    def outdate(self, var: x.Var) -> None:
+        if var in self._told:
+            self.shown -= self._told[var]
 
     def number(self, key: Hashable) -> int:
         return self._terms.setdefault(key, len(self._terms))
@@ -81,6 +116,7 @@ class Origins:
 
     def start(self, var: x.Var, terms: Terms = NONE, copy_of: x.Expr | None = None) -> None:
         """The local's first value."""
+        self.outdate(var)
         self._copies.pop(var, None)
         if copy_of and var.size == 1:
             self._copies[var] = self.term(copy_of)

@@ -18,7 +18,7 @@ from interpreter.syntax import tree as s
 
 
 def chance(scope: Scope, source: Many, node: s.Node) -> Value:
-    site = Site(node.span, "there is nothing to draw from", "test it with `empty(...)` first")
+    site = scope.site(node.span, "there is nothing to draw from", "test it with `empty(...)` first")
     if scope.stream and not scope.trying:
         bound = b.check(collections.count(source), 1, max(1, source.most), site)
         drawn = collections.at(scope, source, b.random(scope.stream, bound))
@@ -79,7 +79,7 @@ def add(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
     hint = f"give it more room, as in `{str(kind)[2:]} of {kind.capacity + 1} ...`"
     if place.var.role == "local":
         hint = "a `let` has only the room of its first value, or its type: `let x: list of ...`"
-    site = Site(node.span, f"`{place.name}` is full: it holds {kind.capacity}", hint)
+    site = scope.site(node.span, f"`{place.name}` is full: it holds {kind.capacity}", hint)
     value = scope.keep(value)
     scope.emit(_change(place, b.ZERO, 1, site))
     if isinstance(kind, t.Pile):
@@ -91,7 +91,7 @@ def add(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
 def remove(scope: Scope, place: Place, value: Expr, node: s.Node) -> None:
     kind = place.type
     assert isinstance(kind, t.Pile | t.List)
-    site = Site(node.span, f"that is not in `{place.name}`", "test it with `in` first")
+    site = scope.site(node.span, f"that is not in `{place.name}`", "test it with `in` first")
     value = scope.keep(value)
     scope.looks_at(place, node)
     if isinstance(kind, t.Pile):
@@ -110,7 +110,7 @@ def take_entry(scope: Scope, entry: Place, node: s.Node) -> Value:
     assert entry.within
     cell = scope.keep(entry.base)
     place, kind = container(scope, entry.within, node)
-    site = Site(node.span, f"`{place.name}` has no entry there", "entries count from 1")
+    site = scope.site(node.span, f"`{place.name}` has no entry there", "entries count from 1")
     found = scope.keep(b.check(b.binary("-", cell, place.base), 1, kind.capacity, site))
     taken = scope.keep(b.load(place.var, cell, t.stored_range(kind.of)))
     _close_up(scope, place, found, scope.keep(size_of(place)), site)
@@ -144,7 +144,7 @@ def take(scope: Scope, place: Place, node: s.Node) -> Value:
         remove(scope, place, drawn.expr, node)
         return drawn
     scope.looks_at(place, node)
-    site = Site(node.span, f"`{place.name}` is empty", "test it with `empty(...)` first")
+    site = scope.site(node.span, f"`{place.name}` is empty", "test it with `empty(...)` first")
     top = b.plus(place.base, b.check(size_of(place), 1, kind.capacity, site))
     taken = scope.keep(b.load(place.var, top, t.stored_range(kind.of)))
     _drop_top(scope, place, kind, site)
@@ -221,6 +221,10 @@ def assign(scope: Scope, place: Place, thing: Thing, node: s.Node) -> None:
         place = scope.fix(place)
         values = convert.one_or_many(scope, as_many(scope, thing, node), kind.of, node)
         values = collections.snapshot(scope, values, node.span)
+        if scope.reached and (least := collections.count(values).low) > kind.capacity:
+            message = f"these are {least} values, but `{place.name}` has room for {kind.capacity}"
+            hint = f"play would stop here; write `{str(kind)[2:]} of {least} ...`"
+            scope.unit.warn(node.span, message, hint)
         clear(scope, place)
         for_each(scope, values, node, lambda inner, each: add(inner, place, each.expr, node))
     elif not isinstance(leaf, t.Scalar):
@@ -243,7 +247,9 @@ def assign(scope: Scope, place: Place, thing: Thing, node: s.Node) -> None:
 def _assign_in_order(scope: Scope, place: Place, values: Many, node: s.Node) -> None:
     values, wanted = collections.snapshot(scope, values, node.span), t.cells(place.type)
     message = f"`{place.name}` takes {wanted} values here, and {quoted(node)} has another number"
-    site = Site(node.span, message, "give one value for each entry, or a single value for all")
+    site = scope.site(
+        node.span, message, "give one value for each entry, or a single value for all"
+    )
     length = collections.count(values)
     if scope.reached and not length.low <= wanted <= length.high:
         raise error(*site)

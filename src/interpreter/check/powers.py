@@ -7,7 +7,7 @@ from interpreter.check.convert import quoted
 from interpreter.check.expressions import overflow
 from interpreter.check.scope import Scope
 from interpreter.program import build as b
-from interpreter.program.expressions import LARGEST, Const, Expr, Range, Site
+from interpreter.program.expressions import LARGEST, Const, Expr, Range
 from interpreter.program.machine import Each, Store
 from interpreter.syntax import tree as s
 
@@ -16,7 +16,9 @@ _WRITTEN_OUT = 4
 
 
 def power(scope: Scope, node: s.Node, base: Expr, exponent: Expr) -> Expr:
-    negative = Site(node.span, f"{quoted(node)} has a negative exponent", "there are no fractions")
+    negative = scope.site(
+        node.span, f"{quoted(node)} has a negative exponent", "there are no fractions"
+    )
     exponent, site = b.check(exponent, 0, LARGEST, negative), overflow(node)
     if isinstance(base, Const) and abs(base.value) > 1:
         table = [base.value**n for n in range(_BITS) if abs(base.value**n) <= LARGEST]

@@ -14,7 +14,6 @@ from interpreter.limits import CODE_NESTING
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Site
 from interpreter.program.machine import Store
 from interpreter.syntax import tree as s
 
@@ -53,7 +52,7 @@ def entered(scope: Scope, step: d.Routine, name: str, span: Span) -> Scope | Non
         scope.unit.context_reads += 1
         if scope.levels.count(name) == most:
             message = f"`{step.name}` would go deeper than its `depth` of {most}"
-            site = Site(span, message, "raise its `depth`, or see that it ends sooner")
+            site = scope.site(span, message, "raise its `depth`, or see that it ends sooner")
             scope.hold(b.check(b.FALSE, 1, 1, site))
             return None
         scope = scope.but(levels=(*scope.levels, name), depth=0)

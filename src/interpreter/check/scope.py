@@ -17,7 +17,7 @@ from interpreter.model import declarations as d
 from interpreter.model.binding import Local
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Const, Expr, Load, Role, Var
+from interpreter.program.expressions import Const, Expr, Load, Role, Site, Var
 from interpreter.program.machine import Event, Group, Store, Wipe
 from interpreter.syntax import tree as s
 
@@ -307,6 +307,12 @@ class Scope:
         elif self.trying:
             hint = "`after` runs the move's `do`; put this test in the flow instead"
         return error(span, f"a rule cannot use itself: {' → '.join(circle)}", hint)
+
+    def site(self, span: Span, message: str, hint: str) -> Site:
+        """Where play can go wrong, though perhaps only in a position that is being tried."""
+        if self.trying:
+            hint = f"this arose in a trial, by the `after` at {self.trying.span}; {hint}"
+        return Site(span, message, hint)
 
     def emit(self, *statements: tree.Statement) -> None:
         assert self.out is not None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -106,6 +107,9 @@ def _constants(scope: Scope, node: s.Expression, kind: t.Scalar) -> list[int]:
 
 def variable(scope: Scope, declared: d.Variable, role: Role) -> Place:
     kind = components.type_of(scope, declared.type)
+    if declared.start:
+        with suppress(RulesError):  # reported below
+            kind = _with_room(scope, declared.type, declared.start, kind)
     leaf = t.innermost(kind)
     is_container = isinstance(leaf, t.Pile | t.List) and leaf.of is positions.POSITION
     if is_container and t.cells(leaf) > positions.PRIME:
@@ -117,6 +121,20 @@ def variable(scope: Scope, declared: d.Variable, role: Role) -> Place:
             cells = _start(scope, declared.start, kind)
             scope.unit.memory[place.var.offset : place.var.offset + len(cells)] = cells
     return replace(place, secrecy=_secrecy(scope, declared, kind))
+
+
+def _with_room(scope: Scope, written: s.Type, start: s.Expression, kind: t.Type) -> t.Type:
+    """A pile or list whose size is not stated has room for its start, at least."""
+    if isinstance(written, s.Per) and isinstance(kind, t.Per):
+        is_nested = isinstance(start, s.Listing) and {*map(type, start.items)} == {s.Listing}
+        of = kind.of
+        for part in start.items if isinstance(start, s.Listing) and is_nested else [start]:
+            of = _with_room(scope, written.of, part, of)
+        return replace(kind, of=of)
+    if isinstance(written, s.Container) and isinstance(kind, t.Pile | t.List):
+        needed = 0 if written.capacity else len(_constants(scope, start, kind.of))
+        return replace(kind, capacity=max(kind.capacity, needed))
+    return kind
 
 
 def is_internal(declared: d.Variable, kind: t.Type) -> bool:

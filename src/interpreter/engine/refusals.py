@@ -59,7 +59,7 @@ def find(
             outcomes += ", ..."
         reason = words.phrase("not_an_outcome", move=text[:80], outcomes=outcomes)
     else:
-        reason = next(_reasons(runner, words, m.copy(), decision, typed or [""]))
+        reason = next(_reasons(runner, words, m.copy(), decision, options, typed or [""]))
     raise IllegalMove(printable(" ".join(reason.split())))
 
 
@@ -79,12 +79,12 @@ def _with_subsets_spelt(ask: ir.Ask, typed: list[str]) -> list[str]:
 
 
 def _reasons(
-    runner: Runner, words: Wording, m: Memory, ask: ir.Ask, typed: list[str]
+    runner: Runner, words: Wording, m: Memory, ask: ir.Ask, options: list[Move], typed: list[str]
 ) -> Iterator[str]:
     """Every reason that the mover may know, ending with one that says nothing."""
     offered = {choice.action.name.casefold(): choice for choice in ask.choices}
     if (choice := offered.get(typed[0].casefold())) is None:
-        actions = ", ".join(choice.action.name for choice in ask.choices)
+        actions = ", ".join(dict.fromkeys(move.name for move in options))
         yield words.phrase("not_on_offer", action=typed[0][:80], actions=actions)
         return
     action, fields = choice.action.name, choice.action.fields[1:]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import lru_cache, partial
 from typing import Any
 
@@ -118,6 +119,17 @@ def code(node: Node, grammar: Start = "expression", limits: Limits = DEFAULT_LIM
     return parse(node, grammar)
 
 
+def _alternatives(key: Text) -> list[Text]:
+    """The names in a key such as `exhibit or sell`."""
+    names = [Text(m[0], key.locate(m.start(), len(m[0]))) for m in re.finditer(r"\S+", key.value)]
+    return names[::2] if names[1:] else [key]
+
+
+def _own(node: Node, is_alone: bool) -> Node:
+    """Code that several actions share is read for each, since its names are bound for each."""
+    return node if is_alone else copy(node)
+
+
 def _grammar(place: d.Address, key: str) -> Start:
     is_function = key == "do" and place[:1] == ("define",)
     return "function" if is_function else GRAMMARS.get(key, "expression")
@@ -208,8 +220,12 @@ class _Reader:
             case "bots", _:
                 notices, prefers = (
                     tuple(
-                        (key, self.code(body.map(name).values[key.value], grammar))
+                        (
+                            each,
+                            self.code(_own(body.map(name).values[key.value], each is key), grammar),
+                        )
                         for key in body.map(name).keys.values()
+                        for each in _alternatives(key)
                     )
                     for name, grammar in (("notices", "statements"), ("prefers", "expression"))
                 )

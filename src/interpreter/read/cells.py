@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from decimal import Decimal
 
 from interpreter.diagnostics import error
 from interpreter.read.document import put
-from interpreter.read.grids import name_of
+from interpreter.read.grids import item_name, name_of
 from interpreter.read.nodes import Map, Node, Seq, Text
 
 DATE = (
@@ -36,6 +37,7 @@ _FRACTION = re.compile(r"[-+]?[0-9]*[.,][0-9]+|[-+]?[0-9.,]+ ?%")
 _FILE = r"\.(?i:png|jpe?g|svg|gif|webp|pdf|psd|tiff?)$"
 _WORD = r"(?!(?:and|or|not|in|if|else|for)\b)\w+"
 _PROSE = re.compile(rf"\b{_WORD}\s+{_WORD}|\w[.!?]$|\w['’]\w|{_FILE}")
+_TITLE = re.compile(r"\w+(?:(?:\.? +|['’-]|['’] )\w+)*")
 _AMOUNT = re.compile(r"(\w[\w '’-]*):\s*")
 
 
@@ -51,6 +53,19 @@ def refuse_accidents(cell: Text, is_code: bool = True) -> None:
     if is_code and cell.value.startswith("="):
         hint = "save the sheet from a spreadsheet, which writes the value, or remove the `=`"
         raise error(cell.span, "this is a formula without its value", hint)
+
+
+def named_items(cell: Text, items: Container[str]) -> Node | None:
+    """The item, or the list of them, that the cell names as people write it: `Black Market`."""
+    if not re.search(r"[^\W\d][ '’.-]", cell.value):
+        return None
+    parts = _split(cell)
+    names = [Text(item_name(part.value), part.span) for part in parts]
+    if not all(_TITLE.fullmatch(part.value) for part in parts):
+        return None
+    if not names or not all(name.value in items for name in names):
+        return None
+    return Seq([*names], cell.span) if names[1:] else names[0]
 
 
 def is_prose(cell: Text) -> bool:

@@ -24,20 +24,37 @@ MOST_MISTAKES = 20  # in one sheet
 def write_in(layer: Map, limits: Limits) -> Iterator[Diagnostic]:
     """Changes the layer in place. A component whose sheet has a mistake is left broken."""
     components = layer.map("components")
+    tables: dict[str, _Table] = {}
+    known: set[str] = set()  # a cell may name an item of any component, also of a later one
     for key, component in list(components.declarations()):
+        known.update(*(_inline_items(component.values.get(each)) for each in ("items", "ring")))
         try:
             if reference := component.text("sheet"):
-                table = _Table(_grid(reference, key.value, limits), component, 1, key.value)
+                grid = _grid(reference, key.value, limits)
+                tables[key.value] = _Table(grid, component, 1, key.value, known)
+                known.update(tables[key.value].item_names())
+        except RulesError as problem:
+            yield from problem.diagnostics
+            break_component(components, key)
+    for key, component in list(components.declarations()):
+        try:
+            if table := tables.get(key.value):
                 swap(component, "sheet", Text("items", component.keys["sheet"].span), table.items())
                 yield from refuse_unused(component, table.attributes(), "column")
                 yield from _totals(component.map("items"))
             if reference := component.text("links"):
                 name = component.string("link", "Link")
-                table = _Table(_grid(reference, name, limits), Map(key.span), 2, name)
+                table = _Table(_grid(reference, name, limits), Map(key.span), 2, name, known)
                 component.values["links"] = table.links()
         except RulesError as problem:
             yield from problem.diagnostics
             break_component(components, key)
+
+
+def _inline_items(items: Node | None) -> list[str]:
+    if isinstance(items, Seq):
+        return [each.value for each in items.items if isinstance(each, Text)]
+    return [*items.values] if isinstance(items, Map) else []
 
 
 def _totals(items: Map) -> Iterator[Diagnostic]:
@@ -84,8 +101,8 @@ class _Column(NamedTuple):
 class _Table:
     """The first `naming` columns name items. The rest hold attributes."""
 
-    def __init__(self, grid: Grid, component: Map, naming: int, name: str) -> None:
-        self.grid, self.component = grid, component
+    def __init__(self, grid: Grid, component: Map, naming: int, name: str, known: set[str]) -> None:
+        self.grid, self.component, self.known = grid, component, known
         self.mistakes: list[Diagnostic] = []
         self.texts, self.steps = (
             [bare(each.value) for each in listed(component, key)] for key in ("texts", "steps")
@@ -146,6 +163,9 @@ class _Table:
         """The first column's header, if that is listed as wording."""
         name = self.spellings.get(name_of(self.headers[self.naming[0]]))
         return [name] if name and name in self.texts else []
+
+    def item_names(self) -> list[str]:
+        return [item_name(self.grid.rows[n].get(self.naming[0], "")) for n in self.body]
 
     def items(self) -> Map:
         items = Map(self.grid.text(self.top, self.naming[0]).span)
@@ -250,10 +270,11 @@ class _Table:
             hint = "to leave this column out, start its header with `#`"
         advice = hint if self.numbers[column.number] <= 0 else "most of this column is numbers"
         cell = self._cell(number, column.number, True, advice)
-        if cells.is_prose(cell):
+        named = cells.named_items(cell, self.known)
+        if not named and cells.is_prose(cell):
             self.prose.add(column.number)  # one message serves for the whole column
             raise error(cell.span, f"this reads as prose, and `{name}` holds values", hint)
-        value = cells.value_of(cell)
+        value = named or cells.value_of(cell)
         if not column.part:
             put(attributes, column.attribute, value)
         elif isinstance(value, Text):
