@@ -257,7 +257,7 @@ class Scope:
     def but(self, **changes: object) -> Scope:
         """`dataclasses.replace`, at a fifth of the cost."""
         twin = object.__new__(Scope)
-        twin.__dict__.update(self.__dict__, **changes)
+        twin.__dict__ = self.__dict__ | changes
         return twin
 
     def naming(self, names: Names) -> Scope:

@@ -258,6 +258,7 @@ class _Written(Mapping[str, d.Written]):
 
     def __init__(self, body: Map, place: d.Address, code: Callable[..., Any] | None = None) -> None:
         self._body, self._place, self._code = body, place, code
+        self._known: dict[str, d.Written] = {}
 
     def __iter__(self) -> Iterator[str]:
         return (key for key in self._body.values if not place_of((*self._place, key)))
@@ -266,6 +267,11 @@ class _Written(Mapping[str, d.Written]):
         return sum(1 for _ in self)
 
     def __getitem__(self, key: str) -> d.Written:
+        if key not in self._known:
+            self._known[key] = self._work_out(key)
+        return self._known[key]
+
+    def _work_out(self, key: str) -> d.Written:
         node = meant = self._body.values[key]
         if key in ("items", "ring") and isinstance(node, Map):  # each step is a declaration
             node = components.without(self._body, "steps")
