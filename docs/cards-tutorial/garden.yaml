@@ -43,7 +43,7 @@ scenarios:
   the wheelbarrow fetches a second card:
     given: |
       move [wheelbarrow, compost_heap, fountain] from deck to stall
-      coins[1] = 2
+      coins = [2, 9]
     play: [buy wheelbarrow, buy compost_heap]
     expect: coins[1] == 2 + 2 - 2 - 2 + 3
     to_move: 2

@@ -84,6 +84,8 @@ class _Walk:
             self.unit.warn(ask.site.span, message, HINT.format(names[0]))
 
     def body(self, body: tree.Body) -> Course:
+        if not body:
+            return IDLE
         course, start = IDLE, len(self.stored)
         self.walked += len(body)
         for statement in body:
