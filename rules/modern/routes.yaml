@@ -25,7 +25,10 @@ components:
 state:
   owner: optional Player per Line
   inn: {type: pile of 4 Carrier, about: The carriers who can be hired.}
-  deck: {type: pile of 54 Carrier, seen_by: nobody}
+  deck:
+    type: pile of Carrier
+    start: carrier for carrier in Carrier for copy in 1..(5 if players < 4 else 6)
+    seen_by: nobody
   mailbag: {type: pile of Letter, start: Letter, seen_by: nobody}
   hand: {type: pile of 54 Carrier per Player, seen_by: owner}
   letters: {type: pile of 5 Letter per Player, seen_by: owner}
@@ -54,7 +57,6 @@ define:
 setup:
   about: The players start with 3, 4, 4 and 5 carriers, and keep two of three letters.
   do: |
-    deck = carrier for carrier in Carrier for copy in 1..(5 if players < 4 else 6)
     deal 4 from deck to inn
     for p in Player:
       deal 3 + p.number // 2 from deck to hand[p]

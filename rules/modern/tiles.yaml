@@ -20,7 +20,10 @@ state:
   land: optional Ground per Plot
   reaper: optional Player per Plot
   tile: {type: optional Ground per Quarter, about: "The tile that was drawn, as it is now turned."}
-  bag: {type: pile of 24 Tile, seen_by: nobody}
+  bag:
+    type: pile of Tile
+    start: kind for kind in Tile for copy in 1..kind.copies
+    seen_by: nobody
   at_home: {type: 0..reapers per Player, start: reapers}
   points: 0..200 per Player
 
@@ -50,7 +53,6 @@ define:
       for beside in neighbours(under(corner, q)) if land[beside] == tile[q])
 
 setup: |
-  bag = kind for kind in Tile for copy in 1..kind.copies
   land[g7] = water
   land[h7] = barley
   land[g8] = flax

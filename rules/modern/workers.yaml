@@ -159,7 +159,7 @@ variants:
       team: first_guild if player.number % 2 == 1 else second_guild
     scenarios:
       partners hand each other goods:
-        play: [send market, buy tin, give tin, illegal: give tin, decline]
+        play: [send market, buy tin, give tin, illegal: give tin]
         expect: stock[1][tin] == 0 and stock[3][tin] == 1
       partners ring their bells together, and win together:
         set: {weeks: 1}
