@@ -63,6 +63,17 @@ def test_it_weighs_chance_by_its_odds(tmp_path):
     assert {str(Mcts(game, {}).search(game.start(), seed)) for seed in range(10)} == {"short"}
 
 
+def test_a_team_that_wins_is_worth_a_whole_win_to_each_of_its_seats(tmp_path):
+    """A sure win with two partners beats an even chance of winning alone."""
+    flow = "ask 1 to even or long\nif bet == 2:\n  bet = chance [0, 2]\nfinish"
+    result = {
+        "score": "1 if (player.number == 4) == (bet == 0) and (bet != 2 or player == 1) else 0",
+        "team": "player.number if bet == 2 else player.number // 4",
+    }
+    game = betting(tmp_path, flow, players=4, result=result)
+    assert {str(Mcts(game, {}).search(game.start(), seed)) for seed in range(5)} == {"even"}
+
+
 def test_it_uses_a_draw_that_all_were_told(tmp_path):
     flow = (
         "let die = (chance 1..3) + 1\ntell rolled(die)\nask 1 to even or long or short\n"

@@ -1,6 +1,5 @@
 """Picking a subset one member at a time, and how the end of a game is told."""
 
-from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 import interpreter
 from interpreter.diagnostics import IllegalMove
 from interpreter.play.ending import announced
-from interpreter.play.picking import abridged, onward
+from interpreter.play.picking import abridged
 from interpreter.terminal.choosing import Chooser
 from interpreter.terminal.looks import Looks
 
@@ -29,22 +28,13 @@ def answered(state, *lines):
     return chooser, str(moves[-1])
 
 
-def test_the_quick_narrowing_agrees_with_the_engine():
-    state = BAZAAR.start()
-    kind, texts = state.program.events["sell"].fields[1].type, [*map(str, state.options)]
-    for picked in (each for size in range(5) for each in product(range(4), repeat=size)):
-        more, done = state.picks("sell", [], picked)
-        wanted = {*map(kind.of.show, more)}, None if done is None else kind.show(done)
-        assert onward(texts, ["sell"], [*map(kind.of.show, picked)]) == wanted
-
-
 def test_every_move_and_no_other_is_reached_by_picks():
     game = interpreter.load(HERE.parent / "language" / "subsets.yaml")
     dice = after(game, "pay gold+silver", "pay gold+silver", "pay", "pay copper copper copper")
     for state in (BAZAAR.start(), dice):
         texts, reached, waiting = [*map(str, state.options)], set(), [""]
         while waiting:
-            for text in abridged(state.program, texts, waiting.pop()):
+            for text in abridged(state, waiting.pop()):
                 waiting.append(text) if text.endswith("+") else reached.add(text)
         assert reached == set(texts)
     assert answered(dice, "6", "2", "", "6")[1] == "keep 2+6 6"

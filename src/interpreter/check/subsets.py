@@ -20,6 +20,7 @@ from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import LARGEST, Bind, Clause, Expr, Guard, Range, Var
 from interpreter.program.machine import Each, Store
+from interpreter.program.pools import Pool
 from interpreter.program.subsets import Subsets
 from interpreter.syntax import tree as s
 
@@ -48,17 +49,31 @@ def listed(scope: Scope, call: s.Call) -> Listed:
     prepare = ordering.ascending(scope, source, call.span).prepare
     assert prepare
     first, pool = prepare()
-    clauses, slots = [*first], []
+    allowed = [collections.contains(scope, sizes, b.const(n)) for n in range(most + 1)]
+    clauses: list[Clause] = []
+    held = []
     before: Expr = b.ZERO
     for left in range(most, 0, -1):
         place, slot = unit.local(0, pool.most), unit.local(0, t.width(kind.of))
-        clauses += _slot(scope, pool, sizes, left, before, place, slot)
+        clauses += _slot(scope, pool, allowed, left, before, place, slot)
         before = b.load(place)
-        slots.append(b.load(slot))
+        held.append(slot)
+    slots = [*map(b.load, held)]
     later = _total([b.lookup(row, slot) for row, slot in zip(kind.tables, slots, strict=True)])
     var, size = unit.local(0, kind.high), unit.local(0, most)
     clauses.append(Bind(size, _total([b.binary("!=", slot, b.ZERO) for slot in slots])))
     clauses.append(Bind(var, b.binary("max", b.binary("-", b.const(kind.high), later), b.ZERO)))
+    allows = allowed[most]
+    for n in reversed(range(most)):
+        if allowed[n] is not allows:
+            allows = b.choose(b.binary("<=", b.load(size), b.const(n)), allowed[n], allows)
+    loop = clauses[0]
+    assert isinstance(loop, Range)
+    member = collections.at(scope, pool, b.binary("max", b.plus(b.load(loop.var), -1), b.ZERO))
+    length = collections.count(pool)
+    clauses[0] = Pool(
+        loop.var, loop.first, loop.last, kind, length, member, allows, tuple(held), size, var
+    )
     padded = collections.listed(scope, kind.of, [_member(kind, slot) for slot in slots])
 
     def at(i: Expr) -> Expr:
@@ -66,7 +81,7 @@ def listed(scope: Scope, call: s.Call) -> Listed:
         return collections.at(scope, padded, b.binary("min", slot, b.const(most - 1)))
 
     members = replace(collections.indexed(scope, kind.of, b.load(size), at), unordered=True)
-    return Listed(kind, var, tuple(clauses), members)
+    return Listed(kind, var, (*first, *clauses), members)
 
 
 def _present(scope: Scope, source: Many) -> Many:
@@ -92,7 +107,7 @@ def _kind(scope: Scope, most: int, of: t.Plain, node: s.Node) -> Subsets:
 
 
 def _slot(
-    scope: Scope, pool: Many, sizes: Many, left: int, before: Expr, place: Var, slot: Var
+    scope: Scope, pool: Many, allowed: list[Expr], left: int, before: Expr, place: Var, slot: Var
 ) -> list[Clause]:
     """Places count from 1, and 0 leaves the slot empty. `left` counts this slot too."""
     here, is_first = b.load(place), b.equal(before, b.ZERO)
@@ -100,16 +115,13 @@ def _slot(
     def value(back: int) -> Expr:
         return collections.at(scope, pool, b.binary("max", b.plus(here, -1 - back), b.ZERO))
 
-    def allowed(size: int) -> Expr:
-        return collections.contains(scope, sizes, b.const(size))
-
     is_empty = b.equal(here, b.ZERO)
     last = b.binary("max", b.plus(collections.count(pool), 1 - left), b.ZERO)
     is_new = b.either(b.equal(here, b.plus(before, 1)), b.binary("!=", value(0), value(1)))
-    taken = b.both(b.choose(is_first, allowed(left), b.TRUE), is_new)
+    taken = b.both(b.choose(is_first, allowed[left], b.TRUE), is_new)
     return [
         Range(place, b.choose(is_first, b.ZERO, b.plus(before, 1)), last),
-        Guard(b.choose(is_empty, allowed(0) if left == 1 else b.TRUE, taken)),
+        Guard(b.choose(is_empty, allowed[0] if left == 1 else b.TRUE, taken)),
         Bind(slot, b.choose(is_empty, b.ZERO, b.plus(value(0), 1 - pool.type.low))),
     ]
 

@@ -2,8 +2,8 @@
 
 `runner` runs blocks, and `state` is the public face. `views` is the one door through which a seat
 learns anything, as typed values, which `to_json` writes out. `refusals` explains illegal moves,
-`picking` builds subsets, `editing` sets positions up for scenarios, and `autoplay` and `batch` let
-bots play.
+`unlisted` stands in for too many subsets, `picking` builds a move a part at a time, `editing` sets
+positions up for scenarios, and `autoplay` and `batch` let bots play.
 
 Only this package and `native` touch a position's memory. It has no words of its own: whoever starts
 a game hands it a `Wording`.

@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import CHANCE, Move, Runner, Tracer, set_fields
 from interpreter.engine.state import Loaded, State
+from interpreter.engine.unlisted import Unlisted
 from interpreter.program import streams
 from interpreter.program.machine import Bot
 
@@ -27,6 +28,14 @@ def weighted(stream: int, options: list[Move], weights: Sequence[int]) -> tuple[
     ends = list(accumulate(weights))
     stream, drawn = streams.below(stream, ends[-1])
     return stream, options[bisect_right(ends, drawn)]
+
+
+def _picked_evenly(state: State, bot: Bot) -> Unlisted | None:
+    """The moves, if they are not listed and the bot has no need of that."""
+    offer = state.offer
+    if isinstance(offer, Unlisted) and not any(c.action in bot.prefers for c in offer.ask.choices):
+        return offer
+    return None
 
 
 class SelfPlaying(Protocol):
@@ -97,11 +106,26 @@ class Autoplay:
         self.chance, move = weighted(self.chance, state.options, weights)
         return move
 
+    def skip(self) -> None:
+        """Spends the randomness that `pick` would, for a move that is known already."""
+        state, actor = self.state, self.state.actor
+        bot = None if actor is None or actor == CHANCE else self.seated[actor]
+        if not bot or not (unlisted := _picked_evenly(state, bot)):
+            self.pick()
+            return
+        # So few that they were gone through, they take a second number once in 10^12 draws.
+        count, m = unlisted.count if unlisted.is_countable else 1, state.memory
+        m[bot.stream.offset], _ = streams.below(m[bot.stream.offset], count)
+
     def pace(self, seat: int) -> int:
         return self.state.runner.evaluator.value(self.seated[seat].pace)(self.state.memory)
 
     def choose(self, state: State, seat: int) -> Move:
-        bot, m, best = self.seated[seat], state.memory, state.options
+        bot, m = self.seated[seat], state.memory
+        if unlisted := _picked_evenly(state, bot):
+            m[bot.stream.offset], index = streams.below(m[bot.stream.offset], unlisted.count)
+            return unlisted.nth(index)
+        best = state.options
         if bot.prefers:
             scores = [self._score(state, bot, seat, move) for move in best]
             top = max(scores)

@@ -9,6 +9,7 @@ from interpreter.engine.autoplay import Autoplay, play_out
 from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import Runner
 from interpreter.engine.state import State
+from interpreter.engine.unlisted import Unlisted
 from interpreter.program import machine as ir
 from interpreter.program.totals import Totals
 
@@ -37,6 +38,8 @@ def add_fault(totals: Totals, number: int) -> None:
 def add_game(totals: Totals, state: State, decisions: int, shift: int) -> None:
     """`shift` is how far the bots were rotated. A measure's fault leaves the totals unchanged."""
     program, measured = state.program, {} if state.truncated else state.measures()
+    if isinstance(state.offer, Unlisted):
+        state.offer.nth(0)  # the native engine counts the moves, and may fault, before it truncates
     totals.games += 1
     if state.truncated:
         totals.truncated += 1

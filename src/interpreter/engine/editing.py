@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from interpreter.engine.runner import Move, Output, Told, Tracer
 from interpreter.engine.state import Loaded, State
+from interpreter.engine.unlisted import Unlisted
 from interpreter.program import machine as ir
 from interpreter.program.evaluator import Memory, fail
 
@@ -38,6 +39,7 @@ class Editor:
             if at is None:
                 return
             at, options, weights = runner.run(m, at, Output(None))
+            assert not isinstance(options, Unlisted), "a routine only draws"
             at = runner.enter(m, at, self._pick(options, weights)) if options else None
         raise EndlessRoutine
 
@@ -48,15 +50,13 @@ class Editor:
         if state.over:
             return []
         state.at = self._first_offer(state.at)
-        state.options, state.weights = runner.offer(state.memory, state.at)
-        if not state.options:
+        state.offer, state.weights = runner.offer(state.memory, state.at)
+        if not state.offer:
             jump = state.stop
             assert isinstance(jump, ir.Ask | ir.Draw)
             if isinstance(jump, ir.Draw) or jump.otherwise is None:
                 fail(jump.site)
-            state.at, state.options, state.weights = runner.run(
-                state.memory, jump.otherwise, output
-            )
+            state.at, state.offer, state.weights = runner.run(state.memory, jump.otherwise, output)
         return output.told
 
     def _first_offer(self, at: int) -> int:

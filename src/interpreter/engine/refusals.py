@@ -11,7 +11,8 @@ from dataclasses import replace
 from typing import Protocol
 
 from interpreter.diagnostics import Fault, IllegalMove, RulesError, printable
-from interpreter.engine.runner import Move, Runner
+from interpreter.engine.runner import Move, Offer, Runner
+from interpreter.engine.unlisted import Unlisted, offers
 from interpreter.lower.diagrams import build_groups
 from interpreter.program import machine as ir
 from interpreter.program import types as t
@@ -39,7 +40,7 @@ def find(
     words: Wording,
     m: Memory,
     decision: ir.Ask | ir.Draw | None,
-    options: list[Move],
+    offer: Offer,
     move: object,
 ) -> Move:
     if decision is None:
@@ -48,6 +49,7 @@ def find(
     if isinstance(decision, ir.Ask) and typed:
         typed = _with_subsets_spelt(decision, typed)
     text = " ".join(typed)
+    options = _named(runner, offer, typed) if isinstance(offer, Unlisted) else offer
     spellings = [text, f"{options[0].name} {text}"] if isinstance(decision, ir.Draw) else [text]
     for fold in (str, str.casefold):
         wanted = {fold(spelling) for spelling in spellings}
@@ -61,6 +63,21 @@ def find(
     else:
         reason = next(_reasons(runner, words, m.copy(), decision, options, typed or [""]))
     raise IllegalMove(printable(" ".join(reason.split())))
+
+
+def _named(runner: Runner, offer: Unlisted, typed: list[str]) -> list[Move]:
+    """The legal moves that the words may stand for. One that faults does so when it is played."""
+    found = []
+    for choice in offer.ask.choices:
+        kinds = [t.plain(field.type) for field in choice.action.fields[1:]]
+        if len(typed) == 1 + len(kinds) and typed[0].casefold() == choice.action.name.casefold():
+            values = [value for value in map(read_value, kinds, typed[1:]) if value is not None]
+            if len(values) == len(kinds):
+                move, is_legal = runner.move(choice, tuple(values)), True
+                with suppress(Fault):
+                    is_legal = offer.allows(move)
+                found += [move] if is_legal else []
+    return found
 
 
 def _with_subsets_spelt(ask: ir.Ask, typed: list[str]) -> list[str]:
@@ -93,7 +110,7 @@ def _reasons(
         yield words.phrase("wrong_arguments", form=form)
     yield from _broken(runner, words, m, action, choice.requirements)
     for argument, field, word in zip(choice.arguments, fields, typed[1:], strict=True):
-        value, var = _read(t.plain(field.type), word), argument.var
+        value, var = read_value(t.plain(field.type), word), argument.var
         refusal = words.phrase("not_a_choice", value=word[:80], argument=words.name(field.name))
         if value is None or not var.low <= value <= var.high:
             yield refusal
@@ -101,23 +118,23 @@ def _reasons(
         if argument.secret and isinstance(field.type, Subsets):
             break  # what follows reads its members, which only listing it would set
         with suppress(Fault):
-            rows = runner.evaluator.rows(argument.clauses)
-            if not argument.secret and all(m[var.offset] != value for _ in rows(m)):
+            if not argument.secret and not offers(runner, argument, value, m):
                 yield refusal
         m[var.offset] = value
         yield from _broken(runner, words, m, action, argument.requirements)
     yield words.phrase("not_allowed")
 
 
-def _read(kind: t.Plain, word: str) -> int | None:
+def read_value(kind: t.Plain, word: str) -> int | None:
     if isinstance(kind, Subsets):
         return kind.read(word)
     if isinstance(kind, t.Number):
         with suppress(ValueError):
             return int(word)
         return None
-    named = {kind.show(value).casefold(): value for value in t.values(kind)}
-    return named.get(word.casefold())
+    named = {kind.show(value): value for value in t.values(kind)}
+    folded = {name.casefold(): value for name, value in named.items()}
+    return named.get(word, folded.get(word.casefold()))
 
 
 def _broken(

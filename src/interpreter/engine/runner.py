@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import struct
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple, assert_never
 
+from interpreter.engine.unlisted import Unlisted
 from interpreter.program import machine as ir
-from interpreter.program.build import extent
-from interpreter.program.evaluator import Evaluate, Evaluator, Memory, fail
-from interpreter.program.expressions import Bind, Const, Var
+from interpreter.program import pools
+from interpreter.program.build import charge, extent
+from interpreter.program.evaluator import Evaluate, Evaluator, ListRows, Memory, SiteFault, fail
+from interpreter.program.expressions import Bind, Clause, Const, Guard, Site, Var
 from interpreter.program.types import Scalar
 
 CHANCE = -1
@@ -55,7 +57,9 @@ class Output:
 
 
 Step = Callable[[Memory, Output], object]
-Options = Callable[[Memory], tuple[list[Move], list[int]]]  # with the weights, for a draw
+Offer = list[Move] | Unlisted
+Listing = Callable[[Memory], tuple[list[Move], list[int]]]  # with the weights, for a draw
+Options = Callable[[Memory], tuple[Offer, list[int]]]
 
 
 class Runner:
@@ -66,11 +70,12 @@ class Runner:
         self.exits = [block.exit for block in program.blocks]
         self._budgets = program.budgets
         self._known = cache(_Moves)
-        self._rows = cache(lambda choice: self.evaluator.rows(choice.clauses))
+        self._rows = cache(self.evaluator.rows)
+        self.listing = cache(self._listing)
         self._worst = cache(lambda choice: extent(choice.clauses)[1])
         self._steps = [[*map(self._statement, block.statements)] for block in program.blocks]
         self._jumps = [*map(self._jump, self.exits)]
-        self._options = {
+        self._options: dict[int, Options] = {
             index: self._moves(jump) if isinstance(jump, ir.Ask) else self._outcomes(jump)
             for index, jump in enumerate(self.exits)
             if isinstance(jump, ir.Ask | ir.Draw)
@@ -81,13 +86,13 @@ class Runner:
         # For `views`: what each entry reads, and its answers by the values read.
         self.answers: dict[str, tuple[tuple[Var, ...], dict[tuple[int, ...], object]]] = {}
 
-    def run(self, m: Memory, at: int, output: Output) -> tuple[int, list[Move], list[int]]:
+    def run(self, m: Memory, at: int, output: Output) -> tuple[int, Offer, list[int]]:
         """Runs from block `at` to a decision or an end: its block, its options, their weights."""
         for budget in self._budgets:
             m[budget.offset] = budget.high
         return self._run(m, at, output)
 
-    def _run(self, m: Memory, at: int, output: Output) -> tuple[int, list[Move], list[int]]:
+    def _run(self, m: Memory, at: int, output: Output) -> tuple[int, Offer, list[int]]:
         while True:
             for step in self._steps[at]:
                 step(m, output)
@@ -124,16 +129,25 @@ class Runner:
                 return lambda m: backs[m[slot.offset]]
         return None
 
-    def offer(self, m: Memory, at: int) -> tuple[list[Move], list[int]]:
+    def offer(self, m: Memory, at: int) -> tuple[Offer, list[int]]:
         """The options of the decision that ends block `at`, and their weights."""
         return self._options[at](m)
+
+    def rows(self, clauses: Sequence[Clause]) -> ListRows:
+        return self._rows(tuple(clauses))
+
+    def move(self, choice: ir.Choice, values: tuple[int, ...]) -> Move:
+        return self._moves_of(choice)[values]
+
+    def _moves_of(self, choice: ir.Choice) -> _Moves:
+        return self._known(choice.action.name, *(f.type for f in choice.action.fields[1:]))
 
     def steps_to_list(self, m: Memory, choice: ir.Choice) -> int:
         """The loop steps that listing its moves takes: as counted, or else at their worst."""
         match choice.metered:
             case [Bind(budget), *_]:
                 m = m.copy()
-                deque(self._rows(choice)(m), maxlen=0)
+                deque(self.rows(choice.clauses)(m), maxlen=0)
                 return budget.high - m[budget.offset]
         return self._worst(choice)
 
@@ -211,12 +225,30 @@ class Runner:
         return run
 
     def _moves(self, ask: ir.Ask) -> Options:
-        limit = self.program.limits.choices
+        """A wide decision is listed only if, in this position, that takes few subsets."""
+        if not pools.is_wide(ask, self.program.limits.choices):
+            return self._listing(ask)
+        crowded = pools.crowded(ask)
+        listing = self._listing(ask, _charging(crowded))
+
+        def options(m: Memory) -> tuple[Offer, list[int]]:
+            try:
+                return listing([*m, pools.FEW])
+            except SiteFault as fault:
+                is_long = fault.site == crowded
+            unlisted = Unlisted(self, ask, m)
+            # Counting meets any other fault again, unless it lies in loops that counting skips.
+            return (unlisted if (unlisted.has_move() if is_long else unlisted.count) else []), []
+
+        return options
+
+    def _listing(self, ask: ir.Ask, each_subset: Guard | None = None) -> Listing:
+        limit, crowded = self.program.limits.choices, pools.crowded(ask)
         choices = [
             (
-                self._rows(choice),
+                self.rows(_guarded(choice.clauses, each_subset) if each_subset else choice.clauses),
                 _getter([argument.var.offset for argument in choice.arguments]),
-                self._known(choice.action.name, *(f.type for f in choice.action.fields[1:])),
+                self._moves_of(choice),
             )
             for choice in ask.choices
         ]
@@ -227,7 +259,7 @@ class Runner:
                 for _ in rows(m):
                     moves.append(known[chosen(m)])
                     if len(moves) > limit:
-                        fail(ask.crowded)
+                        fail(crowded)
             return moves, []
 
         return options
@@ -273,6 +305,18 @@ class Runner:
     @cached_property
     def _state(self) -> list[Var]:
         return [var for var in self.program.vars if var.role == "state"]
+
+
+def _charging(site: Site) -> Guard:
+    """Takes 1 from a cell that is put at the end of the memory."""
+    return Guard(charge(Var("", "budget", -1, 1, 0, pools.FEW), 1, site))
+
+
+def _guarded(clauses: Sequence[Clause], guard: Guard) -> Sequence[Clause]:
+    """With the guard after the loops of each subset."""
+    if not (parts := pools.split(clauses)):
+        return clauses
+    return [*parts.before, *parts.loops, guard, *_guarded(parts.after, guard)]
 
 
 def set_fields(m: Memory, event: ir.Event, values: tuple[int, ...]) -> None:

@@ -10,6 +10,7 @@ from interpreter.diagnostics import Diagnostic, Fault
 from interpreter.engine import picking, refusals, to_json, views
 from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import CHANCE, Move, Output, Runner, Told, Tracer
+from interpreter.engine.unlisted import Unlisted, Values
 from interpreter.program import machine as ir
 from interpreter.program.evaluator import Memory
 from interpreter.program.expressions import Var
@@ -36,7 +37,7 @@ class State:
         "at",
         "length",
         "memory",
-        "options",
+        "offer",
         "runner",
         "told",
         "tracer",
@@ -62,13 +63,22 @@ class State:
     def _advance(self, memory: Memory, block: int) -> None:
         """Runs on a copy of the memory, so that a fault changes nothing."""
         output = Output(self.tracer)
-        self.at, self.options, self.weights = self.runner.run(memory, block, output)
+        self.at, self.offer, self.weights = self.runner.run(memory, block, output)
         self.memory = memory
         self.told: list[Told] = output.told
 
     @property
     def program(self) -> ir.Program:
         return self.runner.program
+
+    @property
+    def options(self) -> list[Move]:
+        """All that is on `offer`, listed. That may fault, if there are very many subsets."""
+        return self.offer.moves if isinstance(self.offer, Unlisted) else self.offer
+
+    @options.setter
+    def options(self, moves: list[Move]) -> None:
+        self.offer = moves
 
     @property
     def stop(self) -> ir.Exit:
@@ -82,12 +92,12 @@ class State:
 
     @property
     def over(self) -> bool:
-        return not self.options or self.length >= self.runner.program.limits.game_moves
+        return not self.offer or self.length >= self.runner.program.limits.game_moves
 
     @property
     def truncated(self) -> bool:
         """Whether the game was stopped at the limit of moves, with no result."""
-        return self.over and bool(self.options)
+        return self.over and bool(self.offer)
 
     @property
     def actor(self) -> int | None:
@@ -118,7 +128,7 @@ class State:
     @property
     def teams(self) -> list[str | None]:
         """The name of each seat's team. Empty before the end, and if the rules have no teams."""
-        if (teams := self.program.teams) is None or self.options:
+        if (teams := self.program.teams) is None or self.offer:
             return []
         kind = teams.type
         return [
@@ -146,15 +156,19 @@ class State:
 
     def legal(self, move: Move | str) -> Move:
         """The legal move that this names. Raises `IllegalMove`, with the reason, if none does."""
-        if isinstance(move, Move) and not self.over and move in self.options:
+        offer = self.offer
+        if isinstance(move, Move) and not self.over and isinstance(offer, list) and move in offer:
             return move
-        return refusals.find(
-            self.runner, self.words, self.memory, self.decision, self.options, move
-        )
+        return refusals.find(self.runner, self.words, self.memory, self.decision, offer, move)
+
+    def beginnings(self, action: str, earlier: Sequence[int], length: int) -> list[Values]:
+        """How a move can go on from those `earlier` arguments, up to `length` of them in all."""
+        return picking.beginnings([] if self.over else self.offer, action, earlier, length)
 
     def picks(self, action: str, earlier: Sequence[int], picked: Sequence[int]) -> picking.Picks:
         """How a subset can go on from what is `picked`, after those `earlier` arguments."""
-        return picking.picks(self.moves(), self.program.events[action], earlier, picked)
+        offer = [] if self.over else self.offer
+        return picking.picks(offer, self.program.events[action], earlier, picked)
 
     def legal_for(self, seat: int, ask: ir.Ask, move: str) -> Move:
         """For a racer who has no legal move, and so is never asked: raises `IllegalMove`."""
@@ -165,13 +179,15 @@ class State:
     def play(self, move: Move | str) -> None:
         """Raises `IllegalMove` or `Fault`, and then leaves the state as it was."""
         move, memory = self.legal(move), self.memory.copy()
+        if isinstance(self.offer, Unlisted):
+            self.offer.allows(move)  # for a requirement's fault, which no listing has met
         self._advance(memory, self.runner.enter(memory, self.at, move))
         self.length += 1
 
     def copy(self) -> State:
         twin = State.__new__(State)
         twin.runner, twin.words, twin.tracer = self.runner, self.words, self.tracer
-        twin.at, twin.options, twin.weights = self.at, self.options, self.weights
+        twin.at, twin.offer, twin.weights = self.at, self.offer, self.weights
         twin.memory, twin.told, twin.length = self.memory.copy(), self.told, self.length
         return twin
 
@@ -182,11 +198,13 @@ class State:
 
     def __getstate__(self) -> tuple[Any, ...]:
         told = [(each.event.name, each.values, each.hears) for each in self.told]
-        return self.runner.game, self.at, self.options, self.weights, self.memory, self.length, told
+        listed = None if isinstance(self.offer, Unlisted) else self.offer
+        return self.runner.game, self.at, listed, self.weights, self.memory, self.length, told
 
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
-        game, self.at, self.options, self.weights, self.memory, self.length, told = saved
+        game, self.at, listed, self.weights, self.memory, self.length, told = saved
         self.runner, self.words, self.tracer = game.runner, game.words, None
+        self.offer = self.runner.offer(self.memory, self.at)[0] if listed is None else listed
         self.told = [Told(game.program.events[name], *rest) for name, *rest in told]
 
     def key(self) -> Hashable:
@@ -195,6 +213,8 @@ class State:
 
     def listing_steps(self) -> int:
         """How much work it was to find the legal moves here."""
+        if isinstance(self.offer, Unlisted):
+            return self.offer.steps
         choices = self.stop.choices if isinstance(self.stop, ir.Ask) else ()
         return sum(self.runner.steps_to_list(self.memory, choice) for choice in choices)
 

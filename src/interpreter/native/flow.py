@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Protocol, assert_never
 
-from interpreter.native import loops, moves
+from interpreter.native import loops, moves, subsets
 from interpreter.native.code import Value
 from interpreter.native.emitter import Emitter
 from interpreter.native.moves import CountedRows
 from interpreter.native.storage import Masks
-from interpreter.program import build
+from interpreter.program import build, pools
 from interpreter.program import expressions as x
 from interpreter.program import machine as m
 from interpreter.program.expressions import Var
@@ -29,8 +29,11 @@ Known = frozenset[tuple[Var, int]]
 
 
 class Driver(Protocol):
+    def lists(self, ask: m.Ask, seat: Value) -> Value:
+        """Whether it will look at each move, so that the limit `choices` holds even for subsets."""
+
     def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
-        """The number of a legal move, from 0."""
+        """The number of a legal move, from 0. There are no `offers` unless it `lists`."""
 
     def draw(self, draw: m.Draw) -> tuple[Value, CountedRows]:
         """Weighs the outcomes. Gives the stream to draw from, and a row for each unit of weight."""
@@ -245,14 +248,33 @@ class Flow:
         self._play(draw, [draw.var])
 
     def _ask(self, ask: m.Ask) -> None:
+        e, code = self.e, self.code
+        is_wide = pools.is_wide(ask, self.program.limits.choices)
+        lists = self.driver.lists(ask, e.read(ask.seat)) if is_wide else 1
+        if isinstance(lists, int):
+            self._decide(ask, bool(lists))
+            return
+        known = dict(self._known)
+        for _ in code.when(lists):
+            self._decide(ask, lists=True)
+        self._known = known
+        self._rebind()
+        self._decide(ask, lists=False)
+
+    def _decide(self, ask: m.Ask, lists: bool) -> None:
         e, code, limit = self.e, self.code, self.program.limits.choices
         crowds = sum(build.extent(choice.clauses)[0] for choice in ask.choices) > limit
         offers: list[CountedRows] = []
         total: Value = 0
         for choice in ask.choices:
             wanted = [argument.var for argument in choice.arguments]
-            if crowds:
-                offers.append(moves.listed(e, choice.clauses, wanted, (total, limit, ask.crowded)))
+            if not lists and (parts := pools.countable(choice)):
+                offers.append(subsets.Counter(e, parts, wanted).rows())
+            elif not lists and build.extent(choice.clauses)[0] > limit:
+                offers.append(moves.partly_listed(e, choice.clauses, wanted, max(limit, 1)))
+            elif lists and crowds:
+                crowded = total, limit, pools.crowded(ask)
+                offers.append(moves.listed(e, choice.clauses, wanted, crowded))
             elif choice.metered:  # each pass must be made, to be charged
                 offers.append(moves.listed(e, choice.clauses, wanted))
             else:
@@ -263,7 +285,7 @@ class Flow:
         else:
             code.leave(code.negate(total), self.label(ask.otherwise))
         self._stand(ask.live)
-        k = self.driver.choose(ask, e.read(ask.seat), offers, total)
+        k = self.driver.choose(ask, e.read(ask.seat), offers if lists else [], total)
         for choice, rows in zip(ask.choices, offers, strict=True):
             last = choice is ask.choices[-1]
             for _ in code.when(1 if last else code.compare("slt", k, rows.number)):

@@ -203,3 +203,31 @@ def listed(
         e.bound.update({var: column.load(code, k) for var, column in columns.items()})
 
     return CountedRows(code.get(number), enter)
+
+
+def partly_listed(
+    e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var], room: int
+) -> CountedRows:
+    """Writes down as many rows as there is room for. `enter` may be written only once.
+
+    To find a later row it goes back to the same loops, which then write down the rows from that
+    one on. A second copy of them would make large games slow to compile.
+    """
+    code, again, resume = e.code, e.code.name(), e.code.name()
+    columns = {var: e.module.array(room + 1, width_for(var.low, var.high)) for var in wanted}
+    skipped, place = code.slot(0), code.slot()
+    code.place(again)
+    first, number = code.get(skipped), code.slot(0)
+    for taken in loops.Loops(e, 3 * len(wanted), soft=True).rows(clauses):
+        at = code.op("umin", code.sub(code.bump(number, taken), first), room)
+        for var, column in columns.items():
+            column.store(code, at, e.bound[var])
+    code.leave(first, resume, rarely=True, setting={place: 0})
+
+    def enter(k: Value) -> None:
+        code.set(place, k)
+        code.leave(code.compare("sle", room, k), again, rarely=True, setting={skipped: k})
+        code.place(resume)
+        e.bound.update({var: column.load(code, code.get(place)) for var, column in columns.items()})
+
+    return CountedRows(code.get(number), enter)

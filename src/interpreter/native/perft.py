@@ -122,6 +122,9 @@ class Perft:
 
     # The `Driver`
 
+    def lists(self, ask: m.Ask, seat: Value) -> Value:
+        return 1
+
     def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
         return self._next_move(ask, total)
 

@@ -155,10 +155,17 @@ class _Playouts:
 
     # The `Driver`
 
+    def _choosy(self, ask: m.Ask) -> list[m.Bot]:
+        return [b for b in self.program.bots if any(c.action in b.prefers for c in ask.choices)]
+
+    def lists(self, ask: m.Ask, seat: Value) -> Value:
+        if len(bots := self._choosy(ask)) in (0, len(self.program.bots)):
+            return int(bool(bots))
+        return self.code.either(*(self.code.compare("eq", self.e.read(b.seat), seat) for b in bots))
+
     def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
-        e, code = self.e, self.code
-        bots = [b for b in self.program.bots if any(c.action in b.prefers for c in ask.choices)]
-        if not bots:
+        e, code, bots = self.e, self.code, self._choosy(ask)
+        if not bots or not offers:
             return e.streams.below(code.add(seat, 1), total)
         most = sum(build.extent(choice.clauses)[0] for choice in ask.choices)
         ties = self.module.array(min(most, self.program.limits.choices) + 1, 4)

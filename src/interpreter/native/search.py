@@ -14,9 +14,10 @@ from interpreter.native import chance, jit
 from interpreter.native.code import Value, signed
 from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STOPPED, Module
+from interpreter.native.module import FAULT, STOPPED, Array, Module
 from interpreter.native.moves import CountedRows
 from interpreter.program import machine as m
+from interpreter.program.types import Maybe
 
 NODES = 2**22  # a full tree stops growing, and its leaves go on being sampled
 OUTSIDE = -1  # in place of a node, once a simulation has left the tree
@@ -79,7 +80,10 @@ define internal void @reward(ptr %node, i64 %sharers) {{
 
 
 class Search:
-    """Winners share a reward of 1. A draw, a fault or a game cut short is shared by all."""
+    """Winners share a reward of 1. A draw, a fault or a game cut short is shared by all.
+
+    A team counts as one, and each of its seats gets its whole share.
+    """
 
     def __init__(self, program: m.Program) -> None:
         # Each ask gets a block of its own, where a simulation can begin.
@@ -121,10 +125,13 @@ class Search:
             flow.write()
             code.place(ENDED)
             drawn = code.compare("eq", e.storage.load(program.ending), m.DRAWN)
-            code.leave(drawn, TRUNCATED)
-            won = [e.storage.load(program.winners, seat) for seat in range(program.players)]
-            for seat, wins in enumerate(won):
-                sharers.store(code, seat, code.mul(wins, code.add(*won)))
+            if program.teams:
+                self._share_by_teams(program.teams, drawn, sharers)
+            else:
+                code.leave(drawn, TRUNCATED)
+                won = [e.storage.load(program.winners, seat) for seat in range(program.players)]
+                for seat, wins in enumerate(won):
+                    sharers.store(code, seat, code.mul(wins, code.add(*won)))
             code.jump(scored := code.name())
             code.place(FAULT)
             code.place(TRUNCATED)
@@ -139,6 +146,25 @@ class Search:
             self.module.poll()
         code.place(STOPPED)
         code.end("ret void")
+
+    def _share_by_teams(self, teams: m.Teams, drawn: Value, sharers: Array) -> None:
+        code, storage, last = self.code, self.e.storage, self.program.players - 1
+
+        def shares(seat: Value) -> Value:
+            return code.either(drawn, storage.load(self.program.winners, seat))
+
+        sides, kind = code.slot(0), teams.type
+        for seat in code.count(0, last):
+            team, is_first = storage.load(teams.var, seat), code.slot(shares(seat))
+            is_alone = code.compare("eq", team, kind.none) if isinstance(kind, Maybe) else 0
+            for other in code.count(0, code.select(is_alone, -1, code.sub(seat, 1))):
+                is_mate = code.compare("eq", storage.load(teams.var, other), team)
+                for _ in code.when(code.both(is_mate, shares(other))):
+                    code.set(is_first, 0)
+            code.bump(sides, code.get(is_first))
+        parts = code.op("smax", code.get(sides), code.add(drawn, 1))  # a draw is never a win
+        for seat in code.count(0, last):
+            sharers.store(code, seat, code.mul(shares(seat), parts))
 
     def _word(self, word: int) -> Value:
         return self.code.add(self.code.mul(self.code.get(self._node), 4), word)
@@ -163,6 +189,9 @@ class Search:
         self.code.set(self._node, child)
 
     # The `Driver`
+
+    def lists(self, ask: m.Ask, seat: Value) -> Value:
+        return 1
 
     def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
         code, nodes = self.code, self._nodes

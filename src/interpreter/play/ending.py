@@ -42,7 +42,7 @@ def _team_win(state: State, words: Words) -> str:
 
 def _deciding(state: State, ties: int) -> int | None:
     """The last tie-break, from 1, that put out a seat which did not win with its team anyway."""
-    if not ties or state.options:
+    if not ties or state.offer:
         return None
     with suppress(Fault):
         rivals = [leaders - set(state.winners) for leaders in islice(_leaders(state), ties + 1)]

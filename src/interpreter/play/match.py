@@ -81,5 +81,5 @@ class Match:
         """Plays a move that was made before, and spends the randomness that it spent then."""
         move, seat = self.state.legal(move), self.state.actor
         if seat == CHANCE or (seat is not None and self._outside[seat] is None):
-            self.auto.pick()
+            self.auto.skip()
         self._step(move)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from interpreter.diagnostics import Fault, IllegalMove, printable
 from interpreter.engine import CHANCE, Heard, Move, State
+from interpreter.engine.unlisted import Unlisted
 from interpreter.play.ending import announced
 from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
@@ -223,12 +224,16 @@ class Timeline(Match):
         return [name for name in names if name != self._idling]
 
     def choices(self, seat: int) -> list[str]:
+        """Where they are too many to list, none with a subset."""
         state = self.asked(seat)
+        if state and isinstance(state.offer, Unlisted):
+            return [text for text in self.openings(seat) if not text.endswith(JOINER)]
         return [move.text for move in state.moves() if move.name != self._idling] if state else []
 
     def openings(self, seat: int, begun: str = "") -> list[str]:
         """The choices, `abridged` so that no subsets are listed."""
-        return abridged(self.game.program, self.choices(seat), begun)
+        state = self.asked(seat)
+        return [text for text in abridged(state, begun) if text != self._idling] if state else []
 
     def outcome(self) -> str:
         return announced(self.state)

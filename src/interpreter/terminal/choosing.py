@@ -14,7 +14,7 @@ from rich.text import Text
 
 from interpreter.diagnostics import IllegalMove
 from interpreter.engine import Move, State
-from interpreter.play.picking import in_order, onward
+from interpreter.engine.refusals import read_value
 from interpreter.play.spelling import caseless, meant, unmarked
 from interpreter.play.timeline import in_words
 from interpreter.program import machine as ir
@@ -65,8 +65,8 @@ class Chooser:
         self.looks, self.state = looks, state
         self.typed = ""
         self.cursor: str | None = None
-        only = {move.name for move in state.options}
-        if not action and len(only) == 1 and state.options[0].values:
+        only = [] if action else self._actions()
+        if len(only) == 1 and self._kinds(only[0]):
             (action,) = only
         self.chosen = [action] if action else []
         self.picked: list[Option] = []  # the members so far of the subset that is asked for
@@ -88,9 +88,14 @@ class Chooser:
         """Of one answer."""
         return self._subsets.of if self._subsets else self.field.type if self.field else None
 
-    def _moves(self) -> list[Move]:
-        start = " ".join([*self.chosen, ""])
-        return [move for move in self.state.options if f"{move.text} ".startswith(start)]
+    def _actions(self) -> list[str]:
+        """Those that have a legal move."""
+        assert isinstance(self.state.decision, ir.Ask)
+        names = (choice.action.name for choice in self.state.decision.choices)
+        return [name for name in names if self.state.beginnings(name, (), 0)]
+
+    def _values(self) -> list[int]:
+        return [value for _, value in self._answers()]
 
     def options(self) -> list[Option]:
         """Illegal ones are included, so that choosing one can be answered with the reason."""
@@ -102,30 +107,30 @@ class Chooser:
 
     def _narrowed(self, members: list[Option]) -> list[Option]:
         """They keep the numbers that they had before anything was picked."""
-        picked = [each.token for each in self.picked]
-        more, done = onward(map(str, self.state.options), self.chosen, picked)
+        picked = [each.value for each in self.picked]
+        more, done = self.state.picks(self.chosen[0], self._values(), picked)
         ending = self._ending(done, "picking_done", members)
-        return [*(each._replace(legal=each.token in more) for each in members), ending]
+        return [*(each._replace(legal=each.value in more) for each in members), ending]
 
-    def _ending(self, done: str | None, phrase: str, members: list[Option]) -> Option:
+    def _ending(self, done: int | None, phrase: str, members: list[Option]) -> Option:
         token, tag = JOINER if phrase != EMPTY else EMPTY, "0" * any(x.tag for x in members)
-        return Option(token, 0, self.looks.words.phrase(phrase), tag, bool(done), ends=True)
+        return Option(token, 0, self.looks.words.phrase(phrase), tag, done is not None, ends=True)
 
     def _find_options(self) -> list[Option]:
-        words, field, moves = self.looks.words, self.field, self._moves()
+        words, field, earlier = self.looks.words, self.field, self._values()
         if field is None:
             assert isinstance(self.state.decision, ir.Ask)
             names = [choice.action.name for choice in self.state.decision.choices]
-            legal = {names.index(move.name) for move in moves}
+            legal = {*map(names.index, self._actions())}
             named = [(name, at, words.name(name)) for at, name in enumerate(names)]
         else:
             kind = field.type
             if isinstance(kind, Subsets):
-                more, done = onward(map(str, moves), self.chosen, [])
-                legal = set(in_order(kind, more).values())
-                kind = kind.of
+                more, done = self.state.picks(self.chosen[0], earlier, [])
+                legal, kind = set(more), kind.of
             else:
-                legal = {move.values[len(self.chosen) - 1] for move in moves}
+                onward = self.state.beginnings(self.chosen[0], earlier, len(self.chosen))
+                legal = {each[-1] for each in onward}
             values = sorted(legal) if isinstance(t.plain(kind), t.Number) else t.values(kind)
             named = [(kind.show(value), value, words.value(kind, value)) for value in values]
         if any(re.fullmatch(r"[a-z]{0,2}-?[0-9]+", token) for token, _, _ in named):
@@ -201,8 +206,9 @@ class Chooser:
         return next((each for each in self.options() if each.token == self.cursor), None)
 
     def _complete(self) -> Move | None:
-        whole = " ".join(self.chosen)
-        return next((move for move in self.state.options if move.text == whole), None)
+        if not self.chosen or len(self.chosen) <= len(self._kinds(self.chosen[0])):
+            return None
+        return self.state.legal(" ".join(self.chosen))
 
     def _names_action(self, words: list[str]) -> bool:
         """Whether the line begins with an action's name, which may be of several words."""
@@ -328,10 +334,10 @@ class Chooser:
 
     def _answers(self) -> list[tuple[t.Scalar, int]]:
         """The arguments that are chosen already."""
-        for move in self._moves()[:1] if self.chosen else ():
-            fields = self.looks.game.program.events[move.name].fields[1 : len(self.chosen)]
-            return [(each.type, value) for each, value in zip(fields, move.values, strict=False)]
-        return []
+        kinds = self._kinds(self.chosen[0]) if self.chosen else []
+        pairs = zip(kinds, self.chosen[1:], strict=False)
+        read = ((kind, read_value(t.plain(kind), token)) for kind, token in pairs)
+        return [(kind, value) for kind, value in read if value is not None]
 
     def _current(self) -> Option | None:
         if not self.typed.strip():
