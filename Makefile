@@ -11,10 +11,10 @@ play: $(VENV)/.play
 	$(BIN)/rulesrun $(GAME)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --ignore tests/deep
+	$(BIN)/pytest -n auto --maxprocesses 4 -m "not deep"
 
 deep: $(VENV)/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 tests/deep
+	$(BIN)/pytest -n auto --maxprocesses 4 -m deep
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check

@@ -71,6 +71,7 @@ def test_perft(name, counts):
     assert perft(interpreter.load(name).start(), len(counts)) == counts
 
 
+@pytest.mark.deep
 def test_deep_perft_of_othello():
     """The four openings mirror one another, so each has a quarter of the sequences."""
     opened = after(interpreter.load("othello").start(), "place d3")

@@ -186,6 +186,7 @@ def all_play(state, lowest):
     return shown, state.actor, onward
 
 
+@pytest.mark.deep
 def test_whenever_a_mutant_is_called_equivalent_all_play_agrees():
     original, verdicts = game_of(MUTATED), []
     truth = all_play(original.start(), False)

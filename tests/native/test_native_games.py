@@ -9,11 +9,12 @@ import interpreter
 from interpreter import native
 
 RULES = Path(__file__).parents[2] / "rules"
-CLASSICS = sorted((RULES / "classics").glob("*.yaml"))
+GAMES = sorted(RULES.glob("*/*.yaml"))
 
 
-@pytest.mark.parametrize("path", CLASSICS, ids=lambda path: path.stem)
-def test_classics_with_their_default_bots_and_most_players(path):
+@pytest.mark.deep
+@pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
+def test_bundled_games_with_their_default_bots_and_most_players(path):
     game = interpreter.load(path)
     game = game.changed(players=game.player_counts[-1])
     assert same_totals(seated(game, game.default_bot, "random"), 3, rotate=True).finished == 3

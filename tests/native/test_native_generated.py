@@ -22,11 +22,13 @@ def test_the_same_moves_and_faults(tmp_path, seed):
     same_moves(generated(tmp_path, seed), GAMES, rotate=seed % 4 == 1)
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("seed", range(12, 20))
 def test_the_same_totals_when_games_follow_one_another(tmp_path, seed):
     same_totals(generated(tmp_path, seed), GAMES, rotate=seed % 4 == 1)
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("seed", range(20, 26))
 def test_the_plain_code_that_huge_programs_get(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(emitter, "OPTIMISING_LINES", 0)
@@ -36,6 +38,7 @@ def test_the_plain_code_that_huge_programs_get(tmp_path, monkeypatch, seed):
     same_moves(generated(tmp_path, seed), GAMES)
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("seed", range(26, 32))
 def test_with_nothing_written_out(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(procedures, "INLINE_DEPTH", 0)
@@ -43,6 +46,7 @@ def test_with_nothing_written_out(tmp_path, monkeypatch, seed):
     same_moves(generated(tmp_path, seed), GAMES)
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("seed", range(32, 38))
 def test_with_so_few_loop_steps_that_games_run_out(tmp_path, seed):
     same_moves(generated(tmp_path, seed, loop_steps=400), GAMES)

@@ -73,9 +73,9 @@ def test_a_closed_pipe_does_not_hide_a_failure(tmp_path, command):
 
 def test_a_game_may_be_named_much_like_a_command(rulesrun, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert "did you mean `check`?" in rulesrun("chess")[2]
-    (tmp_path / "chess.yaml").write_text("extends: nim.yaml")
-    assert rulesrun("chess")[0] == 0
+    assert "did you mean `check`?" in rulesrun("cheek")[2]
+    (tmp_path / "cheek.yaml").write_text("extends: nim.yaml")
+    assert rulesrun("cheek")[0] == 0
 
 
 def test_help_is_a_command_too(rulesrun):

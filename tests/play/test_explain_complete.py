@@ -26,6 +26,7 @@ def in_force(model):
     return [each for each in model.declarations if each.path and each.path[0] in RETOLD]
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("path", [*bundled(), *SMALL], ids=lambda path: path.stem)
 def test_every_game_is_retold_in_each_language_without_code(path):
     game = interpreter.load(path)
@@ -72,6 +73,7 @@ def unsaid(path):
                 put(leaf)
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("path", SMALL, ids=lambda path: path.stem)
 def test_every_name_and_number_in_the_code_counts(path):
     assert [*unsaid(path)] == []

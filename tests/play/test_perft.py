@@ -126,7 +126,8 @@ def test_without_llvm_the_reference_engine_counts(rulesrun, toll, monkeypatch):
 
 def test_ctrl_c_ends_a_count_that_would_take_years():
     script = """
-import sys, threading
+import signal, sys, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
 from interpreter.cli import main
 start = threading.Thread.start
 threading.Thread.start = lambda thread: (start(thread), print("running", flush=True))

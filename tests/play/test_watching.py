@@ -44,8 +44,11 @@ def test_every_game_is_drawn_and_every_move_can_be_typed(path):
             for token in str(move).split()[len(chooser.chosen) :]:
                 lines = draw_view(looks, state.observe(state.actor), 60, focus=chooser.focus())
                 assert max(line.cell_len for line in lines + chooser.lines(60)) <= 60
-                (option,) = [each for each in chooser.options() if each.token == token]
-                typed = chooser.answer(option.tag or option.word)
+                for member in token.split("+"):
+                    (option,) = [each for each in chooser.options() if each.token == member]
+                    typed = chooser.answer(option.tag or option.word)
+                if chooser.picked and not typed:
+                    typed = chooser.answer("")
             assert typed == move
         match.play(move)
     assert asked

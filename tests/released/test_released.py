@@ -36,6 +36,7 @@ def plays_as_pinned(path, expected, engine):
     assert observe.adapted(path) == expected["adapted"]
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize(("release", "name", "expected"), pinned("games"))
 def test_a_released_rule_file_means_what_it_meant(release, name, expected):
     plays_as_pinned(release / "rules" / name, expected, "native")

@@ -198,6 +198,7 @@ def without_table(game):
     return Game(rules_from_sources([bare]), game.options)
 
 
+@pytest.mark.deep
 def test_every_game_is_drawn_and_played_by_clicking_with_and_without_its_table(visit):
     page = visit("about:blank", 390, 600)
     games = [
@@ -218,6 +219,7 @@ def test_every_game_is_drawn_and_played_by_clicking_with_and_without_its_table(v
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, game
 
 
+@pytest.mark.deep
 def test_the_designers_view_and_a_record_of_every_game_and_the_starter(visit, tmp_path):
     with pytest.raises(SystemExit):
         main(["new", str(tmp_path / "mine")])

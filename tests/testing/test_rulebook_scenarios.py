@@ -100,6 +100,7 @@ def a_scenario_fails(rules, variants_first):
     return False
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize(
     ("name", "right", "wrong"), [(name, *slip) for name in SLIPS for slip in SLIPS[name]]
 )

@@ -13,7 +13,8 @@ from interpreter.program.secrets import first_secret
 from interpreter.read import bundled, rules_from_sources
 
 # Its tiles are hidden in the open: every history differs in what a seat was once told.
-NO_SECRET_HISTORY = {"kleinemagier"}
+# In the others, nothing is hidden but what is still to be drawn.
+NO_SECRET_HISTORY = {"kleinemagier", "tiles", "workers"}
 
 SPIES = """
 format: 1
@@ -98,6 +99,7 @@ def search(game, parts=ALL, seeds=4):
             assert vary(rights, seed % 2, seed, 40, parts) > 0
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("path", bundled(), ids=lambda path: path.stem)
 def test_bundled_games_keep_their_secrets(path):
     game = interpreter.load(path)

@@ -81,6 +81,7 @@ def follow(instruction, text):
         Path(name).write_text(Path(name).read_text("utf-8").replace(old, new), "utf-8")
 
 
+@pytest.mark.deep
 def test_the_page_leads_to_a_checked_edition_and_its_diff_in_czech(rulesrun):
     for instruction, kind, text in BLOCK.findall((DOCS / "translating.md").read_text("utf-8")):
         if instruction:

@@ -150,7 +150,9 @@ def missing_forms(
                 elsewhere.append(f"`{name}`")
         if elsewhere:
             listed = ", ".join(elsewhere if len(elsewhere) < 7 else [*elsewhere[:6], "..."])
-            hint = f"fill them in the catalogue for `{code}`, to which `rulesrun translate` adds them"
+            hint = (
+                f"fill them in the catalogue for `{code}`, to which `rulesrun translate` adds them"
+            )
             yield _warning(place, f"the form `{form}` is lacking for {listed}", hint)
 
 
