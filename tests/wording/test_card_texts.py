@@ -50,3 +50,13 @@ def test_a_catalogue_has_the_texts_of_a_sheet_and_they_lapse_with_it(market):
     assert leaks(bought(market, "kings_court", "qps")) == ["twice"]
     (market.parent / "market.csv").write_text(SHEET.replace("Play", "Use"))
     assert leaks(bought(market, "kings_court", "qps")) == ["Use", "it", "twice"]
+
+
+def test_the_code_on_a_card_is_nothing_to_translate(market):
+    (market.parent / "market.csv").write_text("Name,Cost,Text,Effect\nKing's Court,7,Wins.,win 1\n")
+    market.write_text(GAME.replace("texts: [text]", "texts: [text], steps: [effect]"))
+    write_pseudo(market, market.parent)
+    catalogue = (market.parent / "market.qps.po").read_text("utf-8")
+    assert 'msgid "Wins."' in catalogue
+    assert "win 1" not in catalogue
+    assert "court.effect" not in catalogue

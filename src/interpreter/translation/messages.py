@@ -153,6 +153,8 @@ def _kind(declared: d.Declaration) -> str:
 def _names(game: Game) -> Iterator[Wanted]:
     lexicon, model = game.words.lexicon, game.model
     for declared in (*model.declarations, *model.variants.values()):
+        if isinstance(declared, d.ItemRoutine):  # it goes by its item's name and its step's
+            continue
         is_shown = len(declared.path) > 1 and declared.path[-2] not in ("memory", "invariants")
         if is_shown and not (isinstance(declared, d.Rule) and declared.because):
             about = lexicon.note(declared, "about").source
