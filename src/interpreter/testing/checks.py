@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from interpreter.diagnostics import Fault, Span
-from interpreter.engine import CHANCE, FaceDown, Heard, Value, views
+from interpreter.diagnostics import Fault, IllegalMove, Span
+from interpreter.engine import CHANCE, FaceDown, Heard, State, Value, views
 from interpreter.engine.runner import Tracer
 from interpreter.engine.to_json import HIDDEN
 from interpreter.game import Game
@@ -82,9 +82,16 @@ def _illegal(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:
             message = "nothing of this kind can be played here, so this tests no rule"
             hint = "check that with `over` or `to_move`"
             yield mismatch(entry.span, message, expected, ahead.standing(), hint)
-        elif any(move.text == text for move in state.moves()):
+        elif _is_legal(state, text):
             actual = "it can come up" if state.weights else f"{ahead.standing()}, and may play it"
             yield mismatch(entry.span, "this is legal", expected, actual)
+
+
+def _is_legal(state: State, text: str) -> bool:
+    try:
+        return state.legal(text).text == text
+    except IllegalMove:
+        return False
 
 
 def _odds(rehearsal: Rehearsal, step: ScenarioStep) -> Findings:

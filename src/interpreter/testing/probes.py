@@ -7,6 +7,7 @@ from collections.abc import Hashable
 
 from interpreter.diagnostics import Diagnostic, Fault, Span
 from interpreter.engine import Move, State
+from interpreter.engine.unlisted import Unlisted
 from interpreter.play.match import Match
 from interpreter.program import machine as ir
 
@@ -43,10 +44,11 @@ class Probed:
         self.match.play(move)
 
     def _check(self, state: State, move: Move) -> None:
-        key, offer = state.key(), (state.actor, state.options, state.weights)
+        listed = [] if isinstance(state.offer, Unlisted) else state.offer
+        key, offer = state.key(), (state.actor, listed, state.weights)
         self._demand(self.known.setdefault(key, offer) == offer, "equal keys have unequal moves")
-        texts = {each.text for each in state.options}
-        self._demand(len(texts) == len(state.options), "two moves are spelt alike")
+        texts = {each.text for each in listed}
+        self._demand(len(texts) == len(listed), "two moves are spelt alike")
         self._demand(state.legal(move.text) == move, f"`{move}` is read as another move")
         one, other = state.copy(), state.copy()
         one.tracer = other.tracer = None
@@ -74,6 +76,8 @@ def trap(state: State, effort: int) -> set[Hashable]:
     found, waiting = {start.key()}, [start]
     while waiting:
         position = waiting.pop()
+        if isinstance(position.offer, Unlisted):
+            return set()
         effort -= len(position.options)
         if effort < 0:
             return set()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from interpreter.diagnostics import Diagnostic, Fault
 from interpreter.engine import Move, State
+from interpreter.engine.unlisted import Unlisted
 from interpreter.game import Game
 from interpreter.program.machine import Mark
 from interpreter.testing.probes import inspect
@@ -95,7 +96,8 @@ class _Replayer:
                     play(state.options[0])
                 if state.over:
                     break
-                if move in state.options:
+                offer = state.offer
+                if offer.allows(move) if isinstance(offer, Unlisted) else move in offer:
                     play(move)
         except Fault as fault:
             if fault.diagnostics[0].span == self.place:
