@@ -150,9 +150,7 @@ def missing_forms(
                 elsewhere.append(f"`{name}`")
         if elsewhere:
             listed = ", ".join(elsewhere if len(elsewhere) < 7 else [*elsewhere[:6], "..."])
-            hint = (
-                f"fill them in the catalogue for `{code}`, to which `rulesrun translate` adds them"
-            )
+            hint = f"fill these in: `rulesrun translate` adds them to the catalogue for `{code}`"
             yield _warning(place, f"the form `{form}` is lacking for {listed}", hint)
 
 
