@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from interpreter.check import Checked, Request, check
+from interpreter.check import Checked, Request, Setting, check
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, has_errors, in_order
 from interpreter.engine import Runner, State
 from interpreter.limits import Limits
@@ -84,7 +84,7 @@ class Game:
             self.players = _players(options.players, self.player_counts)
             o = self.options = replace(options, players=self.players)
             request = Request(self.players, declared, o.bots, o.queries, o.routines, o.limits)
-            checked, self.parameters = check(self.model, request, build_groups)
+            checked, self.parameters = self._check(request)
             mistakes += checked.diagnostics
             mistakes += wording_mistakes(self.model, checked.program)
             self.program = self._lower(checked)
@@ -99,6 +99,9 @@ class Game:
         if has_errors(mistakes):
             raise RulesError(*mistakes)
         self.warnings = in_order(mistakes)
+
+    def _check(self, request: Request) -> tuple[Checked, dict[str, Setting]]:
+        return check(self.model, request, build_groups)
 
     def _lower(self, checked: Checked) -> Program:
         return lower(checked)
@@ -145,6 +148,9 @@ class Draft(Game):
     def __init__(self, rules: RuleFile, options: Options, with_blocks: bool = False) -> None:
         self._with_blocks = with_blocks
         super().__init__(rules, options)
+
+    def _check(self, request: Request) -> tuple[Checked, dict[str, Setting]]:
+        return super()._check(replace(request, may_merge=True))
 
     def _lower(self, checked: Checked) -> Program:
         return lower_for_mistakes(checked, self._with_blocks)

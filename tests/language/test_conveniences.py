@@ -4,6 +4,7 @@ import pytest
 from tiny import load_text, marked, text_of
 
 from interpreter import Fault, IllegalMove, RulesError
+from interpreter.game import Draft, Options
 
 OFFERS = {
     "state": """
@@ -125,3 +126,15 @@ def test_one_preference_serves_several_actions():
     with pytest.raises(RulesError) as problem:
         load_text(text)
     assert marked(text) in [each.span[1:] for each in problem.value.diagnostics]
+
+
+@pytest.mark.parametrize(
+    "code", ["n += 1", "if secret > 0: ask 1 to rest", "bag = [red, red, red]"]
+)
+def test_checking_finds_as_much_as_loading_where_cards_say_the_same(code):
+    cards = "".join(f"\n      {name}: {{effect: '{code}'}}" for name in ("ace", "king", "queen"))
+    components = f"\n  Colour: [red, green]\n  Card:\n    steps: [effect]\n    items:{cards}"
+    flow = "let card = chance Card\ncard.effect()"
+    game = load_text(text_of(flow, **OFFERS | {"components": components}))
+    assert Draft(game.rules, Options()).warnings == game.warnings
+    assert len(game.warnings) == (0 if code == "n += 1" else 3)

@@ -49,6 +49,9 @@ class Request:
     routines: Sequence[Text] = ()
     limits: Limits = field(default_factory=Limits)
     tests_layout: bool = True  # against the constraints, when the setup ends
+    # Items with the same code may share one check of it. That is not for play, where a fault must
+    # name its own item. If anything is found, each is checked after all, so that each is reported.
+    may_merge: bool = False
 
 
 def check(
@@ -63,8 +66,15 @@ def check(
     tainted: dict[str, str] = {}
     while True:  # Internal state that turns out to hold a secret is checked again as one.
         unit = Unit(model, request.limits, t.Items("Player", seats, ring=True), form, FUNCTIONS)
-        unit.tainted = dict(tainted)
-        checked = _within_limits(unit, request, grouper)
+        unit.tainted, unit.may_merge = dict(tainted), request.may_merge
+        try:
+            checked = _within_limits(unit, request, grouper)
+        except RulesError:
+            if not unit.has_merged:
+                raise
+            return check(model, replace(request, may_merge=False), grouper)
+        if unit.has_merged and unit.diagnostics:
+            return check(model, replace(request, may_merge=False), grouper)
         if unit.tainted == tainted:
             return checked
         tainted = unit.tainted

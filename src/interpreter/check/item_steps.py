@@ -92,15 +92,24 @@ def _dispatcher(
     kind, bodies = item.type, list[tree.Body]()
     assert isinstance(kind, t.Items)
     places = [len(cards)] * len(kind.names)
-    for place, (i, routine) in enumerate(cards):
+    unit, checked = scope.unit, dict[str, tuple[int, int]]()  # by code: its place and its cost
+    for i, routine in cards:
         assert routine.do
-        places[i] = place
+        unit.used.add(routine)
+        if (code := routine.do.code.value) in checked:
+            (places[i], cost), unit.has_merged = checked[code], True
+            unit.spend(cost, routine.span)
+            continue
+        places[i], before, frames = len(bodies), unit.operations, len(unit.frames)
         bodies.append([])
-        scope.unit.used.add(routine)
-        with scope.unit.attempt():
+        with unit.attempt():
             inside = _entered(scope.but(out=bodies[-1]), routine, call)
             given = scope.names | {this: names.item(kind, kind.names[i])}
             inside.emit(check(inside.naming(given), routine.do))
+        # A check that made a procedure cost more than the next would.
+        if unit.may_merge and this.name not in code and len(unit.frames) == frames:
+            checked[code] = places[i], unit.operations - before
+    places = [min(place, len(bodies)) for place in places]
     bodies += [[]] * (len(cards) < len(places))
     whole = tree.Section(step.span)
     place_of_item = scope.but(out=whole.body).keep(b.lookup(places, item.expr))

@@ -71,6 +71,8 @@ class Unit:
     used: set[d.Declaration] = field(default_factory=set)  # those whose code has been checked
     winners: Thing | None = None
     uses_fits: bool = False
+    may_merge: bool = False  # see `Request`
+    has_merged: bool = False
     whispers: bool = False  # whether some event is told to only some seats
     tainted: dict[str, str] = field(default_factory=dict)  # internal state, and its secret
 
