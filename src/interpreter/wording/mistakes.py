@@ -50,7 +50,8 @@ def _declarations(model: Model) -> Iterator[d.Declaration]:
 
 def _names(model: Model, program: Program, full_keys: bool = False) -> Iterator[str]:
     """Whatever words can be given for. What is dear to find comes last, and is seldom needed."""
-    yield from ("Player", *program.player.names, *program.events)
+    yield from ("Player", *program.player.names, *program.events, *model.variants)
+    yield from (name for each in model.declarations for name in each.path)
     for items in program.components.values():
         yield from items.names
     yield from (found.name for found in model.names.bindings.values())
@@ -74,7 +75,6 @@ def _names(model: Model, program: Program, full_keys: bool = False) -> Iterator[
         for key, written in each.written.items():
             yield from (key, *re.findall(r"\b(?:let|for) +(\w+)", written.text))
     yield from FILE_KEYS
-    yield from model.variants
 
 
 def _unknown(keys: list[Text], names: Iterable[str]) -> Iterator[Diagnostic]:
