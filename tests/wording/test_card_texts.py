@@ -34,7 +34,7 @@ def bought(file, card, language=None):
     assert game.warnings == []
     state = game.start()
     state.play(f"buy {card}")
-    return state.events(0)[0]["text"].strip()
+    return state.events(0)[0]["text"]
 
 
 def test_a_title_is_the_cards_word_and_its_text_stays_text(market):

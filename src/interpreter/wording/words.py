@@ -264,7 +264,7 @@ class Words(Phrases):
             arguments = ", ".join(said[1:] if event.is_move else said)
             text = f"{self.name(event.name)} {arguments}".strip()
             text = self.phrase("moved", player=said[0], move=text) if event.is_move else f"{text}."
-        return text[:1].upper() + text[1:]
+        return text[:1].upper() + text[1:].rstrip()  # a card's text at the end may be empty
 
     def _field(self, kind: t.Scalar, value: int | None, path: str) -> str:
         """What `{field.path}` stands for."""
