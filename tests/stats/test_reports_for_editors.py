@@ -128,3 +128,13 @@ def test_an_edition_in_another_language_shows_only_what_it_changed(capsys):
 def test_a_new_move_is_one_change_with_all_its_parts(capsys):
     more = "  peek: {choose: {n: 1..2}, require: {low: n < 2}}\nflow:"
     assert "differ" in (said := opening(capsys, ("flow:", more))) and " 1 rule" in said
+
+
+def test_a_doubt_with_no_short_values_is_a_question_too(capsys):
+    Path("c.yaml").write_text(
+        "extends: a.yaml\nadd: {state: {spare: {type: bool, assumed: Unsaid.}}}"
+    )
+    shown = run(capsys, "audit", "c.yaml", "--games=100", "--html=out.html")
+    assert "Unsaid. Is the present rule the right one?" in Path("out.html").read_text("utf-8"), (
+        shown
+    )

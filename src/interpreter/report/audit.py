@@ -106,11 +106,11 @@ def _question(words: Words, assumption: Assumption) -> str:
 
 
 def _choice(game: Game, finding: Finding) -> str:
-    """Asks which value is right, if each can be said in a word or two."""
+    """Asks which value is right if each takes only a word or two, and else if the rule is."""
     words = game.words
     values = [_short(x, finding) for x in (game, *(each.game for each in finding.alternatives))]
     if len(values) < 2 or not all(values):
-        return ""
+        return "" if _question(words, finding).endswith("?") else say(words, "rule_is_right")
     present, *others = (say(words, "quoted", text=value) for value in values)
     return say(words, "which_value", present=present, others=words.listing(others, "or"))
 
