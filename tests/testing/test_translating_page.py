@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from babel.messages.pofile import read_po, write_po
+from pages import BLOCK, DOCS, assert_shown
 from pseudo import fill, garbled
 
 from interpreter.game import Options
@@ -15,8 +16,6 @@ from interpreter.read import read_rules
 from interpreter.translation import update
 from interpreter.wording import patterns
 
-DOCS = Path(__file__).parents[2] / "docs"
-BLOCK = re.compile(r"(?:<!-- ([^\n]*) -->\n)?```(\w+)\n(.*?)```", re.DOTALL)
 PO, FINISHED = Path("mine.cs.po"), DOCS / "translating/mine.cs.po"
 STAND_IN = re.compile("[а-я]+")
 
@@ -89,8 +88,7 @@ def test_the_page_leads_to_a_checked_edition_and_its_diff_in_czech(rulesrun):
         if kind == "console":
             command, _, shown = text.removeprefix("$ rulesrun ").partition("\n")
             status, printed = rulesrun(*command.split())
-            pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
-            assert re.fullmatch(pattern, " ".join(printed.split())), printed
+            assert_shown(shown, printed)
             assert status == 0, printed
     assert command.startswith("diff ")
     # Of the 1,680 layouts, 168 have a wheel of one colour, and 216 have three colours on each.
