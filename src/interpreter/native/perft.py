@@ -8,7 +8,6 @@ last level are counted without being played.
 
 from __future__ import annotations
 
-import dataclasses
 from typing import NamedTuple
 
 from interpreter.engine import State
@@ -17,8 +16,9 @@ from interpreter.native import jit, moves
 from interpreter.native.code import Value
 from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STOPPED, Array, Module
+from interpreter.native.module import FAULT, STOPPED, Module
 from interpreter.native.moves import CountedRows
+from interpreter.native.positions import Resumable
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program import machine as m
@@ -37,17 +37,9 @@ class Perft:
     """Walks `depth` levels from any position of the program."""
 
     def __init__(self, program: m.Program, depth: int) -> None:
-        # Each decision gets a block of its own, where the flow can start again.
-        blocks, self._decisions = list(program.blocks), list[m.Ask | m.Draw]()
-        for number, block in enumerate(program.blocks):
-            if isinstance(block.exit, m.Ask | m.Draw):
-                blocks[number] = m.Block(block.statements, m.Goto(len(blocks)))
-                blocks.append(m.Block([], block.exit))
-                self._decisions.append(block.exit)
-        self.program = program = dataclasses.replace(program, blocks=blocks, bots=[])
-        live = {var for each in self._decisions for var in each.live.possible}
-        live |= {each.seat for each in self._decisions if isinstance(each, m.Ask)}
-        self._kept = [var for var in program.vars if var.role == "state" or var in live]
+        self._positions = Resumable(program)
+        self.program = program = self._positions.program
+        self._decisions, self._kept = self._positions.decisions, self._positions.kept
         self.depth, self.module = depth, Module()
         self.code, self.e = self.module.code, ExpressionEmitter(self.module, program)
         self._frame_bytes = len(self.e.storage.image(self._kept, program.memory))
@@ -68,13 +60,8 @@ class Perft:
         code.set(self._level, 0)
         code.place(resume := code.name())
         level = code.get(self._level)
-        e.storage.restore(self._kept, self._frame(level))
-        e.fitting.forget()
-        flow.refill()
-        code.set(flow.moves, code.add(self._earlier_moves.load(code), level))
-        last = len(self.program.blocks)
-        starts = map(flow.label, range(last - len(self._decisions), last))
-        code.switch(self._stood_at.load(code, level), dict(enumerate(starts)))
+        played = code.add(self._earlier_moves.load(code), level)
+        self._positions.resume(flow, self._frame(level), self._stood_at.load(code, level), played)
         flow.write()
         for label in (ENDED, TRUNCATED, BACK):
             code.place(label)
@@ -93,21 +80,6 @@ class Perft:
     def _frame(self, level: Value) -> str:
         return self._frames.address(self.code, self.code.mul(level, self._frame_bytes))
 
-    def _save(self, frame: str) -> None:
-        """Writes what `Storage.restore` reads."""
-        code, offset = self.code, 0
-        for place in map(self.e.storage.place, self._kept):
-            if isinstance(place, Array):
-                copy = code.pure(f"getelementptr i8, ptr {frame}, i64 {offset}")
-                place._replace(pointer=copy).copy(code, place.pointer)
-                size = place.size * place.width
-                offset += size + -size % 8
-                continue
-            for slot in [place] if isinstance(place, str) else place.slots.values():
-                word = code.pure(f"getelementptr i8, ptr {frame}, i64 {offset}")
-                code.do(f"store i64 {code.get(slot)}, ptr {word}")
-                offset += 8
-
     def _next_move(self, decision: m.Ask | m.Draw, legal: Value) -> Value:
         code, level = self.code, self.code.get(self._level)
         tried = self._tried.load(code, level)
@@ -116,7 +88,7 @@ class Perft:
             code.leave(code.compare("eq", level, self.depth - 1), BACK)
             self._legal.store(code, level, legal)
             self._stood_at.store(code, level, self._decisions.index(decision))
-            self._save(self._frame(level))
+            self.e.storage.keep(self._kept, self._frame(level))
         self._tried.bump(code, level)
         return tried
 

@@ -6,7 +6,6 @@ for as long as there is one, and at random after that. A chance node has a child
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Sequence
 
 from interpreter.limits import deep_recursion
@@ -16,6 +15,7 @@ from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
 from interpreter.native.module import FAULT, STOPPED, Array, Module
 from interpreter.native.moves import CountedRows
+from interpreter.native.positions import Resumable
 from interpreter.program import machine as m
 from interpreter.program.types import Maybe
 
@@ -86,16 +86,9 @@ class Search:
     """
 
     def __init__(self, program: m.Program) -> None:
-        # Each ask gets a block of its own, where a simulation can begin.
-        blocks, self._roots = list(program.blocks), list[m.Ask]()
-        for number, block in enumerate(program.blocks):
-            if isinstance(block.exit, m.Ask):
-                blocks[number] = m.Block(block.statements, m.Goto(len(blocks)))
-                blocks.append(m.Block([], block.exit))
-                self._roots.append(block.exit)
-        self.program = program = dataclasses.replace(program, blocks=blocks, bots=[])
-        live = {var for ask in self._roots for var in (ask.seat, *ask.live.possible)}
-        self._kept = [var for var in program.vars if var.role == "state" or var in live]
+        self._positions = Resumable(program)
+        self.program = program = self._positions.program
+        self._kept = self._positions.kept
         self.module = module = Module()
         self.code, self.e = module.code, ExpressionEmitter(module, program)
         self._arguments, self._nodes = module.heap(4), module.heap(4 * NODES)
@@ -114,14 +107,10 @@ class Search:
         code.set(self._used, 1)
         self._nodes.store(code, VISITS, 1)
         for _ in code.count(1, arguments.load(code, SIMULATIONS)):
-            e.storage.restore(self._kept, self._image.pointer)
-            e.fitting.forget()
-            flow.refill()
-            code.set(flow.moves, arguments.load(code, MOVES))
             code.set(self._node, 0)
             code.set(self._depth, 0)
-            roots = range(len(program.blocks) - len(self._roots), len(program.blocks))
-            code.switch(arguments.load(code, ROOT), dict(enumerate(map(flow.label, roots))))
+            root, moves = arguments.load(code, ROOT), arguments.load(code, MOVES)
+            self._positions.resume(flow, self._image.pointer, root, moves)
             flow.write()
             code.place(ENDED)
             drawn = code.compare("eq", e.storage.load(program.ending), m.DRAWN)
@@ -232,7 +221,8 @@ class Search:
         `memory` is the reference engine's, after that many `moves`.
         """
         heap = self._executable.heap()
-        for i, value in enumerate((seed, simulations, self._roots.index(ask), moves)):
+        root = self._positions.decisions.index(ask)
+        for i, value in enumerate((seed, simulations, root, moves)):
             self._arguments.within(heap)[i] = signed(value)
         image = self.e.storage.image(self._kept, memory)
         self._image.within(heap).cast("B")[: len(image)] = image

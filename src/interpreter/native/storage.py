@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from interpreter.native.code import Value, signed
-from interpreter.native.module import FORMATS, Array, Module, width_for
+from interpreter.native import images
+from interpreter.native.code import Value
+from interpreter.native.module import Array, Module, width_for
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Program
 
@@ -125,31 +125,44 @@ class Storage:
 
         return put_back
 
+    # An image is some variables as bytes, in the form in which they are kept here.
+
     def image(self, variables: Iterable[Var], memory: Sequence[int]) -> bytes:
-        """The variables' cells in the reference engine's memory, as `restore` reads them."""
-        data = bytearray()
+        return images.pack(self.layout(variables), memory)
+
+    def layout(self, variables: Iterable[Var]) -> tuple[images.Entry, ...]:
+        """What `images` needs to read and write them. It holds nothing but numbers."""
+        entries = []
         for var in variables:
-            place, width = self.place(var), 8
-            cells = memory[var.offset : var.offset + var.size]
-            cells = [min(max(cell, var.low), var.high) for cell in cells]  # a dead local holds 0
-            if isinstance(place, Masks):
-                held = [[i for i, cell in enumerate(cells) if cell == v] for v in place.slots]
-                cells = [signed(sum(1 << i for i in places)) for places in held]
-            elif isinstance(place, Array):
-                width = place.width
-            data += array.array(FORMATS[width], cells).tobytes()
-            data += bytes(-len(data) % 8)
-        return bytes(data)
+            place = self.place(var)
+            width = place.width if isinstance(place, Array) else 0 if self.masked(var) else 8
+            entries.append(images.Entry(var.offset, var.size, var.low, var.high, width))
+        return tuple(entries)
+
+    def masked(self, var: Var) -> bool:
+        return isinstance(self.place(var), Masks)
+
+    def _parts(self, variables: Iterable[Var], image: str) -> Iterator[tuple[Array | str, str]]:
+        """Each array or slot, with its address in the image."""
+        offset = 0
+        for place in map(self.place, variables):
+            for part in place.slots.values() if isinstance(place, Masks) else [place]:
+                yield part, self.code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
+                size = part.size * part.width if isinstance(part, Array) else 8
+                offset += size + -size % 8
 
     def restore(self, variables: Iterable[Var], image: str) -> None:
-        code, offset = self.code, 0
-        for place in map(self.place, variables):
-            if isinstance(place, Array):
-                place.copy(code, code.pure(f"getelementptr i8, ptr {image}, i64 {offset}"))
-                size = place.size * place.width
-                offset += size + -size % 8
-                continue
-            for slot in [place] if isinstance(place, str) else place.slots.values():
-                source = code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
-                code.set(slot, code.fresh(f"load i64, ptr {source}"))
-                offset += 8
+        """Reads them from the image at that address."""
+        for part, address in self._parts(variables, image):
+            if isinstance(part, Array):
+                part.copy(self.code, address)
+            else:
+                self.code.set(part, self.code.fresh(f"load i64, ptr {address}"))
+
+    def keep(self, variables: Iterable[Var], image: str) -> None:
+        """Writes them as an image at that address."""
+        for part, address in self._parts(variables, image):
+            if isinstance(part, Array):
+                part._replace(pointer=address).copy(self.code, part.pointer)
+            else:
+                self.code.do(f"store i64 {self.code.get(part)}, ptr {address}")
