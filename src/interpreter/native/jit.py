@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import mmap
 import threading
 import weakref
 from concurrent.futures import CancelledError
-from functools import cache
+from pathlib import Path
 
+import llvmlite  # type: ignore[import-untyped]
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
+from interpreter import cache
 from interpreter.native.module import Module
 
 # LLVM's optimisers take quadratic time, so a big program is only tidied, and a huge one translated.
@@ -20,7 +23,7 @@ _COMPILING = threading.Lock()
 _STARTING = threading.Lock()  # the size of new stacks is a setting of the whole process
 
 
-@cache
+@functools.cache
 def _host() -> tuple[str, str]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
@@ -36,6 +39,11 @@ def can_deposit() -> bool:
     return "+bmi2" in features and not name.startswith(("znver1", "znver2", "bdver"))
 
 
+def _machine(level: int) -> llvm.TargetMachine:
+    name, features = _host()
+    return llvm.Target.from_default_triple().create_target_machine(name, features, level, jit=True)
+
+
 def _optimise(parsed: llvm.ModuleRef, machine: llvm.TargetMachine, fully: bool) -> None:
     options = llvm.create_pipeline_tuning_options(2)
     options.loop_unrolling = False  # `loops` has unrolled what repays it
@@ -47,36 +55,62 @@ def _optimise(parsed: llvm.ModuleRef, machine: llvm.TargetMachine, fully: bool) 
         passes.add_aggressive_dce_pass()
         passes.add_simplify_cfg_pass()
     passes.run(parsed, builder)
+    # llvmlite's `close` frees nothing here, as the wrong base class comes first. The passes hold
+    # megabytes of working memory.
+    llvm.NewPassManager._dispose(passes)
+    passes.detach()
+
+
+def _translate(text: str, level: int) -> bytes:
+    """An object file."""
+    with (
+        _COMPILING,
+        _machine(level) as machine,
+        llvm.create_context() as context,
+        llvm.parse_assembly(text, context) as parsed,
+    ):
+        parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
+        parsed.verify()
+        if level:
+            _optimise(parsed, machine, fully=level == 2)
+        return bytes(machine.emit_object(parsed))
+
+
+@functools.cache
+def _translator() -> object:
+    """All that decides the machine code, besides the text."""
+    versions = llvmlite.__version__, llvm.llvm_version_info, Path(__file__).read_bytes()
+    return versions, llvm.get_default_triple(), _host()
 
 
 class Executable:
+    """A module as machine code, which comes from the user's cache if it was ever compiled before.
+
+    `address` is that of `void run(void *heap, int64_t *stop)`, for as long as this object lives.
+    Whoever calls it directly provides `heap_bytes` of zeroes, and a stack of up to `stack_bytes`.
+    """
+
     def __init__(self, module: Module) -> None:
-        lines = module.code.length
+        text, lines = module.text(), module.code.length
         level = 2 if lines <= OPTIMISED_LINES else 1 if lines <= TIDIED_LINES else 0
+        code = cache.fetch("code", (_translator(), level, text), lambda: _translate(text, level))
         with _COMPILING:
-            name, features = _host()
-            target = llvm.Target.from_default_triple()
-            machine = target.create_target_machine(name, features, level, jit=True)
             context = llvm.create_context()
-            parsed = llvm.parse_assembly(module.text(), context)
-            parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
-            parsed.verify()
-            if level:
-                _optimise(parsed, machine, fully=level == 2)
-            engine = llvm.create_mcjit_compiler(parsed, machine)
+            engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", context), _machine(0))
             # The collector would free these two in any order, and the context has to go last.
             weakref.finalize(self, lambda: (engine.close(), context.close()))
+            engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
-            address = engine.get_function_address("run")
-        self._run = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(address)
-        self._heap_bytes = module.heap_bytes
+            self.address: int = engine.get_function_address("run")
+        self._run = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(self.address)
+        self.heap_bytes = module.heap_bytes
         # At worst every register is spilt to a place of its own.
-        self._stack_bytes = (2 + 16 * module.code.names // 2**20) * 2**20
+        self.stack_bytes = (2 + 16 * module.code.names // 2**20) * 2**20
 
     def heap(self) -> memoryview:
         """Zeroes, which take up memory only once they are touched."""
         try:
-            return memoryview(mmap.mmap(-1, self._heap_bytes, access=mmap.ACCESS_COPY))
+            return memoryview(mmap.mmap(-1, self.heap_bytes, access=mmap.ACCESS_COPY))
         except (OSError, OverflowError) as refusal:
             raise MemoryError from refusal
 
@@ -95,7 +129,7 @@ class Executable:
 
         try:
             with _STARTING:
-                usual = threading.stack_size(self._stack_bytes)
+                usual = threading.stack_size(self.stack_bytes)
                 try:
                     threading.Thread(target=work).start()
                 finally:
