@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from interpreter import native
 from interpreter.check import Checked, Request, Setting, check
-from interpreter.diagnostics import Diagnostic, OptionError, RulesError, has_errors, in_order
+from interpreter.diagnostics import (
+    Diagnostic,
+    OptionError,
+    RulesError,
+    has_errors,
+    in_order,
+    suggest,
+)
 from interpreter.engine import Runner, State
 from interpreter.limits import Limits
 from interpreter.lower import lower, lower_for_mistakes
@@ -22,7 +31,21 @@ from interpreter.read.nodes import Text
 from interpreter.read.tuning import is_tuning
 from interpreter.wording import Words, typed, wording_mistakes
 
+if TYPE_CHECKING:
+    from interpreter.native.state import Stepper
+
+ENGINES = ("native", "reference")
 BotChoice = tuple[str, Mapping[str, str]]  # a bot of the rule file, and its parameters
+
+
+class EngineNotice(UserWarning):
+    """The games run on the slower reference engine, though the native one was asked for."""
+
+
+def checked_engine(engine: str) -> str:
+    if engine not in ENGINES:
+        raise OptionError(f"there is no engine `{engine}`; {suggest(str(engine), ENGINES)}")
+    return engine
 
 
 @dataclass(frozen=True)
@@ -117,8 +140,21 @@ class Game:
     def runner(self) -> Runner:
         return Runner(self.program, self)
 
-    def start(self) -> State:
-        """The position at the first move or draw."""
+    @cached_property
+    def stepper(self) -> Stepper | None:
+        """What plays native states, if llvmlite is installed."""
+        if not native.available():
+            notice = self.words.phrase("report_slow_for_library", library="llvmlite")
+            warnings.warn(notice, EngineNotice, stacklevel=4)
+            return None
+        from interpreter.native.state import Stepper
+
+        return Stepper(self.runner, self.words)
+
+    def start(self, engine: str = "reference") -> State:
+        """The position at the first move or draw. The native engine compiles on first use."""
+        if engine != "reference" and checked_engine(engine) and (stepper := self.stepper):
+            return stepper.start()
         return State(self.runner, self.words)
 
     def changed(self, **options: Any) -> Game:

@@ -136,11 +136,13 @@ class Runner:
     def rows(self, clauses: Sequence[Clause]) -> ListRows:
         return self._rows(tuple(clauses))
 
-    def move(self, choice: ir.Choice, values: tuple[int, ...]) -> Move:
-        return self._moves_of(choice)[values]
+    def move(self, offered: ir.Choice | ir.Draw, values: tuple[int, ...]) -> Move:
+        return self._moves_of(offered)[values]
 
-    def _moves_of(self, choice: ir.Choice) -> _Moves:
-        return self._known(choice.action.name, *(f.type for f in choice.action.fields[1:]))
+    def _moves_of(self, offered: ir.Choice | ir.Draw) -> _Moves:
+        if isinstance(offered, ir.Draw):
+            return self._known("seat" if offered.race else "chance", offered.type)
+        return self._known(offered.action.name, *(f.type for f in offered.action.fields[1:]))
 
     def steps_to_list(self, m: Memory, choice: ir.Choice) -> int:
         """The loop steps that listing its moves takes: as counted, or else at their worst."""
@@ -179,8 +181,8 @@ class Runner:
                 value = self.evaluator.value(statement.value)
                 return lambda m, output: m.__setitem__(offset + index(m), value(m))
             case ir.Wipe(var):
-                cells, zeros = slice(var.offset, var.offset + var.size), [0] * var.size
-                return lambda m, output: m.__setitem__(cells, zeros)
+                cells, blanks = slice(var.offset, var.offset + var.size), [blank(var)] * var.size
+                return lambda m, output: m.__setitem__(cells, blanks)
             case ir.Each():
                 return self._each(statement)
             case ir.Tell():
@@ -229,7 +231,7 @@ class Runner:
         if not pools.is_wide(ask, self.program.limits.choices):
             return self._listing(ask)
         crowded = pools.crowded(ask)
-        listing = self._listing(ask, _charging(crowded))
+        listing = self._listing(ask, Var("", "budget", -1, 1, 0, pools.FEW))  # after the memory
 
         def options(m: Memory) -> tuple[Offer, list[int]]:
             try:
@@ -242,11 +244,15 @@ class Runner:
 
         return options
 
-    def _listing(self, ask: ir.Ask, each_subset: Guard | None = None) -> Listing:
+    def _listing(self, ask: ir.Ask, subsets: Var | None = None) -> Listing:
         limit, crowded = self.program.limits.choices, pools.crowded(ask)
         choices = [
             (
-                self.rows(_guarded(choice.clauses, each_subset) if each_subset else choice.clauses),
+                self.rows(
+                    with_subsets_charged(choice.clauses, subsets, crowded)
+                    if subsets
+                    else choice.clauses
+                ),
                 _getter([argument.var.offset for argument in choice.arguments]),
                 self._moves_of(choice),
             )
@@ -265,7 +271,7 @@ class Runner:
         return options
 
     def _outcomes(self, draw: ir.Draw) -> Options:
-        known = self._known("seat" if draw.race else "chance", draw.type)
+        known = self._moves_of(draw)
         weight, offset = self.evaluator.value(draw.weight), draw.var.offset
 
         def options(m: Memory) -> tuple[list[Move], list[int]]:
@@ -307,16 +313,17 @@ class Runner:
         return [var for var in self.program.vars if var.role == "state"]
 
 
-def _charging(site: Site) -> Guard:
-    """Takes 1 from a cell that is put at the end of the memory."""
-    return Guard(charge(Var("", "budget", -1, 1, 0, pools.FEW), 1, site))
-
-
-def _guarded(clauses: Sequence[Clause], guard: Guard) -> Sequence[Clause]:
-    """With the guard after the loops of each subset."""
+def with_subsets_charged(clauses: Sequence[Clause], budget: Var, site: Site) -> Sequence[Clause]:
+    """Each subset takes 1 from the budget, which faults at the site when it runs out."""
     if not (parts := pools.split(clauses)):
         return clauses
-    return [*parts.before, *parts.loops, guard, *_guarded(parts.after, guard)]
+    after = with_subsets_charged(parts.after, budget, site)
+    return [*parts.before, *parts.loops, Guard(charge(budget, 1, site)), *after]
+
+
+def blank(var: Var) -> int:
+    """What a wiped local holds. It lies in the range, so that the native engine can hold it too."""
+    return min(max(0, var.low), var.high)
 
 
 def set_fields(m: Memory, event: ir.Event, values: tuple[int, ...]) -> None:
