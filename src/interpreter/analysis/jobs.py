@@ -7,8 +7,8 @@ import pickle
 import threading
 import time
 import warnings
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from interpreter import native
@@ -99,6 +99,9 @@ class Job:
         else:
             totals = batch.run(self.lineup.game.program, self.seed, first, count, self.rotate)
         return totals, time.perf_counter() - began
+
+    def errand(self, first: int, count: int) -> Callable[[], tuple[Totals, float]]:
+        return partial(play_parcel, self.parcel, first, count)
 
     def _match(self, number: int, totals: Totals) -> None:
         match = None

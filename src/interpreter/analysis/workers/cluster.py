@@ -6,9 +6,8 @@ import logging
 import time
 from concurrent.futures import Executor, Future
 
-from interpreter.analysis.jobs import Job, play_parcel
+from interpreter.analysis.workers.work import Timed, Work
 from interpreter.diagnostics import OptionError, RulesError, require
-from interpreter.program.totals import Totals
 
 PATIENCE = 10  # seconds to wait for the scheduler
 IDLE_PATIENCE = 120  # and for a worker, which a queueing system may be slow to start
@@ -56,12 +55,12 @@ class Cluster:
             )
         return max(1, self._width)
 
-    def submit(self, job: Job, first: int, games: int) -> Future[tuple[Totals, float]]:
+    def submit(self, job: Work, first: int, games: int) -> Future[Timed]:
         if job.has_agents:
             raise OptionError("a bot written in Python plays in this process; leave out `cluster`")
-        return self._executor.submit(play_parcel, job.parcel, first, games)
+        return self._executor.submit(job.errand(first, games))
 
-    def result(self, future: Future[tuple[Totals, float]]) -> tuple[Totals, float]:
+    def result(self, future: Future[Timed]) -> Timed:
         try:
             return future.result()
         except RulesError:

@@ -10,25 +10,19 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import NamedTuple, Self
+from typing import Any, Self
 
-from interpreter.analysis.jobs import Job, whole_number
+from interpreter.analysis.jobs import whole_number
 from interpreter.analysis.workers.cluster import Cluster
 from interpreter.analysis.workers.processes import Process
-from interpreter.program.totals import Totals
+from interpreter.analysis.workers.work import Kind, Run, Timed, Work
 
 MOST_WORKERS = 1024
 PIECE_SECONDS = 0.2  # long enough to hide the overhead, short enough for a lively progress bar
 GROWTH = 8  # how much larger than the last one a piece may be
 
 Progress = Callable[[int, int], None]  # games played, and the most that there will be
-Played = Future[tuple[Totals, float]]
-
-
-class Run(NamedTuple):
-    job: Job
-    first: int
-    games: int
+Played = Future[Timed]
 
 
 def cores() -> int:
@@ -45,7 +39,7 @@ class Workers:
         self._count = cores() if count is None else whole_number("workers", count, 1, MOST_WORKERS)
         self._progress, self.played = progress, 0
         self.planned = 0  # the most games that will be played, for the sake of `progress`
-        self._piece: dict[Job, int] = {}
+        self._piece: dict[object, int] = {}
         self._stop, self._own = threading.Event(), threading.local()
         self._processes: list[Process] = []
         self._cluster = None if cluster is None else Cluster(cluster)
@@ -63,32 +57,32 @@ class Workers:
         if self._cluster:
             self._cluster.close()
 
-    def play(self, runs: Iterable[Run]) -> Iterator[tuple[Run, Totals]]:
-        """Each run with the totals of a piece of it, in any order, until all are played."""
+    def play(self, runs: Iterable[Run[Kind]]) -> Iterator[tuple[Run[Kind], Any]]:
+        """Each run with the result of a piece of it, in any order, until all are played."""
         waiting = deque((run, 0) for run in runs if run.games)
-        busy: dict[Played, Run] = {}
+        busy: dict[Played, tuple[Run[Kind], int]] = {}
         while waiting or busy:
             room = 2 * (self._cluster.width() if self._cluster else self._count)
             while waiting and len(busy) < room:
                 run, done = waiting.popleft()
                 games = min(run.games - done, self._piece.get(run.job, 1))
-                busy[self._submit(run.job, run.first + done, games)] = run
+                busy[self._submit(run.job, run.first + done, games)] = run, games
                 if done + games < run.games:
                     waiting.appendleft((run, done + games))
             for future in wait(busy, PIECE_SECONDS, FIRST_COMPLETED).done:
-                run = busy.pop(future)
-                totals, seconds = self._cluster.result(future) if self._cluster else future.result()
-                self._note(run.job, totals.games, seconds)
-                yield run, totals
+                run, games = busy.pop(future)
+                result, seconds = self._cluster.result(future) if self._cluster else future.result()
+                self._note(run.job, games, seconds)
+                yield run, result
 
-    def _note(self, job: Job, games: int, seconds: float) -> None:
+    def _note(self, job: object, games: int, seconds: float) -> None:
         fitting = max(1, int(games * PIECE_SECONDS / max(seconds, 1e-6)))
         self._piece[job] = min(fitting, max(GROWTH * games, self._piece.get(job, 1)))
         self.played += games
         if self._progress:
             self._progress(self.played, self.planned)
 
-    def _submit(self, job: Job, first: int, games: int) -> Played:
+    def _submit(self, job: Work, first: int, games: int) -> Played:
         if self._cluster:
             return self._cluster.submit(job, first, games)
         if job.engine == "native":  # which lets go of Python's lock
@@ -99,11 +93,11 @@ class Workers:
         played.set_result(job.play(first, games))
         return played
 
-    def _in_process(self, job: Job, first: int, games: int) -> tuple[Totals, float]:
+    def _in_process(self, job: Work, first: int, games: int) -> Timed:
         process: Process | None = getattr(self._own, "process", None)
         if process is None:
             process = self._own.process = Process()
             self._processes.append(process)
             if self._stop.is_set():  # it started too late to be ended with the others
                 process.end()
-        return process.play(job.parcel, first, games)
+        return process.play(job.errand(first, games))

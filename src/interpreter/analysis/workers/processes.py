@@ -15,8 +15,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
-from interpreter.analysis.jobs import play_parcel
-from interpreter.program.totals import Totals
+from interpreter.analysis.workers.work import Errand, Timed
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; import {0}; {0}.serve()"
 
@@ -32,13 +31,13 @@ class Process:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
-    def play(self, parcel: bytes, first: int, count: int) -> tuple[Totals, float]:
+    def play(self, errand: Errand) -> Timed:
         child = self._child
         assert child.stdin and child.stdout
         try:
-            pickle.dump((parcel, first, count), child.stdin)
+            pickle.dump(errand, child.stdin)
             child.stdin.flush()
-            answer: tuple[Totals, float] | Exception = pickle.load(child.stdout)
+            answer: Timed | Exception = pickle.load(child.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             raise ChildProcessError(
                 f"a worker ended early, with status {child.wait()}; if memory ran out,"
@@ -67,7 +66,7 @@ def serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     while True:
         try:
-            answer: object = play_parcel(*requests.get())
+            answer: object = requests.get()()
         except Exception as problem:
             answer = problem
         with suppress(BrokenPipeError):
