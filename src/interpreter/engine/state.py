@@ -16,6 +16,10 @@ from interpreter.program.evaluator import Memory
 from interpreter.program.expressions import Var
 from interpreter.program.types import Maybe
 
+Opening = tuple[tuple[int, Move], ...]  # moves and draws from the start, each with its block
+# The same from the last move backwards, so that copies of a state share what they have in common.
+Past = tuple["Past", int, Move] | None
+
 
 class Loaded(Protocol):
     """A game that can be started."""
@@ -38,6 +42,7 @@ class State:
         "length",
         "memory",
         "offer",
+        "past",
         "runner",
         "told",
         "tracer",
@@ -54,6 +59,7 @@ class State:
     ) -> None:
         self.runner, self.words, self.tracer = runner, words, tracer
         self.length = 0  # moves and draws so far
+        self.past: Past = None
         self._advance(memory or runner.program.memory.copy(), 0)
 
     @classmethod
@@ -181,14 +187,28 @@ class State:
         move, memory = self.legal(move), self.memory.copy()
         if isinstance(self.offer, Unlisted):
             self.offer.allows(move)  # for a requirement's fault, which no listing has met
+        past = self.past, self.at, move
         self._advance(memory, self.runner.enter(memory, self.at, move))
-        self.length += 1
+        self.length, self.past = self.length + 1, past
+
+    def opening(self) -> Opening:
+        """How the game came to this position."""
+        past, steps = self.past, []
+        while past:
+            past, at, move = past
+            steps.append((at, move))
+        return tuple(reversed(steps))
+
+    def history(self) -> list[Move]:
+        """Every move and draw so far, secret or not."""
+        return [move for _, move in self.opening()]
 
     def copy(self) -> State:
         twin = State.__new__(State)
         twin.runner, twin.words, twin.tracer = self.runner, self.words, self.tracer
         twin.at, twin.offer, twin.weights = self.at, self.offer, self.weights
         twin.memory, twin.told, twin.length = self.memory.copy(), self.told, self.length
+        twin.past = self.past
         return twin
 
     __copy__ = copy
@@ -199,10 +219,14 @@ class State:
     def __getstate__(self) -> tuple[Any, ...]:
         told = [(each.event.name, each.values, each.hears) for each in self.told]
         listed = None if isinstance(self.offer, Unlisted) else self.offer
-        return self.runner.game, self.at, listed, self.weights, self.memory, self.length, told
+        position = self.at, listed, self.weights, self.memory, self.length
+        return self.runner.game, *position, told, *self.opening()
 
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
-        game, self.at, listed, self.weights, self.memory, self.length, told = saved
+        game, self.at, listed, self.weights, self.memory, self.length, told, *opening = saved
+        self.past = None
+        for at, move in opening:
+            self.past = self.past, at, move
         self.runner, self.words, self.tracer = game.runner, game.words, None
         self.offer = self.runner.offer(self.memory, self.at)[0] if listed is None else listed
         self.told = [Told(game.program.events[name], *rest) for name, *rest in told]

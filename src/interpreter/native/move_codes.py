@@ -94,9 +94,13 @@ class MoveCodes:
         number, outside = self.write(Code(), offered, move.values)
         return None if outside else int(number)
 
-    def example(self, code: int) -> Offered:
-        """One of the places that offer this kind of move."""
-        return self._examples[code % self.kinds]
+    def read(self, code: Code, offered: Offered, number: Value) -> list[Value]:
+        """The values of the move with that code."""
+        values, unit = [], self.kinds
+        for low, size in reversed(self._windows[self.kind(offered)]):
+            values.append(code.add(code.op("urem", code.op("udiv", number, unit), size), low))
+            unit *= size
+        return values[::-1]
 
     def move(self, code: int) -> Move:
         rest, kind = divmod(code, self.kinds)

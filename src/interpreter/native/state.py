@@ -1,34 +1,49 @@
 """A `State` whose moves are played by machine code.
 
-It holds a position as bytes, which never change, and the codes of its legal moves: see `steps`.
-That is all that `over`, `moves` and `play` need. The rest of `State` works on the reference
-engine's memory, which is unpacked when something asks for it.
+It holds a position as bytes, which never change, with the codes of its legal moves: see `steps`.
+That is all that `over`, `actor`, `moves` and `play` need. The rest of `State` works on the
+reference engine's memory, which is unpacked when something asks for it.
 """
 
 from __future__ import annotations
 
-import ctypes
 import struct
-import threading
-from collections.abc import Callable
-from functools import partial
+import sys
 from typing import Any
 
-from interpreter.engine import Move, Runner, State
+from interpreter.engine import CHANCE, Move, Runner, State
 from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import Offer, Told
 from interpreter.engine.unlisted import Unlisted
-from interpreter.limits import deep_recursion
-from interpreter.native import images, jit, move_codes, steps
-from interpreter.native.move_codes import MoveCodes, Offered
-from interpreter.native.steps import CODES_END, PATIENCE, POSITION_END, UNFINISHED
+from interpreter.limits import PLAYERS, deep_recursion
+from interpreter.native import calls, images, jit, move_codes, steps
+from interpreter.native.move_codes import MoveCodes
 from interpreter.program import machine as m
 from interpreter.program.evaluator import Memory
+from interpreter.program.expressions import Var
 
 POLLS = 20_000  # before a move counts as long, and is played again where Ctrl-C can end it
-SMALL_FRAME_LINES = 32_000  # at most a word is spilt for each, which any thread has room for
+# At worst a word of stack is spilt for each register, and any thread has room for so many.
+SMALL_FRAME_REGISTERS = 64_000
 KEPT_MOVES = 200_000
 _HEADER = struct.Struct(f"{steps.HEADER}q")
+_MOVER = 8 * steps.MOVER  # its lowest byte
+_ACTORS = None, CHANCE, *range(PLAYERS)  # by `MOVER`
+
+
+class _KnownMoves(dict[int, Move]):
+    """By their codes. They are added as they come up, and so is each `named` by itself or text."""
+
+    def __init__(self, codes: MoveCodes) -> None:
+        self._codes, self.named = codes, dict[Move | str, tuple[int, Move]]()
+
+    def __missing__(self, code: int) -> Move:
+        if len(self) > KEPT_MOVES:
+            self.clear()
+            self.named.clear()
+        move = self[code] = self._codes.move(code)
+        self.named[move] = self.named[move.text] = code, move
+        return move
 
 
 class Stepper:
@@ -36,16 +51,24 @@ class Stepper:
 
     def __init__(self, runner: Runner, words: Wording) -> None:
         self.runner, self.words, self.codes = runner, words, MoveCodes(runner)
+        program, known = runner.program, _KnownMoves(self.codes)
         with deep_recursion():
-            step = steps.Step(runner.program, self.codes)
-        self.places, self._executable = step.places, jit.Executable(step.module)
-        self._is_small = step.module.code.length <= SMALL_FRAME_LINES
-        self._request = struct.Struct(f"{1 + self.places.values}q")
-        self.events = [*runner.program.events.values()]
-        self.trail = _HEADER.size + len(images.pack(self.places.layout, runner.program.memory))
-        self.moves: dict[int, Move] = {}  # by code; this and the next fill as moves come up
-        self.requests: dict[Move | str, tuple[int, bytes]] = {}  # with the code
-        self.own = threading.local()
+            step = steps.Step(program, self.codes)
+        self._executable = jit.Executable(step.module)
+        self._request, self._patience, self.layout = step.request, step.patience, step.layout
+        self.named, self.moves = known.named, calls.listing(known)
+        self.step = self.step_on_thread
+        has_lock = getattr(sys, "_is_gil_enabled", lambda: True)()
+        if has_lock and step.module.code.names <= SMALL_FRAME_REGISTERS:
+            self._heap = self._executable.heap()
+            self._patience.within(self._heap)[0] = POLLS
+            self.step = calls.stepping(self._executable.address, self._heap, self._request.offset)
+        self.events = [*program.events.values()]
+        self.trail = _HEADER.size  # where it starts, once the image has been gone through
+        self.places: dict[Var, tuple[images.Entry, slice]] = {}
+        for var, entry in zip(step.kept, self.layout, strict=True):
+            end = self.trail + len(images.pack([entry], program.memory))
+            self.places[var], self.trail = (entry._replace(offset=0), slice(self.trail, end)), end
         self._first: NativeState | None = None
 
     def start(self) -> NativeState:
@@ -60,49 +83,21 @@ class Stepper:
         twin._take_over(state)
         return twin
 
-    def desk(self) -> tuple[Any, ...]:
-        """This thread's heap, as bytes and as words; what runs a step on it; and the `Places`."""
-        executable, places = self._executable, self.places
-        heap = executable.heap()
-        words = heap.cast("q")
-        # To let go of Python's lock for so short a time would only mean queueing for it.
-        function = ctypes.PYFUNCTYPE(None)(executable.address)
-        function.argtypes = None  # type: ignore[assignment]  # checking them takes as long as a step
-        start, never = ctypes.c_char.from_buffer(heap), ctypes.c_int64(0)
-        run: Callable[[], object] = partial(function, ctypes.byref(start), ctypes.byref(never))
-        words[places.report + PATIENCE] = POLLS
-        words[places.report + POSITION_END] = UNFINISHED
-        desk = heap.obj, words, run if self._is_small else None, *places[:4]
-        self.own.desk = desk
-        return desk
-
-    def run_slowly(self, request: bytes) -> memoryview:
-        """On a thread with a stack to fit, and with a heap that Ctrl-C can leave behind."""
-        heap, start = self._executable.heap(), self.places.request
-        heap[start : start + len(request)] = request
-        heap.cast("q")[self.places.report + PATIENCE] = -1
+    def step_on_thread(self, code: int, position: bytes, /) -> tuple[bytes, int]:
+        """With a stack to fit, and with a heap that Ctrl-C can leave behind."""
+        heap = self._executable.heap()
+        words = self._request.within(heap)
+        room = words[1:].cast("B")
+        words[0], room[: len(position)] = code, position
+        self._patience.within(heap)[0] = -1
         self._executable.run(heap)
-        return heap
-
-    def request(self, offered: Offered, move: Move) -> bytes:
-        spare = [0] * (self.places.values - len(move.values))
-        return self._request.pack(self.codes.kind(offered), *move.values, *spare)
-
-    def learn(self, code: int) -> Move:
-        if len(self.moves) > KEPT_MOVES:
-            self.moves.clear()
-            self.requests.clear()
-        move = self.moves[code] = self.codes.move(code)
-        request = self.request(self.codes.example(code), move)
-        self.requests[move] = self.requests[move.text] = code, request
-        return move
+        return bytes(room[: words[1 + steps.SIZE]]), words[1 + steps.AT]
 
 
 class NativeState(State):
-    """Its memory is only for reading. `_offer` is set where the moves have no `_codes`."""
+    """Its memory is only for reading. `_offer` is set where the position lists no codes."""
 
-    __slots__ = ("_codes", "_memory", "_offer", "_position", "_stepper")
-    _codes: list[int]
+    __slots__ = ("_memory", "_offer", "_position", "_stepper")
     _memory: Memory | None
     _offer: Offer | None
     _position: bytes
@@ -111,56 +106,43 @@ class NativeState(State):
 
     @property
     def over(self) -> bool:
-        return not self._codes and (self._offer is None or super().over)
+        return not self._position[_MOVER]
+
+    @property
+    def actor(self) -> int | None:
+        return _ACTORS[self._position[_MOVER]]
 
     def moves(self) -> list[Move]:
-        known = self._stepper.moves
-        try:
-            return [known[code] for code in self._codes] or super().moves()
-        except KeyError:
-            return [known.get(code) or self._stepper.learn(code) for code in self._codes]
+        return self._stepper.moves(self._position) or State.moves(self)
 
     def play(self, move: Move | str) -> None:
         stepper = self._stepper
         try:
-            code, request = stepper.requests[move]
+            code, move = stepper.named[move]
         except (KeyError, TypeError):
-            code = -1
-        if code not in self._codes:
-            move, request = self._request(move)
-        try:
-            heap, words, run, report, start, position, codes = stepper.own.desk
-        except AttributeError:
-            heap, words, run, report, start, position, codes = stepper.desk()
-        request += self._position
-        if run:
-            heap[start : start + len(request)] = request
-            run()
-        if (end := words[report]) == UNFINISHED:
-            view = stepper.run_slowly(request)
-            heap, words = view.obj, view.cast("q")
-            end = words[report]
-        if end <= 0:
-            self._play_slowly(move)
+            code, move = self._look_up(move)
+        position, at = stepper.step(code, self._position)
+        if not position:
+            code, move = self._look_up(move)  # draws of two types may share a name
+            step = stepper.step_on_thread if at == steps.UNFINISHED else stepper.step
+            position, at = step(code, self._position)
+        if not position:
+            state = self.on_reference()
+            state.play(move)
+            self._take_over(state)
             return
-        listed = words[codes : words[report + CODES_END]].tolist()
-        self._position, self._codes = heap[position:end], listed
-        self._memory = self._offer = None
+        self.past = self.past, self.at, move
+        self._position, self.at, self._memory = position, at, None
 
-    def _request(self, given: Move | str) -> tuple[Move, bytes]:
-        move, offer = self.legal(given), self._offer
-        if isinstance(offer, Unlisted):
-            offer.allows(move)  # for a requirement's fault, which no listing has met
-        return move, self._stepper.request(self._offered(move), move)
+    def _look_up(self, given: Move | str) -> tuple[int, Move]:
+        """The legal move, and its code; or -1, which the machine code declines."""
+        move, moves = self.legal(given), self._stepper.moves(self._position)
+        return self._trail()[moves.index(move) - len(moves)] if moves else -1, move
 
-    def _offered(self, move: Move) -> Offered:
-        offers = move_codes.offers(self.stop)
-        return next(o for o in offers if isinstance(o, m.Draw) or o.action.name == move.name)
-
-    def _play_slowly(self, move: Move | str) -> None:
-        state = self.on_reference()
-        state.play(move)
-        self._take_over(state)
+    @property
+    def image(self) -> bytes:
+        """The variables, as the stepper's `layout` has them."""
+        return self._position[_HEADER.size : self._stepper.trail]
 
     def on_reference(self) -> State:
         return State.copy(self)
@@ -169,24 +151,24 @@ class NativeState(State):
         stepper, trail = self._stepper, list[int]()
         for event, values, hears in state.told:
             trail += [stepper.events.index(event), *values, *hears]
-        trail += state.weights
-        image = images.pack(stepper.places.layout, state.memory)
-        header, offer = _HEADER.pack(state.at, state.length), state.offer
-        offered = {
-            None if isinstance(each, m.Draw) else each.action.name: each
-            for each in move_codes.offers(state.stop)
-        }
+        offer, offers = state.offer, move_codes.offers(state.stop)
+        by_name = {each.action.name: each for each in offers if isinstance(each, m.Choice)}
         listed = [] if state.over or isinstance(offer, Unlisted) else offer
-        found = [stepper.codes.code(offered.get(None) or offered[e.name], e) for e in listed]
-        codes = [] if None in found else [code for code in found if code is not None]
-        self._position = header + image + struct.pack(f"{len(trail)}q", *trail)
-        self._codes, self._offer, self._memory = codes, None if codes else offer or None, None
+        found = [stepper.codes.code(by_name.get(move.name, offers[0]), move) for move in listed]
+        codes = [] if None in found else found
+        trail += state.weights
+        body = images.pack(stepper.layout, state.memory)
+        body += struct.pack(f"{len(trail) + len(codes)}q", *trail, *codes)
+        size, mover = _HEADER.size + len(body), _ACTORS.index(state.actor)
+        self._position = _HEADER.pack(size, state.at, state.length, len(codes), mover) + body
+        self.at, self.past = state.at, state.past
+        self._offer, self._memory = None if codes else offer, None
 
     def copy(self) -> NativeState:
         twin = NativeState.__new__(NativeState)
         twin.runner, twin.words, twin._stepper = self.runner, self.words, self._stepper
-        twin._position, twin._codes, twin._offer = self._position, self._codes, self._offer
-        twin._memory = None  # reading it uses some cells as scratch
+        twin._position, twin.at, twin.past = self._position, self.at, self.past
+        twin._offer, twin._memory = self._offer, None  # reading memory uses some cells as scratch
         return twin
 
     __copy__ = copy
@@ -197,34 +179,35 @@ class NativeState(State):
     # What the reference engine stores
 
     @property
-    def at(self) -> int:  # type: ignore[override]
-        return int(_HEADER.unpack_from(self._position)[steps.AT])
-
-    @property
     def length(self) -> int:  # type: ignore[override]
-        return int(_HEADER.unpack_from(self._position)[steps.LENGTH])
+        return self._field(steps.LENGTH)
 
     @property
     def memory(self) -> Memory:  # type: ignore[override]
         if self._memory is None:
             memory = self.runner.program.memory.copy()
-            images.unpack(self._stepper.places.layout, self._position[_HEADER.size :], memory)
+            images.unpack(self._stepper.layout, self.image, memory)
             self._memory = memory
         return self._memory
 
+    def _cells(self, var: Var) -> Memory:
+        (entry, place), cells = self._stepper.places[var], [0] * var.size
+        images.unpack([entry], self._position[place], cells)
+        return cells
+
     @property
     def offer(self) -> Offer:  # type: ignore[override]
-        return self.moves() if self._codes else self._offer or []
+        return self._offer or self._stepper.moves(self._position)
 
     @property
     def weights(self) -> list[int]:  # type: ignore[override]
-        trail = self._trail()
-        return trail[len(trail) - self._outcomes() :]
+        start, end = self._weights_place()
+        return self._trail()[start:end].tolist()
 
     @property
     def told(self) -> list[Told]:  # type: ignore[override]
         trail, told, at = self._trail(), [], 0
-        viewers, end = self.runner.program.players + 1, len(trail) - self._outcomes()
+        viewers, (end, _) = self.runner.program.players + 1, self._weights_place()
         while at < end:
             number = trail[at]
             event = self._stepper.events[max(number, ~number)]
@@ -233,11 +216,18 @@ class NativeState(State):
             told.append(Told(event, values, hears))
         return told
 
-    def _trail(self) -> list[int]:
-        return memoryview(self._position)[self._stepper.trail :].cast("q").tolist()
+    def _field(self, field: int) -> int:
+        return int(_HEADER.unpack_from(self._position)[field])
 
-    def _outcomes(self) -> int:
-        return len(self._codes or self.options) if isinstance(self.stop, m.Draw) else 0
+    def _trail(self) -> memoryview:
+        return memoryview(self._position)[self._stepper.trail :].cast("q")
+
+    def _weights_place(self) -> tuple[int, int]:
+        """Within the trail."""
+        listed = self._field(steps.LISTED)
+        end = (len(self._position) - self._stepper.trail) // 8 - listed
+        outcomes = listed or len(self.options) if isinstance(self.stop, m.Draw) else 0
+        return end - outcomes, end
 
 
 def _unpickled(state: State) -> State:

@@ -1,19 +1,18 @@
 """Machine code that plays one move, and runs on until it has listed the next ones.
 
-It reads a request from the heap, and leaves there the new position and the codes of its moves:
+It reads a request from the heap, and changes the position there:
 
-    request    the kind of move and its values; then a position
-    position   the words `AT` and `LENGTH`; an image; then a trail of words
-    trail      what the move told; then, at a draw, each outcome's weight
+    request    the code of a move; then a position
+    position   the words of the `HEADER`; an image; then a trail of words
+    trail      what the move told; at a draw, each outcome's weight; the codes of the legal moves
 
-Whatever is rare it *declines*, for the reference engine to do: a fault, the limit of moves, and a
-decision among very many subsets.
+Whatever is rare it *declines*, for the reference engine to do: an illegal move, a fault, the
+limit of moves, and a decision among very many subsets.
 """
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from interpreter.engine.runner import blank, with_subsets_charged
 from interpreter.limits import Limits
@@ -30,23 +29,13 @@ from interpreter.program import expressions as x
 from interpreter.program import machine as m
 from interpreter.program.expressions import Var
 
-AT, LENGTH, HEADER = range(3)  # the block that a position stands at, and the moves so far
-POSITION_END, CODES_END, PATIENCE, REPORT = range(4)
-DECLINED, UNFINISHED = 0, -1  # in place of a `POSITION_END`
+# A position's bytes, the block that it stands at, its moves so far and on offer, and who moves.
+SIZE, AT, LENGTH, LISTED, MOVER, HEADER = range(6)
+NOBODY, BY_CHANCE, FIRST_SEAT = range(3)  # as `MOVER`
+DECLINED, UNFINISHED = -1, -2  # as `AT`, with a `SIZE` of 0
 MOST_LISTED = MOST_TOLD = 2**20  # moves, and words
 STACK_ARRAY_BYTES = 64  # larger ones would take time to clear on every call
 STANDING = "%standing"
-
-
-class Places(NamedTuple):
-    """`request` and `position` count bytes of the heap, and `report` and `codes` its words."""
-
-    report: int
-    request: int
-    position: int
-    codes: int
-    values: int  # how many a request has room for
-    layout: tuple[images.Entry, ...]
 
 
 class _Module(Module):
@@ -102,77 +91,88 @@ class Step(Flow):
 
     def __init__(self, program: m.Program, codes: MoveCodes) -> None:
         counters = [var for var in program.vars if var.role == "counter"]
-        self._kept = [*Resumable(program).kept, *counters]
+        self.kept = [*Resumable(program).kept, *counters]
         self.module = module = _Module(program.limits)
         program = _prepared(program)
         super().__init__(ExpressionEmitter(module, program), program, self)
         self._move_codes = codes
         self._blocks = {block.exit: at for at, block in enumerate(program.blocks)}
         self._events = {event: number for number, event in enumerate(program.events.values())}
-        offers = [each for jump in self._blocks for each in move_codes.offers(jump)]
-        values = max((len(move_codes.variables(each)) for each in offers), default=0)
-        layout = self.e.storage.layout(self._kept)
-        self._header = 1 + values
-        self._trail = self._header + HEADER + len(images.pack(layout, program.memory)) // 8
-        self._report, self._codes = module.heap(REPORT), module.heap(MOST_LISTED + 1)
-        self._words = module.heap(self._trail + MOST_TOLD + MOST_LISTED + 1)
+        self.layout = self.e.storage.layout(self.kept)
+        self._trail = 1 + HEADER + len(images.pack(self.layout, program.memory)) // 8
+        self.patience, self._outcomes = module.heap(1), module.heap(MOST_LISTED + 1)
+        self.request = module.heap(self._trail + MOST_TOLD + 2 * MOST_LISTED + 2)
         self._end, self._listed = self.code.slot(), self.code.slot()
-        request = self._words.offset
-        position = request + 8 * self._header
-        self.places = Places(
-            self._report.offset // 8, request, position, self._codes.offset // 8, values, layout
-        )
         self._write()
 
+    def _get(self, field: int) -> Value:
+        return self.request.load(self.code, 1 + field)
+
+    def _set(self, field: int, value: Value) -> None:
+        self.request.store(self.code, 1 + field, value)
+
     def _write(self) -> None:
-        code, storage, words, report = self.code, self.e.storage, self._words, self._report
+        code, storage = self.code, self.e.storage
         if self.module.patience:
-            code.set(self.module.patience, report.load(code, PATIENCE))
-        storage.restore(self._kept, words.address(code, self._header + HEADER))
+            code.set(self.module.patience, self.patience.load(code))
+        self._refuse_illegal()
+        storage.restore(self.kept, self.request.address(code, 1 + HEADER))
         self.e.fitting.forget()
         self.refill()
         code.set(self._end, self._trail)
         code.set(self._listed, 0)
-        words.bump(code, self._header + LENGTH)
-        code.set(self.moves, words.load(code, self._header + LENGTH))
+        code.set(self.moves, code.add(self._get(LENGTH), 1))
         self._enter()
         self.write()
         code.place(ENDED)
         code.place(STANDING)
-        storage.keep(self._kept, words.address(code, self._header + HEADER))
-        report.store(code, CODES_END, code.add(code.get(self._listed), self.places.codes))
-        self._finish(code.add(code.mul(code.get(self._end), 8), self.places.request))
+        storage.keep(self.kept, self.request.address(code, 1 + HEADER))
+        self._set(SIZE, code.mul(code.sub(code.get(self._end), 1), 8))
+        self._set(LENGTH, code.get(self.moves))
+        self._set(LISTED, code.get(self._listed))
+        code.end("ret void")
         code.place(FAULT)
         code.place(TRUNCATED)
-        self._finish(DECLINED)
+        self._give_up(DECLINED)
         code.place(STOPPED)
-        self._finish(UNFINISHED)
+        self._give_up(UNFINISHED)
 
-    def _finish(self, position_end: Value) -> None:
-        self._report.store(self.code, POSITION_END, position_end)
+    def _give_up(self, reason: int) -> None:
+        self._set(SIZE, 0)
+        self._set(AT, reason)
         self.code.end("ret void")
 
+    def _refuse_illegal(self) -> None:
+        code, request, legal = self.code, self.request, self.code.name()
+        last = code.shift(self._get(SIZE), -3)
+        for back in code.count(0, code.sub(self._get(LISTED), 1)):
+            listed = request.load(code, code.sub(last, back))
+            code.leave(code.compare("eq", listed, request.load(code)), legal)
+        code.jump(FAULT)
+        code.place(legal)
+
     def _enter(self) -> None:
-        """Goes on from the move of the request, which is known to be legal."""
-        code, words, codes = self.code, self._words, self._move_codes
+        """Goes on from the move of the request."""
+        code, codes = self.code, self._move_codes
         ways = {
             at * codes.kinds + codes.kind(offered): (code.name(), offered)
             for jump, at in self._blocks.items()
             for offered in move_codes.offers(jump)
         }
-        at = words.load(code, self._header + AT)
-        way = code.add(code.mul(at, codes.kinds), words.load(code, 0))
+        kind = code.op("urem", self.request.load(code), max(codes.kinds, 1))
+        way = code.add(code.mul(self._get(AT), codes.kinds), kind)
         code.switch(way, {**{key: label for key, (label, _) in ways.items()}, -1: FAULT})
         for label, offered in ways.values():
             code.place(label)
             self._known = {}
-            for i, var in enumerate(move_codes.variables(offered), 1):
-                self.assign(var, words.load(code, i))
+            values = codes.read(code, offered, self.request.load(code))
+            for var, value in zip(move_codes.variables(offered), values, strict=True):
+                self.assign(var, value)
             code.jump(self.label(offered.target))
 
     def _append(self, *values: Value) -> None:
         for value in values:
-            self._words.store(self.code, self.code.bump(self._end), value)
+            self.request.store(self.code, self.code.bump(self._end), value)
 
     def _tell(self, tell: m.Tell) -> None:
         """The event's number, its values and who hears it; or its complement, if all do."""
@@ -185,21 +185,22 @@ class Step(Flow):
             e.bound[tell.viewer] = viewer
             self._append(e.test(tell.audience))
 
-    def _list(self, offered: Offered) -> None:
-        """Adds the move whose values are at hand."""
+    def _list(self, offered: Offered) -> Value:
+        """Counts the move whose values are at hand, and gives its code."""
         code, values = self.code, [self.e.bound[var] for var in move_codes.variables(offered)]
         number, outside = self._move_codes.write(code, offered, values)
-        place = code.bump(self._listed)
-        code.leave(code.either(outside, code.compare("sle", MOST_LISTED, place)), FAULT, True)
-        self._codes.store(code, place, number)
+        too_many = code.compare("sle", MOST_LISTED, code.bump(self._listed))
+        code.leave(code.either(outside, too_many), FAULT, rarely=True)
+        return number
 
-    def _stop(self, jump: m.Exit) -> None:
-        self._words.store(self.code, self._header + AT, self._blocks[jump])
+    def _stop(self, jump: m.Exit, mover: Value) -> None:
+        self._set(AT, self._blocks[jump])
+        self._set(MOVER, mover)
         self.code.jump(STANDING)
 
     def _exit(self, exit: m.Exit, resume: str) -> None:
         if isinstance(exit, m.End):
-            self._stop(exit)
+            self._stop(exit, NOBODY)
         else:
             super()._exit(exit, resume)
 
@@ -208,11 +209,13 @@ class Step(Flow):
         outcomes = x.Range(var, build.const(var.low), build.const(var.high))
         for _ in loops.Loops(e, draw.weight.size + 12, draw.weight.cost).rows([outcomes]):
             for _ in code.when(weight := e.value(draw.weight)):
-                self._list(draw)
+                self._outcomes.store(code, code.get(self._listed), self._list(draw))
                 self._append(weight)
         code.leave(code.negate(code.get(self._listed)), FAULT, rarely=True)
         self._stand(draw.live)
-        self._stop(draw)
+        for k in code.count(0, code.sub(code.get(self._listed), 1)):
+            self._append(self._outcomes.load(code, k))
+        self._stop(draw, BY_CHANCE)
 
     def _play(self, decision: Offered, variables: list[Var]) -> None:
         """The next call will, by `_enter`."""
@@ -228,8 +231,8 @@ class Step(Flow):
             for k in self.code.count(0, self.code.sub(rows.number, 1)):
                 self._rebind()
                 rows.enter(k)
-                self._list(choice)
-        self._stop(ask)
+                self._append(self._list(choice))
+        self._stop(ask, self.code.add(seat, FIRST_SEAT))
         return 0
 
     def draw(self, draw: m.Draw) -> tuple[Value, CountedRows]:
