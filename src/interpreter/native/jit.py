@@ -7,13 +7,17 @@ import functools
 import mmap
 import threading
 import weakref
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import llvmlite  # type: ignore[import-untyped]
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from interpreter import cache
+from interpreter.native import templates
 from interpreter.native.module import Module
 
 # LLVM's optimisers take quadratic time, so a big program is only tidied, and a huge one translated.
@@ -83,6 +87,45 @@ def _translator() -> object:
     return versions, llvm.get_default_triple(), _host()
 
 
+def _object_file(module: Module, text: str) -> bytes:
+    """Of the module's own text, or of a template that stands for it."""
+    lines = module.code.length
+    level = 2 if lines <= OPTIMISED_LINES else 1 if lines <= TIDIED_LINES else 0
+    return cache.fetch("code", (_translator(), level, text), lambda: _translate(text, level))
+
+
+class _Template:
+    """Compiled by the first of its modules to be run, even where nothing can be cached."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._code, self._lock = text, b"", threading.Lock()
+
+    def object_file(self, module: Module) -> bytes:
+        """Empty if LLVM refuses it."""
+        with self._lock, suppress(RuntimeError):
+            if text := self._text:
+                self._text = ""
+                self._code = _object_file(module, text)
+        return self._code
+
+
+class Share(NamedTuple):
+    """A module's part in a compile that it has in common with others."""
+
+    template: _Template
+    constants: str
+
+
+def shares(modules: Sequence[Module]) -> dict[int, Share]:
+    """By its number, for each module that differs from another in nothing but numbers."""
+    found = {}
+    for family in templates.families([module.text() for module in modules]):
+        if len(family.constants) > 1:
+            template = _Template(family.template)
+            found |= {number: Share(template, own) for number, own in family.constants.items()}
+    return found
+
+
 class Executable:
     """A module as machine code, which comes from the user's cache if it was ever compiled before.
 
@@ -90,13 +133,15 @@ class Executable:
     Whoever calls it directly provides `heap_bytes` of zeroes, and a stack of up to `stack_bytes`.
     """
 
-    def __init__(self, module: Module) -> None:
-        text, lines = module.text(), module.code.length
-        level = 2 if lines <= OPTIMISED_LINES else 1 if lines <= TIDIED_LINES else 0
-        code = cache.fetch("code", (_translator(), level, text), lambda: _translate(text, level))
+    def __init__(self, module: Module, share: Share | None = None) -> None:
+        if share and (code := share.template.object_file(module)):
+            constants = share.constants
+        else:
+            code, constants = _object_file(module, module.text()), ""
         with _COMPILING:
             context = llvm.create_context()
-            engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", context), _machine(0))
+            linked = llvm.parse_assembly(constants, context)
+            engine = llvm.create_mcjit_compiler(linked, _machine(0))
             # The collector would free these two in any order, and the context has to go last.
             weakref.finalize(self, lambda: (engine.close(), context.close()))
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from threading import Event
 from typing import NamedTuple
@@ -63,6 +64,14 @@ class Compiled:
         return Trace(traced.log(heap), traced.fault(heap), traced.totals(heap, game, 1))
 
 
+def compile_together(programs: Sequence[m.Program]) -> list[Compiled]:
+    """Those that differ in nothing but numbers cost one compile between them."""
+    compiled = [Compiled(program) for program in programs]
+    for number, share in jit.shares([each._plain.module for each in compiled]).items():
+        compiled[number]._plain.share = share
+    return compiled
+
+
 class _Playouts:
     def __init__(self, program: m.Program, traced: bool) -> None:
         assert len(program.bots) == program.players, "each seat needs a bot"
@@ -88,7 +97,11 @@ class _Playouts:
         self._log = module.heap(widest * longest if traced else 0)
         with deep_recursion():
             self._write()
-        self._executable = jit.Executable(module)
+        self.share: jit.Share | None = None
+
+    @cached_property
+    def _executable(self) -> jit.Executable:
+        return jit.Executable(self.module, self.share)
 
     def _write(self) -> None:
         e, code, program, report = self.e, self.code, self.program, self._report
