@@ -112,8 +112,8 @@ def test_one_line_of_notice_without_llvmlite(capsys, monkeypatch):
     [
         ("--csv --json", "choose one of"),
         ("--sweep edge", "NAME=VALUE"),
-        ("--sweep edge=", "from 1 to 100 values"),
-        ("--sweep edge=1..999999999999", "from 1 to 100 values"),
+        ("--sweep edge=", "from 1 to 1,000 values"),
+        ("--sweep edge=1..999999999999", "from 1 to 1,000 values"),
         ("--sweep egde=1,2", "did you mean `edge`"),
         ("--sweep edge=1,100", "100"),
         ("--sweep players=2,x", "no number of players"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import pickle
 import threading
 import time
@@ -53,12 +52,13 @@ class Job:
         self.engine = "reference" if engine == "native" and self._explain_fallback() else engine
         self._faults: dict[int, tuple[Match | None, Fault]] = {}
         self._compiling = threading.Lock()
+        self._written: Compiled | None = None
 
     def _explain_fallback(self) -> bool:
         words = self.game.words
         seats = zip(self.lineup.names, self.lineup.outside, strict=True)
         if outsider := next((name for name, outside in seats if outside is not None), None):
-            message = words.phrase("report_slow_for_bot", bot=words.bot(outsider))
+            message = words.phrase("report_slow_for_bot", bot=words.bot(outsider.split(":")[0]))
         elif not native.available():
             message = words.phrase("report_slow_for_library", library="llvmlite")
         else:
@@ -73,14 +73,20 @@ class Job:
 
     @cached_property
     def _compiled(self) -> Compiled:
-        compiled = native.compile(self.lineup.game.program)
+        compiled = self._written or native.compile(self.lineup.game.program)
         compiled.run(self.seed, 0, 0)  # compiles now, and so only once
         return compiled
 
-    def release(self) -> None:
-        """Frees the machine code, of which a long sweep would pile up a great deal."""
-        if vars(self).pop("_compiled", None):
-            gc.collect()  # it lies in cycles
+    @staticmethod
+    def share_compiles(jobs: Sequence[Job]) -> None:
+        """Jobs whose rules and bots differ in nothing but numbers will be compiled as one."""
+        alike = [job for job in jobs if job.engine == "native" and not any(job.lineup.outside)]
+        if len(alike) > 1:
+            from interpreter.native.playouts import compile_together
+
+            programs = [job.lineup.game.program for job in alike]
+            for job, compiled in zip(alike, compile_together(programs), strict=True):
+                job._written = compiled
 
     def play(
         self, first: int, count: int, stop: threading.Event | None = None

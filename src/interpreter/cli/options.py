@@ -17,7 +17,7 @@ from interpreter.diagnostics import OptionError, RulesError, has_errors, printab
 from interpreter.game import Game, Options
 from interpreter.limits import Limits
 from interpreter.model import model_of
-from interpreter.play.lineup import split_bots
+from interpreter.play.lineup import bot_choice, split_bots
 from interpreter.read import RuleFile, read_rules
 from interpreter.read.files import noting_reads
 from interpreter.wording import ENGLISH, Phrases, typed
@@ -53,17 +53,32 @@ class Shared:
         return Phrases(code)
 
     def load(self, file: str) -> Game:
-        """Without `--players`, a list of bots says how many there are."""
-        rules, options = self.read(file), self.options
-        if (
-            options.players is None
-            and len(self.bots or ()) > 1
-            and not has_errors(rules.diagnostics)
-        ):
-            wanted = len(self.bots or ())
-            if wanted in model_of(rules, options.variants, limits=options.limits).players:
-                options = replace(options, players=wanted)
+        rules = self.read(file)
+        return Game(rules, self._counted(rules))
+
+    def seated(self, rules: RuleFile) -> Game:
+        """The game with the file's own bots already in it, which spares `Lineup` a second load.
+
+        With any other bot or any mistake it is loaded plainly, and that says what is wrong.
+        """
+        options = self._counted(rules)
+        with suppress(RulesError, OptionError):
+            model = model_of(rules, options.variants, limits=options.limits)
+            usual = [name for name, bot in model.bots.items() if bot.default] or ["random"]
+            bots = tuple(bot_choice(ENGLISH, each) for each in self.bots or usual)
+            players = options.players or min(model.players, default=0)
+            is_own = all(name in model.bots or name == "random" for name, _ in bots)
+            if is_own and players in model.players and len(bots) in (1, players):
+                return Game(rules, replace(options, bots=bots * (players // len(bots))))
         return Game(rules, options)
+
+    def _counted(self, rules: RuleFile) -> Options:
+        """Without `--players`, a list of bots says how many there are."""
+        options, wanted = self.options, len(self.bots or ())
+        if options.players is not None or wanted < 2 or has_errors(rules.diagnostics):
+            return options
+        counts = model_of(rules, options.variants, limits=options.limits).players
+        return replace(options, players=wanted) if wanted in counts else options
 
 
 def pairs(texts: tuple[str, ...], flag: str) -> dict[str, str]:

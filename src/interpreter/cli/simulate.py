@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
-from interpreter.analysis.simulation import simulations
-from interpreter.analysis.workers import Plan
-from interpreter.cli.options import Shared, echo, pairs, say
+from interpreter.analysis.jobs import Job
+from interpreter.analysis.simulation import Simulation, round_robin, series, simulations
+from interpreter.analysis.workers import Plan, Progress
+from interpreter.cli import sweeps
+from interpreter.cli.options import Shared, echo, say
 from interpreter.cli.reports import (
     Output,
     check_outputs,
@@ -25,18 +27,26 @@ from interpreter.diagnostics import OptionError
 from interpreter.game import Game
 from interpreter.play import record_files
 from interpreter.play.records import Record
+from interpreter.report import sweep as swept
+from interpreter.report.blocks import Document
+from interpreter.report.round_robin import round_robin as standings
 from interpreter.report.simulation import simulation
 from interpreter.report.spreadsheet import spreadsheet
-from interpreter.report.sweep import sweep as swept
 from interpreter.wording import Phrases
 
-MOST_VALUES = 100
+
+class _Played(NamedTuple):
+    answer: object
+    report: Document
+    results: dict[str, Simulation]
+    column: str | None = None  # what tells the results apart in a spreadsheet
 
 
 @click.command("simulate")
 @click.argument("file")
+@sweeps.option
 @click.option(
-    "--sweep", multiple=True, metavar="NAME=A,B,C", help="Try values of a parameter, or `players`."
+    "--round-robin", "in_pairs", is_flag=True, help="Let each of --bots meet each of the others."
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
 @click.option("--record", type=Output(), metavar="OUT", help="Where to save a faulted game.")
@@ -46,6 +56,7 @@ def command(
     plan: Plan,
     file: str,
     sweep: tuple[str, ...],
+    in_pairs: bool,
     as_csv: bool,
     record: Path | None,
     html: Path | None,
@@ -53,58 +64,63 @@ def command(
     """Let bots play many games: who wins, how long it takes, and the file's measures."""
     if as_csv and shared.json:
         raise OptionError("choose one of --csv and --json")
-    parameter, ways = _sweep(shared, file, sweep) if sweep else (None, {"": shared.load(file)})
+    if sweep and in_pairs:
+        raise OptionError("choose one of --sweep and --round-robin")
+    values = sweeps.parse(shared, sweep)
+    if in_pairs:  # for two if the game allows it, however many bots there are
+        game = replace(shared, bots=["random", "random"]).load(file)
+    else:
+        game = values.first(file) if values else shared.seated(shared.read(file))
     check_outputs(html, record)
-    words = next(iter(ways.values())).words
-    with playing(words, "playing") as progress:
-        jobs = [plan.job(game) for game in ways.values()]
-        with plan.pool(progress) as pool:
-            results = dict(zip(ways, simulations(jobs, plan.games, pool), strict=True))
-    answer: object
-    if parameter is None:
-        answer, report = results[""], simulation(ways[""], results[""])
-    else:
-        runs = [{"value": value, **vars(result)} for value, result in results.items()]
-        answer = {"parameter": parameter, "sweep": runs}
-        report = swept(parameter, {v: (ways[v], results[v]) for v in ways})
+    with playing(game.words, "playing") as progress:
+        if values:
+            played = _sweep(game, values, plan, progress)
+        elif in_pairs:
+            played = _round_robin(game, shared.bots or [], plan, progress)
+        else:
+            played = _once(game, plan, progress)
     if not as_csv:
-        deliver(shared, answer, report, html)
+        deliver(shared, played.answer, played.report, html)
     else:
-        echo(spreadsheet(results, parameter), nl=False)
+        echo(spreadsheet(played.results, played.column), nl=False)
         if html:
-            write_page(report, html)
-    fault = next((result.fault for result in results.values() if result.fault), None)
+            write_page(played.report, html)
+    fault = next((result.fault for result in played.results.values() if result.fault), None)
     if fault:
         if shared.json or as_csv:
             say(fault.text, err=True)
-        _save(words, fault.record, record, Path(file).stem)
+        _save(game.words, fault.record, record, Path(file).stem)
     return int(fault is not None)
 
 
-def _sweep(shared: Shared, file: str, texts: tuple[str, ...]) -> tuple[str, dict[str, Game]]:
-    if len(texts) > 1:
-        raise OptionError("--sweep takes one parameter at a time")
-    ((name, text),) = pairs(texts, "--sweep").items()
-    options, values = shared.options, list[str]()
-    for value in map(str.strip, re.split(r",(?![^\[\]]*\])", text)):  # a [list] is one value
-        if ends := re.fullmatch(r"(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})", value):
-            values += map(str, range(int(ends[1]), int(ends[2]) + 1)[: MOST_VALUES + 1])
-        elif value:
-            values.append(value)
-    if not 1 <= len(values) <= MOST_VALUES:
-        raise OptionError(f"--sweep takes from 1 to {MOST_VALUES} values, as in {name}=1,2,3")
-    if name in options.parameters or (name == "players" and options.players is not None):
-        raise OptionError(f"`{name}` cannot be both set and swept")
-    games = {}
-    for value in dict.fromkeys(values):
-        if name != "players":
-            way = replace(options, parameters={**options.parameters, name: value})
-        elif re.fullmatch("[0-9]{1,9}", value):
-            way = replace(options, players=int(value))
-        else:
-            raise OptionError(f"`{value}` is no number of players")
-        games[value] = replace(shared, options=way).load(file)
-    return name, games
+def _once(game: Game, plan: Plan, progress: Progress) -> _Played:
+    job = plan.job(game)
+    with plan.pool(progress) as pool:
+        (result,) = simulations([job], plan.games, pool)
+    return _Played(result, simulation(game, result), {"": result})
+
+
+def _sweep(first: Game, sweep: sweeps.Sweep, plan: Plan, progress: Progress) -> _Played:
+    def job(value: str) -> Job:
+        shared = sweep.at(value)
+        game = first if sweep.bot or value == sweep.values[0] else shared.seated(first.rules)
+        return replace(plan, bots=shared.bots).job(game)
+
+    def keep(value: str, job: Job, result: Simulation) -> swept.Point:
+        return swept.point(sweep.name, value, job.game, result)
+
+    points = series(sweep.values, job, keep, plan, progress)
+    runs = [{"value": each.value, **vars(each.result)} for each in points]
+    bots = (sweep.shared.bots or [sweep.bot]) if sweep.bot else []
+    report = swept.sweep(first, sweep.name, points, bots)
+    results = {each.value: each.result for each in points}
+    return _Played({"parameter": sweep.name, "sweep": runs}, report, results, sweep.name)
+
+
+def _round_robin(game: Game, bots: list[str], plan: Plan, progress: Progress) -> _Played:
+    result = round_robin(game, bots, plan, progress)
+    matches = {",".join(match.bots): match for match in result.matches}
+    return _Played(result, standings(game, result), matches, "bots")
 
 
 def _save(words: Phrases, record: Record, path: Path | None, stem: str) -> None:

@@ -118,7 +118,7 @@ class Share(NamedTuple):
 
 def shares(modules: Sequence[Module]) -> dict[int, Share]:
     """By its number, for each module that differs from another in nothing but numbers."""
-    found = {}
+    found: dict[int, Share] = {}
     for family in templates.families([module.text() for module in modules]):
         if len(family.constants) > 1:
             template = _Template(family.template)

@@ -87,7 +87,9 @@ def _merge(texts: dict[int, list[str]]) -> Family:
             template.append(first)
         elif table := _TABLE.fullmatch(first):
             template.append(f"{table[1]} = external constant [0 x i8]{table[3] or ''}")
-            for own, each in zip(constants, filter(None, map(_TABLE.fullmatch, lines)), strict=True):
+            for own, each in zip(
+                constants, filter(None, map(_TABLE.fullmatch, lines)), strict=True
+            ):
                 own.append(f"{each[1]} = {each[2]}{each[3] or ''}")
         elif array := _ARRAY.fullmatch(first):
             longest = max(int(each[2]) for each in map(_ARRAY.fullmatch, lines) if each)

@@ -10,6 +10,7 @@ from typing import Any, Protocol, runtime_checkable
 from interpreter.diagnostics import OptionError
 from interpreter.engine import Move, State
 from interpreter.game import BotChoice, Game
+from interpreter.wording import Phrases
 
 HUMAN = "human"
 
@@ -45,10 +46,10 @@ def split_bots(text: str) -> list[str]:
     return names
 
 
-def _choice(game: Game, text: str) -> BotChoice:
+def bot_choice(words: Phrases, text: str) -> BotChoice:
     name, *settings = (part.strip() for part in unicodedata.normalize("NFC", text).split(":"))
     if not all("=" in setting for setting in settings):
-        raise OptionError(game.words.phrase("bot_misspelt", typed=text))
+        raise OptionError(words.phrase("bot_misspelt", typed=text))
     return name, {k.strip(): v.strip() for k, _, v in (s.partition("=") for s in settings)}
 
 
@@ -67,11 +68,11 @@ class Lineup:
         given *= game.players // len(given)
         self.names = [_name(each) for each in given]
         self.outside = [_outsider(game, each) for each in given]
-        seated = (
-            _choice(game, name) if outsider is None else ("random", {})
+        seated = tuple(
+            bot_choice(game.words, name) if outsider is None else ("random", {})
             for name, outsider in zip(self.names, self.outside, strict=True)
         )
-        self.game = game.changed(bots=tuple(seated))
+        self.game = game if game.options.bots == seated else game.changed(bots=seated)
 
 
 def _name(bot: object) -> str:
@@ -83,7 +84,7 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
         if not isinstance(given, Agent):
             raise OptionError(f"{given!r} is no bot: it needs `choose(view, events, moves)`")
         return given
-    name, settings = _choice(game, given)
+    name, settings = bot_choice(game.words, given)
     if name in game.model.bots:
         return None
     if name == "mcts":

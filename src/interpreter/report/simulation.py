@@ -85,14 +85,18 @@ def conditions(
     game: Game, bots: Sequence[str], rotate: bool = False, swept: str = ""
 ) -> Iterator[str]:
     """Who played, and under which options."""
-    words, options = game.words, game.options
-    yield seating(words, bots)
+    yield seating(game.words, bots)
     if rotate:
-        yield say(words, "rotating")
+        yield say(game.words, "rotating")
+    yield from settings(game, swept)
+
+
+def settings(game: Game, swept: str = "") -> Iterator[str]:
+    words, options = game.words, game.options
     if names := [say(words, "quoted", text=words.name(name)) for name in options.variants]:
         yield say(words, "with_variants", count=len(names), names=words.listing(names))
-    if settings := [assignment(game, name) for name in options.parameters if name != swept]:
-        yield say(words, "with_settings", count=len(settings), settings=words.listing(settings))
+    if given := [assignment(game, name) for name in options.parameters if name != swept]:
+        yield say(words, "with_settings", count=len(given), settings=words.listing(given))
 
 
 def outcomes(words: Words, result: Simulation) -> list[Row]:
@@ -215,24 +219,24 @@ def _answer(words: Words, result: Simulation) -> Iterator[str]:
         key = "win_alone" if players == 1 else "win_together"
         yield say(words, key, share=numbers.value(words, wins, True))
     else:
-        yield _lead(words, result)
+        mixed, rows = len(set(result.bots)) > 1, outcomes(words, result)[:players]
+        yield lead(words, rows, of_bots=mixed, by_name=mixed and result.rotate)
     if result.decisions.mean:
         yield say(words, "takes_decisions", **numbers.counted(words, result.decisions))
     else:
         yield say(words, "takes_moves", **numbers.counted(words, result.moves))
 
 
-def _lead(words: Words, result: Simulation) -> str:
+def lead(words: Words, rows: Sequence[Row], of_bots: bool = True, by_name: bool = True) -> str:
     """Says that nobody is ahead only where all the table's intervals overlap."""
-    rows, mixed = outcomes(words, result)[: len(result.wins)], len(set(result.bots)) > 1
     if not apart(rows, surely=False):
-        return say(words, "no_bot_ahead" if mixed else "no_seat_ahead")
+        return say(words, "no_bot_ahead" if of_bots else "no_seat_ahead")
     last, *_, first = ranked = _ranked(rows)
     key = "lead_by_chance"
     if apart(rows):
         key = "lead_clear" if _parted(ranked[-2], first) else "lead_over_last"
     # A bot's name keeps its case, even at the start of a sentence.
-    leader = first.label if mixed and result.rotate else capitalised(first.label)
+    leader = first.label if by_name else capitalised(first.label)
     others = {"last": last.label, "second": ranked[-2].label, "among": len(rows)}
     return say(
         words, key, leader=leader, best=first.value(words), worst=last.value(words), **others

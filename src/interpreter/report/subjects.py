@@ -57,12 +57,16 @@ def parameter_name(words: Words, name: str) -> str:
 def setting(game: Game, name: str) -> str:
     """A parameter's value in this game."""
     if is_tuning(name):
-        text = game.options.parameters[name]
-        if text in ("true", "false", "none"):
-            return game.words.phrase(text)
-        return game.words.name(text) if text.isidentifier() else text
+        return named_value(game.words, game.options.parameters[name])
     kind, value = game.parameters[name]
     return game.words.value(kind, value)
+
+
+def named_value(words: Words, text: str) -> str:
+    """A value as it was typed, whose type is not known."""
+    if text in ("true", "false", "none"):
+        return words.phrase(text)
+    return words.name(text) if text.isidentifier() else text
 
 
 def assignment(game: Game, name: str) -> str:

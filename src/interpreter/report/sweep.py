@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from interpreter.analysis.simulation import Simulation
@@ -15,21 +15,44 @@ from interpreter.report import blocks as b
 from interpreter.report import numbers, simulation
 from interpreter.report.sentences import capitalised, paragraph, say
 from interpreter.report.simulation import Row, apart
-from interpreter.report.subjects import parameter_name, setting
+from interpreter.report.subjects import named_value, parameter_name, setting
 from interpreter.wording import Words
 
 Figures = Mapping[str, Sequence[Row]]  # under each label, a row for each value
 
 
-def sweep(parameter: str, runs: Mapping[str, tuple[Game, Simulation]]) -> b.Document:
-    game, first = next(iter(runs.values()))
-    words, results = game.words, [result for _, result in runs.values()]
-    axis = _axis(parameter, {value: each for value, (each, _) in runs.items()})
+@dataclass(frozen=True)
+class Point:
+    """All that the report needs of one value, so that its game need not be kept."""
+
+    value: str
+    setting: str  # the value in words
+    result: Simulation
+    amounts: list[Row]
+    for_each: dict[str, list[Row]]
+
+
+def point(parameter: str, value: str, game: Game, result: Simulation) -> Point:
+    is_own = parameter in game.options.parameters
+    said = setting(game, parameter) if is_own else named_value(game.words, value)
+    rows = simulation.amounts(game, result), simulation.for_each(game, result)
+    return Point(value, said, result, *rows)
+
+
+def sweep(
+    game: Game, parameter: str, points: Sequence[Point], bots: Sequence[str] = ()
+) -> b.Document:
+    """`game` is the first value's. If the parameter is a bot's, `bots` are named without it."""
+    words, results = game.words, [each.result for each in points]
+    if bots:
+        results = [replace(x, bots=[*bots] * (len(x.bots) // len(bots))) for x in results]
+    first, axis = results[0], _axis(game, parameter, points, of_bot=bool(bots))
     shares = _across([simulation.outcomes(words, result) for result in results])
-    means = _across([simulation.amounts(*run) for run in runs.values()])
+    means = _across([each.amounts for each in points])
     teams = _across([simulation.teams(words, result) for result in results])
-    each = [simulation.for_each(*run) for run in runs.values()]
-    tables = {name: _across([x.get(name, ()) for x in each]) for one in each for name in one}
+    each = [x.for_each for x in points]
+    names = dict.fromkeys(chain(*each))
+    tables = {name: _across([x.get(name, ()) for x in each]) for name in names}
     entries = {label: rows for table in tables.values() for label, rows in table.items()}
     noted = {label: rows for x in (teams, means) for label, rows in x.items()}
     noted |= {words.name(name): [*chain(*table.values())] for name, table in tables.items()}
@@ -55,16 +78,21 @@ def sweep(parameter: str, runs: Mapping[str, tuple[Game, Simulation]]) -> b.Docu
     return b.Document(game.name, blocks, answer, how, words=words)
 
 
-def _axis(parameter: str, games: Mapping[str, Game]) -> _Axis:
-    game = next(iter(games.values()))
-    words, is_players = game.words, parameter == "players"
-    name = say(words, "number_of_players") if is_players else parameter_name(words, parameter)
+def _axis(game: Game, parameter: str, points: Sequence[Point], of_bot: bool) -> _Axis:
+    words = game.words
+    if of_bot:
+        bot, _, own = parameter.partition(":")
+        name = say(words, "attribute_of", item=words.bot(bot), attribute=words.bot_word(bot, own))
+    elif parameter == "players":
+        name = say(words, "number_of_players")
+    else:
+        name = parameter_name(words, parameter)
     declared = game.parameters.get(parameter)
     is_number = declared is None or isinstance(t.plain(declared.type), t.Number)
-    if is_number and all(re.fullmatch("-?[0-9]{1,15}", value) for value in games):
-        places = [*map(int, games)]
+    if is_number and all(re.fullmatch("-?[0-9]{1,15}", each.value) for each in points):
+        places = [int(each.value) for each in points]
         return _Axis(words, name, [*map(words.number, places)], places)
-    return _Axis(words, name, [setting(each, parameter) for each in games.values()], None)
+    return _Axis(words, name, [each.setting for each in points], None)
 
 
 def _across(runs: Sequence[Sequence[Row]]) -> Figures:

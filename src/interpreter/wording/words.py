@@ -129,14 +129,15 @@ class Words(Phrases):
     def bot(self, choice: str) -> str:
         """A bot as it is named after `--bots`, with its parameters."""
         name, _, settings = choice.partition(":")
-
-        def word(key: str) -> str:
-            is_built_in = name not in self._model.bots and f"bot_{key}" in phrases()
-            return self.phrase(f"bot_{key}") if is_built_in else self.name(key)
-
         pairs = (each.partition("=") for each in re.split("[:,]", settings) if each)
-        told = [f"{word(key)}={value}" for key, _, value in pairs]
-        return f"{word(name)} ({', '.join(told)})" if told else word(name)
+        told = [f"{self.bot_word(name, key)}={value}" for key, _, value in pairs]
+        title = self.bot_word(name, name)
+        return f"{title} ({', '.join(told)})" if told else title
+
+    def bot_word(self, bot: str, key: str) -> str:
+        """That bot's name, or the name of one of its parameters."""
+        is_built_in = bot not in self._model.bots and f"bot_{key}" in phrases()
+        return self.phrase(f"bot_{key}") if is_built_in else self.name(key)
 
     def text(self, component: str, item: str, key: str) -> str:
         """One of the `texts` of an item, or "" if it has none."""

@@ -65,11 +65,11 @@ class Simulation:
 
 def simulations(jobs: list[Job], games: int, pool: Workers) -> list[Simulation]:
     totals = {job: Totals.empty(job.lineup.game.program) for job in jobs}
-    pool.planned = games * len(jobs)
+    pool.planned = max(pool.planned, games * len(jobs))
+    if pool.is_local:
+        Job.share_compiles(jobs)
     for run, piece in pool.play(Run(job, 0, games) for job in jobs):
         totals[run.job].merge(piece)
-        if totals[run.job].games == games and len(jobs) > 1:
-            run.job.release()
     return [summary(job, totals[job]) for job in jobs]
 
 

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 from interpreter.analysis.jobs import whole_number
 from interpreter.analysis.workers.cluster import Cluster
@@ -39,11 +40,15 @@ class Workers:
         self._count = cores() if count is None else whole_number("workers", count, 1, MOST_WORKERS)
         self._progress, self.played = progress, 0
         self.planned = 0  # the most games that will be played, for the sake of `progress`
-        self._piece: dict[object, int] = {}
+        self._piece = WeakKeyDictionary[Work, int]()
         self._stop, self._own = threading.Event(), threading.local()
         self._processes: list[Process] = []
         self._cluster = None if cluster is None else Cluster(cluster)
         self._threads = ThreadPoolExecutor(self._count)
+
+    @property
+    def is_local(self) -> bool:
+        return self._cluster is None
 
     def __enter__(self) -> Self:
         return self
@@ -75,7 +80,7 @@ class Workers:
                 self._note(run.job, games, seconds)
                 yield run, result
 
-    def _note(self, job: object, games: int, seconds: float) -> None:
+    def _note(self, job: Work, games: int, seconds: float) -> None:
         fitting = max(1, int(games * PIECE_SECONDS / max(seconds, 1e-6)))
         self._piece[job] = min(fitting, max(GROWTH * games, self._piece.get(job, 1)))
         self.played += games
