@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,12 +9,11 @@ from itertools import chain
 from interpreter.analysis.simulation import Simulation
 from interpreter.analysis.statistics.estimates import Estimate
 from interpreter.game import Game
-from interpreter.program import types as t
 from interpreter.report import blocks as b
 from interpreter.report import numbers, simulation
+from interpreter.report.axis import axis, said
 from interpreter.report.sentences import capitalised, paragraph, say
 from interpreter.report.simulation import Row, apart
-from interpreter.report.subjects import named_value, parameter_name, setting
 from interpreter.wording import Words
 
 Figures = Mapping[str, Sequence[Row]]  # under each label, a row for each value
@@ -33,10 +31,8 @@ class Point:
 
 
 def point(parameter: str, value: str, game: Game, result: Simulation) -> Point:
-    is_own = parameter in game.options.parameters
-    said = setting(game, parameter) if is_own else named_value(game.words, value)
     rows = simulation.amounts(game, result), simulation.for_each(game, result)
-    return Point(value, said, result, *rows)
+    return Point(value, said(game, parameter, value), result, *rows)
 
 
 def sweep(
@@ -46,7 +42,8 @@ def sweep(
     words, results = game.words, [each.result for each in points]
     if bots:
         results = [replace(x, bots=[*bots] * (len(x.bots) // len(bots))) for x in results]
-    first, axis = results[0], _axis(game, parameter, points, of_bot=bool(bots))
+    first = results[0]
+    along = _Along(words, *axis(game, parameter, {each.value: each.setting for each in points}))
     shares = _across([simulation.outcomes(words, result) for result in results])
     means = _across([each.amounts for each in points])
     teams = _across([simulation.teams(words, result) for result in results])
@@ -60,39 +57,22 @@ def sweep(
     notes = [say(words, "only_games_that_have_it", label=label) for label in partial]
     blocks = [
         b.Heading(say(words, "who_wins")),
-        axis.table(shares),
-        axis.chart(say(words, "share_of_games"), shares),
-        *((axis.table(teams), axis.chart(say(words, "share_of_games"), teams)) if teams else ()),
+        along.table(shares),
+        along.chart(say(words, "share_of_games"), shares),
+        *((along.table(teams), along.chart(say(words, "share_of_games"), teams)) if teams else ()),
         b.Heading(say(words, "average_game")),
-        axis.table(means),
-        *(axis.chart(label, {label: rows}) for label, rows in means.items()),
-        *(block for name, table in tables.items() for block in axis.entries(name, table)),
+        along.table(means),
+        *(along.chart(label, {label: rows}) for label, rows in means.items()),
+        *(block for name, table in tables.items() for block in along.entries(name, table)),
         b.Paragraph(paragraph([say(words, "bars_are_intervals"), *notes]), quiet=True),
         *simulation.unfinished(game, *results),
     ]
     answer = paragraph(
-        [simulation.trouble(words, *results), *axis.changes({**teams, **shares}, means, entries)]
+        [simulation.trouble(words, *results), *along.changes({**teams, **shares}, means, entries)]
     )
-    played = say(words, "swept", games=first.games, parameter=axis.name, seed=str(first.seed))
+    played = say(words, "swept", games=first.games, parameter=along.name, seed=str(first.seed))
     how = paragraph([played, *simulation.conditions(game, first.bots, first.rotate, parameter)])
     return b.Document(game.name, blocks, answer, how, words=words)
-
-
-def _axis(game: Game, parameter: str, points: Sequence[Point], of_bot: bool) -> _Axis:
-    words = game.words
-    if of_bot:
-        bot, _, own = parameter.partition(":")
-        name = say(words, "attribute_of", item=words.bot(bot), attribute=words.bot_word(bot, own))
-    elif parameter == "players":
-        name = say(words, "number_of_players")
-    else:
-        name = parameter_name(words, parameter)
-    declared = game.parameters.get(parameter)
-    is_number = declared is None or isinstance(t.plain(declared.type), t.Number)
-    if is_number and all(re.fullmatch("-?[0-9]{1,15}", each.value) for each in points):
-        places = [int(each.value) for each in points]
-        return _Axis(words, name, [*map(words.number, places)], places)
-    return _Axis(words, name, [each.setting for each in points], None)
 
 
 def _across(runs: Sequence[Sequence[Row]]) -> Figures:
@@ -106,8 +86,8 @@ def _across(runs: Sequence[Sequence[Row]]) -> Figures:
 
 
 @dataclass(frozen=True)
-class _Axis:
-    """The parameter and its values in words. If those are numbers, they have `places`."""
+class _Along:
+    """Lays figures out along an `Axis`."""
 
     words: Words
     name: str
