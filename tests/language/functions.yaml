@@ -76,6 +76,7 @@ measures:
   within_itself: count(a * b for a in divisors(picked * 2) for b in divisors(a)) == 9
   branches: colour_of(-picked) == red and colour_of(0) == green and colour_of(picked) == blue
   on_a_copy: without(bag, blue) == [blue, red] and count(bag) == 3
+  sifted: unique(12 // k for k in divisors(picked * 4) if k != 2) == [1, 2, 3, 4, 12]
 bots:
   small:
     default: true

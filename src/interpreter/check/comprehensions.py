@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from math import prod
 
@@ -41,14 +42,18 @@ def numbers(scope: Scope, node: s.Range) -> Thing:
 
 
 def clauses_of(
-    scope: Scope, parts: Sequence[s.ForClause], repeats: bool
+    scope: Scope, parts: Sequence[s.ForClause], repeats: bool, first: Many | None = None
 ) -> tuple[Scope, tuple[x.Clause, ...], list[Many]]:
-    """The `for`, `if` and `while` of a comprehension, with the scope inside and the sources."""
+    """The `for`, `if` and `while` of a comprehension, with the scope inside and the sources.
+
+    `first` stands in for the first source.
+    """
     scope = scope.pure()
     clauses: tuple[x.Clause, ...] = ()
     sources: list[Many] = []
     for part in parts:
-        source, filters = many(scope, part.source), part.filters
+        source = first if first and not sources else many(scope, part.source)
+        filters = part.filters
         if sources and any(each.word == "while" for each in filters):
             source, filters = filtered(scope, source, part), ()
         rows = source.open(repeats)
@@ -97,13 +102,16 @@ def _reusing(first: Rows, make: Callable[[bool], Rows], unordered: bool) -> Call
     return lambda repeats: unused.pop() if unused and not (repeats and unordered) else make(repeats)
 
 
-def comprehension(scope: Scope, node: s.Comprehension, expect: Expect) -> Thing:
+def comprehension(
+    scope: Scope, node: s.Comprehension, expect: Expect, ready: Many | None = None
+) -> Many:
+    """`ready` is its first source, once that has been worked out."""
     if node.by:
         hint = "write `best(x for x in C by score)`; it also gives `distance` its lengths"
         raise error(node.by.span, "`by` belongs inside `best(...)` or `sorted(...)`", hint)
 
     def make(repeats: bool) -> tuple[Rows, t.Scalar, list[Many]]:
-        inner, clauses, sources = clauses_of(scope, node.clauses, repeats)
+        inner, clauses, sources = clauses_of(scope, node.clauses, repeats, ready)
         kind, expr = value(inner, node.element, expect)
         return Rows(clauses, expr), kind, sources
 
@@ -114,4 +122,12 @@ def comprehension(scope: Scope, node: s.Comprehension, expect: Expect) -> Thing:
     only_filters = node.element.text == loop.name.text and not more
     only_filters = only_filters and all(each.word == "if" for each in loop.filters)
     most = min(collections.MOST_VALUES, prod(source.most for source in sources))
-    return Many(kind, most, rows, only_filters and sources[0].ascending, unordered=unordered)
+    whole = Many(kind, most, rows, only_filters and sources[0].ascending, unordered=unordered)
+    if whole.ascending or not (prepare := sources[0].prepare):
+        return whole
+
+    def once() -> tuple[tuple[x.Clause, ...], Many]:  # not again for each value that is looked for
+        clauses, source = prepare()
+        return clauses, comprehension(scope, node, expect, source)
+
+    return replace(whole, prepare=once)
