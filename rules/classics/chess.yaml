@@ -15,64 +15,51 @@ components:
 state:
   board: optional Piece per Square
   may_castle: {type: bool per Square, about: "The rooks that have not moved, nor has their king."}
-  en_passant: {type: optional Square, about: The square on which a pawn can be taken in passing.}
-  quiet: {type: 0..101, internal: true, about: Moves since a pawn moved or a piece was taken.}
-  history: list of 101 Position
+  en_passant: {type: optional Square, about: The square that a pawn has just passed over.}
+  history: {type: list of 101 Position, about: The positions since a pawn move or a capture.}
 
 define:
   us: Colour(player.number)
   them: next(us)
   forwards: north if us == white else south
   rank(square): square.row if us == white else 9 - square.row
-  holds(square, colour): board[square] != none and board[square].colour == colour
-  nearest(square, d): first(s for s in ray(square, d) if board[s] != none)
-  leaps(square): >
-    s for n in neighbours(square) for s in neighbours(n, diagonal)
-    if s.row != square.row and s.column != square.column
-  slants(square): s for s in neighbours(square, diagonal) if rank(s) > rank(square)
-  slides(kind, d): kind == queen or kind == (rook if d in orthogonal else bishop)
-  threatens(s, d): s != none and board[s].colour == them and slides(board[s].kind, d)
+  kind(square): board[square].kind
+  holds(s, colour): s != none and board[s] != none and board[s].colour == colour
+  gap(from, d): s for s in ray(from, d) while board[s] == none
+  nearest(from, d): first(s for s in ray(from, d) if board[s] != none)
+  slides(s, d): kind(s) == queen or kind(s) == (rook if d in orthogonal else bishop)
+  leaps(from): s for n in neighbours(from) for s in neighbours(n, diagonal) if distance(from, s) > 1
+  slants(from): s for s in neighbours(from, diagonal) if rank(s) > rank(from)
+  pushes(from): s for s in gap(from, forwards) while rank(s) <= max(4, rank(from) + 1)
+  takes(from): s for s in slants(from) if holds(s, them) or s == en_passant
+  castlings(from): >
+    step(from, d, 2) for d in [east, west] if rank(from) == 1 and nearest(from, d) != none
+    and may_castle[nearest(from, d)] and not attacked(from) and not attacked(step(from, d))
+  reach(from):
+    do: |
+      if kind(from) == pawn: return pushes(from) + takes(from)
+      if kind(from) == knight: return leaps(from)
+      if kind(from) == king: return neighbours(from, Direction) + castlings(from)
+      return s for d in Direction if slides(from, d) for s in gap(from, d) + [nearest(from, d)]
   attacked(square): >
-    any(threatens(nearest(square, d), d) for d in Direction)
+    any(holds(nearest(square, d), them) and slides(nearest(square, d), d) for d in Direction)
     or any(board[s] == Piece(them, knight) for s in leaps(square))
     or any(board[s] == Piece(them, pawn) for s in slants(square))
     or any(board[s] == Piece(them, king) for s in neighbours(square, Direction))
   in_check: attacked(first(s for s in Square if board[s] == Piece(us, king)))
-  reach(from):
-    about: Where a piece can go, if its king's safety is left aside.
-    do: |
-      let kind = board[from].kind
-      let squares: list of 27 Square
-      if kind == pawn:
-        let limit = 4 if rank(from) == 2 else rank(from) + 1
-        add (s for s in ray(from, forwards) while board[s] == none and rank(s) <= limit) to squares
-        add (s for s in slants(from) if holds(s, them) or s == en_passant) to squares
-      elif kind == knight:
-        add (s for s in leaps(from) if not holds(s, us)) to squares
-      elif kind == king:
-        add (s for s in neighbours(from, Direction) if not holds(s, us)) to squares
-        add (step(from, d, 2) for d in [east, west] if castles(from, d)) to squares
-      else:
-        for d in Direction if slides(kind, d):
-          for s in ray(from, d):
-            if not holds(s, us): add s to squares
-            if board[s] != none: break
-      return squares
-  castles(from, d): >
-    rank(from) == 1 and nearest(from, d) != none and may_castle[nearest(from, d)]
-    and not attacked(from) and not attacked(step(from, d))
   promotes(from): board[from] == Piece(us, pawn) and rank(from) == 7
-  men: s for s in Square if board[s] != none and board[s].kind != king
+  men: s for s in Square if board[s] != none and kind(s) != king
   too_few_to_mate: >
-    all(board[s].kind == bishop for s in men) and same((s.column + s.row) % 2 for s in men)
-    or all(board[s].kind == knight for s in men) and count(men) == 1
-  now: position(board, may_castle, en_passant, player)
+    all(kind(s) == bishop for s in men) and same((s.column + s.row) % 2 for s in men)
+    or all(kind(s) == knight for s in men) and count(men) == 1
+  can_pass: any(en_passant in slants(s) for s in Square if board[s] == Piece(us, pawn))
+  now: position(board, may_castle, player, en_passant if can_pass else none)
 
 setup: |
   for s in Square if s.row in [1, 2, 7, 8]:
     let officer = [rook, knight, bishop, queen, king, bishop, knight, rook][s.column]
     board[s] = Piece(white if s.row <= 2 else black, pawn if s.row in [2, 7] else officer)
-    may_castle[s] = board[s].kind == rook
+    may_castle[s] = kind(s) == rook
 
 actions:
   move:
@@ -81,21 +68,10 @@ actions:
       from: s for s in Square if holds(s, us)
       to: reach(from)
     require:
+      not_ours: {rule: "not holds(to, us)", because: A piece of your own stands there.}
       no_promotion: {rule: not promotes(from), because: A pawn on the last rank must be promoted.}
       king_safe: {rule: after(not in_check), because: Your king would be in check.}
-    do: |
-      let kind = board[from].kind
-      if kind == pawn and to == en_passant:
-        clear board[Square(to.column, from.row)]
-      if kind == king:
-        for corner in [a1, h1, a8, h8] if rank(corner) == 1:
-          clear may_castle[corner]
-        if to == step(from, east, 2): carry(Square(8, to.row), step(from, east))
-        if to == step(from, west, 2): carry(Square(1, to.row), step(from, west))
-      advance(from, to)
-      if kind == pawn and to == step(from, forwards, 2):
-        if any(board[s] == Piece(them, pawn) for s in neighbours(to, [east, west])):
-          en_passant = step(from, forwards)
+    do: advance(from, to)
   promote:
     text: "{player} moves a pawn from {from} to {to}, where it becomes a {kind}."
     choose:
@@ -110,23 +86,24 @@ actions:
 
 steps:
   advance(from, to): |
-    quiet = 0 if board[from].kind == pawn or board[to] != none else quiet + 1
-    clear en_passant
-    carry(from, to)
-  carry(from, to): |
+    if kind(from) == pawn or board[to] != none:
+      clear history
+    if kind(from) == pawn and to == en_passant:
+      clear board[Square(to.column, from.row)]
+    en_passant = step(from, forwards) if kind(from) == pawn and abs(to.row - from.row) > 1 else none
+    for d in [east, west] if kind(from) == king:
+      if to == step(from, d, 2): rotate board over [nearest(from, d), step(from, d)] by 1
+      clear may_castle[Square(8 if d == east else 1, 1 if us == white else 8)]
     board[to] = board[from]
     clear board[from], may_castle[from], may_castle[to]
 
 flow: |
   turns:
-    if quiet == 0:
-      clear history
     add now to history
-    if not can(player, move) and not can(player, promote):
-      if in_check:
-        lose player
-      draw
-    if too_few_to_mate or copies(now, history) == 3 or quiet == 100:
+    let stuck = not can(player, move) and not can(player, promote)
+    if stuck and in_check:
+      lose player
+    if stuck or too_few_to_mate or copies(now, history) == 3 or count(history) > 100:
       draw
     ask player to move or promote
 
@@ -199,7 +176,7 @@ scenarios:
            over: false, move f6 g8]
     winners: []
   fifty moves each with no pawn move or capture are a draw:
-    given: quiet = 98
+    given: history = position(n) for n in 1..98
     play: [move g1 f3, over: false, move g8 f6]
     winners: []
 
