@@ -285,6 +285,10 @@ class Flow:
         else:
             code.leave(code.negate(total), self.label(ask.otherwise))
         self._stand(ask.live)
+        self._take(ask, offers, total, lists)
+
+    def _take(self, ask: m.Ask, offers: list[CountedRows], total: Value, lists: bool) -> None:
+        e, code = self.e, self.code
         k = self.driver.choose(ask, e.read(ask.seat), offers if lists else [], total)
         for choice, rows in zip(ask.choices, offers, strict=True):
             last = choice is ask.choices[-1]
