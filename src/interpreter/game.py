@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import pickle
 import warnings
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from interpreter import native
@@ -134,7 +135,17 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A game travels to other processes as its text."""
-        return _from_sources, (self.rules.sources, self.options, self.words.lexicon.catalogues)
+        return _from_parcel, (self._parcel,)
+
+    def __deepcopy__(self, memo: object = None) -> Game:
+        """A game of its own, whereas those that are unpickled alike are shared."""
+        return _from_sources(*pickle.loads(self._parcel))
+
+    __copy__ = __deepcopy__
+
+    @cached_property
+    def _parcel(self) -> bytes:
+        return pickle.dumps((self.rules.sources, self.options, self.words.lexicon.catalogues))
 
     @cached_property
     def runner(self) -> Runner:
@@ -205,6 +216,14 @@ def _refused(tunings: Mapping[str, str], mistakes: list[Diagnostic]) -> OptionEr
         settings = ", ".join(f"`{name}` set to `{value}`" for name, value in tunings.items())
         message = f"with {settings}, the rules fail at {span}: {message}"
     return OptionError(f"{message}; {hint}" if hint else message)
+
+
+@lru_cache(maxsize=4)
+def _from_parcel(parcel: bytes) -> Game:
+    """Each state brings its game along, which should be loaded and compiled only once."""
+    game = _from_sources(*pickle.loads(parcel))
+    game._parcel = parcel
+    return game
 
 
 def _from_sources(sources: Any, options: Options, catalogues: Any = ()) -> Game:

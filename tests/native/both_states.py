@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from contextlib import suppress
 
 from interpreter import Fault, IllegalMove
 from interpreter.engine.unlisted import Unlisted
@@ -24,7 +25,7 @@ def shown(state, views=True):
         "odds": state.odds(),
         "key": state.key(),
         "end": (state.over, state.truncated, state.winners, state.scores, state.teams),
-        "length": state.length,
+        "past": (state.length, state.opening(), state.racing),
         "events": [state.events(seat) for seat in seats],
         "views": views and [outcome(state.view, seat) for seat in seats],
         "measures": state.over and outcome(state.measures),
@@ -35,6 +36,15 @@ def any_move(state, rng):
     if isinstance(offer := state.offer, Unlisted):
         return offer.nth(rng.randrange(offer.count))
     return rng.choices(offer, state.weights or None)[0]
+
+
+def somewhere(game, moves, engine="reference"):
+    """A state after so many random moves, or where the game ends or faults before that."""
+    state, rng = game.start(engine), random.Random(moves)
+    with suppress(Fault):
+        while state.length < moves and not state.over:
+            state.play(any_move(state, rng))
+    return state
 
 
 def same_steps(game, games=1, most=10**9):
@@ -54,6 +64,8 @@ def same_steps(game, games=1, most=10**9):
                 if type(move) is tuple:  # counting the subsets faults
                     break
                 played.append(move)
+            if rng.random() < 0.1:
+                state = state.copy()
             was_over, given = expected.over, str(move) if rng.random() < 0.2 else move
             refusal = outcome(expected.play, given)
             assert outcome(state.play, given) == refusal

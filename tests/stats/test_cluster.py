@@ -61,6 +61,15 @@ def test_figures_equal_the_local_ones(cluster, command, tmp_path, capsys):
     assert sum(tasks_done(client)) > before and min(tasks_done(client)) > 0
 
 
+def test_games_go_on_from_a_position(cluster):
+    game = load("pig.yaml", parameters={"target": 20})
+    state = game.start()
+    for move in ("roll", "chance 6", "roll"):
+        state.play(move)
+    remote = simulate(game, 2000, start=state, cluster=cluster[0].scheduler.address)
+    assert remote == simulate(game, 2000, start=state) != simulate(game, 2000)
+
+
 def test_a_killed_worker_changes_nothing(cluster):
     client, workers = cluster
     game, played_at_kill = load("pig.yaml"), []

@@ -11,23 +11,21 @@ from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from interpreter import native
-from interpreter.diagnostics import Fault, OptionError, suggest
+from interpreter.diagnostics import Fault, OptionError
 from interpreter.engine import batch
-from interpreter.game import Game
-from interpreter.play.lineup import HUMAN, Agent, Lineup
+from interpreter.engine.autoplay import play_opening
+from interpreter.engine.state import Opening
+from interpreter.game import EngineNotice, Game, checked_engine
+from interpreter.play.lineup import HUMAN, Agent, Lineup, split_bots
 from interpreter.play.match import Match
 from interpreter.program.streams import MASK
 from interpreter.program.totals import Totals
 
 if TYPE_CHECKING:
+    from interpreter.native.openings import Opened
     from interpreter.native.playouts import Compiled
 
-ENGINES = ("native", "reference")
 Bots = Sequence[str | Agent] | str | None
-
-
-class EngineNotice(UserWarning):
-    """The games run on the slower reference engine, though the native one was asked for."""
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
@@ -37,15 +35,34 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     return int(index())
 
 
+@lru_cache(maxsize=4)
+def _kept_lineup(game: Game, bots: tuple[str, ...]) -> Lineup:
+    return Lineup(game, bots)
+
+
+def _lineup(game: Game, bots: Bots, is_kept: bool) -> Lineup:
+    """Whoever plays on from one position will from many, and should not load the bots for each."""
+    named = split_bots(bots) if isinstance(bots, str) else bots or ()
+    names = tuple(bot for bot in named if isinstance(bot, str))
+    return _kept_lineup(game, names) if is_kept and len(names) == len(named) else Lineup(game, bots)
+
+
 class Job:
+    """With an `opening`, even an empty one, all of its games begin with those moves and draws."""
+
     def __init__(
-        self, game: Game, bots: Bots, seed: int, engine: str, rotate: bool = False
+        self,
+        game: Game,
+        bots: Bots,
+        seed: int,
+        engine: str,
+        rotate: bool = False,
+        opening: Opening | None = None,
     ) -> None:
-        if engine not in ENGINES:
-            raise OptionError(f"there is no engine `{engine}`; {suggest(str(engine), ENGINES)}")
+        checked_engine(engine)
         self.game, self.rotate = game, bool(rotate)
         self.seed = whole_number("seed", seed, 0, MASK)
-        self.lineup = Lineup(game, bots)
+        self.lineup, self.opening = _lineup(game, bots, opening is not None), opening
         if HUMAN in self.lineup.outside:
             raise OptionError(game.words.phrase("report_only_bots", human=f"`{HUMAN}`"))
         self.has_agents = any(isinstance(each, Agent) for each in self.lineup.outside)
@@ -69,10 +86,15 @@ class Job:
     @cached_property
     def parcel(self) -> bytes:
         """What `play_parcel` needs in another process: the rules as text, and the settings."""
-        return pickle.dumps((self.game, self.lineup.names, self.seed, self.engine, self.rotate))
+        settings = self.seed, self.engine, self.rotate, self.opening
+        return pickle.dumps((self.game, self.lineup.names, *settings))
 
     @cached_property
-    def _compiled(self) -> Compiled:
+    def _compiled(self) -> Compiled | Opened:
+        if self.opening is not None:
+            from interpreter.native.openings import Opened
+
+            return Opened(self.lineup.game.program, self.opening)
         compiled = self._written or native.compile(self.lineup.game.program)
         compiled.run(self.seed, 0, 0)  # compiles now, and so only once
         return compiled
@@ -103,7 +125,8 @@ class Job:
             for number in range(first, first + count):
                 self._match(number, totals)
         else:
-            totals = batch.run(self.lineup.game.program, self.seed, first, count, self.rotate)
+            program, opening = self.lineup.game.program, self.opening or ()
+            totals = batch.run(program, self.seed, first, count, self.rotate, opening)
         return totals, time.perf_counter() - began
 
     def errand(self, first: int, count: int) -> Callable[[], tuple[Totals, float]]:
@@ -113,7 +136,7 @@ class Job:
         match = None
         try:
             match = Match(self.lineup, self.seed, number, self.rotate)
-            decisions = match.finish()
+            decisions = play_opening(match, self.opening or ()) + match.finish()
             batch.add_game(totals, match.state, decisions, number if self.rotate else 0)
         except Fault as fault:
             batch.add_fault(totals, number)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from interpreter.analysis.jobs import ENGINES
 from interpreter.analysis.perft import DEEPEST, perft
 from interpreter.cli.options import Shared, shared_options
 from interpreter.cli.reports import deliver, playing
 from interpreter.diagnostics import OptionError
+from interpreter.game import ENGINES
 from interpreter.report.perft import sequences
 from interpreter.testing import positions
 

@@ -18,11 +18,10 @@ from rich.console import Console
 from rich.text import Text
 
 from interpreter.analysis.answers import as_json
-from interpreter.analysis.jobs import ENGINES, EngineNotice
 from interpreter.analysis.workers import MOST_GAMES, MOST_WORKERS, Plan, Progress
 from interpreter.cli.options import Shared, echo, say, say_json, shared_options
 from interpreter.diagnostics import OptionError, printable
-from interpreter.game import Game
+from interpreter.game import ENGINES, EngineNotice, Game
 from interpreter.play import output
 from interpreter.report.blocks import Document, Drawing
 from interpreter.report.paths import command_line

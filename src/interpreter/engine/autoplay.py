@@ -9,10 +9,10 @@ from typing import Protocol, TypeVar
 
 from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import CHANCE, Move, Runner, Tracer, set_fields
-from interpreter.engine.state import Loaded, State
+from interpreter.engine.state import Loaded, Opening, State
 from interpreter.engine.unlisted import Unlisted
 from interpreter.program import streams
-from interpreter.program.machine import Bot
+from interpreter.program.machine import Ask, Bot
 
 Seated = TypeVar("Seated")
 
@@ -59,6 +59,16 @@ def play_out(game: SelfPlaying) -> int:
     return sum(not (state.weights or state.over) for state in positions(game))
 
 
+def play_opening(game: SelfPlaying, opening: Opening) -> int:
+    """Likewise for these moves and draws. No bot chooses, so only noticing spends randomness."""
+    decisions = 0
+    for _, move in opening:
+        if not game.state.over:  # the limit of moves may be lower than where they were made
+            decisions += isinstance(game.state.stop, Ask)
+            game.play(move)
+    return decisions
+
+
 class Autoplay:
     """Needs a program with bots. With `rotate`, bot i sits at seat (i + number) % players."""
 
@@ -90,6 +100,12 @@ class Autoplay:
         tracer: Tracer | None = None,
     ) -> Autoplay:
         return cls(game.runner, game.words, seed, number, rotate, tracer)
+
+    def go_to(self, state: State) -> None:
+        """Takes over a position of the same program, but keeps its own seats and streams."""
+        own, self.state = self.state.memory, state.copy()
+        for var in (var for bot in self.seated for var in (bot.seat, bot.stream)):
+            self.state.memory[var.offset] = own[var.offset]
 
     def play(self, move: Move) -> None:
         self.state.play(move)

@@ -5,24 +5,36 @@ from __future__ import annotations
 from typing import cast
 
 from interpreter.diagnostics import Fault
-from interpreter.engine.autoplay import Autoplay, play_out
+from interpreter.engine.autoplay import Autoplay, play_opening, play_out
 from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import Runner
-from interpreter.engine.state import State
+from interpreter.engine.state import Opening, State
 from interpreter.engine.unlisted import Unlisted
 from interpreter.program import machine as ir
 from interpreter.program.totals import Totals
 
 
 def run(
-    program: ir.Program, seed: int, first_game: int, count: int, rotate: bool = False
+    program: ir.Program,
+    seed: int,
+    first_game: int,
+    count: int,
+    rotate: bool = False,
+    opening: Opening = (),
 ) -> Totals:
     runner, totals = Runner(program), Totals.empty(program)
     words = cast(Wording, None)  # bots pick legal moves, and nobody reads these games
+    opened: State | None = None  # if no bot notices anything, the opening is played just once
     for number in range(first_game, first_game + count):
         try:
             game = Autoplay(runner, words, seed, number, rotate)
-            add_game(totals, game.state, play_out(game), number if rotate else 0)
+            if opened:
+                game.go_to(opened)
+            else:
+                earlier = play_opening(game, opening)
+                if opening and not any(bot.notices for bot in program.bots):
+                    opened = game.state.copy()
+            add_game(totals, game.state, earlier + play_out(game), number if rotate else 0)
         except Fault:
             add_fault(totals, number)
     return totals

@@ -143,7 +143,8 @@ class Executable:
             linked = llvm.parse_assembly(constants, context)
             engine = llvm.create_mcjit_compiler(linked, _machine(0))
             # The collector would free these two in any order, and the context has to go last.
-            weakref.finalize(self, lambda: (engine.close(), context.close()))
+            # At the exit they stay, since a daemon thread may still be running the code.
+            weakref.finalize(self, lambda: (engine.close(), context.close())).atexit = False
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
             self.address: int = engine.get_function_address("run")
@@ -152,10 +153,10 @@ class Executable:
         # At worst every register is spilt to a place of its own.
         self.stack_bytes = (2 + 16 * module.code.names // 2**20) * 2**20
 
-    def heap(self) -> memoryview:
+    def heap(self, more: int = 0) -> memoryview:
         """Zeroes, which take up memory only once they are touched."""
         try:
-            return memoryview(mmap.mmap(-1, self.heap_bytes, access=mmap.ACCESS_COPY))
+            return memoryview(mmap.mmap(-1, self.heap_bytes + more, access=mmap.ACCESS_COPY))
         except (OSError, OverflowError) as refusal:
             raise MemoryError from refusal
 

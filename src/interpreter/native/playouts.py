@@ -40,12 +40,12 @@ class Compiled:
         self.program = program
 
     @cached_property
-    def _plain(self) -> _Playouts:
-        return _Playouts(self.program, traced=False)
+    def _plain(self) -> Playouts:
+        return Playouts(self.program, traced=False)
 
     @cached_property
-    def _traced(self) -> _Playouts:
-        return _Playouts(self.program, traced=True)
+    def _traced(self) -> Playouts:
+        return Playouts(self.program, traced=True)
 
     def run(
         self,
@@ -72,13 +72,15 @@ def compile_together(programs: Sequence[m.Program]) -> list[Compiled]:
     return compiled
 
 
-class _Playouts:
+class Playouts:
+    flow_class = Flow
+
     def __init__(self, program: m.Program, traced: bool) -> None:
         assert len(program.bots) == program.players, "each seat needs a bot"
         self.program, self.traced = program, traced
         self.module = module = Module()
         self.code, self.e = module.code, ExpressionEmitter(module, program)
-        self.flow = Flow(self.e, program, self)
+        self.flow = self.flow_class(self.e, program, self)
         players, longest = program.players, min(program.limits.game_moves, LARGEST)
         self._arguments, self._report = module.heap(4), module.heap(6)
         self._endings = module.heap(3)
@@ -247,9 +249,15 @@ class _Playouts:
     # Running it
 
     def run(
-        self, seed: int, first_game: int, count: int, rotate: bool, stop: Event | None = None
+        self,
+        seed: int,
+        first_game: int,
+        count: int,
+        rotate: bool,
+        stop: Event | None = None,
+        heap: memoryview | None = None,
     ) -> memoryview:
-        heap = self._executable.heap()
+        heap = heap or self._executable.heap()
         mixed = streams.mix((seed + streams.GAMMA) & streams.MASK)
         for i, value in enumerate((mixed, first_game, count, rotate)):
             self._arguments.within(heap)[i] = signed(value)

@@ -12,11 +12,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from interpreter import native
-from interpreter.analysis.jobs import EngineNotice
 from interpreter.analysis.workers import Progress
 from interpreter.diagnostics import Fault
 from interpreter.engine import Move, State
-from interpreter.game import Game
+from interpreter.game import EngineNotice, Game
 
 DEEPEST = 1_000
 # The counts below a position, which those moves have led to.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from interpreter.analysis.jobs import Bots, Job
 from interpreter.analysis.workers.pool import Progress, Workers
+from interpreter.engine.state import Opening
 from interpreter.game import Game
 
 MOST_GAMES = 10**15
@@ -22,9 +23,10 @@ class Plan:
     engine: str = "native"
     rotate: bool = False
     cluster: str | None = None
+    opening: Opening | None = None
 
     def job(self, game: Game) -> Job:
-        return Job(game, self.bots, self.seed, self.engine, self.rotate)
+        return Job(game, self.bots, self.seed, self.engine, self.rotate, self.opening)
 
     def pool(self, progress: Progress | None) -> Workers:
         return Workers(self.workers, self.cluster, progress)
