@@ -31,7 +31,7 @@ state:
   market: {type: list of 6 Card, about: The acts for hire. The first has waited longest.}
   ring: {type: list of 99 Card, about: The acts that have been put on in this turn.}
   acts_left: {type: 0..99, about: How many more acts may be put on in this turn.}
-  deck: {type: pile of 200 Card per Player, seen_by: nobody}
+  deck: {type: pile of 200 Card per Player, start: {usher: 6, busker: 4}, seen_by: nobody}
   hand: {type: pile of 200 Card per Player, seen_by: owner}
   wagon: {type: pile of 200 Card per Player, about: A player's face-up discards.}
   coins: {type: 0..999 per Player, about: Coins that are not spent are kept.}
@@ -43,14 +43,10 @@ define:
     about: All the cards that a player owns, as counted in their own turn or at the end.
     value: deck[seat] + hand[seat] + wagon[seat] + ring
 
-setup:
-  about: Each troupe starts with six ushers and four buskers.
-  do: |
-    deal 6 from stock to market
-    for player in Player:
-      repeat 6: add usher to deck[player]
-      repeat 4: add busker to deck[player]
-      draw(5)
+setup: |
+  deal 6 from stock to market
+  for player in Player:
+    draw(5)
 
 flow: |
   repeat evenings:
@@ -63,7 +59,6 @@ flow: |
       pack_up()
 
 result:
-  about: The most applause wins. In a tie, the most coins.
   score: applause[player]
   ties: coins[player]
 
@@ -74,20 +69,17 @@ steps:
       repeat number:
         if empty(deck[player]):
           move wagon[player] to deck[player]
-        if not empty(deck[player]):
-          deal 1 from deck[player] to hand[player]
+        deal up to 1 from deck[player] to hand[player]
   show(card):
     about: An act wins its applause, and then does what it says. Two encores and an act are 3 deep.
     depth: 3
     do: |
       cheer(card.applause)
       card.effect()
-  cheer(amount):
-    about: Win applause.
-    do: |
-      if amount > 0:
-        applause[player] += amount
-        tell cheered(player, amount)
+  cheer(amount): |
+    if amount > 0:
+      applause[player] += amount
+      tell cheered(player, amount)
   play_prank(card):
     about: Each rival in turn suffers the prank, unless they show a guard.
     do: |
@@ -105,8 +97,7 @@ steps:
     about: A new act goes to your wagon, and another comes to market.
     do: |
       move card from market to wagon[player]
-      if not empty(stock):
-        deal 1 from stock to market
+      deal up to 1 from stock to market
   pack_up:
     about: Clear the ring and draw five cards. The act that has waited longest leaves the market.
     do: |

@@ -74,7 +74,7 @@ actions:
     choose: {carriers: "subsets(inn, 2)"}
     do: |
       move carriers from inn to hand[player]
-      deal min(2, count(deck)) from deck to inn
+      deal up to 2 from deck to inn
   open:
     text: "{player} opens the line from {line.from} to {line.to} with {carriers}."
     choose:

@@ -15,60 +15,10 @@ components:
   Colour: [green, white, red, blue]
   Trinket:
     about: There are sixteen, four of each colour.
+    sheet: suitors.csv
     texts: [text]
     steps: [effect]
     defaults: {bonus: 0}
-    items:
-      thorn:
-        worth: 1
-        copies: 4
-        colour: green
-        text: You may name a rival and a colour. If their trinket has that colour, they are out.
-        effect: player may jab
-      dewdrop:
-        worth: 2
-        copies: 3
-        colour: white
-        text: Look at a rival's trinket. You may trade yours for it.
-        effect: ask player to peek
-      ant:
-        worth: 3
-        copies: 2
-        colour: red
-        text: Until you lay another trinket, a rival whose thorn misses you is out.
-        bites: true
-      berry:
-        worth: 4
-        copies: 2
-        colour: red
-        text: While this lies in your bower, the hen counts your trinket as worth 3 more.
-        bonus: 3
-      pebble:
-        worth: 5
-        copies: 2
-        colour: blue
-        text: Compare trinkets with a rival. If they add up to 10 or more, the better one is out.
-        effect: ask player to weigh
-      feather:
-        worth: 6
-        copies: 1
-        colour: blue
-        text: Each bird passes its trinket to the next.
-        effect: rotate beak over courting by 1
-      bottle_cap:
-        worth: 7
-        copies: 1
-        colour: blue
-        text: Look at the buried trinket. You may trade yours for it.
-        effect: |
-          tell unearthed(first(buried)) to player
-          player may dig
-      pearl:
-        worth: 8
-        copies: 1
-        colour: white
-        text: Show everyone your other trinket.
-        effect: tell shown(player, held(player))
 
 state:
   forest: {type: pile of 16 Trinket, seen_by: nobody, about: The trinkets still to be found.}

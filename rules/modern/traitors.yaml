@@ -49,8 +49,7 @@ define:
   enough(side): 2 * cargo[side] > sum(s.cargo for s in Ship)
 
 setup: |
-  let roles: pile of players Role = [lookout]
-  repeat wreckers_dealt: add wrecker to roles
+  let roles: pile of players Role = {lookout: 1, wrecker: wreckers_dealt}
   repeat until count(roles) == players: add keeper to roles
   for p in Player:
     role[p] = take roles

@@ -82,8 +82,7 @@ actions:
       stock[player] -= bell.cost
       fame[player] += bell.fame
       move bell from on_order to bells[player]
-      if not empty(deck):
-        deal 1 from deck to on_order
+      deal up to 1 from deck to on_order
       bell.effect()
   buy:
     text: "{player} takes 1 {good}."

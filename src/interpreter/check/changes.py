@@ -173,7 +173,7 @@ def transfer(scope: Scope, node: s.Transfer) -> None:
     if not convert.is_collection(thing):
         one(scope, Value(kind, as_type(scope, thing, kind, what)))
         return
-    values = one_or_many(scope, as_many(scope, thing, what), kind, what)
+    values = convert.contents(scope, as_many(scope, thing, what), kind, what)
     values = collections.snapshot(scope, values, node.span)
     if source and empties:
         piles.clear(scope, source[0])
@@ -188,7 +188,10 @@ def deal(scope: Scope, node: s.Deal) -> None:
         taken = piles.take(inner, source, origin)
         piles.add(inner, sink, as_type(inner, taken, kind, origin), node)
 
-    piles.repeat(scope, e.integer(scope, number), node, one)
+    rounds = e.integer(scope, number)
+    if node.may_run_out:
+        rounds = b.binary("min", rounds, convert.size_of(source))
+    piles.repeat(scope, rounds, node, one)
 
 
 def shuffle(scope: Scope, node: s.Shuffle) -> None:

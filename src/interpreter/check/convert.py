@@ -192,6 +192,27 @@ def _pile(scope: Scope, place: Place, kind: t.Pile) -> Many:
     return Many(kind.of, kind.capacity, rows, True, size_of(place), copies=copies, unordered=True)
 
 
+def contents(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Many:
+    """What goes into a pile or comes out of it. Amounts stand for so many of each item."""
+    amounts, is_seat = thing, wanted is scope.unit.player
+    if not (
+        isinstance(amounts, Many)
+        and isinstance(amounts.type, t.Number)
+        and isinstance(wanted, t.Items)
+        and amounts.keys is wanted
+        and not is_seat  # `order = points` is a slip
+    ):
+        return one_or_many(scope, thing, wanted, node)
+    items, most = collections.whole(scope, wanted), max(0, amounts.type.high)
+
+    def rows(repeats: bool) -> Rows:
+        clauses, item = items.open(False)
+        copy = Range(scope.unit.local(1, max(1, most)), b.ONE, collections.at(scope, amounts, item))
+        return Rows((*clauses, copy), item)
+
+    return Many(wanted, min(items.most * most, collections.MOST_VALUES), rows)
+
+
 def one_or_many(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Many:
     """A collection whose values are sure to be of the type. One value is a collection of one."""
     if not is_collection(thing):

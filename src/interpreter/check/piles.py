@@ -219,7 +219,7 @@ def assign(scope: Scope, place: Place, thing: Thing, node: s.Node) -> None:
         _fill(scope, place, lambda i: b.load(source.var, b.plus(source.base, i)))
     elif isinstance(kind, t.Pile | t.List):
         place = scope.fix(place)
-        values = convert.one_or_many(scope, as_many(scope, thing, node), kind.of, node)
+        values = convert.contents(scope, as_many(scope, thing, node), kind.of, node)
         values = collections.snapshot(scope, values, node.span)
         if scope.reached and (least := collections.count(values).low) > kind.capacity:
             message = f"these are {least} values, but `{place.name}` has room for {kind.capacity}"

@@ -101,7 +101,7 @@ def _constant(scope: Scope, node: s.Expression, kind: t.Scalar | t.List) -> Thin
 def _constants(scope: Scope, node: s.Expression, kind: t.Scalar) -> list[int]:
     if isinstance(node, s.Listing):
         return [constants.fixed(e.typed(scope, part, kind), part) for part in node.items]
-    values = convert.one_or_many(scope, e.evaluate(scope, node, kind), kind, node)
+    values = convert.contents(scope, e.evaluate(scope, node, kind), kind, node)
     return constants.fixed_values(values, node)
 
 

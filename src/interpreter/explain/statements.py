@@ -219,12 +219,14 @@ def _sentence(names: Names, node: s.Statement) -> str:
             parts = {"things": what, "origin": origin, "target": target}
             said_parts = {name: side(part, kind) for name, part in parts.items() if part}
             return line(f"do_{verb}" if what else "do_move_all", **said_parts)
-        case s.Deal(number, origin, target):
+        case s.Deal(number, origin, target, may_run_out):
             thing = names.noun(names.kinds.of(origin).kind)
             piles = {"origin": side(origin), "target": side(target)}
             if isinstance(number, s.Number):
-                return line("do_deal_count", count=int(number.text), thing=thing, **piles)
-            return line("do_deal", number=values.value(names, number), thing=thing, **piles)
+                dealt = line("do_deal_count", count=int(number.text), thing=thing, **piles)
+            else:
+                dealt = line("do_deal", number=values.value(names, number), thing=thing, **piles)
+            return line("do_deal_up_to", dealing=dealt) if may_run_out else dealt
         case s.Ask(who, offers, at_once):
             if at_once:
                 return line("do_sealed", players=_seats(names, who), moves=_offers(names, offers))

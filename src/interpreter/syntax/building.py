@@ -33,7 +33,6 @@ _PLAIN: dict[str, Any] = {
     "arrange": s.Arrange,
     "shuffle": s.Shuffle,
     "rotate": s.Rotate,
-    "deal": s.Deal,
     "race": s.Race,
     "give": s.GiveTurn,
     "repeat": s.Repeat,
@@ -124,6 +123,8 @@ def _statement(rule: Any, parts: list[Any], at: dict[str, Any]) -> Any:
             return s.Transfer(rule, None, origin, target, **at)
         case "move", [what, origin, target]:
             return s.Transfer(rule, what, origin, target, **at)
+        case "deal" | "deal_up_to", [number, origin, target]:
+            return s.Deal(number, origin, target, rule == "deal_up_to", **at)
         case "ask" | "sealed", [who, offers]:
             return s.Ask(who, offers, rule == "sealed", **at)
         case "may", [who, offer, rounds, word, test, *declined]:

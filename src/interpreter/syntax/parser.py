@@ -98,6 +98,8 @@ def _is_keyword(stream: list[Token], i: int, terminal: str, choices: Any, start:
         return False
     if start == "type_only" and word.text in ("may", "times"):  # as in `pile of 3 times`
         return False
+    if word.text == "up":  # `deal up from ...` names a number
+        return after.text == "to"
     if word.text == "return":
         return start == "function" and after.kind != "ASSIGN"
     if word.text not in ("chance", "take", "optional", "pile", "list", "until") and not (

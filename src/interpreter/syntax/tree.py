@@ -329,6 +329,7 @@ class Deal(Node):
     number: Expression
     origin: Expression
     target: Expression
+    may_run_out: bool
 
 
 @node
