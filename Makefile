@@ -26,7 +26,7 @@ lint: $(VENV)/.dev
 	$(BIN)/rulesrun test $(RULES)
 
 # Runs them all even if one fails, so that one missed target does not hide the other figures.
-bench: $(VENV)/.dev
+bench: $(VENV)/.bench
 	@status=0; for each in benchmarks/[!_]*.py; do \
 	  echo "== $$each"; $(BIN)/python $$each || status=1; \
 	done; exit $$status
@@ -55,3 +55,7 @@ $(VENV)/.play: pyproject.toml | $(BIN)/pip
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@ $(VENV)/.play
+
+$(VENV)/.bench: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
+	touch $@ $(VENV)/.dev $(VENV)/.play

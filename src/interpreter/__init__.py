@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from interpreter.adapters.batch import Batch
     from interpreter.analysis.simulation import simulate
     from interpreter.diagnostics import Fault, IllegalMove, RulesError
     from interpreter.engine import CHANCE, Move, State
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CHANCE",
+    "Batch",
     "Fault",
     "Game",
     "IllegalMove",
@@ -29,6 +31,7 @@ _HOMES = {
     "engine": ("CHANCE", "Move", "State"),
     "game": ("Game", "load"),
     "limits": ("Limits",),
+    "adapters.batch": ("Batch",),
     "analysis.simulation": ("simulate",),
 }
 

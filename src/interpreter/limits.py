@@ -16,6 +16,7 @@ CODE_NESTING = 100  # expressions and blocks, after definitions and steps are wr
 FREE_CALLS = 200_000  # a rule that leads to no more calls than this is not charged for them
 CALL_STEPS = 8  # the loop steps that a call is worth, past that
 PYTHON_FRAMES = 20_000
+BATCH_STARTS = 1_000  # games in a row that end before any seat has a move
 MOST_MISTAKES = 200  # past this, more messages would not help
 
 

@@ -8,8 +8,8 @@ from tiny import load_text, text_of
 
 import interpreter
 from interpreter import Fault, IllegalMove, RulesError, native
-from interpreter.adapters.actions import Actions
 from interpreter.engine import batch
+from interpreter.engine.actions import Actions
 from interpreter.play.lineup import Lineup
 from interpreter.program.secrets import first_secret
 from interpreter.program.totals import TeamTotals

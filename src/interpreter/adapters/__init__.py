@@ -1,7 +1,9 @@
-"""Presents a `Game` to research libraries: `pettingzoo.env(game)` and `openspiel.game(game)`.
+"""Presents a `Game` to research libraries: `pettingzoo.env`, `openspiel.game` and `batch.Batch`.
 
-Each needs its extra, and is imported on first use. Both see a game only through seats' views,
-events and legal moves.
+The first two need their extras, and each is imported on first use. All three share an `encoding`
+of moves as numbers and of views as vectors, and the `rewards`. `episodes` draws chance for those
+that do not show it. For OpenSpiel, `history` keeps what each seat has observed, `recall` writes
+that as a vector, and `survey` finds out what a game may claim of itself.
 """
 
 from importlib import import_module

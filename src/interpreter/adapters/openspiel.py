@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import json
-from itertools import count
+import re
+from functools import cached_property, lru_cache
+from hashlib import sha256
 from typing import Any, cast
 
-from interpreter.adapters.actions import Actions
+import numpy
+
+from interpreter.adapters.encoding import KEPT_GAMES, Encoding, encoding
 from interpreter.adapters.history import History
-from interpreter.adapters.observations import Observations
+from interpreter.adapters.recall import Recall
 from interpreter.adapters.rewards import Rewards
+from interpreter.adapters.survey import is_zero_sum
 from interpreter.diagnostics import IllegalMove, OptionError, require
-from interpreter.engine import CHANCE, Move, State, to_json
+from interpreter.engine import CHANCE, Move, to_json
 from interpreter.game import Game
 from interpreter.program.machine import Draw
 from interpreter.program.secrets import first_secret
@@ -19,163 +24,218 @@ from interpreter.program.secrets import first_secret
 __all__ = ["game"]
 
 _spiel = require("pyspiel", "openspiel")
-_numpy = require("numpy", "openspiel")
-_numbers = count(1)
-SMALL_GAME = 2_000  # positions
+LONGEST = 2**29  # OpenSpiel adds two lengths up in 32 bits
+_CHANCE, _TERMINAL = _spiel.PlayerId.CHANCE, _spiel.PlayerId.TERMINAL
 
 
-def game(game: Game, *, rewards: str | None = None) -> Any:
-    """The game is also registered with OpenSpiel, so that its states can be serialised."""
-    worth, program = Rewards(game, rewards), game.program
-    draws = [block.exit.var for block in program.blocks if isinstance(block.exit, Draw)]
-    zero_sum, kinds = _is_zero_sum(game, worth), _spiel.GameType
-    kind = kinds(
-        short_name=f"rulesrun_{next(_numbers)}",
-        long_name=game.name,
-        dynamics=kinds.Dynamics.SEQUENTIAL,
-        chance_mode=getattr(kinds.ChanceMode, "EXPLICIT_STOCHASTIC" if draws else "DETERMINISTIC"),
-        information=getattr(
-            kinds.Information, f"{'IM' if first_secret(program) else ''}PERFECT_INFORMATION"
-        ),
-        utility=kinds.Utility.ZERO_SUM if zero_sum else kinds.Utility.GENERAL_SUM,
-        reward_model=kinds.RewardModel.TERMINAL,
-        max_num_players=game.players,
-        min_num_players=game.players,
-        provides_information_state_string=True,
-        provides_information_state_tensor=False,
-        provides_observation_string=True,
-        provides_observation_tensor=True,
-    )
-    actions, observations = Actions(program), Observations(program)
-    info = _spiel.GameInfo(
-        num_distinct_actions=actions.count,
-        max_chance_outcomes=max((var.high - var.low + 1 for var in draws), default=0),
-        num_players=game.players,
-        min_utility=worth.bounds[0],
-        max_utility=worth.bounds[1],
-        utility_sum=0.0 if zero_sum else None,
-        max_game_length=program.limits.game_moves,
-    )
+def game(
+    game: Game, *, rewards: str | None = None, recall: int | None = None, engine: str = "native"
+) -> Any:
+    """The game is also registered with OpenSpiel, so that its states can be serialised.
 
-    class Adapted(_spiel.Game):  # type: ignore[misc,name-defined]
-        def __init__(self, parameters: dict[str, Any] | None = None) -> None:
-            super().__init__(kind, info, parameters or {})
-            self.actions, self.worth = actions, worth
-
-        def new_initial_state(self) -> _State:
-            return _State(self, History(game))
-
-        def make_py_observer(self, wanted: Any = None, params: object = None) -> _Observer:
-            if isinstance(wanted, dict):  # OpenSpiel passes the parameters alone for the default
-                wanted, params = None, wanted
-            if params:
-                raise OptionError(f"an observer takes no parameters, but has {params}")
-            return _Observer(observations, wanted, secrets=first_secret(program) is not None)
-
-    _spiel.register_game(kind, Adapted)
-    return Adapted()
+    `recall` is how many moments and events the information-state tensor holds.
+    """
+    if recall is not None and (type(recall) is not int or recall < 1):
+        raise OptionError(f"`recall` is a whole number from 1, not {recall!r:.80}")
+    return _registered(encoding(game, engine), rewards, recall)
 
 
-def _is_zero_sum(game: Game, worth: Rewards) -> bool:
-    """Claimed only where the rules' form, or a look at every ending, proves it."""
-    if (
-        game.players == 2
-        and worth.kind == "wins"
-        and not (worth.scored or game.program.shared_fate)
-    ):
-        return True
-    waiting = [game.start()]
-    seen: set[object] = set()
-    while waiting and len(seen) <= SMALL_GAME:
-        state = waiting.pop()
-        if sum(worth(state)):
-            return False
-        for move in state.moves()[: SMALL_GAME + 1]:
-            (child := state.copy()).play(move)
-            if child.key() not in seen:
-                seen.add(child.key())
-                waiting.append(child)
-    return len(seen) <= SMALL_GAME
+def _registered(shared: Encoding, rewards: str | None, recall: int | None) -> Any:
+    rules = _Rules(shared, Rewards(shared.game.program, rewards), recall)
+
+    # OpenSpiel lets go of what is registered after Python has ended, which only a class survives.
+    class Registered(_Game):
+        def __init__(self, parameters: object = None) -> None:
+            super().__init__(rules)
+
+    _spiel.register_game(rules.kind, Registered)
+    return Registered()
+
+
+def _short_name(game: Game, *more: object) -> str:
+    """The same wherever and whenever the same rules are loaded with the same options."""
+    options = game.options
+    texts = [(each.text, [sheet.data for sheet in each.sheets]) for each in game.rules.sources]
+    settings = options.players, options.variants, sorted(options.parameters.items()), options.limits
+    digest = sha256(repr((texts, settings, more)).encode()).hexdigest()
+    title = re.findall("[a-z0-9]+", game.model.title.lower())
+    return "_".join(["rulesrun", *title[:4], digest[:12]])
+
+
+class _Rules:
+    """What all the `pyspiel.Game`s of one name share."""
+
+    def __init__(self, shared: Encoding, worth: Rewards, recall: int | None) -> None:
+        self.encoding, self.worth, self.rows = shared, worth, recall
+        game, program, kinds = shared.game, shared.game.program, _spiel.GameType
+        self.start, self.secrets = History(shared), first_secret(program) is not None
+        draws = [block.exit.var for block in program.blocks if isinstance(block.exit, Draw)]
+        zero_sum, chance, information = (
+            is_zero_sum(shared, worth),
+            kinds.ChanceMode,
+            kinds.Information,
+        )
+        self.kind = kinds(
+            short_name=_short_name(game, worth.kind, recall),
+            long_name=game.name,
+            dynamics=kinds.Dynamics.SEQUENTIAL,
+            chance_mode=chance.EXPLICIT_STOCHASTIC if draws else chance.DETERMINISTIC,
+            information=(
+                information.IMPERFECT_INFORMATION
+                if self.secrets
+                else information.PERFECT_INFORMATION
+            ),
+            utility=kinds.Utility.ZERO_SUM if zero_sum else kinds.Utility.GENERAL_SUM,
+            reward_model=kinds.RewardModel.TERMINAL,
+            max_num_players=game.players,
+            min_num_players=game.players,
+            provides_information_state_string=True,
+            # Learners take this tensor if it is announced, and without secrets the view serves.
+            provides_information_state_tensor=self.secrets or recall is not None,
+            provides_observation_string=True,
+            provides_observation_tensor=True,
+        )
+        self.info = _spiel.GameInfo(
+            num_distinct_actions=shared.actions.count,
+            max_chance_outcomes=max((var.high - var.low + 1 for var in draws), default=0),
+            num_players=game.players,
+            min_utility=worth.bounds[0],
+            max_utility=worth.bounds[1],
+            utility_sum=0.0 if zero_sum else None,
+            max_game_length=min(program.limits.game_moves, LONGEST),
+        )
+
+    @cached_property
+    def recall(self) -> Recall:
+        return Recall(self.encoding, self.rows)
+
+
+class _Game(_spiel.Game):  # type: ignore[misc,name-defined]
+    def __init__(self, rules: _Rules) -> None:
+        super().__init__(rules.kind, rules.info, {})
+        self.rules = rules
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rules = self.rules
+        return _unpickled_game, (rules.encoding, rules.worth.kind, rules.rows)
+
+    def __deepcopy__(self, memo: object) -> _Game:
+        return self
+
+    def new_initial_state(self) -> _State:
+        return _State(self, self.rules.start)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return int(self.max_game_length()) if self.max_chance_outcomes() else 0
+
+    def make_py_observer(self, wanted: Any = None, params: object = None) -> _Observer:
+        if isinstance(wanted, dict):  # OpenSpiel passes the parameters alone for the default
+            wanted, params = None, wanted
+        if params:
+            raise OptionError(f"an observer takes no parameters, but has {params}")
+        return _Observer(self.rules, wanted)
+
+    def state_after(self, actions: list[int]) -> _State:
+        state = self.new_initial_state()
+        for action in actions:
+            state.apply_action(action)
+        return state
+
+
+@lru_cache(KEPT_GAMES)
+def _unpickled_game(shared: Encoding, rewards: str, recall: int | None) -> Any:
+    return _registered(shared, rewards, recall)
 
 
 class _State(_spiel.State):  # type: ignore[misc,name-defined]
-    def __init__(self, game: Any, past: History) -> None:
+    """OpenSpiel copies and serialises all that it holds, which is only its `past`."""
+
+    def __init__(self, game: _Game, past: History) -> None:
         super().__init__(game)
         self.past = past
 
-    @property
-    def _now(self) -> State:
-        return self.past.state
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Game.state_after, (self.get_game(), self.history())
 
-    def _outcome(self, move: Move) -> int:
-        decision = self._now.decision
-        assert isinstance(decision, Draw)
-        return move.values[0] - decision.var.low
+    def __copy__(self) -> Any:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self.clone()
 
     def current_player(self) -> Any:
-        actor, special = self._now.actor, _spiel.PlayerId
-        return special.TERMINAL if actor is None else special.CHANCE if actor == CHANCE else actor
+        actor = self.past.state.actor
+        return _TERMINAL if actor is None else _CHANCE if actor == CHANCE else actor
 
     def is_terminal(self) -> bool:
-        return self._now.over
+        return self.past.state.over
 
     def returns(self) -> Any:
-        return self.get_game().worth(self._now)
+        return self.get_game().rules.worth(self.past.state)
 
     def _legal_actions(self, player: int) -> list[int]:
-        return sorted(map(self.get_game().actions.number, self._now.moves()))
+        return sorted(self.past.encoding.legal(self.past.state))
+
+    def _outcomes(self) -> dict[int, Move]:
+        now = self.past.state
+        if not isinstance(draw := now.decision, Draw):
+            return {}
+        return {move.values[0] - draw.var.low: move for move in now.moves()}
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        return [(self._outcome(move), float(odds)) for move, odds in self._now.odds().items()]
+        total = sum(weights := self.past.state.weights)
+        return [(each, w / total) for each, w in zip(self._outcomes(), weights, strict=False)]
 
-    def _move(self, player: int, action: int) -> Move | str:
-        if player != _spiel.PlayerId.CHANCE:
-            return str(self.get_game().actions.text(action))
-        for move in self._now.odds():
-            if self._outcome(move) == action:
-                return move
+    def _move(self, is_drawn: bool, action: int) -> Move:
+        if not is_drawn:
+            return self.past.encoding.move(action)
+        if move := self._outcomes().get(action):
+            return move
         raise IllegalMove(f"Chance has no outcome {action} here.")
 
     def _action_to_string(self, player: int, action: int) -> str:
         try:
-            return str(self._move(player, action))
+            return self._move(player == _CHANCE, action).text
         except IllegalMove:
             return f"action {action}"
 
     def _apply_action(self, action: int) -> None:
-        self.past = History(self.past.game, self.past, self._move(self.current_player(), action))
+        past = self.past
+        self.past = History(past.encoding, past, self._move(past.state.actor == CHANCE, action))
 
     def __str__(self) -> str:
         """Equal for equal positions only, as OpenSpiel's searches assume."""
-        now = self._now
+        now = self.past.state
         state = json.dumps(to_json.variables(now.program, now.everything()), ensure_ascii=False)
         return f"{state}\n{cast(bytes, now.key()).hex()}"
 
 
 class _Observer:
-    """With perfect recall: all that was observed, as text. Without: the view now.
+    """With perfect recall: all that was observed. Without: the view now.
 
     It is the seat's own, or with no private information an onlooker's. A view is not made of a
     public and a private part, so the other kinds are refused, unless nothing is private.
     """
 
-    def __init__(self, observations: Observations, wanted: Any, secrets: bool) -> None:
+    def __init__(self, rules: _Rules, wanted: Any) -> None:
         kinds = _spiel.PrivateInfoType
         private = wanted.private_info if wanted else kinds.SINGLE_PLAYER
         if wanted and not wanted.public_info:
             raise OptionError("an observation always has the public part; use public_info=True")
-        if private == kinds.ALL_PLAYERS and secrets:
+        if private == kinds.ALL_PLAYERS and rules.secrets:
             raise OptionError("no observer sees every seat's secrets; use SINGLE_PLAYER or NONE")
-        self._observations, self._onlooker = observations, private == kinds.NONE
-        self._recall = bool(wanted and wanted.perfect_recall)
-        self.tensor = _numpy.zeros(0 if self._recall else len(observations.low), "float32")
-        self.dict = {} if self._recall else {"observation": self.tensor}
+        self._onlooker = private == kinds.NONE
+        recall = self._recall = rules.recall if wanted and wanted.perfect_recall else None
+        self.tensor = numpy.zeros((recall or rules.encoding.seen).length, numpy.float32)
+        self.dict = recall.tables(self.tensor) if recall else {"observation": self.tensor}
 
     def set_from(self, state: _State, player: int) -> None:
-        if not self._recall:
+        past, seat = state.past, None if self._onlooker else player
+        if self._recall:
             self.tensor.fill(0)
-            view = state.past.state.observe(None if self._onlooker else player)
-            self._observations.write(view, self.tensor)
+            self._recall.write(past.moments(seat), **self.dict)
+        else:
+            self.tensor[:] = past.encoding.vector(past.state, seat)
 
     def string_from(self, state: _State, player: int) -> str:
         seat = None if self._onlooker else player

@@ -72,14 +72,14 @@ class Streams:
     def __init__(self, module: Module, count: int) -> None:
         module.include(_GENERATOR)
         self.code: Code = module.code
-        self._states = module.array(count)
+        self.states = module.array(count)
 
     def seed(self, mixed_seed: Value, game: Value, number: int) -> None:
         """`mixed_seed` is `mix(seed + GAMMA)`, which all games share."""
         code = self.code
         start = code.add(mixed_seed, code.mul(code.add(code.mul(game, 128), number), GAMMA))
-        self._states.store(code, number, code.pure(f"call i64 @mix(i64 {start})"))
+        self.states.store(code, number, code.pure(f"call i64 @mix(i64 {start})"))
 
     def below(self, number: Value, bound: Value) -> Value:
-        stream = self._states.address(self.code, number)
+        stream = self.states.address(self.code, number)
         return self.code.fresh(f"call i64 @below(ptr {stream}, i64 {bound})")
