@@ -10,6 +10,7 @@ from typing import Any, Protocol, runtime_checkable
 from interpreter.diagnostics import OptionError
 from interpreter.engine import Move, State
 from interpreter.game import BotChoice, Game
+from interpreter.play.search import SEARCH, Search
 from interpreter.wording import Phrases
 
 HUMAN = "human"
@@ -79,7 +80,7 @@ def _name(bot: object) -> str:
     return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
 
 
-def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
+def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | Search | str | None:
     if not isinstance(given, str):
         if not isinstance(given, Agent):
             raise OptionError(f"{given!r} is no bot: it needs `choose(view, events, moves)`")
@@ -87,12 +88,14 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | str | None:
     name, settings = bot_choice(game.words, given)
     if name in game.model.bots:
         return None
+    if name == SEARCH:
+        return Search(game, settings)
     if name == "mcts":
         from interpreter.play.mcts import Mcts
 
         return Mcts(game, settings)
     if name not in (HUMAN, "random"):
-        known = ["random", *game.model.bots, "mcts", HUMAN]
+        known = ["random", *game.model.bots, "mcts", SEARCH, HUMAN]
         if near := get_close_matches(name[:80], known, n=1):
             raise OptionError(game.words.phrase("bot_unknown_near", typed=name, near=near[0]))
         choices = ", ".join(f"`{each}`" for each in known)

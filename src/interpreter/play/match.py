@@ -10,6 +10,7 @@ from interpreter.engine import CHANCE, Move, State
 from interpreter.engine.autoplay import Autoplay, play_out, rotated
 from interpreter.engine.runner import Tracer
 from interpreter.play.lineup import HUMAN, Agent, Lineup, Searcher
+from interpreter.play.search import Search, Thinker
 from interpreter.program import streams
 
 
@@ -29,6 +30,11 @@ class Match:
         self.names, outside = rotated(lineup.names, turns), rotated(lineup.outside, turns)
         self._outside = [each() if isinstance(each, type) else each for each in outside]
         self.humans = [seat for seat, each in enumerate(self._outside) if each == HUMAN]
+        self.thinkers = {
+            seat: Thinker(each, seat, streams.stream(seed, number, seat + 1))
+            for seat, each in enumerate(self._outside)
+            if isinstance(each, Search)
+        }
         self._start = partial(Autoplay.start, self.game, seed, number, rotate, tracer)
         self._begin()
 
@@ -52,6 +58,8 @@ class Match:
         bot = None if seat is None or seat == CHANCE else self._outside[seat]
         if seat is None or bot is None:
             return self.auto.pick()
+        if seat in self.thinkers:
+            return self.thinkers[seat].think(state.copy(), self.history.copy())
         if isinstance(bot, Agent):
             events, self._unread[seat] = self._unread[seat], []
             return state.legal(bot.choose(state.view(seat), events, state.moves()))
@@ -72,6 +80,11 @@ class Match:
         self.history.append(move)
         for seat, events in self._unread.items():
             events += self.state.events(seat)
+
+    def searches(self) -> tuple[int, int]:
+        """How often `search` bots have searched, and how often with no guess that fitted."""
+        thinkers = self.thinkers.values()
+        return sum(each.searches for each in thinkers), sum(each.lost for each in thinkers)
 
     def finish(self) -> int:
         """Lets chance and the bots play to the end. Gives the number of moves that seats made."""

@@ -16,6 +16,7 @@ from interpreter.game import Game, Options
 from interpreter.play.clock import RaceClock
 from interpreter.play.lineup import HUMAN, Lineup, Searcher
 from interpreter.play.records import Seating
+from interpreter.play.search import Search
 from interpreter.play.timeline import News, Timeline, told_to
 from interpreter.table.languages import bot_label, seat_wording
 from interpreter.table.screens import Json, Screen
@@ -264,7 +265,8 @@ class Table:
             else:
                 thinking = 0 if actor == CHANCE else THINKING * self.clock.speed
                 await asyncio.sleep(self._quiet + thinking - now)
-                searches = actor != CHANCE and isinstance(timeline.lineup.outside[actor], Searcher)
+                seated = None if actor == CHANCE else timeline.lineup.outside[actor]
+                searches = isinstance(seated, Searcher | Search)
                 move = await in_worker(timeline.pick) if searches else timeline.pick()
         except Fault as fault:
             self.fault = fault

@@ -1,0 +1,128 @@
+"""One program's routines as machine code, with the `Rules` that describe them to the kernel."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+
+from interpreter.engine import Move
+from interpreter.limits import Limits, deep_recursion
+from interpreter.native import images, jit, kernels, move_codes
+from interpreter.native.planning import board, stepping, tasks
+from interpreter.native.planning.observing import NO_SORT, Observing
+from interpreter.native.planning.rolling import Rolling
+from interpreter.native.planning.tables import RoutineModule, Tables, arguments, manner
+from interpreter.native.records import Constants, size_of
+from interpreter.native.state import SMALL_FRAME_REGISTERS
+from interpreter.program import machine as m
+from interpreter.program import types as t
+from interpreter.program.secrets import first_secret
+
+_COMPILING = threading.Lock()
+
+
+@cache
+def kernel() -> jit.Executable:
+    return jit.Executable(kernels.compiled(tasks.perform))
+
+
+class Compiled:
+    """Any number of threads may use it at once."""
+
+    def __init__(self, program: m.Program) -> None:
+        self.tables = tables = Tables(program)
+        self.has_secrets = first_secret(program) is not None
+        self.kernel, self.constants, self._executables = kernel(), Constants(), list[object]()
+        self.call = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(self.kernel.address)
+        self.heap_words = 0  # of all the routines
+        self.is_light = program.limits.loop_steps <= Limits.loop_steps  # so any thread may run it
+        self.pace = 1.0  # seconds for a simulation, when last timed
+        self._kinds = {event.name: kind for kind, event in enumerate(tables.events)}
+        with deep_recursion():
+            stepper, observer, roller = (
+                stepping.Stepping(tables),
+                Observing(tables),
+                Rolling(tables),
+            )
+        assert stepper.layout == observer.layout == roller.layout
+        image = memoryview(images.pack(stepper.layout, program.memory)).cast("q").tolist()
+        row, self.most_offers = self.constants.row, stepping.most_offers(tables)
+        sorts = tables.by_kind([[*map(tables.sort, each)] for each in tables.signatures], NO_SORT)
+        private = [[field.private for field in arguments(event)] for event in tables.events]
+        subsets = {sort: self._subsets(sort) for sort in tables.subsets()}
+        self.rules = self.constants.record(
+            board.Rules,
+            players=program.players,
+            direction={"highest": 1, "lowest": -1, None: 0}[program.best],
+            has_teams=program.teams is not None,
+            shares_fate=program.shared_fate,
+            width=tables.width,
+            position_size=size_of(board.Position) + len(image),
+            view_size=len(observer.cells),
+            most_offers=self.most_offers,
+            most_told=stepping.most_told(tables),
+            start=row([board.START, 0, board.CHANCE, *image]),
+            manners=row([*map(manner, tables.decisions)]),
+            sorts=row(sorts),
+            is_private=row(tables.by_kind(private, 0)),
+            subsets=row([subsets.get(sort, 0) for sort in range(len(tables.sorts))]),
+            cell_sorts=row([cell.sort for cell in observer.cells]),
+            cell_members=row([cell.member for cell in observer.cells]),
+            stepper=self._routine(stepper.module),
+            observer=self._routine(observer.module),
+            roller=self._routine(roller.module),
+        )
+        self.position_words = len(image) + len(observer.cells)  # with a view of it
+        self.spot_words = (self.most_offers + stepping.most_told(tables)) * (tables.width + 2)
+
+    def _subsets(self, sort: int) -> int:
+        kind = self.tables.subsets()[sort]
+        return self.constants.record(
+            board.Subsets,
+            high=kind.high,
+            most=kind.most,
+            kinds=t.width(kind.of),
+            low=kind.of.low,
+            sort=self.tables.sort(kind.of),
+            tables=self.constants.row([each for table in kind.tables for each in table]),
+        )
+
+    def _routine(self, module: RoutineModule) -> int:
+        self._executables.append(executable := jit.Executable(module))
+        self.kernel.stack_bytes = max(self.kernel.stack_bytes, executable.stack_bytes)
+        self.is_light &= module.code.names <= SMALL_FRAME_REGISTERS
+        heap, self.heap_words = self.heap_words, self.heap_words + executable.heap_bytes // 8
+        request = heap + module.request.offset // 8
+        return self.constants.record(
+            board.Routine, address=executable.address, heap=heap, request=request
+        )
+
+    def words(self, moves: Iterable[Move]) -> list[int]:
+        """As the kernel has them; but a draw's kind is left to the witness, who stands at it."""
+        words, spare = list[int](), [0] * self.tables.width
+        for _, name, values in moves:
+            words += (self._kinds.get(name, 0), *values, *spare[1 + len(values) :])
+        return words
+
+    def kind(self, action: str) -> int:
+        return self._kinds[action]
+
+    @cached_property
+    def _examples(self) -> dict[int, m.Choice | m.Draw]:
+        offered = (each for at in self.tables.decisions for each in move_codes.offers(at))
+        return {self.tables.kind(each): each for each in offered}
+
+    def offered(self, words: Sequence[int]) -> tuple[m.Choice | m.Draw, tuple[int, ...]]:
+        """A place that offers the move with these words, and its values."""
+        kind = words[0]
+        return self._examples[kind], tuple(words[1 : 1 + len(self.tables.signatures[kind])])
+
+
+_compiled = lru_cache(8)(Compiled)
+
+
+def compiled(program: m.Program) -> Compiled:
+    with _COMPILING:
+        return _compiled(program)

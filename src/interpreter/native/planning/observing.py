@@ -1,0 +1,124 @@
+"""Generates the routine that writes to `target` the cells that `seat` sees at `source`.
+
+They say what `engine.views` does. An entry of the `view` section that reads no secret is left out,
+since it follows from the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from interpreter.native import loops
+from interpreter.native.code import Value, signed
+from interpreter.native.expressions import ExpressionEmitter
+from interpreter.native.module import FAULT, STOPPED
+from interpreter.native.planning.board import FIRST_CELL, HIDDEN, MOVE_COUNT, NUMBERS
+from interpreter.native.planning.tables import RoutineModule, Tables, words_at
+from interpreter.program import build
+from interpreter.program import machine as m
+from interpreter.program import types as t
+from interpreter.program.expressions import Const, Var
+from interpreter.program.streams import GAMMA
+
+NO_SORT = -1
+VIEW_ROWS = 64  # the rest of a longer entry is hashed into its last cells
+
+
+class Cell(NamedTuple):
+    sort: int
+    member: int = HIDDEN  # that it counts, in a pile
+    is_size: bool = False
+
+
+class Observing:
+    def __init__(self, tables: Tables) -> None:
+        program = tables.program
+        self.module, self.tables = RoutineModule(), tables
+        self.code, self.e = self.module.code, ExpressionEmitter(self.module, program)
+        self.cells = [Cell(NUMBERS if i == MOVE_COUNT else NO_SORT) for i in range(FIRST_CELL)]
+        self.layout = self.e.storage.layout(tables.kept)
+        code, storage = self.code, self.e.storage
+        self._out, self._seat = (
+            words_at(code, self.module.given("target")),
+            self.module.given("seat"),
+        )
+        storage.restore(tables.kept, self.module.source_image())
+        self.e.fitting.forget()
+        for budget in program.budgets:
+            storage.store(budget, 0, budget.high)
+        for var in (program.winners, program.scores):
+            self._copy(var, 0, var.size, self._add([Cell(NUMBERS)] * var.size))
+        for variable in program.variables.values():
+            self._variable(variable)
+        public = {v.var for v in program.variables.values() if build.is_true(v.visible)}
+        for query in program.views.values():
+            if not build.free(query.clauses or (), query.value) <= {*public, program.viewer}:
+                self._query(query)
+        code.end("ret void")
+        code.place(FAULT)
+        code.place(STOPPED)
+        for i in code.count(FIRST_CELL, len(self.cells) - 1):
+            self._out.store(code, i, HIDDEN)
+        code.end("ret void")
+
+    def _add(self, cells: list[Cell]) -> int:
+        self.cells += cells
+        return len(self.cells) - len(cells)
+
+    def _cells(self, kind: t.Type) -> Iterator[Cell]:
+        if isinstance(kind, t.Per):
+            yield from [*self._cells(kind.of)] * t.width(kind.index)
+        elif isinstance(kind, t.Scalar):
+            yield Cell(self.tables.sort(kind))
+        else:
+            yield Cell(NUMBERS, is_size=True)
+            sort = self.tables.sort(kind.of)
+            if isinstance(kind, t.Pile):
+                yield from (Cell(sort, value) for value in t.values(kind.of))
+            else:
+                yield from [Cell(sort)] * kind.capacity
+
+    def _copy(self, var: Var, first: Value, count: int, to: Value, shows: Value = 1) -> None:
+        code = self.code
+        for i in code.count(0, count - 1) if count > 1 else [0]:
+            value = self.e.storage.load(var, code.add(first, i))
+            self._out.store(code, code.add(to, i), code.select(shows, value, HIDDEN))
+
+    def _variable(self, variable: m.Variable) -> None:
+        e, code, var = self.e, self.code, variable.var
+        cells = [*self._cells(variable.type)]
+        sizes = [i for i, cell in enumerate(cells) if cell.is_size]
+        is_never_seen = isinstance(variable.visible, Const) and not variable.visible.value
+        if not is_never_seen:
+            to = self._add(cells)
+            entry = variable.entry
+            entries = entry.high - entry.low + 1 if entry in variable.visible.reads else 1
+            for n in code.count(0, entries - 1):
+                e.bound = {variable.viewer: self._seat, entry: code.add(n, entry.low)}
+                first = code.mul(n, size := var.size // entries)
+                self._copy(var, first, size, code.add(to, first), e.test(variable.visible))
+        if sizes and not build.is_true(variable.visible):
+            to = self._add([Cell(NUMBERS)] * len(sizes))
+            for n in code.count(0, len(sizes) - 1):
+                self._copy(var, self.module.look_up(sizes, n), 1, code.add(to, n))
+
+    def _query(self, query: m.Query) -> None:
+        e, code, out = self.e, self.code, self._out
+        e.bound, cell = {self.tables.program.viewer: self._seat}, Cell(self.tables.sort(query.type))
+        e.storage.store(self.tables.program.viewer, 0, self._seat)
+        if query.clauses is None:
+            out.store(code, self._add([cell]), e.value(query.value))
+            return
+        rows = max(1, min(build.extent(query.clauses)[0], VIEW_ROWS))
+        to, count = self._add([Cell(NUMBERS), *[cell] * rows]), code.slot(0)
+        for i in code.count(1, rows):
+            out.store(code, code.add(to, i), 0)
+        for _ in loops.Loops(e, query.value.size + 20, query.value.cost).rows(query.clauses):
+            at = code.add(to, 1, code.op("urem", code.bump(count), rows))
+            out.store(
+                code,
+                at,
+                code.add(code.mul(out.load(code, at), signed(GAMMA)), e.value(query.value)),
+            )
+        out.store(code, to, code.get(count))

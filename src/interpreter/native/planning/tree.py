@@ -1,0 +1,286 @@
+"""Kernel: information-set Monte Carlo tree search, from positions that look alike to a seat.
+
+A node is what the seat to move knows: its view, its moves and the events that it has heard since
+the root. So nobody answers a sealed move. Nodes choose by UCB. The root halves its moves round by
+round instead, and tries each on the same positions with the same luck, so that few tries
+compare them.
+"""
+
+from __future__ import annotations
+
+from interpreter.native.planning.board import (
+    BROKEN,
+    CHANCE,
+    Ban,
+    Board,
+    Ending,
+    Luck,
+    Move,
+    Position,
+    Spot,
+    joined,
+)
+from interpreter.native.records import Inline, Record, Row, Words, bit_length, size_of, sqrt
+from interpreter.program.machine import DRAWN, WON
+
+DEEPEST = 256  # steps, before a simulation leaves the tree
+EXPLORATION = 0.5
+HASTE = 1e-6  # what each move takes from a win, so that a won game is brought to its end
+RIVALRY = 0.9375  # below 1, or a score that all share would be worth nothing
+
+
+class Edge(Record):
+    visits: int
+    wins: float
+    points: float
+    offer: int  # at the root
+
+
+class Node(Record):
+    visits: int
+    count: int
+    edges: Inline[Words]
+
+    def edge(self, i: int) -> Edge:
+        return Edge(self.edges + i * size_of(Edge))
+
+
+class Tree(Record):
+    board: Board
+    seat: int
+    ban: Ban
+    for_score: bool
+    lead_weight: float  # of a lead in points, beside a win
+    starts: Row[Position]
+    start_count: int
+    root: Spot
+    ranking: Row[Edge]  # the root's moves, with the best first
+    here: Spot
+    there: Spot
+    luck: Luck
+    chance: Luck
+    keys: Words  # a hash table, whose values are in `nodes`
+    nodes: Row[Node]
+    slots: int
+    memory: Words
+    room: int
+    used: int
+    heard: Words  # this and the next two are by seat
+    wins: Row[float]
+    points: Row[float]
+    path: Row[Edge]
+    movers: Words
+    depth: int
+    simulations: int
+    done: int
+    mean: float  # of the seat's points, and their summed squares about it
+    squares: float
+    win_worth: float
+    point_worth: float
+
+    def search(self, simulations: int, seed: int) -> int:
+        """Gives how many moves are ranked."""
+        board = self.board
+        self.luck.state, self.simulations = seed, simulations
+        self.used, self.done, self.mean, self.squares = 0, 0, 0.0, 0.0
+        for i in range(self.slots):
+            self.keys[i] = 0
+        board.step(self.starts[0], Move(0), self.root)
+        count = self.list_root()
+        alive, tried = min(count, simulations), 0
+        while alive > 1 and not board.is_halted():
+            each = max(1, (simulations - self.done) // (alive * bit_length(alive - 1)))
+            for n in range(tried, tried + each):
+                for i in range(alive):
+                    self.simulate(self.ranking[i], n, seed)
+                if board.is_halted():
+                    break
+            tried += each
+            self.rank(alive)
+            alive = min((alive + 1) // 2, (simulations - self.done) // 2)
+        return count
+
+    def list_root(self) -> int:
+        """In a random order, which also breaks ties."""
+        count = 0
+        is_bound = self.is_bound(self.root)
+        for i in range(self.root.count):
+            if not (is_bound and self.board.forbids(self.ban, self.board.offer(self.root, i).move)):
+                edge, place = Edge(self.take(size_of(Edge))), self.luck.below(count + 1)
+                edge.offer, self.ranking[count] = i, self.ranking[place]
+                self.ranking[place] = edge
+                count += 1
+        return count
+
+    def is_bound(self, spot: Spot) -> bool:
+        """A seat that has no other move may take a banned one."""
+        ban = self.ban
+        for i in range(spot.count if ban and ban.seat == spot.position.actor else 0):
+            if not self.board.forbids(ban, self.board.offer(spot, i).move):
+                return True
+        return False
+
+    def take(self, words: int) -> Words:
+        taken = self.memory + self.used
+        self.used += words
+        for i in range(words):
+            taken[i] = 0
+        return taken
+
+    def worth(self, edge: Edge) -> float:
+        return (edge.wins * self.win_worth + edge.points * self.point_worth) / edge.visits
+
+    def rank(self, count: int) -> None:
+        """Shellsort."""
+        ranking, gap = self.ranking, count
+        while gap > 1:
+            gap = gap // 3 + 1 if gap > 2 else 1
+            for i in range(gap, count):
+                edge, j = ranking[i], i
+                while j >= gap and self.worth(ranking[j - gap]) < self.worth(edge):
+                    ranking[j] = ranking[j - gap]
+                    j -= gap
+                ranking[j] = edge
+
+    def simulate(self, first: Edge, number: int, seed: int) -> None:
+        board, odds = self.board, float(self.simulations)
+        self.chance.state = joined(seed, number)
+        for seat in range(board.rules.players):
+            self.heard[seat] = seat
+        self.path[0], self.movers[0], self.depth = first, self.seat, 1
+        position = self.starts[(number + (seed >> 8)) % self.start_count]
+        move = board.offer(self.root, first.offer).move
+        for _ in range(DEEPEST):
+            board.step(position, move, self.there)
+            self.here, self.there = self.there, self.here
+            here, position = self.here, self.here.position
+            if position.actor < CHANCE or odds < 1:
+                break
+            for seat in range(board.rules.players):
+                self.heard[seat] = board.listen(here, seat, self.heard[seat])
+            if position.actor == CHANCE:
+                offer = board.pick(here, self.chance)
+                odds *= board.odds(here, offer)  # to leave where no simulation will come again
+            else:
+                chosen = self.choose(here) if here.count > 1 else 0
+                if chosen < 0:
+                    break
+                offer = board.offer(here, chosen)
+            move = offer.move
+        self.score(self.roll(position, joined(seed + 1, number)))
+        for i in range(self.depth):
+            edge, seat = self.path[i], self.movers[i]
+            edge.visits += 1
+            edge.wins += self.wins[seat]
+            edge.points += self.points[seat]
+
+    def node(self, spot: Spot) -> Node:
+        """A first visit is only noted, and a full tree stops growing."""
+        seat = spot.position.actor
+        key = joined(self.heard[seat], self.board.look(spot, seat)) | 1
+        slot = key >> 1 & self.slots - 1
+        for _ in range(8):
+            if self.keys[slot] == key or not self.keys[slot]:
+                break
+            slot = slot + 1 & self.slots - 1
+        if not self.keys[slot]:
+            self.keys[slot], self.nodes[slot] = key, Node(0)
+            return Node(0)
+        words = size_of(Node) + spot.count * size_of(Edge)
+        if self.keys[slot] == key and not self.nodes[slot] and self.used + words <= self.room:
+            self.nodes[slot] = Node(self.take(words))
+            self.nodes[slot].count = spot.count
+        node = self.nodes[slot]
+        return node if self.keys[slot] == key and node and node.count == spot.count else Node(0)
+
+    def choose(self, spot: Spot) -> int:
+        """Gives -1 to leave the tree."""
+        node = self.node(spot)
+        if not node:
+            return -1
+        node.visits += 1
+        is_bound, first = self.is_bound(spot), self.luck.below(spot.count)
+        bonus = EXPLORATION * sqrt(0.693 * bit_length(node.visits))
+        best, highest = first, -1e300
+        for n in range(first, first + spot.count):
+            i = n if n < spot.count else n - spot.count
+            if is_bound and self.board.forbids(self.ban, self.board.offer(spot, i).move):
+                continue
+            edge = node.edge(i)
+            if not edge.visits:
+                best = i
+                break
+            urgency = self.worth(edge) + bonus / sqrt(edge.visits)
+            if urgency > highest:
+                best, highest = i, urgency
+        self.path[self.depth], self.movers[self.depth] = node.edge(best), spot.position.actor
+        self.depth += 1
+        return best
+
+    def roll(self, position: Position, seed: int) -> Ending:
+        board = self.board
+        request = board.request(board.rules.roller)
+        ending = Ending(request.target)
+        ending.how, ending.moves = BROKEN, 0
+        if position.actor != BROKEN:
+            request.source, request.seed, request.ban = position, seed, self.ban
+            board.call(board.rules.roller)
+        ending.moves += position.length - self.root.position.length
+        return ending
+
+    def score(self, ending: Ending) -> None:
+        """Winning sides share 1. A draw, a fault or a game cut short is shared by all."""
+        rules, seats, sides = self.board.rules, ending.seats, 0
+        for seat in range(rules.players if ending.how == WON else 0):
+            is_first = bool(seats[3 * seat])
+            for other in range(seat):
+                is_first = is_first and not (
+                    seats[3 * other] and self.are_mates(ending, seat, other)
+                )
+            sides += is_first
+        even = 1 / (2 if rules.has_teams else max(2, rules.players)) / (1 + rules.shares_fate)
+        for seat in range(rules.players):
+            wins = even if ending.how == DRAWN or ending.how == BROKEN else 0.0
+            if sides and seats[3 * seat]:
+                wins = 1 / sides
+            self.wins[seat] = wins - (wins - even) * min(0.5, HASTE * ending.moves)
+            self.points[seat] = 0.0 if ending.how == BROKEN else self.lead(ending, seat)
+        self.done += 1
+        surprise = self.points[self.seat] - self.mean
+        self.mean += surprise / self.done
+        self.squares += surprise * (self.points[self.seat] - self.mean)
+        spread = sqrt(self.squares / self.done) + 1e-9
+        self.win_worth = 1e-6 if self.for_score else 1.0
+        self.point_worth = (0.5 if self.for_score else self.lead_weight) / spread
+
+    def are_mates(self, ending: Ending, seat: int, other: int) -> bool:
+        return ending.seats[3 * seat + 2] == ending.seats[3 * other + 2]
+
+    def lead(self, ending: Ending, seat: int) -> float:
+        """The seat's score; and if it plays to win, less that of its best rival."""
+        rules, rival = self.board.rules, -1e300
+        for other in range(0 if self.for_score else rules.players):
+            if not self.are_mates(ending, seat, other):
+                rival = max(rival, float(ending.seats[3 * other + 1]) * rules.direction)
+        own = float(ending.seats[3 * seat + 1]) * rules.direction
+        return own - RIVALRY * rival if rival > -1e300 else own
+
+
+def new_tree(board: Board, starts: int, slots: int, room: int) -> Tree:
+    """`room` is for the nodes. `slots` is a power of two."""
+    tree, rules = Tree(board.take(size_of(Tree))), board.rules
+    tree.board, tree.starts = board, Row[Position](board.take(starts))
+    tree.luck, tree.chance = Luck(board.take(size_of(Luck))), Luck(board.take(size_of(Luck)))
+    tree.heard = board.take(rules.players)
+    tree.wins, tree.points = (
+        Row[float](board.take(rules.players)),
+        Row[float](board.take(rules.players)),
+    )
+    board.request(rules.roller).target = board.take(size_of(Ending) + 3 * rules.players)
+    tree.path, tree.movers = Row[Edge](board.take(DEEPEST + 1)), board.take(DEEPEST + 1)
+    tree.root, tree.here, tree.there = board.new_spot(), board.new_spot(), board.new_spot()
+    tree.ranking = Row[Edge](board.take(rules.most_offers))
+    tree.keys, tree.nodes, tree.slots = board.take(slots), Row[Node](board.take(slots)), slots
+    tree.room = room + rules.most_offers * size_of(Edge)
+    tree.memory = board.take(tree.room)
+    return tree
