@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import pickle
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
 
 import numpy
 from numpy.typing import NDArray
 
 from interpreter.diagnostics import OptionError
-from interpreter.engine import Move, State, to_json, views
+from interpreter.engine import State, to_json, views
 from interpreter.engine.actions import Actions
 from interpreter.engine.runner import Told
 from interpreter.engine.vectors import Layout
@@ -24,7 +22,6 @@ KEPT_MOVES = 100_000
 KEPT_EVENTS = 10_000
 KEPT_GAMES = 8
 Floats = NDArray[numpy.float32]
-_BY_PICKLE: WeakValueDictionary[bytes, Game] = WeakValueDictionary()
 
 
 class Encoding:
@@ -42,13 +39,7 @@ class Encoding:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A process loads and compiles the game once, however many states are sent to it."""
-        return _unpickled, (self._pickled, self.engine)
-
-    @cached_property
-    def _pickled(self) -> bytes:
-        _BY_PICKLE[pickled := pickle.dumps(self.game)] = self.game
-        return pickled
+        return encoding, (self.game, self.engine)
 
     @cached_property
     def whole(self) -> Layout:
@@ -56,12 +47,6 @@ class Encoding:
 
     def start(self) -> State:
         return self.game.start(self.engine)
-
-    def replayed(self, moves: list[Move]) -> State:
-        state = self.start()
-        for move in moves:
-            state.play(move)
-        return state
 
     def legal(self, state: State) -> list[int]:
         return [*map(self.number, state.moves())]
@@ -109,9 +94,3 @@ def encoding(game: Game, engine: str) -> Encoding:
 
 
 _shared = lru_cache(KEPT_GAMES)(Encoding)
-
-
-def _unpickled(pickled: bytes, engine: str) -> Encoding:
-    if (game := _BY_PICKLE.get(pickled)) is None:
-        game = _BY_PICKLE[pickled] = pickle.loads(pickled)
-    return encoding(game, engine)

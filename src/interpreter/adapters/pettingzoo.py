@@ -68,15 +68,6 @@ class _Environment(_pettingzoo.AECEnv):  # type: ignore[misc,name-defined]
         mask = _spaces.Box(0, 1, (self._encoding.actions.count,), "int8")
         return _spaces.Dict({"observation": _box(self._encoding.seen), "action_mask": mask})
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A state would bring a second game along, so its moves go in its place."""
-        return vars(self) | {"_line": [(s.history(), stream) for s, stream in self._line[:1]]}
-
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        self.__dict__.update(saved)
-        for moves, stream in saved["_line"]:
-            self._line = [*Episode(self._encoding.replayed(moves), stream).after(None)]
-
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
 

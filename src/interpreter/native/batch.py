@@ -8,6 +8,7 @@ whose number is `size` higher.
 
 from __future__ import annotations
 
+import ctypes
 import struct
 from collections.abc import Sequence
 from dataclasses import replace
@@ -87,7 +88,6 @@ class _Writer(Flow):
             self._after = self._row_of(AFTER, row, self.words, 8)
             self._mask = self._row_of(MASKS, row, self._actions.count, 1)
             self._mask.clear(code)
-            self._bits(self._after).clear(code)
             code.set(self._game, row)
             code.set(self._starts, 0)
             code.leave(code.negate(request.load(code, BEFORE)), START)
@@ -100,6 +100,7 @@ class _Writer(Flow):
             self._row_of(ACTORS, row, 1, 8).store(code, 0, seat := code.get(self._seat))
             vector = self._row_of(VECTORS, row, self._layout.length, 4)
             VectorWriter(self.e, program, vector).write(self._layout, seat, seat)
+            self._keep_mask()
         endings = {STOPPED: FINE, NO_MOVE: ILLEGAL, FAULT: FAULTED, NO_GAME: MOVELESS}
         for label, why in endings.items():
             code.place(label)
@@ -172,6 +173,24 @@ class _Writer(Flow):
         after.store(code, STREAM, self.e.streams.states.load(code, streams.CHANCE_STREAM))
         self.e.storage.keep(self.kept, after.address(code, HEADER))
 
+    def _keep_mask(self) -> None:
+        """As bits in the row, since the caller may change the mask itself."""
+        code, bits = self.code, self._bits(self._after)
+
+        def pack(word: Value, count: int) -> None:
+            address = self._mask.address(code, code.mul(word, 64))
+            entries = code.fresh(f"load <{count} x i8>, ptr {address}, align 1")
+            flags = code.pure(f"icmp ne <{count} x i8> {entries}, zeroinitializer")
+            packed = code.pure(f"bitcast <{count} x i1> {flags} to i{count}")
+            wide = packed if count == 64 else code.pure(f"zext i{count} {packed} to i64")
+            bits.store(code, word, wide)
+
+        whole, rest = divmod(self._actions.count, 64)
+        for word in code.count(0, whole - 1):
+            pack(word, 64)
+        if rest:
+            pack(whole, rest)
+
     def _play(self, decision: m.Choice | m.Draw, variables: list[Var]) -> None:
         if isinstance(decision, m.Draw):
             super()._play(decision, variables)
@@ -194,9 +213,7 @@ class _Writer(Flow):
                 for argument, kind in zip(choice.arguments, kinds, strict=True):
                     digit = code.sub(self.e.bound[argument.var], kind.low)
                     index = code.add(code.mul(index, t.width(kind)), digit)
-                number = code.add(index, numbers.start)
-                self._mask.store(code, number, 1)
-                self._bits(self._after).mark(code, number, 1)
+                self._mask.store(code, code.add(index, numbers.start), 1)
         self._after.store(code, AT, self._asks[ask])
         code.set(self._seat, seat)
         code.jump(STANDING)
@@ -248,4 +265,4 @@ class BatchStep:
 
 
 def _address(array: Any) -> int:
-    return int(array.__array_interface__["data"][0])
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import struct
 import threading
 from dataclasses import replace
+from itertools import groupby
 
 from interpreter.engine import State
-from interpreter.engine.vectors import Layout, length
+from interpreter.engine.vectors import Layout, Part, length
 from interpreter.limits import deep_recursion
 from interpreter.native import jit
 from interpreter.native.code import Value
@@ -15,18 +16,31 @@ from interpreter.native.desks import Desk
 from interpreter.native.emitter import Emitter
 from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.loops import Loops
-from interpreter.native.module import FAULT, STOPPED, Array, Module
+from interpreter.native.module import FAULT, STOPPED, VECTOR, Array, Module
 from interpreter.native.state import NativeState, Stepper
+from interpreter.native.storage import Masks
 from interpreter.program import types as t
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Program, Query, Variable
 
+BOARD_ITEMS = 8  # with more, it is quicker to find the place of each 1
+_BYTES = f"<{VECTOR} x i8>"
 _SEATS = struct.Struct("2q")
 
 
 def store_float(e: Emitter, floats: Array, index: Value, value: Value) -> None:
     number = e.code.pure(f"sitofp i64 {value} to float")
     e.code.do(f"store float {number}, ptr {floats.address(e.code, index)}")
+
+
+def _is_board(part: Part) -> bool:
+    """Whether it is an open variable with many cells, each of which holds one of a few items."""
+    if part.secret or not isinstance(part.source, Variable):
+        return False
+    var, cell = part.source.var, t.innermost(part.kind)
+    if not isinstance(cell, t.Scalar) or not isinstance(t.plain(cell), t.Items):
+        return False
+    return var.size > 1 and var.high - var.low + 1 == length(cell) <= BOARD_ITEMS
 
 
 class VectorWriter:
@@ -36,16 +50,23 @@ class VectorWriter:
         self.e, self.code, self.program, self.vector = e, e.code, program, vector
 
     def write(self, layout: Layout, seat: Value, actor: Value) -> None:
-        self.vector.clear(self.code)
-        for at, (source, kind, secret) in layout.parts:
-            self.e.bound = {}
-            if isinstance(source, Variable):
-                self._variable(at, source, secret, seat)
-            elif isinstance(source, Query):
-                self.e.bound[self.program.viewer] = seat
-                self._query(at, source, kind)
-            else:
-                self._single(at, t.Maybe(self.program.player), seat if source == "seat" else actor)
+        for is_board, run in groupby(layout.parts, lambda each: _is_board(each[1])):
+            parts = [*run]
+            if not is_board:  # a board fills all its entries, and clearing first triples the time
+                entries = sum(length(part.kind, part.secret) for _, part in parts)
+                Array(self.vector.address(self.code, parts[0][0]), entries, 4).clear(self.code)
+            for at, (source, kind, secret) in parts:
+                self.e.bound = {}
+                if isinstance(source, Variable) and is_board:
+                    self._board(at, source.var)
+                elif isinstance(source, Variable):
+                    self._variable(at, source, secret, seat)
+                elif isinstance(source, Query):
+                    self.e.bound[self.program.viewer] = seat
+                    self._query(at, source, kind)
+                else:
+                    named = seat if source == "seat" else actor
+                    self._single(at, t.Maybe(self.program.player), named)
 
     def _set(self, at: Value, value: Value = 1) -> None:
         store_float(self.e, self.vector, at, value)
@@ -104,6 +125,44 @@ class VectorWriter:
                     self._set(code.add(start, i), held)
                 else:
                     self._single(code.add(start, code.mul(i, length(kind.of))), kind.of, held)
+
+    def _board(self, at: int, var: Var) -> None:
+        """Several cells at a time: each is repeated once for each item, and compared with it."""
+        code, place, items = self.code, self.e.storage.place(var), [*range(var.low, var.high + 1)]
+        assert not isinstance(place, str)
+
+        def some(first: Value, count: int) -> None:
+            entries = count * len(items)
+            cells, wide = self._bytes(var, place, first), f"<{entries} x i8>"
+            order = ", ".join(f"i32 {i // len(items)}" for i in range(entries))
+            repeated = code.pure(
+                f"shufflevector {_BYTES} {cells}, {_BYTES} poison, <{entries} x i32> <{order}>"
+            )
+            wanted = ", ".join(f"i8 {item}" for item in items * count)
+            flags = code.pure(f"icmp eq {wide} {repeated}, <{wanted}>")
+            floats = code.pure(f"uitofp <{entries} x i1> {flags} to <{entries} x float>")
+            address = self.vector.address(code, code.add(at, code.mul(first, len(items))))
+            code.do(f"store <{entries} x float> {floats}, ptr {address}, align 4")
+
+        whole, rest = divmod(var.size, VECTOR)
+        for i in code.count(0, whole - 1):
+            some(code.mul(i, VECTOR), VECTOR)
+        if rest:
+            some(whole * VECTOR, rest)
+
+    def _bytes(self, var: Var, place: Masks | Array, first: Value) -> str:
+        """The values of the cells from that one on."""
+        code = self.code
+        if isinstance(place, Array):
+            return code.fresh(f"load {_BYTES}, ptr {place.address(code, first)}, align 1")
+        cells = f"splat (i8 {var.low})"
+        for value, slot in place.slots.items():
+            bits = code.pure(f"trunc i64 {code.down(code.get(slot), first)} to i{VECTOR}")
+            flags = code.pure(f"bitcast i{VECTOR} {bits} to <{VECTOR} x i1>")
+            cells = code.pure(
+                f"select <{VECTOR} x i1> {flags}, {_BYTES} splat (i8 {value}), {_BYTES} {cells}"
+            )
+        return cells
 
     def _query(self, at: int, query: Query, kind: t.Type) -> None:
         e, code = self.e, self.code
