@@ -281,7 +281,7 @@ flow: |
 def test_alpha_beta_values_an_ending_of_a_scored_game():
     game = adapted("kalah", "wins", engine="reference", parameters={"seeds_per_house": 1})
     state = game.new_initial_state()
-    for _ in range(12):
+    for _ in range(9):
         state.apply_action(state.legal_actions()[0])
 
     def value(state):
