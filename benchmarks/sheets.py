@@ -1,4 +1,4 @@
-"""A deck builder with 50 and with 500 kinds of card, each with an effect, from a sheet.
+"""A deck builder with 50 and with 500 kinds of card, each with its own code, from a sheet.
 
 Fails if loading, compiling or memory grows faster than the sheet, or if `check` on the large game
 takes more than five times as long as on Nim. The default limits must do for four players.
@@ -75,20 +75,22 @@ flow: |
       move hand[player] to played[player]
 result: points[player]
 """
-# Of every 25 cards, one plays a card twice, two attack, and four ask.
+# Of every 25 cards, one plays a card twice, two attack, and four ask. `n` makes each differ.
 EFFECTS = [
     *[("coins[player] += {n}", "")] * 5,
-    *[("draw({few})\ncoins[player] += this.cost", "")] * 5,
+    *[("draw({few})\ncoins[player] += this.cost + {n}", "")] * 5,
     *[("points[player] += {n} + count(played[player]) // {few}", "")] * 4,
     *[("if coins[player] > {n}:\n  points[player] += {few}\nelse:\n  draw(1)", "")] * 3,
     ("points[player] += chance 1..{n}", ""),
-    *[("assail(this)", "points[player] -= {few}")] * 2,
+    *[("coins[player] += {n}\nassail(this)", "points[player] -= {n}")] * 2,
     *[("player may gain({n})", "")] * 3,
-    ("player may trash", ""),
-    ("player may double", ""),
+    ("coins[player] += {n}\nplayer may trash", ""),
+    ("coins[player] += {n}\nplayer may double", ""),
 ]
 STAGES = """
-import json, sys, time
+import json, os, sys, tempfile, time
+empty = tempfile.TemporaryDirectory()
+os.environ["RULESRUN_CACHE"] = empty.name  # so that the game is really compiled
 import interpreter
 from interpreter import native
 from interpreter.play.lineup import Lineup
@@ -109,7 +111,7 @@ def write_game(folder: Path, kinds: int) -> str:
         sheet = csv.writer(file)
         sheet.writerow(["Name", "Cost", "Kind", "Effect", "Attack", "Text"])
         for i in range(kinds):
-            code = [each.format(n=2 + i // 25, few=1 + i % 3) for each in EFFECTS[i % 25]]
+            code = [each.format(n=2 + i, few=1 + i % 3) for each in EFFECTS[i % 25]]
             kind = "doubler" if "double" in code[0] else "plain"
             sheet.writerow([f"Card {i + 1}", 1 + i % 7, kind, *code, f"The text of card {i + 1}."])
     (folder / "game.yaml").write_text(RULES)

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from interpreter import native
-from interpreter.check import Checked, Request, Setting, check
+from interpreter.check import Checked, Cleared, Request, Setting, check
 from interpreter.diagnostics import (
     Diagnostic,
     OptionError,
@@ -25,7 +25,7 @@ from interpreter.engine import Runner, State
 from interpreter.limits import Limits
 from interpreter.lower import lower, lower_for_mistakes
 from interpreter.lower.diagrams import build_groups
-from interpreter.model import model_of
+from interpreter.model import Model, model_of
 from interpreter.program.machine import Program
 from interpreter.read import RuleFile, Trial, read_rules, rules_from_sources
 from interpreter.read.nodes import Text
@@ -190,14 +190,24 @@ class Game:
 
 
 class Draft(Game):
-    """Has all of a game's mistakes and names, without the work that only playing needs."""
+    """Has all of a game's mistakes and names, without the work that only playing needs.
 
-    def __init__(self, rules: RuleFile, options: Options, with_blocks: bool = False) -> None:
-        self._with_blocks = with_blocks
+    Drafts with the same parameters may share a `cleared`, which spares them work.
+    """
+
+    def __init__(
+        self,
+        rules: RuleFile,
+        options: Options,
+        with_blocks: bool = False,
+        cleared: dict[Model, Cleared] | None = None,
+    ) -> None:
+        self._with_blocks, self._cleared = with_blocks, {} if cleared is None else cleared
         super().__init__(rules, options)
 
     def _check(self, request: Request) -> tuple[Checked, dict[str, Setting]]:
-        return super()._check(replace(request, may_merge=True))
+        cleared = self._cleared.setdefault(self.model, Cleared(self.model))
+        return super()._check(replace(request, cleared=cleared))
 
     def _lower(self, checked: Checked) -> Program:
         return lower_for_mistakes(checked, self._with_blocks)

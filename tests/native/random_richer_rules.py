@@ -85,6 +85,8 @@ CARDS = [
     "{suit}.effect({number} % 3)",
     "if stock >= trump.cost:\n  stock -= trump.cost",
     "stock = (stock + {suit}.cost) % 9",
+    "deal up to {number} % 3 from cards to hand[{seat}]",
+    "if bag >= trump.cost:\n  remove trump.cost from bag\nelse:\n  bag = {suit}.cost",
 ]
 
 

@@ -5,8 +5,9 @@ need no declared types, since they get them from each use. Checking goes on afte
 stays silent about whatever depends on it.
 """
 
+from interpreter.check.cleared import Cleared
 from interpreter.check.game import Request, check
 from interpreter.check.tree import Checked
 from interpreter.check.values import Setting
 
-__all__ = ["Checked", "Request", "Setting", "check"]
+__all__ = ["Checked", "Cleared", "Request", "Setting", "check"]

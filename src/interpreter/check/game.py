@@ -20,6 +20,7 @@ from interpreter.check import (
 from interpreter.check import expressions as e
 from interpreter.check.asking import warn_of_telling_asks
 from interpreter.check.builtins import FUNCTIONS
+from interpreter.check.cleared import Cleared
 from interpreter.check.forms import form
 from interpreter.check.scope import Endings, Scope, Sight, TooLarge, Unit
 from interpreter.check.values import Nothing, Place, Setting, Value
@@ -49,9 +50,7 @@ class Request:
     routines: Sequence[Text] = ()
     limits: Limits = field(default_factory=Limits)
     tests_layout: bool = True  # against the constraints, when the setup ends
-    # Items with the same code may share one check of it. That is not for play, where a fault must
-    # name its own item. If anything is found, each is checked after all, so that each is reported.
-    may_merge: bool = False
+    cleared: Cleared | None = None  # only for a load that will not be played
 
 
 def check(
@@ -66,15 +65,18 @@ def check(
     tainted: dict[str, str] = {}
     while True:  # Internal state that turns out to hold a secret is checked again as one.
         unit = Unit(model, request.limits, t.Items("Player", seats, ring=True), form, FUNCTIONS)
-        unit.tainted, unit.may_merge = dict(tainted), request.may_merge
+        unit.tainted, unit.cleared = dict(tainted), request.cleared
         try:
             checked = _within_limits(unit, request, grouper)
         except RulesError:
-            if not unit.has_merged:
+            if not unit.has_skipped:
                 raise
-            return check(model, replace(request, may_merge=False), grouper)
-        if unit.has_merged and unit.diagnostics:
-            return check(model, replace(request, may_merge=False), grouper)
+            return check(model, replace(request, cleared=None), grouper)
+        if cleared := request.cleared:
+            if unit.has_skipped and (unit.tainted or not cleared.knows(unit.diagnostics)):
+                return check(model, replace(request, cleared=None), grouper)
+            if not unit.tainted:
+                cleared.learn(request.players, unit.item_costs, unit.diagnostics)
         if unit.tainted == tainted:
             return checked
         tainted = unit.tainted

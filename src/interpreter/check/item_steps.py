@@ -92,29 +92,38 @@ def _dispatcher(
     kind, bodies = item.type, list[tree.Body]()
     assert isinstance(kind, t.Items)
     places = [len(cards)] * len(kind.names)
-    unit, checked = scope.unit, dict[str, tuple[int, int]]()  # by code: its place and its cost
+    unit, context = scope.unit, (call, scope.callers, scope.reached)
+    # The warning on who is asked must still find one card that asks.
+    asker = next((routine for _, routine in cards if _asks(routine)), None)
+    players = len(unit.player.names)
     for i, routine in cards:
         assert routine.do
         unit.used.add(routine)
-        if (code := routine.do.code.value) in checked:
-            (places[i], cost), unit.has_merged = checked[code], True
+        if unit.cleared and (cost := unit.cleared.cost(players, routine, context)) is not None:
+            unit.has_skipped = True
             unit.spend(cost, routine.span)
             continue
-        places[i], before, frames = len(bodies), unit.operations, len(unit.frames)
+        places[i], before, moves = len(bodies), unit.operations, len(unit.moves)
         bodies.append([])
         with unit.attempt():
             inside = _entered(scope.but(out=bodies[-1]), routine, call)
             given = scope.names | {this: names.item(kind, kind.names[i])}
             inside.emit(check(inside.naming(given), routine.do))
-        # A check that made a procedure cost more than the next would.
-        if unit.may_merge and this.name not in code and len(unit.frames) == frames:
-            checked[code] = places[i], unit.operations - before
+        # The first offer of a move declares it, and an argument's range may depend on the seats.
+        if len(unit.moves) == moves and not step.parameters and routine is not asker:
+            unit.item_costs[routine, context] = unit.operations - before
     places = [min(place, len(bodies)) for place in places]
-    bodies += [[]] * (len(cards) < len(places))
+    bodies += [[]] * (len(bodies) < len(places))
     whole = tree.Section(step.span)
     place_of_item = scope.but(out=whole.body).keep(b.lookup(places, item.expr))
     whole.body += _halved(place_of_item, bodies, 0, len(bodies))
     return whole
+
+
+def _asks(routine: d.Routine) -> bool:
+    return (
+        any(isinstance(part, s.Ask | s.May) for part in routine.do.walk()) if routine.do else False
+    )
 
 
 def _halved(place: Expr, bodies: Sequence[tree.Body], start: int, end: int) -> tree.Body:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from interpreter.check import tree
+from interpreter.check.cleared import Cleared, Costs
 from interpreter.check.values import BROKEN, Named, Place, Thing, Value
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, error
 from interpreter.limits import CODE_NESTING, MOST_MISTAKES, Limits, raise_hint
@@ -71,8 +72,9 @@ class Unit:
     used: set[d.Declaration] = field(default_factory=set)  # those whose code has been checked
     winners: Thing | None = None
     uses_fits: bool = False
-    may_merge: bool = False  # see `Request`
-    has_merged: bool = False
+    cleared: Cleared | None = None
+    item_costs: Costs = field(default_factory=dict)  # for `cleared`
+    has_skipped: bool = False  # some code that was `cleared`
     whispers: bool = False  # whether some event is told to only some seats
     tainted: dict[str, str] = field(default_factory=dict)  # internal state, and its secret
 

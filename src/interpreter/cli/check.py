@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+
 import click
 
 from interpreter.cli.options import Shared, say, say_json, shared_options
@@ -14,6 +16,7 @@ from interpreter.testing import checking
 @shared_options
 def command(shared: Shared, files: tuple[str, ...]) -> int:
     """Find every mistake in rule files, in all of their variants."""
+    gc.set_threshold(500_000)  # there is little to collect until a file is done
     found: list[Diagnostic] = []
     status = 0
     for file in files:

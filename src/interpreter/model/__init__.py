@@ -2,6 +2,7 @@
 
 A model holds typed `declarations`, the `sections` beside the rules, and syntax trees in which each
 name is bound once (`binding`). `reading` makes it, and is the last code to see the YAML document.
+`seating` tells which code depends on the number of players.
 It is made whatever mistakes the file has: a declaration is then `broken`, or a tree has an
 `Invalid` node. Types and values are the checker's; `Game.parameters` has the parameters' values.
 """

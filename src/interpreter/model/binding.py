@@ -91,7 +91,7 @@ class Binder:
             case d.Component():
                 names = self._component(declaration)
         for each in (declaration, *declaration.alternatives):
-            for code in _code(each):
+            for code in code_of(each):
                 self.bind(code, names)
 
     def _component(self, component: d.Component) -> Names:
@@ -273,7 +273,7 @@ def _items(home: d.Component | d.Parameter) -> list[str]:
     return [item.name.value for item in home.items]
 
 
-def _code(declaration: d.Declaration) -> Iterable[s.Node | None]:
+def code_of(declaration: d.Declaration) -> Iterable[s.Node | None]:
     match declaration:
         case d.Parameter():
             return declaration.type, declaration.default

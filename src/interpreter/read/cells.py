@@ -26,29 +26,30 @@ TRUTHS = {
     **dict.fromkeys(("TRUE", "True", "WAHR", "VRAI", "VERDADERO", "VERO", "WAAR"), "true"),
     **dict.fromkeys(("FALSE", "False", "FALSCH", "FAUX", "FALSO", "ONWAAR"), "false"),
 }
-_FAILED = re.compile(r"#[¡¿]?[A-ZÀ-Ý][A-ZÀ-Ý/0]+[!?]|#N/[AD]|#NV|(Err|Fehler): ?5\d\d")
-_DATE = re.compile(
+# These are compiled when first used, which most rule files never need.
+_FAILED = r"#[¡¿]?[A-ZÀ-Ý][A-ZÀ-Ý/0]+[!?]|#N/[AD]|#NV|(Err|Fehler): ?5\d\d"
+_DATE = (
     r"(\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\2\d{2,4}|\d\d-\d\d-\d{4})([ T][\d:.]+)?|\d\d?:\d\d:\d\d"
     r"|\d\d?(\. ?|-)(Jan|Feb|M[aä]r|Mrz|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])(-\d+)?"
 )
-_NUMBER = re.compile(r"[-+−]?\d{1,30}(\.00?|(\.\d{1,30})?[Ee][-+]\d\d)?")
-_GROUPED = re.compile(r"-?[0-9]{1,3}([\s'’][0-9]{3})+|-?[0-9]{1,3}(\.[0-9]{3})+")
-_FRACTION = re.compile(r"[-+]?[0-9]*[.,][0-9]+|[-+]?[0-9.,]+ ?%")
+_NUMBER = r"[-+−]?\d{1,30}(\.00?|(\.\d{1,30})?[Ee][-+]\d\d)?"
+_GROUPED = r"-?[0-9]{1,3}([\s'’][0-9]{3})+|-?[0-9]{1,3}(\.[0-9]{3})+"
+_FRACTION = r"[-+]?[0-9]*[.,][0-9]+|[-+]?[0-9.,]+ ?%"
 _FILE = r"\.(?i:png|jpe?g|svg|gif|webp|pdf|psd|tiff?)$"
 _WORD = r"(?!(?:and|or|not|in|if|else|for)\b)\w+"
-_PROSE = re.compile(rf"\b{_WORD}\s+{_WORD}|\w[.!?]$|\w['’]\w|{_FILE}")
-_TITLE = re.compile(r"\w+(?:(?:\.? +|['’-]|['’] )\w+)*")
-_AMOUNT = re.compile(r"(\w[\w '’-]*):\s*")
+_PROSE = rf"\b{_WORD}\s+{_WORD}|\w[.!?]$|\w['’]\w|{_FILE}"
+_TITLE = r"\w+(?:(?:\.? +|['’-]|['’] )\w+)*"
+_AMOUNT = r"(\w[\w '’-]*):\s*"
 
 
 def refuse_accidents(cell: Text, is_code: bool = True) -> None:
     """What a spreadsheet leaves in a cell, and nobody meant."""
-    if _FAILED.fullmatch(cell.value):
+    if re.fullmatch(_FAILED, cell.value):
         raise error(cell.span, *FAILED)
     if odd := re.search("[\0-\x08\x0b-\x1f\x7f-\x9f]", cell.value):
         message = f"this cell holds the control character U+{ord(odd[0]):04X}"
         raise error(cell.locate(odd.start()), message, "delete it, or type the cell again")
-    if is_code and _DATE.fullmatch(cell.value):
+    if is_code and re.fullmatch(_DATE, cell.value):
         raise error(cell.span, *DATE)
     if is_code and cell.value.startswith("="):
         hint = "save the sheet from a spreadsheet, which writes the value, or remove the `=`"
@@ -61,7 +62,7 @@ def named_items(cell: Text, items: Container[str]) -> Node | None:
         return None
     parts = _split(cell)
     names = [Text(item_name(part.value), part.span) for part in parts]
-    if not all(_TITLE.fullmatch(part.value) for part in parts):
+    if not all(re.fullmatch(_TITLE, part.value) for part in parts):
         return None
     if not names or not all(name.value in items for name in names):
         return None
@@ -69,19 +70,19 @@ def named_items(cell: Text, items: Container[str]) -> Node | None:
 
 
 def is_prose(cell: Text) -> bool:
-    if _GROUPED.fullmatch(cell.value) or _AMOUNT.match(cell.value.lstrip("{ ")):
+    if re.fullmatch(_GROUPED, cell.value) or re.match(_AMOUNT, cell.value.lstrip("{ ")):
         return "://" in cell.value
-    return bool(_PROSE.search(cell.value))
+    return bool(re.search(_PROSE, cell.value))
 
 
 def value_of(cell: Text) -> Node:
     """Raises `RulesError`."""
     text = cell.value
-    if _FRACTION.fullmatch(text):
+    if re.fullmatch(_FRACTION, text):
         return _single(cell)
     if text[:1] + text[-1:] == "{}":
         return _amounts(_part(cell, 1, len(text) - 1))
-    if _AMOUNT.match(text):
+    if re.match(_AMOUNT, text):
         return _amounts(cell)
     if re.search(r"\bfor\b", text):
         return cell
@@ -101,16 +102,16 @@ def as_list(node: Node) -> Node:
 
 def _single(cell: Text) -> Text:
     text = cell.value
-    if _NUMBER.fullmatch(text) and (number := Decimal(text.replace("−", "-"))) == int(number):
+    if re.fullmatch(_NUMBER, text) and (number := Decimal(text.replace("−", "-"))) == int(number):
         return Text(str(int(number)), cell.span)
     digits, whole = re.sub(r"[^-0-9]", "", text), "there are no fractions; count in smaller units"
-    if _GROUPED.fullmatch(text):
+    if re.fullmatch(_GROUPED, text):
         raise error(cell.span, f"`{text}` is not a plain whole number", f"write `{digits}`")
     if re.fullmatch(r"-?[0-9]+,[0-9]+", text):
         hint = f"write `{digits}`" if text[-4:-3] == "," else whole
         message = f"`{text}` could be one number or a list of two"
         raise error(cell.span, message, f"{hint}. A list is `[{text.replace(',', ', ')}]`")
-    if _FRACTION.fullmatch(text):
+    if re.fullmatch(_FRACTION, text):
         raise error(cell.span, f"`{text}` is not a whole number", whole)
     if re.fullmatch(r"\([0-9]+\)", text):
         message = f"in a spreadsheet, `{text}` can stand for a negative number"
@@ -121,7 +122,7 @@ def _single(cell: Text) -> Text:
 def _amounts(cell: Text) -> Map:
     amounts = Map(cell.span)
     for part in _split(cell):
-        found = _AMOUNT.match(part.value)
+        found = re.match(_AMOUNT, part.value)
         if not found or found.end() == len(part.value):
             raise error(part.span, "this is no amount", "write amounts as `wood: 2, clay: 1`")
         key = _part(part, 0, found.end(1))

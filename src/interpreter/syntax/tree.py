@@ -13,7 +13,11 @@ from interpreter.read.nodes import Text
 if TYPE_CHECKING:
     from dataclasses import dataclass as node
 else:
-    node = dataclass(eq=False, repr=False)  # making these methods would slow every start
+
+    def node(cls):
+        """Making these methods, or a docstring from the signature, would slow every start."""
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        return dataclass(cls, eq=False, repr=False)
 
 
 @node

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from interpreter.check import Cleared
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, in_order, suggest
 from interpreter.game import Draft, Game, Options
 from interpreter.model import Model, model_of
@@ -24,34 +25,44 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
     """
     model = model_of(rules, limits=options.limits)
     waiting = [scenario for scenario in model.scenarios if not is_inherited(scenario, rules)]
+    cleared: dict[Model, Cleared] = {}
+    plain: list[Game] = []  # the first load with the options as they were given
+
+    def draft(rules: RuleFile, each: Options, with_blocks: bool = False) -> Game:
+        game = Draft(rules, each, with_blocks, cleared)
+        is_first = game.players == (options.players or game.player_counts[0])
+        if is_first and each.variants == options.variants and not each.trial:
+            plain.append(game)
+        return game
 
     def load(rules: RuleFile, each: Options) -> Game:
         riders = [scenario for scenario in waiting if _can_ride(scenario, each)]
         if riders:
             with suppress(RulesError):
-                game = Draft(rules, with_code(each, riders), with_blocks=True)  # for their draws
+                game = draft(rules, with_code(each, riders), with_blocks=True)  # for their draws
                 for scenario in riders:
                     if _plausible(game, scenario):
                         waiting.remove(scenario)
                 return game
-        return Draft(rules, each)
+        return draft(rules, each)
 
     found = survey.mistakes(rules, options, load)
     known = {mistake.span[:3] for mistake in found}
     for group in by_setting(waiting).values():
         found += [each for each in _own_load(rules, options, group) if each.span[:3] not in known]
-    return in_order([*found, *translation_mistakes(rules, options)])
+    return in_order([*found, *translation_mistakes(rules, options, game=next(iter(plain), None))])
 
 
-def translation_mistakes(rules: RuleFile, options: Options, language: str = "") -> list[Diagnostic]:
+def translation_mistakes(
+    rules: RuleFile, options: Options, language: str = "", game: Game | None = None
+) -> list[Diagnostic]:
     """Those in the user's catalogues: in all, or in one language's."""
     found: list[Diagnostic] = []
     own = [each for each in rules.catalogues if not each.is_shipped]
     if not (own := [each for each in own if not language or alike(each.language, language)]):
         return found
-    game = None
     with suppress(RulesError):
-        game = Draft(rules, replace(options, language=None))
+        game = game or Draft(rules, replace(options, language=None))
     for each in own:
         try:
             if each.translations and game:
