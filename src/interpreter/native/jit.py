@@ -91,7 +91,15 @@ def _object_file(module: Module, text: str) -> bytes:
     """Of the module's own text, or of a template that stands for it."""
     lines = module.code.length
     level = 2 if lines <= OPTIMISED_LINES else 1 if lines <= TIDIED_LINES else 0
-    return cache.fetch("code", (_translator(), level, text), lambda: _translate(text, level))
+
+    def make() -> bytes:
+        code = _translate(text, level)
+        # glibc would keep LLVM's working memory, and once more for each thread that compiles.
+        with suppress(AttributeError, OSError, TypeError):
+            ctypes.CDLL(None).malloc_trim(0)
+        return code
+
+    return cache.fetch("code", (_translator(), level, text), make)
 
 
 class _Template:

@@ -25,7 +25,7 @@ def series(
 ) -> list[Kept]:
     """What `keep` takes of each case. If any has no `job`, that is said before play."""
     jobs = [job(case) for case in cases[:AT_ONCE]]
-    for number, case in enumerate(cases[AT_ONCE:]):
+    for number, case in enumerate(reversed(cases[AT_ONCE:])):  # a range goes wrong at its end
         if not number % AT_ONCE:
             gc.collect()
         job(case)
