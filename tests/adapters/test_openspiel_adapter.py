@@ -11,6 +11,7 @@ from open_spiel.python.algorithms import (
     cfr,
     expected_game_score,
     exploitability,
+    generate_playthrough,
     get_all_states,
     mcts,
     minimax,
@@ -102,6 +103,21 @@ def test_a_public_observer_sees_no_card(recall):
     assert checked not in seen[kinds.NONE]
 
 
+def test_a_private_observer_sees_the_card_and_no_bet():
+    game, kind = adapted("kuhnpoker"), {"perfect_recall": False, "public_info": False}
+    deals = [
+        (first, second, *bets) for first in range(3) for second in range(2) for bets in ((), (1,))
+    ]
+    seen = {observed(game, dealt(game, *deal), 0, **kind) for deal in deals}
+    assert len({tensor for _, tensor in seen}) == len(seen) == 3
+    assert min(seen)[0] == '{"seat": 0, "state": {"card": ["jack", null]}}'
+
+
+def test_openspiel_writes_a_playthrough():
+    text = generate_playthrough.playthrough(str(adapted("kuhnpoker")), [2, 0, 1, 3], seed=1)
+    assert "Returns() = [2, -2]" in text
+
+
 def test_a_public_observer_lacks_a_seats_own_view_entries():
     game = adapted("hexherbei", engine="reference")
     kind = {"perfect_recall": False, "private_info": pyspiel.PrivateInfoType.NONE}
@@ -114,7 +130,7 @@ def test_a_public_observer_lacks_a_seats_own_view_entries():
 def test_an_observer_that_cannot_be_honoured_is_refused(kind):
     with pytest.raises(ValueError, match="use "):
         make_observation(
-            adapted("kuhnpoker"), pyspiel.IIGObservationType(perfect_recall=False, **kind)
+            adapted("kuhnpoker"), pyspiel.IIGObservationType(perfect_recall=True, **kind)
         )
 
 

@@ -3,7 +3,8 @@
 The first two need their extras, and each is imported on first use. All three share an `encoding`
 of moves as numbers and of views as vectors, and the `rewards`. `episodes` draws chance for those
 that do not show it. For OpenSpiel, `history` keeps what each seat has observed, `recall` writes
-that as a vector, and `survey` finds out what a game may claim of itself.
+that as a vector, `observers` hands both out, and `survey` finds what a game may claim of itself.
+`rendering` draws a position for PettingZoo, and `batch_engines` does the work of a batch.
 """
 
 from importlib import import_module

@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any, cast
 
-import numpy
-
+from interpreter import native
 from interpreter.adapters.encoding import KEPT_GAMES, Encoding, encoding
 from interpreter.adapters.history import History
+from interpreter.adapters.observers import Observer
 from interpreter.adapters.recall import Recall
 from interpreter.adapters.rewards import Rewards
 from interpreter.adapters.survey import is_zero_sum
-from interpreter.diagnostics import IllegalMove, OptionError, require
+from interpreter.diagnostics import IllegalMove, MissingExtra, OptionError, require
 from interpreter.engine import CHANCE, Move, to_json
 from interpreter.game import Game
+from interpreter.play.resampling import Resampler
 from interpreter.program.machine import Draw
 from interpreter.program.secrets import first_secret
 
 __all__ = ["game"]
 
 _spiel = require("pyspiel", "openspiel")
+KEPT_RESAMPLERS = 4
 LONGEST = 2**29  # OpenSpiel adds two lengths up in 32 bits
 _CHANCE, _TERMINAL = _spiel.PlayerId.CHANCE, _spiel.PlayerId.TERMINAL
 
@@ -128,12 +131,21 @@ class _Game(_spiel.Game):  # type: ignore[misc,name-defined]
     def max_chance_nodes_in_history(self) -> int:
         return int(self.max_game_length()) if self.max_chance_outcomes() else 0
 
-    def make_py_observer(self, wanted: Any = None, params: object = None) -> _Observer:
+    def make_py_observer(self, wanted: Any = None, params: object = None) -> Observer:
         if isinstance(wanted, dict):  # OpenSpiel passes the parameters alone for the default
             wanted, params = None, wanted
         if params:
             raise OptionError(f"an observer takes no parameters, but has {params}")
-        return _Observer(self.rules, wanted)
+        rules = self.rules
+        if wanted is None:
+            return Observer(rules.encoding)
+        whose = wanted.private_info.name
+        if whose == "ALL_PLAYERS" and rules.secrets:
+            raise OptionError("no observer sees every seat's secrets; use SINGLE_PLAYER or NONE")
+        if wanted.perfect_recall and not wanted.public_info:
+            raise OptionError("a history always has the public part; use public_info=True")
+        recall = rules.recall if wanted.perfect_recall else None
+        return Observer(rules.encoding, recall, wanted.public_info, private=whose != "NONE")
 
     def state_after(self, actions: list[int]) -> _State:
         state = self.new_initial_state()
@@ -176,11 +188,14 @@ class _State(_spiel.State):  # type: ignore[misc,name-defined]
     def _legal_actions(self, player: int) -> list[int]:
         return sorted(self.past.encoding.legal(self.past.state))
 
+    def _number(self, move: Move) -> int:
+        if isinstance(draw := self.past.state.stop, Draw):
+            return move.values[0] - draw.var.low
+        return self.past.encoding.number(move)
+
     def _outcomes(self) -> dict[int, Move]:
         now = self.past.state
-        if not isinstance(draw := now.decision, Draw):
-            return {}
-        return {move.values[0] - draw.var.low: move for move in now.moves()}
+        return {self._number(move): move for move in now.moves()} if now.actor == CHANCE else {}
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         total = sum(weights := self.past.state.weights)
@@ -203,6 +218,20 @@ class _State(_spiel.State):  # type: ignore[misc,name-defined]
         past = self.past
         self.past = History(past.encoding, past, self._move(past.state.actor == CHANCE, action))
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Any:
+        """A state that the player cannot tell from this one, found from what it has observed."""
+        game = self.get_game()
+        if player not in range(seats := game.num_players()):
+            raise OptionError(f"there is no seat {player!r}: seats count from 0 to {seats - 1}")
+        if not game.rules.secrets:
+            return self.clone()
+        if not native.available():
+            raise MissingExtra("`resample_from_infostate` needs llvmlite, which is not installed")
+        state = game.new_initial_state()
+        for move in _resampler(self.past, player).sample(int(sampler() * 2**53)):
+            state.apply_action(state._number(move))
+        return state
+
     def __str__(self) -> str:
         """Equal for equal positions only, as OpenSpiel's searches assume."""
         now = self.past.state
@@ -210,35 +239,7 @@ class _State(_spiel.State):  # type: ignore[misc,name-defined]
         return f"{state}\n{cast(bytes, now.key()).hex()}"
 
 
-class _Observer:
-    """With perfect recall: all that was observed. Without: the view now.
-
-    It is the seat's own, or with no private information an onlooker's. A view is not made of a
-    public and a private part, so the other kinds are refused, unless nothing is private.
-    """
-
-    def __init__(self, rules: _Rules, wanted: Any) -> None:
-        kinds = _spiel.PrivateInfoType
-        private = wanted.private_info if wanted else kinds.SINGLE_PLAYER
-        if wanted and not wanted.public_info:
-            raise OptionError("an observation always has the public part; use public_info=True")
-        if private == kinds.ALL_PLAYERS and rules.secrets:
-            raise OptionError("no observer sees every seat's secrets; use SINGLE_PLAYER or NONE")
-        self._onlooker = private == kinds.NONE
-        recall = self._recall = rules.recall if wanted and wanted.perfect_recall else None
-        self.tensor = numpy.zeros((recall or rules.encoding.seen).length, numpy.float32)
-        self.dict = recall.tables(self.tensor) if recall else {"observation": self.tensor}
-
-    def set_from(self, state: _State, player: int) -> None:
-        past, seat = state.past, None if self._onlooker else player
-        if self._recall:
-            self.tensor.fill(0)
-            self._recall.write(past.moments(seat), **self.dict)
-        else:
-            self.tensor[:] = past.encoding.vector(past.state, seat)
-
-    def string_from(self, state: _State, player: int) -> str:
-        seat = None if self._onlooker else player
-        if self._recall:
-            return state.past.observed(seat)
-        return json.dumps(state.past.state.view(seat), ensure_ascii=False)
+@lru_cache(KEPT_RESAMPLERS)
+def _resampler(past: History, seat: int) -> Resampler:
+    """A search asks for many samples of one state, of which only the first is dear."""
+    return Resampler(past.encoding.game, seat, past.state.history())
