@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from interpreter.diagnostics import Fault, IllegalMove, printable
@@ -20,6 +20,7 @@ from interpreter.program.machine import Ask, Draw, Mark
 from interpreter.program.secrets import first_secret
 from interpreter.program.subsets import EMPTY, JOINER, Subsets
 from interpreter.wording import Words
+from interpreter.wording.words import DECLINE
 
 KEPT_MOVES = 100  # at least, in each seat's history
 TRAIL_MARKS = 8
@@ -46,12 +47,19 @@ def told_to(seat: int | None, news: Iterable[News]) -> list[Sentence]:
     return [each for move in news for each in move[seat]]
 
 
-def in_words(refusal: IllegalMove, move: str, ask: Ask | None, words: Words) -> IllegalMove:
-    """The engine quotes a move as programs spell it. People know only the language's words."""
+def in_words(
+    refusal: IllegalMove, move: str, ask: Ask | None, words: Words, state: State | None
+) -> IllegalMove:
+    """The engine quotes a move as programs spell it. People know only the language's words.
+
+    `state` is where the seat is asked, or None for a racer who has no legal move.
+    """
     name, *tokens = move.split() or [""]
     offered = {choice.action.name: choice.action for choice in ask.choices} if ask else {}
     if ask and name.casefold() not in map(str.casefold, offered):
-        actions = ", ".join(map(words.name, offered))
+        legal = (each for each in offered if state and state.beginnings(each, (), 0))
+        if not (actions := ", ".join(map(words.name, legal))):
+            return IllegalMove(words.phrase("not_allowed"))
         action = printable(words.name(name[:80]))
         return IllegalMove(words.phrase("not_on_offer", action=action, actions=actions))
     fields = offered[name].fields[1:] if name in offered else ()
@@ -102,23 +110,37 @@ class Timeline(Match):
         self.latest: dict[int | None, dict[str, Heard]] = {each: {} for each in viewers}
         self.acts: list[Act] = []
         self._actors: list[int | None] = []
-        self._note()
+        self._note({})
 
     def _step(self, move: Move) -> None:
         seat, rests, before = self.state.actor, self.at_rest, self.state.length
+        asked = self.state.decision
         super()._step(move)
         self._actors.append(seat)
         if rests and seat is not None:
             self.acts.append(Act(before, move.values[0] if seat == CHANCE else seat))
-        self._note()
+        self._note(self._declined(asked, seat) if move.name == DECLINE else {})
 
-    def _note(self) -> None:
+    def _declined(self, asked: object, seat: int | None) -> dict[int | None, Ask]:
+        """Who may learn what was on offer. With secrets about, that itself may give one away."""
+        if not isinstance(asked, Ask) or asked.manner != "open":
+            return {}
+        return dict.fromkeys([seat] if self._has_secrets else self.histories, asked)
+
+    @cached_property
+    def _has_secrets(self) -> bool:
+        return bool(first_secret(self.game.program))
+
+    def _note(self, declined: Mapping[int | None, Ask]) -> None:
         self.news: News = {}
         worded: dict[Heard, Sentence] = {}  # most events are the same for all who hear them
         for viewer, history in self.histories.items():
             heard = [each for each in self.state.heard(viewer) if each.event.name != self._idling]
             worded |= {e: Sentence(e, self.words.event(*e)) for e in heard if e not in worded}
             self.news[viewer] = [worded[each] for each in heard]
+            if viewer in declined and heard and heard[0].event.name == DECLINE:
+                said = self.words.declining(declined[viewer], *heard[0])
+                self.news[viewer][0] = Sentence(heard[0], said)
             if lasting := [each for each in self.news[viewer] if not each.fleeting]:
                 history.append(lasting)
                 self.latest[viewer] |= {each.heard.event.name: each.heard for each in lasting}
@@ -179,7 +201,7 @@ class Timeline(Match):
 
     def why_no_undo(self) -> str:
         """A player may go `back` only if that cannot pay. Empty if it cannot."""
-        if first_secret(self.game.program):
+        if self._has_secrets:
             return self.words.phrase("no_undo_secrets")
         theirs = [at for at, actor in enumerate(self._actors) if actor in self.humans]
         if not theirs:
@@ -247,5 +269,5 @@ class Timeline(Match):
             if ask:
                 return self.state.legal_for(seat, ask, text)
         except IllegalMove as refusal:
-            raise in_words(refusal, text, ask, self.words) from None
+            raise in_words(refusal, text, ask, self.words, state) from None
         raise IllegalMove(self.words.phrase("table_not_your_turn"))

@@ -25,6 +25,7 @@ from interpreter.terminal.keyboard import ARROWS
 from interpreter.terminal.looks import Looks, joined, text
 from interpreter.terminal.places import Focus
 from interpreter.terminal.wrapping import flowed, tail, wrapped
+from interpreter.wording.words import DECLINE
 
 LISTED = 24
 LONGEST_ANSWER = 12  # words
@@ -269,7 +270,7 @@ class Chooser:
         except IllegalMove as refusal:
             if FILLER not in str(refusal):
                 ask = self.state.decision if isinstance(self.state.decision, ir.Ask) else None
-                return in_words(refusal, " ".join(tokens), ask, words)
+                return in_words(refusal, " ".join(tokens), ask, words, self.state)
         choice = words.name(tokens[0]) if token == FILLER else word or token
         return IllegalMove(words.phrase("leads_nowhere", choice=choice))
 
@@ -420,6 +421,8 @@ class Chooser:
         offers = []
         for each in legal if len(legal) <= LISTED else [*legal[:3], current or legal[3], legal[-1]]:
             label = looks.full(kind, each.value) if kind and not each.ends else text(each.word)
+            if not kind and each.token == DECLINE and isinstance(self.state.decision, ir.Ask):
+                label = text(looks.words.decline_label(self.state.decision))
             offer = joined([text(f"[{each.tag}]" if each.tag else "", "bold"), label])
             offer.stylize("reverse" if each == current else "")
             offers.append(offer)

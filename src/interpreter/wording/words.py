@@ -12,7 +12,7 @@ from typing import Any
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.program import types as t
-from interpreter.program.machine import Event, Program
+from interpreter.program.machine import Ask, Event, Program
 from interpreter.program.subsets import Subsets
 from interpreter.wording import lexicon, locales, patterns
 from interpreter.wording.lexicon import Lexicon, Message
@@ -266,6 +266,23 @@ class Words(Phrases):
             text = f"{self.name(event.name)} {arguments}".strip()
             text = self.phrase("moved", player=said[0], move=text) if event.is_move else f"{text}."
         return text[:1].upper() + text[1:].rstrip()  # a card's text at the end may be empty
+
+    def _offer(self, ask: Ask) -> str:
+        """The actions that `decline` turns down."""
+        names = (choice.action.name for choice in ask.choices)
+        return " / ".join(self.name(name) for name in names if name != DECLINE)
+
+    def decline_label(self, ask: Ask) -> str:
+        word, offer = self.name(DECLINE), self._offer(ask)
+        return self.phrase("decline_offer", decline=word, offer=offer) if offer else word
+
+    def declining(self, ask: Ask, event: Event, values: Sequence[int | None]) -> str:
+        """The sentence for `decline`, which names the offer unless the author has worded it."""
+        is_own = not self._is_built_in(DECLINE) or self.lexicon.built_in_text(DECLINE)
+        if is_own or values[0] is None or not (offer := self._offer(ask)):
+            return self.event(event, values)
+        text = self.phrase("declines_offer", player=self.player(values[0]), offer=offer)
+        return text[:1].upper() + text[1:]
 
     def _field(self, kind: t.Scalar, value: int | None, path: str) -> str:
         """What `{field.path}` stands for."""

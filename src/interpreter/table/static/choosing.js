@@ -262,7 +262,9 @@ export class Choosing {
 
   /** One that is not legal stays in its place, and a click on it says why not. */
   actionButton(moves, action, key) {
-    const { word } = this.values.scene.events[action];
+    const wordOf = (each) => this.values.scene.events[each].word;
+    const declined = action === "decline" ? moves.offers.filter((each) => each !== action) : [];
+    const word = [wordOf(action), declined.map(wordOf).join(" / ")].filter(Boolean).join(": ");
     const act = () => this.play(moves.seat, action);
     const free = key && !this.keys.has(key.toLowerCase());
     if (free) this.keys.set(key.toLowerCase(), act);
