@@ -256,6 +256,15 @@ def test_a_blank_that_a_test_keeps_out(flow):
     assert found == [] and load_text(text).start().over
 
 
+@pytest.mark.parametrize(
+    ("written", "warns"), [("«4 -9»..9", True), ("4 - 9..9", False), ("4 1..9", False)]
+)
+def test_a_size_before_a_negative_range(written, warns):
+    text = text_of(state=f"{{a: list of {written}}}")
+    found = [each.span[1:] for each in load_text(text).warnings if "subtracts" in each.message]
+    assert found == ([marked(text)] if warns else [])
+
+
 @pytest.mark.parametrize("path", bundled(), ids=lambda path: path.stem)
 def test_bundled_games_have_no_warning(path):
     game = interpreter.load(path)

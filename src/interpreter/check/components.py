@@ -50,8 +50,24 @@ def type_of(scope: Scope, node: s.Type) -> t.Type:
     if not isinstance(node, s.Container):
         return domain(scope, node)
     of = domain(scope, node.of)
+    _warn_of_sign(scope, node)
     capacity = _count(scope, node.capacity, 2**31) if node.capacity else t.width(of)
     return t.Pile(of, capacity) if node.kind == "pile" else t.List(of, capacity)
+
+
+def _warn_of_sign(scope: Scope, node: s.Container) -> None:
+    """In `list of 4 -9..9`, the `-` stands apart from the 4 and close to the 9."""
+    match node:
+        case s.Container(kind, None, s.Range(s.Arithmetic(room, sign, low) as first, high)) if (
+            sign.text == "-" and room.end < sign.start and sign.end == low.start
+        ):
+            scope.unit.warn(
+                first.span,
+                f"this subtracts: the values start at {room.text} - {low.text}",
+                f"for {room.text} values from -{low.text} up, name the range under `components`,"
+                f" as in `Change: -{low.text}..{high.text}`,"
+                f" and write `{kind} of {room.text} Change`",
+            )
 
 
 def _count(scope: Scope, node: s.Expression, most: int = t.NUMBER.high) -> int:
