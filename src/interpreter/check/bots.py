@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from interpreter.check import declarations, names, statements, subsets, tree, variables
 from interpreter.check import expressions as e
-from interpreter.check import names, statements, subsets, tree, variables
 from interpreter.check.scope import Move, Scope, Sight, Unit
 from interpreter.check.values import BROKEN, Named, Value
 from interpreter.diagnostics import OptionError, RulesError, error, suggest
@@ -54,6 +54,7 @@ def bot(unit: Unit, name: str, settings: Mapping[str, str]) -> tree.CheckedBot:
             event = _event(unit, key, unit.moves | unit.events, "event or action")
             made.notices[event] = routine = tree.Section(key.span)
             statements.run_code(_told(scope, event, code).into(routine.body, key.span), code)
+    declarations.check_bots_definitions(scope, declared)
     return made
 
 
@@ -72,7 +73,7 @@ def _own_names(scope: Scope, declared: d.Bot, settings: Mapping[str, str]) -> Sc
                     )
                 meaning = variables.parameter(scope, each, settings.get(each.name))
         scope = scope.naming({each: meaning})
-    return scope
+    return scope.but(bots_own=scope.names)
 
 
 def _event(unit: Unit, key: Text, known: Mapping[str, Event | None], what: str) -> Event:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -34,22 +34,35 @@ def declare(unit: Unit, settings: Mapping[str, str]) -> None:
     _refuse_namesakes(unit, [*model.actions.values(), *model.events.values()])
     heads = (step for each in model.components.values() for step in each.steps.values())
     rules: list[d.Routine | d.Definition] = [*model.steps.values(), *model.define.values(), *heads]
-    for routine in (*rules, *model.actions.values()):
-        given = [*routine.parameters, *(routine.choose if isinstance(routine, d.Action) else ())]
-        if len(set(given)) < len(given):
-            mistake = Diagnostic(routine.span, "two arguments have one name", "rename one of them")
-            unit.diagnostics.append(mistake)
-    for define in model.define.values():
-        if define.do and "value" in define.written:
-            message = f"`{define.name}` has both `value` and `do`"
-            hint = "end the `do` with `return` and that value"
-            unit.diagnostics.append(Diagnostic(define.written["value"].key, message, hint))
+    _check_heads(unit, [*rules, *model.actions.values()])
     for declared in unit.declared:
         unit.resolve(declared, declared.span)
     for event in model.events.values():
         unit.events[event.name] = None
         with unit.attempt():
             unit.events[event.name] = _event(scope, event)
+
+
+def _check_heads(unit: Unit, rules: Iterable[d.Routine | d.Definition | d.Action]) -> None:
+    for rule in rules:
+        given = [*rule.parameters, *(rule.choose if isinstance(rule, d.Action) else ())]
+        if len(set(given)) < len(given):
+            mistake = Diagnostic(rule.span, "two arguments have one name", "rename one of them")
+            unit.diagnostics.append(mistake)
+        if isinstance(rule, d.Definition) and rule.do and "value" in rule.written:
+            message = f"`{rule.name}` has both `value` and `do`"
+            hint = "end the `do` with `return` and that value"
+            unit.diagnostics.append(Diagnostic(rule.written["value"].key, message, hint))
+
+
+def check_bots_definitions(scope: Scope, bot: d.Bot) -> None:
+    """`scope` is the bot's, and its other code has been checked."""
+    _check_heads(scope.unit, bot.define.values())
+    for define in bot.define.values():
+        if namesake := bot.parameters.get(define.name) or bot.memory.get(define.name):
+            _refuse_namesakes(scope.unit, [namesake, define])
+        if define not in scope.unit.used and not define.broken:
+            _check_unused(scope, define)
 
 
 def _routines(unit: Unit) -> list[d.Routine | d.Definition]:

@@ -43,7 +43,7 @@ def use(
     things = [evaluate(scope, argument) for argument in arguments]
     given: Names = dict(zip(unit.model.locals(define), things, strict=True))
     unit.used.add(define)
-    within = scope.pure().entering(define.name, node.span, {})
+    within = scope.pure().entering(".".join(define.path[1::2]), node.span, {})
 
     def body(inside: Scope) -> Thing:
         try:
@@ -68,7 +68,10 @@ def use(
     operations, result = unit.operations, body(within.naming(given))
     if unit.operations - operations > LARGE and isinstance(result, Value):
         unit.large.add(define)
-    if not arguments and not (scope.player and isinstance(scope.player.expr, x.Const)):
+    is_seated = define.path[0] == "bots" or (
+        scope.player and isinstance(scope.player.expr, x.Const)
+    )
+    if not arguments and not is_seated:
         return _as_table(scope, define, expect, result)
     if not shared or isinstance(result, Nothing):
         return result

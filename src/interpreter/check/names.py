@@ -58,7 +58,7 @@ def own(scope: Scope, node: s.Name) -> Thing | None:
     binding = scope.unit.model.binding(node)
     if binding is None or isinstance(binding, Item | d.Definition):
         return None
-    found = scope.names.get(binding, BROKEN)
+    found = scope.names.get(binding) or scope.bots_own.get(binding, BROKEN)
     if binding not in scope.names and binding in scope.unit.declared:
         assert isinstance(binding, d.Declaration)
         found = scope.unit.resolve(binding, node.span)
@@ -115,7 +115,12 @@ def _only(node: s.Expression, kinds: list[t.Items]) -> Value:
 def known_names(scope: Scope) -> list[str]:
     return [
         each.name
-        for each in (*scope.names, *scope.unit.declared, *scope.unit.model.define.values())
+        for each in (
+            *scope.names,
+            *scope.bots_own,
+            *scope.unit.declared,
+            *scope.unit.model.define.values(),
+        )
     ]
 
 

@@ -240,6 +240,7 @@ class Scope:
     player: Value | None = None
     sight: Sight | None = None
     stream: Var | None = None  # set in a bot
+    bots_own: Names = field(default_factory=dict)  # its parameters and memory, for its definitions
     out: tree.Body | None = None  # where statements go, draws among them; None where none can
     endings: Endings | None = None  # set where the game's flow runs
     loop: tree.Section | None = None

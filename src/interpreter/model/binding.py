@@ -70,7 +70,7 @@ class Binder:
         match declaration:
             case d.Definition() | d.Routine():
                 parameters = ((name, declaration.span) for name in declaration.parameters)
-                names = self._give(declaration, parameters)
+                names = {**names, **self._give(declaration, parameters)}
             case d.Action():
                 parameters = ((name, declaration.span) for name in declaration.parameters)
                 names = self._give((declaration, "parameters"), parameters)
@@ -109,6 +109,8 @@ class Binder:
     def _bot(self, bot: d.Bot) -> None:
         names: dict[str, Binding] = {}
         for each in bot.inner():
+            if isinstance(each, d.Definition):  # they come last, and see each other
+                names |= bot.define
             if isinstance(each, d.Parameter):
                 self.given[each] = tuple(Local(w.value, "word", w.span) for w in each.words or ())
                 names |= {word.name: word for word in self.given[each]}

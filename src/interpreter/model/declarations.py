@@ -177,13 +177,14 @@ class Bot(Declaration):
 
     parameters: Mapping[str, Parameter]
     memory: Mapping[str, Variable]
+    define: Mapping[str, Definition]
     notices: tuple[tuple[Text, Block], ...]
     prefers: tuple[tuple[Text, Expression], ...]
     pace: Expression | None
     default: bool
 
     def inner(self) -> Iterator[Declaration]:
-        yield from (*self.parameters.values(), *self.memory.values())
+        yield from (*self.parameters.values(), *self.memory.values(), *self.define.values())
 
 
 @declared

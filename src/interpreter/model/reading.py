@@ -131,7 +131,7 @@ def _own(node: Node, is_alone: bool) -> Node:
 
 
 def _grammar(place: d.Address, key: str) -> Start:
-    is_function = key == "do" and place[:1] == ("define",)
+    is_function = key == "do" and place[-2:-1] == ("define",)
     return "function" if is_function else GRAMMARS.get(key, "expression")
 
 
@@ -233,6 +233,7 @@ class _Reader:
                     *common,
                     inner("parameters"),
                     inner("memory"),
+                    inner("define"),
                     notices,
                     prefers,
                     part("pace"),

@@ -33,6 +33,7 @@ MAIN_KEYS: dict[Address, str] = {
     ("bots", "*"): "",
     ("bots", "*", "parameters", "*"): "default",
     ("bots", "*", "memory", "*"): "type",
+    ("bots", "*", "define", "*"): "value",
 }
 SECTIONS = tuple(place[0] for place in MAIN_KEYS if len(place) == 2)
 COMPONENT_KINDS = ("items", "ring", "grid", "hex", "parts")
@@ -59,7 +60,7 @@ def main_key(path: Address, declaration: Map | None = None) -> str:
     """
     if declaration and path[0] == "components":
         return next((kind for kind in COMPONENT_KINDS if kind in declaration), "items")
-    if declaration and path[0] == "define" and "do" in declaration:
+    if declaration and path[-2:-1] == ("define",) and "do" in declaration:
         return "do"
     return MAIN_KEYS.get(place_of(path) or (), "")
 
