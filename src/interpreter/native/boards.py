@@ -8,16 +8,18 @@ cell by cell.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from interpreter.native.code import Code, Value
+from interpreter.native.code import Value
 from interpreter.native.emitter import Emitter
+from interpreter.native.masks import MaskCode, mask_code
 from interpreter.native.module import width_for
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import walk
 from interpreter.program.expressions import DIRECTIONS, Board, Expr, Var
 
+STEPS_AT_ONCE = 2  # of a flood, since the branch that ends it is hard to guess
 TABULATED_CELLS = 12  # on a board this small, a table holds the answer for every mask
 
 
@@ -40,10 +42,15 @@ def rays(board: Board, most: int) -> tuple[int, ...]:
     )
 
 
-def from_next(code: Code, board: Board, direction: int, mask: Value) -> Value:
+@lru_cache(64)
+def inland(board: Board, direction: int) -> int:
+    """The cells that have a neighbour in that direction."""
+    return sum(1 << cell for cell, near in enumerate(board.steps[direction::8]) if near >= 0)
+
+
+def from_next(m: MaskCode, board: Board, direction: int, mask: Value) -> Value:
     """The cells whose neighbour in that direction is in the mask."""
-    inland = sum(1 << c for c in range(size(board)) if board.steps[c * 8 + direction] >= 0)
-    return code.both(code.shift(mask, -stride(board, direction)), inland)
+    return m.moved(mask, {-stride(board, direction): inland(board, direction)})
 
 
 def reaches(e: Emitter, node: x.Binary) -> Value | None:
@@ -55,10 +62,10 @@ def reaches(e: Emitter, node: x.Binary) -> Value | None:
             length, wanted = bound + (op == "<="), False
         case _:
             return None
-    code, board = e.code, run.board
-    if not e.storage.masks(run.var) or not 1 < length <= run.high or not e.optimising:
+    code, board, m = e.code, run.board, mask_code(e.module, size(run.board))
+    if not e.storage.has_masks(run.var) or not 1 < length <= run.high or not e.optimising:
         return None
-    base, cell = _operands(e, board, run.var, run.base, run.cell)
+    base, cell = operands(e, board, run.var, run.base, run.cell)
     equal = _equal(e, board, run.var, base, cell)
     if size(board) <= TABULATED_CELLS:
         found = code.bit(e.module.look_up(_cells_in_runs(board, length), equal), cell)
@@ -68,11 +75,11 @@ def reaches(e: Emitter, node: x.Binary) -> Value | None:
             starts, reach = equal, 1
             while reach < length:
                 more = min(reach, length - reach)
-                starts = code.both(starts, code.shift(starts, -more * stride(board, axis)))
+                starts = m.both(starts, m.shift(starts, -more * stride(board, axis)))
                 reach += more
             through = [sum(r & -r for r in runs if r >> c & 1) for c in range(size(board))]
-            hits.append(code.both(starts, e.module.look_up(through, cell)))
-        found = code.compare("ne", code.either(*hits), 0)
+            hits.append(m.both(starts, m.look_up(through, cell)))
+        found = m.any(m.either(*hits))
     return found if wanted else code.negate(found)
 
 
@@ -96,19 +103,21 @@ def _cells_in_runs(board: Board, length: int) -> list[int]:
     return table
 
 
-def _operands(e: Emitter, board: Board, var: Var, base: Expr, cell: Expr) -> tuple[Value, Value]:
+def operands(e: Emitter, board: Board, var: Var, base: Expr, cell: Expr) -> tuple[Value, Value]:
     return e.inside(base, 0, var.size - size(board)), e.inside(cell, 0, size(board) - 1)
 
 
 def _equal(e: Emitter, board: Board, var: Var, base: Value, cell: Value) -> Value:
     """The board's cells that hold the same as this one, for a variable in masks."""
     cells = e.storage.equal_to(var, e.code.add(base, cell))
+    if var.size == size(board):
+        return cells
     return e.code.both(e.code.down(cells, base), (1 << size(board)) - 1)
 
 
 def line(e: Emitter, node: x.Line) -> Value:
     code, steps = e.code, e.module.table(node.board.steps)
-    base, cell = _operands(e, node.board, node.var, node.base, node.cell)
+    base, cell = operands(e, node.board, node.var, node.base, node.cell)
     wanted, longest = e.storage.load(node.var, code.add(base, cell)), code.slot(1)
     for axis in code.count(0, 3):
         length = code.slot(1)
@@ -125,19 +134,42 @@ def line(e: Emitter, node: x.Line) -> Value:
     return code.get(longest)
 
 
-def flood(e: Emitter, clause: x.Flood) -> Iterator[Value]:
+def floods(e: Emitter, clause: x.Flood) -> bool:
+    """Whether `flooded` can be asked."""
+    array = clause.array
+    return e.storage.masked(array) or (
+        e.storage.has_masks(array) and array.size == size(clause.board)
+    )
+
+
+def flooded(e: Emitter, clause: x.Flood, where: tuple[Value, Value], goal: Value = 0) -> Value:
+    """The joined cells, or at least as many as it takes to meet the goal."""
+    board, m, (base, start) = clause.board, mask_code(e.module, size(clause.board)), where
+    equal = _equal(e, board, clause.array, base, start)
+    steps: dict[int, Value] = {}
+    for d in board.touching:
+        if inland(board, d):
+            steps[-stride(board, d)] = m.both(equal, inland(board, d))
+    joined = m.slot(m.single(start))
+    for after in e.code.repeat():
+        old = m.get(joined)
+        for _ in range(STEPS_AT_ONCE):
+            m.set(joined, grown(m, m.get(joined), steps))
+        new = m.get(joined)
+        is_done = e.code.either(m.any(m.both(new, goal)), e.code.negate(m.any(m.without(new, old))))
+        e.code.leave(is_done, after)
+    return m.get(joined, m.all)
+
+
+def grown(m: MaskCode, cells: Value, steps: Mapping[int, Value]) -> Value:
+    return m.either(cells, m.moved(cells, steps))
+
+
+def flood(e: Emitter, clause: x.Flood, where: tuple[Value, Value]) -> Iterator[Value]:
     """A loop over the joined cells, ascending."""
-    code, board, cells = e.code, clause.board, size(clause.board)
-    base, start = _operands(e, board, clause.array, clause.base, clause.start)
-    if e.storage.masks(clause.array):
-        equal = _equal(e, board, clause.array, base, start)
-        joined = code.slot(code.up(1, start))
-        for after in code.repeat():
-            old = code.get(joined)
-            around = code.either(*(from_next(code, board, d, old) for d in board.touching))
-            code.set(joined, new := code.either(old, code.both(around, equal)))
-            code.leave(code.compare("eq", new, old), after)
-        yield from code.places(code.get(joined))
+    code, board, cells, (base, start) = e.code, clause.board, size(clause.board), where
+    if floods(e, clause):
+        yield from mask_code(e.module, cells).places(flooded(e, clause, where))
         return
     wanted = e.storage.load(clause.array, code.add(base, start))
     marks = e.module.array(-(-cells // 64))

@@ -12,10 +12,11 @@ from functools import partial
 
 from interpreter.native import moves
 from interpreter.native.code import Unsuitable, Value
-from interpreter.native.emitter import Emitter
-from interpreter.native.lane_values import Tabulated, Window, as_mask, spread
+from interpreter.native.emitter import MASK_LINES, Emitter
+from interpreter.native.lane_values import Tabulated, Window
 from interpreter.native.lanes import Lanes
-from interpreter.native.loops import MASK_LINES, Loops
+from interpreter.native.loops import Loops
+from interpreter.native.masks import MaskCode
 from interpreter.native.module import VECTOR, Array, width_for
 from interpreter.native.moves import CountedRows
 from interpreter.program import build
@@ -75,24 +76,22 @@ def _at_once(e: Emitter, draw: Draw) -> CountedRows:
         match lanes.value(draw.weight, lanes.all):
             case Tabulated(rows) as table:
                 if len(rows) * max(sum(map(abs, row)) for row in rows) <= TABULATED_WEIGHT:
-                    return _from_table(e, var, table)
+                    return _from_table(e, var, rows, lanes.row(table))
             case Window(array=array) as window if array.width == 1:
                 return _from_bytes(e, var, window, count)
     raise Unsuitable
 
 
-def _from_table(e: Emitter, var: Var, weights: Tabulated) -> CountedRows:
+def _from_table(e: Emitter, var: Var, weights: list[list[int]], key: Value) -> CountedRows:
     """Weights that are known now give a table with an outcome for each unit of weight."""
-    rows = [
-        [i for i, times in enumerate(row, var.low) for _ in range(times)] for row in weights.rows
-    ]
+    rows = [[i for i, times in enumerate(row, var.low) for _ in range(times)] for row in weights]
     longest = max(1, *map(len, rows))
     outcomes = [outcome for row in rows for outcome in row + [var.low] * (longest - len(row))]
 
     def enter(k: Value) -> None:
-        e.bound[var] = e.module.look_up(outcomes, e.code.add(e.code.mul(weights.key, longest), k))
+        e.bound[var] = e.module.look_up(outcomes, e.code.add(e.code.mul(key, longest), k))
 
-    return CountedRows(e.module.look_up([len(row) for row in rows], weights.key), enter)
+    return CountedRows(e.module.look_up([len(row) for row in rows], key), enter)
 
 
 def _from_bytes(e: Emitter, var: Var, window: Window, count: int) -> CountedRows:
@@ -118,8 +117,9 @@ def _from_bytes(e: Emitter, var: Var, window: Window, count: int) -> CountedRows
     def enter(k: Value) -> None:
         passed = []
         for sums, before in parts:
-            rest = spread(code, code.sub(k, before), VECTOR, "i16")
-            passed.append(as_mask(code, code.pure(f"icmp sle {kind} {sums}, {rest}"), VECTOR))
+            rest = code.spread(code.sub(k, before), VECTOR, "i16")
+            flags = code.pure(f"icmp sle {kind} {sums}, {rest}")
+            passed.append(MaskCode(e.module, VECTOR).from_flags(flags, VECTOR))
         e.bound[var] = code.add(*map(code.population, passed), var.low)
 
     return CountedRows(total, enter)

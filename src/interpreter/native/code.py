@@ -51,12 +51,13 @@ class Code:
         self.prologue: list[str] = []  # runs once, so it holds the stack's variables
         self.lines: list[str] = []
         self.lasting = self.prologue  # the outermost function's, even while another is written
-        self.elsewhere = 0  # the lines of the other functions
+        self.elsewhere = 0  # the lines of the other functions that are to be optimised
         self.names = 0
         self.blocks = 0
         self._recent: dict[str, Value] = {}  # what this block has already worked out
         self._targets: set[str] = set()
-        self._ones: dict[str, int] = {}  # the bits of a register that may be 1
+        self.possible: dict[str, int] = {}  # the bits of a register that may be 1
+        self._effects = 0  # counts the instructions that may have changed memory
         self._flags: dict[str, str] = {}  # the i1 behind a truth value
 
     def function(self, header: str, first: Sequence[str]) -> str:
@@ -68,13 +69,13 @@ class Code:
         return self.elsewhere + len(self.lines)
 
     @contextmanager
-    def inner_function(self) -> Iterator[None]:
+    def inner_function(self, counts: bool) -> Iterator[None]:
         """Puts this function by while another is written. No name is used in both."""
         prologue, lines, recent, targets = self.prologue, self.lines, self._recent, self._targets
         self.elsewhere += len(lines)
         self.prologue, self.lines, self._recent, self._targets = [], [], {}, set()
         yield
-        self.elsewhere += len(self.lines) - len(lines)
+        self.elsewhere += counts * len(self.lines) - len(lines)
         self.prologue, self.lines, self._recent, self._targets = prologue, lines, recent, targets
 
     def name(self) -> str:
@@ -82,10 +83,12 @@ class Code:
         return f"%n{self.names}"
 
     def do(self, instruction: str) -> None:
+        self._effects += 1
         self.lines.append(instruction)
 
     def fresh(self, instruction: str) -> str:
         name = self.name()
+        self._effects += instruction.startswith("call") and "@llvm." not in instruction
         self.lines.append(f"{name} = {instruction}")
         return name
 
@@ -95,6 +98,12 @@ class Code:
             name = self._recent[instruction] = self.fresh(instruction)
             self.within(name, ones)
         return name
+
+    def load(self, operands: str) -> str:
+        """Reads memory, unless it has just been read there."""
+        if (key := f"{operands} {self._effects}") not in self._recent:
+            self._recent[key] = self.fresh(f"load {operands}")
+        return str(self._recent[key])
 
     def mark(self) -> int:
         return len(self.lines)
@@ -107,12 +116,12 @@ class Code:
 
     def ones(self, value: Value) -> int:
         """The bits that may be 1."""
-        return signed(value) if isinstance(value, int) else self._ones.get(value, ALL)
+        return signed(value) if isinstance(value, int) else self.possible.get(value, ALL)
 
     def within(self, value: Value, ones: int) -> Value:
         """Notes that the value has no 1 outside `ones`."""
         if isinstance(value, str) and ones != ALL:
-            self._ones[value] = signed(ones)
+            self.possible[value] = signed(ones)
         return value
 
     def op(self, op: str, a: Value, b: Value, ones: int = ALL) -> Value:
@@ -215,27 +224,29 @@ class Code:
             return test
         a, b = (signed(v) if isinstance(v, int) else v for v in (a, b))
         ones = self.ones(a) | self.ones(b)
-        return self.pure(f"select i1 {self._flag(test)}, i64 {a}, i64 {b}", ones)
-
-    def pick(self, options: Mapping[int, Value], key: Value) -> Value:
-        """The option for that key, or 0."""
-        result: Value = 0
-        for each, option in options.items():
-            result = self.select(self.compare("eq", key, each), option, result)
-        return result
+        return self.pure(f"select i1 {self.flag(test)}, i64 {a}, i64 {b}", ones)
 
     def clamp(self, value: Value, low: int, high: int) -> Value:
         """The value if it is in the range, else some number that is."""
         return self.add(self.op("umin", self.sub(value, low), max(high - low, 0)), low)
 
-    def _flag(self, test: str) -> str:
+    def flag(self, test: str) -> str:
         return self._flags.get(test) or self.pure(f"icmp ne i64 {test}, 0")
+
+    def spread(self, value: Value, count: int, cell: str) -> str:
+        """A vector with the value in every lane."""
+        kind = f"<{count} x {cell}>"
+        value = value if cell == "i64" else self.pure(f"trunc i64 {value} to {cell}")
+        one = self.pure(f"insertelement {kind} poison, {cell} {value}, i32 0")
+        return self.pure(
+            f"shufflevector {kind} {one}, {kind} poison, <{count} x i32> splat (i32 0)"
+        )
 
     # Slots: variables on the stack, which LLVM moves to registers
 
-    def slot(self, value: Value | None = None) -> str:
+    def slot(self, value: Value | None = None, kind: str = "i64") -> str:
         slot = self.name()
-        self.prologue.append(f"{slot} = alloca i64")
+        self.prologue.append(f"{slot} = alloca {kind}")
         if value is not None:
             self.set(slot, value)
         return slot
@@ -287,7 +298,7 @@ class Code:
             return
         self._targets.add(label)
         recent, stay, way = self._recent, self.name(), self.name() if setting else label
-        flag = self._flag(test) if isinstance(test, str) else "true"
+        flag = self.flag(test) if isinstance(test, str) else "true"
         self.do(f"br i1 {flag}, label {way}, label {stay}" + ", !prof !0" * rarely)
         if setting:
             self._open(way)

@@ -11,12 +11,14 @@ clamps what it uses as an index, and gives up on whatever could fault or draw.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.fits import Fitting
+from interpreter.native.masks import MaskCode
 from interpreter.native.module import Module
+from interpreter.native.simplify import Simplifier
 from interpreter.native.storage import Storage
 from interpreter.native.streams import Streams
 from interpreter.program import expressions as x
@@ -30,6 +32,8 @@ T = TypeVar("T")
 EFFORT = 150_000
 OPTIMISING_LINES = 20_000
 BRANCHLESS_LINES = 60
+MASK_LINES = 6000
+UNROLLED_SIZE = 600  # operations
 INLINE_SIZE = 400  # operations; a larger function is written once, and called
 
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "min": "smin", "max": "smax"}
@@ -42,8 +46,10 @@ class Emitter(ABC):
         self.storage = Storage(module, program)
         self.fitting = Fitting(module, self.storage, program.layouts)
         self.streams = Streams(module, program.players + 1)
+        self.simple = Simplifier()
         self.bound: dict[Var, Value] = {}  # variables whose value is at hand
         self.speculating = False
+        self.doubt: str | None = None  # a slot that a failing `Check` may set, while speculating
         self.cold = False  # whether play hardly ever runs what is being written
         self.copies = 1  # how often unrolled loops repeat what is being written
         self._effort = 0
@@ -114,6 +120,10 @@ class Emitter(ABC):
     @abstractmethod
     def value(self, expression: Expr) -> Value:
         """Writes the code for an expression."""
+
+    @abstractmethod
+    def members(self, clauses: Sequence[x.Clause], value: Expr, origin: int, m: MaskCode) -> Value:
+        """Bit i tells whether `origin + i` is the value in some row."""
 
     def inlines(self, function: x.Function) -> bool:
         return function.size <= INLINE_SIZE and self.optimising

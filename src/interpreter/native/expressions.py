@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import assert_never, cast
 
 from interpreter.limits import Limits
 from interpreter.native import boards, bodies, folds
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import ARITHMETIC, COMPARISONS, Emitter
+from interpreter.native.masks import MaskCode
 from interpreter.native.module import Module
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS
@@ -21,7 +23,7 @@ class ExpressionEmitter(Emitter):
     def __init__(self, module: Module, program: Program) -> None:
         super().__init__(module, program)
         self._seats = {bot.stream: bot.seat for bot in program.bots}
-        self._functions: dict[x.Function, Callable[..., Value]] = {}
+        self._functions: dict[tuple[x.Expr, bool], Callable[..., Value]] = {}
 
     def value(self, expression: x.Expr) -> Value:
         code, node = self.code, cast(x.Node, expression)
@@ -42,11 +44,8 @@ class ExpressionEmitter(Emitter):
                 return self._allowed(node)
             case x.If():
                 return self._if(node)
-            case x.Check(_, least, most):
-                value = self.value(node.value)
-                beyond = code.compare("ult", most - least, code.sub(value, least))
-                self.fault(1 if least > most else beyond, node.site, value)
-                return code.clamp(value, node.low, node.high) if isinstance(value, int) else value
+            case x.Check():
+                return self._check(node)
             case x.Let():
                 self.bind(node.var, node.value)
                 return self.value(node.body)
@@ -70,6 +69,20 @@ class ExpressionEmitter(Emitter):
                 return bodies.do(self, node)
         assert_never(node)
 
+    def members(
+        self, clauses: Sequence[x.Clause], value: x.Expr, origin: int, m: MaskCode
+    ) -> Value:
+        return folds.members(self, clauses, value, origin, m)
+
+    def _check(self, node: x.Check) -> Value:
+        code, value, least, most = self.code, self.value(node.value), node.least, node.most
+        beyond = 1 if least > most else code.compare("ult", most - least, code.sub(value, least))
+        if self.speculating and self.doubt:
+            code.set(self.doubt, code.either(code.get(self.doubt), beyond))
+            return code.clamp(value, node.low, node.high)
+        self.fault(beyond, node.site, value)
+        return code.clamp(value, node.low, node.high) if isinstance(value, int) else value
+
     def _charge(self, node: x.Charge) -> Value:
         if self.speculating:
             raise Unsuitable
@@ -90,33 +103,40 @@ class ExpressionEmitter(Emitter):
         if self.inlines(function):
             self.bound.update(zip(function.parameters, arguments, strict=True))
             return self.value(function.body)
+        return self._call(function.body, function.parameters, arguments)
+
+    def _call(self, node: x.Expr, parameters: Sequence[x.Var], arguments: list[Value]) -> Value:
+        """Evaluates the expression in a function of its own."""
         if self.speculating:
             raise Unsuitable
         # A single cell may be bound here and stored nowhere, so it goes along as an argument.
-        cells = [var for var in function.reads if var.size == 1 and var.role != "stream"]
+        cells = [
+            v for v in node.reads if v.size == 1 and v.role != "stream" and v not in parameters
+        ]
         cells.sort(key=lambda var: var.offset)
 
         def body(values: list[str]) -> Value:
             self.bound, self.copies = dict(zip(variables, values, strict=True)), 1
             self.module.poll()
-            return self.value(function.body)
+            return self.value(node)
 
-        if function not in self._functions:
-            variables, outer = [*function.parameters, *cells], (self.bound, self.copies)
-            self._functions[function] = self.module.function(len(variables), body)
+        if (key := (node, self.cold)) not in self._functions:
+            variables, outer = [*parameters, *cells], (self.bound, self.copies)
+            own = partial(self.storage.scratch, node.reads)
+            self._functions[key] = self.module.function(len(variables), body, own, self.cold)
             self.bound, self.copies = outer
-        return self._functions[function](*arguments, *map(self.read, cells))
+        return self._functions[key](*arguments, *map(self.read, cells))
 
     def _allowed(self, node: x.If) -> Value:
-        """The metered copy runs only once the allowance is spent, so it is kept short."""
+        """The metered copy runs only once the allowance is spent, so it is kept out of the way."""
         code, result, spent, after = self.code, self.code.slot(), self.code.name(), self.code.name()
         code.leave(code.negate(self.test(node.test)), spent, rarely=True)
         code.set(result, self.value(node.then))
         code.jump(after)
         code.place(spent)
-        self.cold = True
-        code.set(result, self.value(node.otherwise))
-        self.cold = False
+        self.cold, was_cold = True, self.cold
+        code.set(result, self._call(node.otherwise, (), []))
+        self.cold = was_cold
         code.place(after)
         return code.get(result)
 
@@ -159,11 +179,11 @@ class ExpressionEmitter(Emitter):
     def _holds(self, node: x.Binary) -> Value | None:
         """Compares a cell that is kept in masks by testing one bit."""
         for cell, other in ((node.left, node.right), (node.right, node.left)):
-            if isinstance(cell, x.Load) and (masks := self.storage.masks(cell.var)):
+            if isinstance(cell, x.Load) and self.storage.masked(cell.var):
                 if cell is node.left:
                     index, value = self.value(cell.index), self.value(other)
                 else:
                     value, index = self.value(other), self.value(cell.index)
-                equal = self.code.bit(self.code.pick(masks, value), index)
+                equal = self.code.bit(self.storage.equal(cell.var, value), index)
                 return equal if node.op == "==" else self.code.negate(equal)
         return None

@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Protocol, assert_never
 
-from interpreter.native import loops, moves, subsets
+from interpreter.native import loops, moves, sieves, subsets
 from interpreter.native.code import Value
-from interpreter.native.emitter import Emitter
+from interpreter.native.emitter import MASK_LINES, Emitter
 from interpreter.native.moves import CountedRows
 from interpreter.native.storage import Masks
 from interpreter.program import build, pools
@@ -125,8 +125,9 @@ class Flow:
                 assert_never(statement)
 
     def _store(self, store: m.Store) -> None:
-        index = self.e.value(store.index)
-        self.assign(store.var, self.e.value(store.value), index)
+        e = self.e
+        index = e.value(e.simple.value(store.index))
+        self.assign(store.var, e.value(e.simple.value(store.value)), index)
 
     def assign(self, var: Var, value: Value, index: Value = 0) -> None:
         e = self.e
@@ -140,6 +141,7 @@ class Flow:
 
     def _each(self, each: m.Each) -> None:
         e, stores = self.e, each.stores
+        each = m.Each(e.simple.rows(each.clauses), stores)
         for store in stores:
             self._known.pop(store.var, None)
         self._rebind()
@@ -165,8 +167,8 @@ class Flow:
             return False
 
         def write() -> bool:
-            sieved = loops.sieve(e, loops.separate(each.clauses), loops.bounds(e, loop))
-            if not sieved or not sieved.complete or var in index.reads:
+            sieved = sieves.sieve(e, sieves.separate(each.clauses), sieves.bounds(e, loop))
+            if not sieved or not sieved.complete or sieved.m.words > 1 or var in index.reads:
                 return False
             shifts = set()
             for lane in range(64):
@@ -179,7 +181,7 @@ class Flow:
             e.storage.fill(place, e.code.shift(sieved.mask, shift), e.value(value))
             return True
 
-        return bool(e.attempt(write, loops.MASK_LINES))
+        return bool(e.attempt(write, MASK_LINES))
 
     def _tell(self, tell: m.Tell) -> None:
         e, bots = self.e, [bot for bot in self.program.bots if tell.event in bot.notices]
@@ -199,7 +201,7 @@ class Flow:
             case m.Goto(target):
                 code.jump(self.label(target, resume))
             case m.Branch():
-                test = self.e.test(exit.test)
+                test = self.e.test(self.e.simple.value(exit.test))
                 if test != 0:
                     code.leave(test, self.label(exit.then, resume))
                 if test != 1:
@@ -268,17 +270,18 @@ class Flow:
         total: Value = 0
         for choice in ask.choices:
             wanted = [argument.var for argument in choice.arguments]
+            clauses = e.simple.rows(choice.clauses)
             if not lists and (parts := pools.countable(choice)):
                 offers.append(subsets.Counter(e, parts, wanted).rows())
             elif not lists and build.extent(choice.clauses)[0] > limit:
-                offers.append(moves.partly_listed(e, choice.clauses, wanted, max(limit, 1)))
+                offers.append(moves.partly_listed(e, clauses, wanted, max(limit, 1)))
             elif lists and crowds:
                 crowded = total, limit, pools.crowded(ask)
-                offers.append(moves.listed(e, choice.clauses, wanted, crowded))
+                offers.append(moves.listed(e, clauses, wanted, crowded))
             elif choice.metered:  # each pass must be made, to be charged
-                offers.append(moves.listed(e, choice.clauses, wanted))
+                offers.append(moves.listed(e, clauses, wanted))
             else:
-                offers.append(moves.count_rows(e, choice.clauses, wanted))
+                offers.append(moves.count_rows(e, clauses, wanted))
             total = code.add(total, offers[-1].number)
         if ask.otherwise is None:
             e.fault(code.negate(total), ask.site)

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from interpreter.native import loops
+from interpreter.native import boards, loops, sieves
 from interpreter.native.code import Unsuitable, Value
-from interpreter.native.emitter import Emitter
-from interpreter.native.loops import Loops, Sieve
+from interpreter.native.emitter import MASK_LINES, Emitter
+from interpreter.native.lanes import Lanes
+from interpreter.native.loops import Loops
+from interpreter.native.masks import MaskCode
+from interpreter.native.sieves import Sieve
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.expressions import LARGEST, NO_NUMBER, Clause
@@ -17,61 +21,119 @@ LAYERS = 16
 BRANCHLESS_SIZE = 20
 
 
-def layers(
-    e: Emitter, clauses: Sequence[Clause], wanted: Sequence[x.Var] = ()
-) -> list[tuple[Value, list[list[int]]]] | None:
-    """Nested loops as masks over the outer one: a mask for each pass of the inner ones.
+class Layers(NamedTuple):
+    """Nested loops as masks over the outer one: a mask for each pass of the inner ones."""
 
-    With each mask come the values of the `wanted` variables, lane by lane.
-    """
+    m: MaskCode
+    masks: list[Value]
+    values: list[list[list[int]]]  # for each mask, the wanted variables lane by lane
+
+
+def layers(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[x.Var] = ()) -> Layers | None:
     loop, rest = clauses[0], clauses[1:]
-    if not isinstance(loop, x.Range) or not any(isinstance(c, x.Range | x.Walk) for c in rest):
+    if not isinstance(loop, x.Range | x.Flood) or not any(isinstance(c, x.Loop) for c in rest):
         return None
 
-    def write() -> list[tuple[Value, list[list[int]]]]:
-        opened = loops.open_lanes(e, loop, loops.bounds(e, loop))
-        if not opened or opened[0].count <= loops.FEW_LANES:
+    def write() -> Layers:
+        opened = sieves.open_lanes(e, loop, sieves.bounds(e, loop))
+        if not opened or opened[0].count <= sieves.FEW_LANES:
             raise Unsuitable
         lanes, _, mask = opened
-        return [
-            (row, [lanes.known(var) for var in wanted])
-            for row in lanes.rows(rest, mask, [lanes.all])
-        ]
+        found = Layers(lanes.m, [], [])
+        for row in lanes.rows(rest, mask, [lanes.all]):
+            found.masks.append(row)
+            found.values.append([lanes.known(var) for var in wanted])
+        return found
 
     if build.extent(rest)[0] > LAYERS or any(isinstance(c, x.While) for c in rest):
         return None
-    return e.attempt(write, loops.MASK_LINES)
+    return e.attempt(write, MASK_LINES)
+
+
+def members(
+    e: Emitter, clauses: Sequence[Clause], value: x.Expr, origin: int, m: MaskCode
+) -> Value:
+    """See `Emitter.members`."""
+    code, clauses = e.code, sieves.separate(clauses)
+    found = m.slot(0)
+
+    def whole(sieved: Sieve) -> bool:
+        names = {sieved.var}
+        for clause in sieved.rest:
+            if isinstance(clause, x.Bind) and _names(clause.value, names):
+                names.add(clause.var)
+        fits = _names(value, names) and (sieved.origin, sieved.m.words) == (origin, m.words)
+        if fits:
+            m.set(found, m.either(m.get(found), sieved.mask))
+        return fits
+
+    shaped = sieves.pattern(e, clauses, value)
+    if not (shaped and shaped.complete and whole(shaped)):
+        soft = value.size == 2 and isinstance(value, x.Load)
+        nest = Loops(e, value.size + 9, value.cost, soft, whole, value.reads)
+        for taken in nest.rows(clauses, shaped):
+            place = code.sub(e.value(value), origin)
+            if e.speculating or value.low < origin or value.high >= origin + m.count:
+                taken = code.both(taken, code.compare("ult", place, m.count))
+            m.set(found, m.either(m.get(found), m.select(taken, m.single(place), 0)))
+    return m.both(m.get(found), m.all)
+
+
+def _names(node: x.Expr, variables: set[x.Var]) -> bool:
+    return isinstance(node, x.Load) and node.var in variables
 
 
 def fold(e: Emitter, node: x.Fold) -> Value:
-    code, clauses = e.code, loops.separate(node.clauses)
+    code, clauses = e.code, sieves.separate(node.clauses)
     each = node.value.value if isinstance(node.value, x.Const) else None
     counts = node.op == "sum" and each is not None and not node.site
-    sieved = None
-    if clauses and (node.op == "any" or counts) and (found := layers(e, clauses)) is not None:
-        return _count(e, node, [mask for mask, _ in found])
-    if len(clauses) > 1 and isinstance(loop := clauses[0], x.Range | x.Walk):
+    sieved = sieves.pattern(e, clauses, build.ONE) if node.op == "any" else None
+    if clauses and not sieved and (node.op == "any" or counts):
+        if node.op == "any" and (reached := _floods_to(e, clauses)) is not None:
+            return reached
+        if found := layers(e, clauses):
+            return _count(e, node, found.m, found.masks)
+    if clauses and not sieved and isinstance(loop := clauses[0], x.Loop):
         # A failed sieve leaves the operands to be evaluated again, so they must have no effect.
         idle = not any(var.role == "stream" for end in x.operands(loop) for var in end.reads)
-        mark = code.mark()
-        if idle and e.optimising:
-            sieved = loops.sieve(e, clauses, loops.bounds(e, loop))
-        if not sieved or len(sieved.rest) == len(clauses) - 1:
+        mark, is_set = code.mark(), isinstance(loop, x.Flood | x.Among)
+        if idle and e.optimising and (clauses[1:] or is_set):
+            sieved = sieves.sieve(e, clauses, sieves.bounds(e, loop))
+        if not sieved or not (sieved.tested or is_set):
             sieved = None
             code.undo(mark)
+    if sieved and counts:
+        sieved = loops.settled(e, sieved)
     if sieved and sieved.complete:
         if node.op == "any" or counts:
-            return _count(e, node, [sieved.mask])
+            return _count(e, node, sieved.m, [sieved.mask])
         if node.op in ("first", "last"):
             return _end(e, node, sieved)
     return _loop(e, node, sieved, counts)
 
 
-def _count(e: Emitter, node: x.Fold, masks: list[Value]) -> Value:
-    code = e.code
+def _floods_to(e: Emitter, clauses: Sequence[Clause]) -> Value | None:
+    """Whether a flood has a row. It stops as soon as it meets a cell that gives one."""
+    loop, rest = clauses[0], clauses[1:]
+    if (
+        not isinstance(loop, x.Flood)
+        or not boards.floods(e, loop)
+        or build.extent(rest)[0] > LAYERS
+    ):
+        return None
+    if any(isinstance(c, x.While) for c in rest):
+        return None
+    lanes = Lanes(e, loop.var, 0, boards.size(loop.board))
+    goal = e.attempt(lambda: lanes.m.either(*lanes.rows(rest, lanes.all, [lanes.all])), MASK_LINES)
+    if goal is None:
+        return None
+    return lanes.m.any(lanes.m.both(boards.flooded(e, loop, sieves.bounds(e, loop), goal), goal))
+
+
+def _count(e: Emitter, node: x.Fold, m: MaskCode, masks: list[Value]) -> Value:
     if node.op == "any":
-        return code.compare("ne", code.either(*masks), 0)
-    return code.mul(code.add(*map(code.population, masks)), node.value.low)
+        return m.any(m.either(*masks))
+    return e.code.mul(e.code.add(*map(m.population, masks)), node.value.low)
 
 
 def _end(e: Emitter, node: x.Fold, sieved: Sieve) -> Value:
@@ -79,7 +141,7 @@ def _end(e: Emitter, node: x.Fold, sieved: Sieve) -> Value:
     from_top = sieved.descending if node.op == "first" else code.negate(sieved.descending)
 
     def value() -> Value:
-        place = code.select(from_top, code.highest(mask), code.lowest(mask))
+        place = sieved.m.end(mask, from_top)
         if e.speculating:  # the mask may be empty
             place = code.clamp(
                 place, sieved.var.low - sieved.origin, sieved.var.high - sieved.origin
@@ -88,7 +150,7 @@ def _end(e: Emitter, node: x.Fold, sieved: Sieve) -> Value:
         return e.value(node.value)
 
     small = node.value.size <= BRANCHLESS_SIZE
-    return e.choose(code.compare("ne", mask, 0), value, lambda: node.empty, small)
+    return e.choose(sieved.m.any(mask), value, lambda: node.empty, small)
 
 
 def _loop(e: Emitter, node: x.Fold, sieved: Sieve | None, counts: bool) -> Value:

@@ -1,7 +1,7 @@
 """Evaluates an expression for every value of a loop's variable at once, as bit masks.
 
 Take `c for c in Cell if owner[c] == player`. A loop would test 64 cells in turn. Here each cell is
-a *lane*, which is one bit of a word, and the test is worked out once, to the word of the lanes
+a *lane*, which is one bit of a mask, and the test is worked out once, to the mask of the lanes
 that pass. What depends only on the lane, such as a cell's row or its neighbour, is computed now,
 while compiling. What depends on the position costs a few shifts and logical operations at run time.
 An `if` works out both arms and blends them, and a short inner loop is written out pass by pass.
@@ -17,7 +17,9 @@ from interpreter.native import boards
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import COMPARISONS, Emitter
 from interpreter.native.lane_values import (
+    SHIFTS,
     Cases,
+    Held,
     Lane,
     LaneArithmetic,
     Same,
@@ -53,15 +55,11 @@ class Lanes(LaneArithmetic):
 
     def known(self, var: Var) -> list[int]:
         """A variable's value in each lane, if that is known now."""
-        lane = self.varying.get(var) or Same(self.e.read(var), var.low, var.high)
-        table = self.table(lane)
-        if table is None or len(table.rows) > 1:
-            raise Unsuitable
-        return table.rows[0]
+        return self.fixed(self.varying.get(var) or Same(self.e.read(var), var.low, var.high))
 
     def test(self, node: Expr, active: int) -> Value:
         """The lanes in which the expression holds."""
-        code = self.code
+        m = self.m
         if not active:
             return 0
         match node if self.varies(node) else None:
@@ -69,10 +67,10 @@ class Lanes(LaneArithmetic):
                 return self.compare(op, self.value(left, active), self.value(right, active), active)
             case x.If(test, then, otherwise):
                 yes = self.test(test, active)
-                no = code.flip(yes)
-                taken = code.both(yes, self.test(then, active & code.ones(yes)))
-                other = self.test(otherwise, active & code.ones(no))
-                return code.either(taken, other if taken == yes else code.both(no, other))
+                no = m.flip(yes)
+                taken = m.both(yes, self.test(then, active & m.ones(yes)))
+                other = self.test(otherwise, active & m.ones(no))
+                return m.either(taken, other if taken == yes else m.both(no, other))
         return self.mask(self.value(node, active), active)
 
     def test_singly(self, node: Expr, active: int) -> Value:
@@ -83,7 +81,7 @@ class Lanes(LaneArithmetic):
         for lane in self.lanes(active):
             for var, values in known.items():
                 self.e.bound[var] = min(max(values[lane], var.low), var.high)
-            mask = self.code.either(mask, self.code.shift(self.e.test(node), lane))
+            mask = self.m.either(mask, self.m.shift(self.e.test(node), lane))
         return mask
 
     def value(self, node: Expr, active: int) -> Lane:
@@ -120,13 +118,13 @@ class Lanes(LaneArithmetic):
                 self.bind(node.var, node.value, active)
                 return self.value(node.body, active)
             case x.Apply(function) if self.e.inlines(function):
-                self._enter(node, active)
+                self.enter(node, active)
                 return self.value(function.body, active)
             case x.Fold() if node.op != "distinct" and not node.site:
-                return self._look_along(node) or self._fold(node, active)
+                return self.at_once(node, active) or self._fold(node, active)
         raise Unsuitable
 
-    def _enter(self, node: x.Apply, active: int) -> None:
+    def enter(self, node: x.Apply, active: int) -> None:
         """Sets the parameters, once all the arguments are known."""
         varying, shared = {}, {}
         for var, argument in zip(node.function.parameters, node.arguments, strict=True):
@@ -159,8 +157,8 @@ class Lanes(LaneArithmetic):
     def _if(self, node: x.If, active: int) -> Lane:
         test = self.value(node.test, active)
         mask = self.mask(test, active)
-        then = self.value(node.then, active & self.code.ones(mask))
-        otherwise = self.value(node.otherwise, active & self.code.ones(self.code.flip(mask)))
+        then = self.value(node.then, active & self.m.ones(mask))
+        otherwise = self.value(node.otherwise, active & self.m.ones(self.m.flip(mask)))
         table = self.tabulate(if_else, test, then, otherwise)
         return table or self.blend(mask, then, otherwise, active)
 
@@ -169,6 +167,8 @@ class Lanes(LaneArithmetic):
         lane = self.value(node.value, active)
         if isinstance(lane, Tabulated):
             values = {row[i] for i in self.lanes(active) for row in lane.rows}
+        elif isinstance(lane, Held):
+            values = set(lane.values.values())
         else:
             values = set(self.cases(lane, active))
         if not all(node.least <= value <= node.most for value in values):
@@ -177,19 +177,19 @@ class Lanes(LaneArithmetic):
 
     def rows(self, clauses: Sequence[Clause], live: Value, going: list[Value]) -> Iterator[Value]:
         """For each row, the lanes that have it. `going[0]` is those that no `While` has ended."""
-        code = self.code
-        live = code.both(live, going[0])
+        m = self.m
+        live = m.both(live, going[0])
         if live == 0:
             return
         if not clauses:
             yield live
             return
-        for lanes in self._passes(clauses[0], live, going):
-            yield from self.rows(clauses[1:], code.both(live, lanes), going)
+        for lanes in self.passes(clauses[0], live, going):
+            yield from self.rows(clauses[1:], m.both(live, lanes), going)
 
-    def _passes(self, clause: Clause, live: Value, going: list[Value]) -> Iterator[Value]:
-        code = self.code
-        active = code.ones(live) & self.all
+    def passes(self, clause: Clause, live: Value, going: list[Value]) -> Iterator[Value]:
+        m = self.m
+        active = m.ones(live) & self.all
         match clause:
             case x.Bind():
                 self.bind(clause.var, clause.value, active)
@@ -198,7 +198,7 @@ class Lanes(LaneArithmetic):
                 yield self.test(clause.test, active)
             case x.While():
                 holds = self.test(clause.test, active)
-                going[0] = code.both(going[0], code.either(holds, code.flip(live)))
+                going[0] = m.both(going[0], m.either(holds, m.flip(live)))
                 yield holds
             case x.Range(var, first, last) if build.passes(clause) <= INNER_PASSES:
                 low, high = self.value(first, active), self.value(last, active)
@@ -206,7 +206,7 @@ class Lanes(LaneArithmetic):
                     self.e.bound[var] = value
                     self.varying.pop(var, None)
                     begun = self.compare("<=", low, constant(value), active)
-                    yield code.both(begun, self.compare("<=", constant(value), high, active))
+                    yield m.both(begun, self.compare("<=", constant(value), high, active))
             case x.Walk(var, board, most=most) if most <= INNER_PASSES:
                 at = self.value(clause.start, active)
                 direction, steps = self.value(clause.direction, active), board.steps
@@ -221,25 +221,54 @@ class Lanes(LaneArithmetic):
                 raise Unsuitable
 
     def _fold(self, node: x.Fold, active: int) -> Lane:
-        code, op = self.code, node.op
+        m, op = self.m, node.op
         result: Lane = constant(node.empty)
         found: Value = 0
         for row in self.rows(node.clauses, active, [self.all]):
             if op != "any":
-                here = code.ones(row) & self.all
+                here = m.ones(row) & self.all
                 new = self.value(node.value, here)
                 if op == "sum":
                     new = self.apply(OPERATORS["+"], here, result, new)
                 elif op == "min" or op == "max":
                     new = self.blend(found, self.apply(OPERATORS[op], here, result, new), new, here)
-                taken = code.both(row, code.flip(found)) if op == "first" else row
+                taken = m.both(row, m.flip(found)) if op == "first" else row
                 result = self.blend(taken, new, result, active)
-            found = code.either(found, row)
+            found = m.either(found, row)
         return self.from_mask(found) if op == "any" else result
+
+    def at_once(self, node: x.Fold, active: int) -> Lane | None:
+        """The folds whose loops need not be written out."""
+        return self._belongs(node, active) or self._look_along(node)
+
+    def _belongs(self, node: x.Fold, active: int) -> Lane | None:
+        """Whether each lane's value is in a collection that they all share."""
+        match node:
+            case x.Fold("any", (_, *_, x.Guard(x.Binary("==", left, right)))):
+                rows = node.clauses[:-1]
+                each, wanted = (right, left) if self.varies(left) else (left, right)
+            case _:
+                return None
+        bound = {var for clause in rows for var in x.bound_by(clause)}
+        for var in bound:
+            self.varying.pop(var, None)
+        if not build.free(rows, each).isdisjoint(self.varying) or bound & wanted.reads:
+            return None
+        table = self.table(self.value(wanted, active))
+        if not table or len(table.rows) > 1:
+            return None
+        values = [table.rows[0][lane] for lane in self.lanes(active)]
+        origin = min(values) if min(values) < 0 or max(values) >= self.count else 0
+        places = [value - origin for value in table.rows[0]]
+        apart = {lane - places[lane] for lane in self.lanes(active)}
+        if max(values) - origin >= self.count or len(apart) > SHIFTS:
+            return None
+        found = self.e.members(rows, each, origin, self.m)
+        return self.from_mask(self.m.moved(found, self.shifts(places, active)))
 
     def _look_along(self, node: x.Fold) -> Lane | None:
         """The first thing on a ray from every cell, by doubling shifts rather than step by step."""
-        code, (ray, *tests) = self.code, node.clauses or (None,)
+        m, (ray, *tests) = self.m, node.clauses or (None,)
         if not isinstance(ray, x.Walk) or node.op not in ("any", "first"):
             return None
         board, cells = ray.board, Tabulated([list(range(boards.size(ray.board)))])
@@ -256,23 +285,23 @@ class Lanes(LaneArithmetic):
             return None
         way, going = int(direction.value), list[Value]([self.all])
         self.varying[ray.var] = cells
-        hits = code.either(*self.rows(node.clauses[1:], self.all, going))
-        clear = boards.from_next(code, board, way, code.both(going[0], code.flip(hits)))
+        hits = m.either(*self.rows(node.clauses[1:], self.all, going))
+        clear = boards.from_next(m, board, way, m.both(going[0], m.flip(hits)))
 
         def seen(targets: Value) -> Value:
-            found, passing, reach = boards.from_next(code, board, way, targets), clear, 1
+            found, passing, reach = boards.from_next(m, board, way, targets), clear, 1
             while reach < ray.most:
                 back = -reach * boards.stride(board, way)
-                found = code.either(found, code.both(passing, code.shift(found, back)))
-                passing, reach = code.both(passing, code.shift(passing, back)), reach * 2
+                found = m.either(found, m.both(passing, m.shift(found, back)))
+                passing, reach = m.both(passing, m.shift(passing, back)), reach * 2
             return found
 
         if node.op == "any":
             return self.from_mask(seen(hits))
-        active = code.ones(hits) & self.all
+        active = m.ones(hits) & self.all
         values = self.cases(self.value(node.value, active), active)
-        result: Cases = {value: seen(code.both(hits, mask)) for value, mask in values.items()}
-        result[node.empty] = code.either(result.get(node.empty, 0), code.flip(seen(hits)))
+        result: Cases = {value: seen(m.both(hits, mask)) for value, mask in values.items()}
+        result[node.empty] = m.either(result.get(node.empty, 0), m.flip(seen(hits)))
         return result
 
 

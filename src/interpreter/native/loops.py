@@ -1,164 +1,84 @@
 """Writes the loops of a list of clauses.
 
-A loop over at most 64 values first has its guards worked out for all values at once, and then
-visits only the bits that are left. A short loop with constant bounds is written out.
+A loop first has its guards worked out for all values at once, as a `Sieve`, and then visits only
+the bits that are left. A short loop with constant bounds is written out.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
-from interpreter.native import boards
-from interpreter.native.code import ALL, Value
-from interpreter.native.emitter import Emitter
-from interpreter.native.lanes import Lanes
-from interpreter.program import build
+from interpreter.native import boards, sieves
+from interpreter.native.code import Value
+from interpreter.native.emitter import UNROLLED_SIZE, Emitter
+from interpreter.native.sieves import Sieve, separate
+from interpreter.program import build, shapes
 from interpreter.program import expressions as x
-from interpreter.program.expressions import Clause, Expr, Var
+from interpreter.program.expressions import Clause, Var
 
-WORDS = 6  # a longer range is cut into at most this many masks
-FEW_LANES = 4  # up to here, one lane at a time is quickest
-SINGLE_LANES = 16
-MASK_LINES = 6000
-UNROLLED_PASSES, UNROLLED_SIZE = 9, 600
+UNROLLED_PASSES = 9
 UNPOLLED_STEPS = 100_000
 
 
-class Sieve(NamedTuple):
-    """What is left of a loop after the tests that follow it: bit i for `var` = `origin + i`."""
-
-    var: Var
-    origin: int
-    mask: Value
-    descending: Value
-    ended: Value  # not 0 if a `While` failed
-    rest: tuple[Clause, ...]  # what each value has still to pass
-
-    @property
-    def complete(self) -> bool:
-        """Whether each bit is exactly one row."""
-        return all(isinstance(c, x.Bind) and not c.value.may_fault for c in self.rest)
-
-    def enter(self, e: Emitter, place: Value) -> None:
-        """Sets the variables to those of one row of a complete sieve."""
-        e.bound[self.var] = e.code.add(place, self.origin)
-        for clause in self.rest:
-            assert isinstance(clause, x.Bind)
-            e.bind(clause.var, clause.value)
+def settled(e: Emitter, sieved: Sieve) -> Sieve:
+    """Tests the lanes that are in doubt one by one, if that completes the sieve."""
+    m, rest = sieved.m, sieved.rest
+    names = tuple(clause for clause in rest if not isinstance(clause, x.Guard))
+    if not 0 < len(sieved.sure) == len(rest) - len(names) or not sieves.only_names(names):
+        return sieved
+    sure = sieved.mask
+    for _, lanes in sieved.sure:
+        sure = m.both(sure, lanes)
+    found, doubtful = m.slot(sure), sieved._replace(mask=m.without(sieved.mask, sure), ended=0)
+    if len(sieved.sure) == 1:
+        doubtful = doubtful._replace(sure=((sieved.sure[0][0], 0),))
+    for taken in Loops(e, 9, soft=True).rows(rest, doubtful):
+        lane = m.single(e.code.sub(e.bound[sieved.var], sieved.origin))
+        m.set(found, m.either(m.get(found), m.select(taken, lane, 0)))
+    return sieved._replace(mask=m.get(found, m.ones(sieved.mask)), rest=names, sure=())
 
 
-def separate(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
-    """The clauses with a guard for each side of an `and`, so that one side may sieve alone."""
-    found: list[Clause] = []
-    waiting = list(reversed(clauses))
-    while waiting:
-        match waiting.pop():
-            case x.Guard(x.If(left, right, x.Const(0))):
-                waiting += [x.Guard(right), x.Guard(left)]
-            case clause:
-                found.append(clause)
-    return tuple(found)
-
-
-def split_range(clauses: Sequence[Clause]) -> list[tuple[Clause, ...]]:
-    """The clauses as one or more runs, so that a longish first range fits a mask in each."""
+def _by_place(clauses: Sequence[Clause], read: frozenset[Var] | None) -> tuple[Clause, ...] | None:
+    """Where a collection is counted and then taken place by place: its own loops instead."""
     match clauses:
-        case [x.Range(var, x.Const(first), x.Const(last)), x.Guard(), *_] if (
-            64 <= last - first < 64 * WORDS
+        case [
+            x.Range(i, x.Const(0), x.Binary("+", x.Fold("sum", counted, x.Const(1)), x.Const(-1))),
+            x.Bind(var, x.Fold("first", (*rows, x.Tally(n), x.Guard(test)), value)),
+            *rest,
+        ] if (
+            isinstance(test, x.Binary)
+            and test.op == "=="
+            and [getattr(side, "var", None) for side in (test.left, test.right)] == [n, i]
+            and shapes.same_rows(counted, tuple(rows))
+            and all(build.is_idle(each) for c in rows[1:] for each in x.operands(c))
+            and all(each.size <= 3 or build.is_idle(each) for each in x.operands(rows[0]))
+            and not {i, n} & build.free(rows, value)
+            and not any(isinstance(c, x.While | x.Tally) for c in rest)
         ):
-            return [
-                (x.Range(var, build.const(at), build.const(min(at + 63, last))), *clauses[1:])
-                for at in range(first, last + 1, 64)
-            ]
-    return [tuple(clauses)]
-
-
-def bounds(e: Emitter, loop: x.Range | x.Walk) -> tuple[Value, Value]:
-    """The loop's two operands."""
-    if isinstance(loop, x.Walk):
-        return e.inside(loop.start, 0, boards.size(loop.board) - 1), e.inside(loop.direction, 0, 7)
-    first, last = (e.inside(end, end.low, end.high) for end in (loop.first, loop.last))
-    return first, last
-
-
-def open_lanes(
-    e: Emitter, loop: x.Range | x.Walk, operands: tuple[Value, Value]
-) -> tuple[Lanes, int, Value] | None:
-    """Lanes for the loop, the value of the first, and the mask of those that it visits."""
-    code = e.code
-    if not e.optimising:
-        return None
-    if isinstance(loop, x.Walk):
-        if boards.size(loop.board) > 64 or loop.most < 2:
-            return None
-        at = code.add(code.mul(operands[0], 8), operands[1])
-        ray = e.module.look_up(boards.rays(loop.board, loop.most), at)
-        return Lanes(e, loop.var, 0, boards.size(loop.board)), 0, ray
-    first, last = operands
-    low = first if isinstance(first, int) else loop.first.low
-    high = last if isinstance(last, int) else loop.last.high
-    if not 0 <= high - low < 64:
-        return None
-    lanes = Lanes(e, loop.var, low, high - low + 1)
-    begun = code.up(ALL, code.sub(first, low))
-    going = code.down(ALL, code.sub(63, code.sub(last, low)))
-    visited = code.both(code.both(begun, going), lanes.all)
-    return lanes, low, code.select(code.compare("sle", first, last), visited, 0)
-
-
-def sieve(e: Emitter, clauses: Sequence[Clause], operands: tuple[Value, Value]) -> Sieve | None:
-    """Applies as many as it can of the tests after the first clause, a `Range` or a `Walk`."""
-    code, loop = e.code, clauses[0]
-    assert isinstance(loop, x.Range | x.Walk)
-    if not (opened := open_lanes(e, loop, operands)):
-        return None
-    lanes, origin, mask = opened
-    descending = code.compare("slt", operands[1], 4) if isinstance(loop, x.Walk) else 0
-    ended: Value = 0
-    binds: list[Clause] = []
-    done = 1
-    for clause in clauses[1:]:
-        active = code.ones(mask) & lanes.all
-        if isinstance(clause, x.Bind):
-            if not e.attempt(partial(lanes.bind, clause.var, clause.value, active), MASK_LINES):
-                break
-            binds.append(clause)
-        elif isinstance(clause, x.Guard | x.While):
-            if (holds := _test(e, lanes, clause.test, active)) is None:
-                break
-            if isinstance(clause, x.While):
-                failed = code.both(mask, code.flip(holds))
-                below = code.sub(code.both(failed, code.sub(0, failed)), 1)
-                above = code.select(failed, code.up(ALL, code.highest(failed)), ALL)
-                mask = code.both(mask, code.select(descending, above, below))
-                ended = code.either(ended, failed)
-            mask = code.both(mask, holds)
-        else:
-            break
-        done += 1
-    return Sieve(loop.var, origin, mask, descending, ended, (*binds, *clauses[done:]))
-
-
-def _test(e: Emitter, lanes: Lanes, test: Expr, active: int) -> Value | None:
-    ways = [lanes.test]
-    if lanes.count <= SINGLE_LANES and e.copies * lanes.count * test.size <= 2 * UNROLLED_SIZE:
-        ways.insert(lanes.count > FEW_LANES, lanes.test_singly)
-    lines = min(MASK_LINES, 100 + 4 * lanes.count * (test.size + test.cost))
-    masks = (e.attempt(partial(way, test, active), lines) for way in ways)
-    return next((mask for mask in masks if mask is not None), None)
+            places = [x.Tally(i)] if read is None or i in read | build.free(rest) else []
+            return *rows, *places, x.Bind(var, value), *rest
+    return None
 
 
 class Loops:
     """The loops of one list of clauses. `size` and `cost` are those of the work for each row.
 
     With `soft`, a last guard makes no branch: the row is written all the same, and is told
-    whether it counts.
+    whether it counts. `whole` is offered the innermost loop if it is a complete sieve, and says
+    whether it has dealt with those rows. `reads` is all that the work for a row reads, if known.
     """
 
-    def __init__(self, e: Emitter, size: int, cost: int = 0, soft: bool = False) -> None:
+    def __init__(
+        self,
+        e: Emitter,
+        size: int,
+        cost: int = 0,
+        soft: bool = False,
+        whole: Callable[[Sieve], bool] | None = None,
+        reads: frozenset[Var] | None = None,
+    ) -> None:
         self.e, self.code, self.size, self.cost, self.soft = e, e.code, size, cost, soft
+        self.whole, self.reads = whole, reads
         self.done = self.code.name()  # the label after all the loops
         self._tallies: dict[Var, str] = {}
 
@@ -186,9 +106,7 @@ class Loops:
                 if holds == 0:
                     break
             else:
-                runs = split_range(clauses[i:]) if e.optimising and e.copies == 1 else [clauses[i:]]
-                for run in runs:
-                    yield from self._loop(run)
+                yield from self._loop(clauses[i:])
                 break
         else:
             yield 1
@@ -197,17 +115,22 @@ class Loops:
 
     def _loop(self, clauses: Sequence[Clause]) -> Iterator[Value]:
         e, loop, rest = self.e, clauses[0], clauses[1:]
-        if isinstance(loop, x.Flood):
-            yield from self._each(loop.var, boards.flood(e, loop), clauses)
+        assert isinstance(loop, x.Loop)
+        if direct := _by_place(clauses, self.reads):
+            inner = Loops(e, self.size, self.cost, self.soft, self.whole, self.reads)
+            yield from inner.rows(direct)
             return
-        if isinstance(loop, x.Among):
-            yield from self._each(loop.var, self._among(loop), clauses)
-            return
-        assert isinstance(loop, x.Range | x.Walk)
-        a, b = bounds(e, loop)
-        sieved = sieve(e, clauses, (a, b)) if rest else None
-        if sieved and len(sieved.rest) < len(rest):
+        a, b = operands = sieves.bounds(e, loop)
+        is_set = isinstance(loop, x.Flood | x.Among)
+        sieved = sieves.sieve(e, clauses, operands) if rest or is_set or self.whole else None
+        if sieved and sieved.complete and self.whole and self.whole(sieved):
+            self.code.leave(sieved.ended, self.done)
+        elif sieved and (sieved.tested or is_set):
             yield from self._sieved(sieved)
+        elif isinstance(loop, x.Flood):
+            yield from self._each(loop.var, boards.flood(e, loop, operands), clauses)
+        elif isinstance(loop, x.Among):
+            yield from self._each(loop.var, self._among(loop, a, b), clauses)
         elif isinstance(loop, x.Walk):
             yield from self._each(loop.var, self._walk(loop, a, b), clauses)
         elif isinstance(a, int) and isinstance(b, int) and self._unrolls(b - a + 1, rest):
@@ -225,12 +148,11 @@ class Loops:
         return passes <= 1 or (small and self.e.optimising)
 
     def _sieved(self, sieved: Sieve) -> Iterator[Value]:
-        code = self.code
-        for place in code.places(sieved.mask, sieved.descending):
-            self.e.bound[sieved.var] = code.add(place, sieved.origin)
-            self._poll(sieved.rest, 64)
+        for place in sieved.m.places(sieved.mask, sieved.descending):
+            sieved.visit(self.e, place)
+            self._poll(sieved.rest, sieved.m.count)
             yield from self._rows(sieved.rest)
-        code.leave(sieved.ended, self.done)
+        self.code.leave(sieved.ended, self.done)
 
     def _each(
         self, var: Var, values: Iterator[Value], clauses: Sequence[Clause]
@@ -243,9 +165,8 @@ class Loops:
         if times * build.extent(clauses, self.cost)[1] > UNPOLLED_STEPS:
             self.e.module.poll()
 
-    def _among(self, loop: x.Among) -> Iterator[Value]:
+    def _among(self, loop: x.Among, first: Value, last: Value) -> Iterator[Value]:
         e, code, origin, source = self.e, self.code, loop.first.low, loop.source
-        first, last = e.value(loop.first), e.value(loop.last)
         marks = e.module.array(-(-build.passes(loop) // 64))
         marks.clear(code)
         for _ in Loops(e, source.value.size + 9, source.value.cost).rows(source.clauses):

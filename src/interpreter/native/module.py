@@ -9,7 +9,7 @@ from __future__ import annotations
 import array
 import operator
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -50,7 +50,7 @@ class Array(NamedTuple):
         return code.pure(f"getelementptr inbounds {self.cell}, ptr {self.pointer}, i64 {index}")
 
     def load(self, code: Code, index: Value = 0) -> Value:
-        value = code.fresh(f"load {self.cell}, ptr {self.address(code, index)}")
+        value = code.load(f"{self.cell}, ptr {self.address(code, index)}")
         return value if self.width == 8 else code.pure(f"sext {self.cell} {value} to i64")
 
     def narrow(self, code: Code, value: Value) -> Value:
@@ -76,6 +76,9 @@ class Array(NamedTuple):
             for place in code.places(self.load(code, word)):
                 yield code.add(code.mul(word, 64), place)
 
+    def vector(self, code: Code, start: Value, count: int) -> str:
+        return code.load(f"<{count} x {self.cell}>, ptr {self.address(code, start)}, align 1")
+
     def clear(self, code: Code) -> None:
         size = self.size * self.width
         code.do(f"call void @llvm.memset.p0.i64(ptr {self.pointer}, i8 0, i64 {size}, i1 false)")
@@ -100,9 +103,10 @@ class Module:
         self.heap_bytes = 64
         self.sites: list[Site] = []
         self._stack_bytes = 0
+        self._constants: dict[bytes, str] = {}
         self._tables: dict[tuple[int, ...], Array] = {}
         self._pointers: dict[str, str] = {}  # how each array in the heap is found
-        self._slots: set[str] = set()
+        self._slots: dict[str, int] = {}  # with their first values
         self._stack_arrays: set[str] = set()
         self.site, self.culprit = self.slot(), self.slot()  # of the latest fault
 
@@ -115,15 +119,22 @@ class Module:
         pointers = [self._pointers[name] for name in _names(code) if name in self._pointers]
         self.parts.append(code.function(header, pointers))
 
-    def function(self, count: int, body: Callable[[list[str]], Value]) -> Callable[..., Value]:
+    def function(
+        self,
+        count: int,
+        body: Callable[[list[str]], Value],
+        own: Callable[[], Container[str]],
+        cold: bool,
+    ) -> Callable[..., Value]:
         """Writes a function of `count` numbers, and gives the means to write calls of it.
 
         The body may use the game's slots and arrays. Giving a slot's address away would keep it out
         of the registers everywhere, so the function gets copies of the slots that it names, and
-        hands back through the heap those that it stores to. It returns how it ended.
+        hands back through the heap those that it stores to, other than its `own`. It returns how it
+        ended. A `cold` one is not optimised.
         """
         code, name = self.code, f"@f{self.code.name()[1:]}"
-        with code.inner_function():
+        with code.inner_function(counts=not cold):
             parameters, ending, last = [code.name() for _ in range(count)], code.slot(), code.name()
             result = code.slot(body(parameters))
             for number, label in enumerate((code.name(), FAULT, STOPPED)):
@@ -131,7 +142,8 @@ class Module:
                 code.set(ending, number)
                 code.jump(last)
             code.place(last)
-            slots = [each for each in _names(code) if each in self._slots]
+            named, private = [each for each in _names(code) if each in self._slots], own()
+            slots = [each for each in named if each not in private]
             arrays = [f"ptr {each}" for each in _names(code) if each in self._stack_arrays]
             stored = {line.split()[-1] for line in code.lines if line.startswith("store")}
             changed = [slot for slot in slots if slot in stored]
@@ -139,15 +151,17 @@ class Module:
             for i, slot in enumerate([result, *changed]):
                 results.store(code, i, code.get(slot))
             code.end(f"ret i64 {code.get(ending)}")
-            for slot in slots:
-                code.prologue += [f"{slot} = alloca i64", f"store i64 {slot}.given, ptr {slot}"]
+            for slot in named:
+                first = self._slots[slot] if slot in private else f"{slot}.given"
+                code.prologue += [f"{slot} = alloca i64", f"store i64 {first}, ptr {slot}"]
 
             def signature(numbers: Iterable[Value]) -> str:
                 typed = ["ptr %heap", "ptr %stop", *arrays, *(f"i64 {each}" for each in numbers)]
                 return f"i64 {name}({', '.join(typed)})"
 
             given = [f"{slot}.given" for slot in slots]
-            self.add_function(f"internal {signature(parameters + given)}", code)
+            manner = " cold noinline optnone" if cold else ""
+            self.add_function(f"internal {signature(parameters + given)}{manner}", code)
 
         def call(*arguments: Value) -> Value:
             ended = code.fresh(f"call {signature([*arguments, *map(code.get, slots)])}")
@@ -161,7 +175,7 @@ class Module:
 
     def slot(self, first: int = 0) -> str:
         """A slot that every function may use. Its first value makes it safe to read early."""
-        self._slots.add(slot := self.code.name())
+        self._slots[slot := self.code.name()] = first
         self.code.lasting += [f"{slot} = alloca i64", f"store i64 {first}, ptr {slot}"]
         return slot
 
@@ -184,15 +198,17 @@ class Module:
         found, start = Array(self.code.name(), max(size, 1), width), Code()
         whole = found._replace(size=size + VECTOR)
         whole.clear(start)
-        self.code.lasting += [f"{found.pointer} = alloca [{whole.size} x {found.cell}], align 8"]
+        self.code.lasting += [f"{found.pointer} = alloca [{whole.size} x {found.cell}], align 32"]
         self.code.lasting += start.lines
         self._stack_arrays.add(found.pointer)
         return found
 
     def constant(self, data: bytes) -> str:
-        name, text = f"@c{len(self.parts)}", "\\" + data.hex("\\") if data else ""
-        self.parts.append(f'{name} = private constant [{len(data)} x i8] c"{text}", align 8')
-        return name
+        if data not in self._constants:
+            name, text = f"@c{len(self.parts)}", "\\" + data.hex("\\") if data else ""
+            self.parts.append(f'{name} = private constant [{len(data)} x i8] c"{text}", align 8')
+            self._constants[data] = name
+        return self._constants[data]
 
     def table(self, values: Sequence[int]) -> Array:
         key = tuple(values)
@@ -209,8 +225,10 @@ class Module:
         step = values[1] - values[0] if len(values) > 1 else 0
         if all(value == values[0] + i * step for i, value in enumerate(values)):
             return self.code.add(self.code.mul(index, step), values[0])
-        ones = reduce(operator.or_, values)
-        return self.code.within(self.table(values).load(self.code, index), ones)
+        code, table, ones = self.code, self.table(values), reduce(operator.or_, values)
+        value = code.pure(f"load {table.cell}, ptr {table.address(code, index)}")
+        value = value if table.width == 8 else code.pure(f"sext {table.cell} {value} to i64")
+        return code.within(value, ones)
 
     def fault(self, test: Value, site: Site, value: Value = 0) -> None:
         """Leaves for `FAULT` if the test holds."""

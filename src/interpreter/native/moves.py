@@ -11,9 +11,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from interpreter.native import folds, jit, loops
-from interpreter.native.code import Code, Value
+from interpreter.native import folds, loops, sieves
+from interpreter.native.code import Value
 from interpreter.native.emitter import Emitter
+from interpreter.native.masks import MaskCode
 from interpreter.native.module import width_for
 from interpreter.program import build
 from interpreter.program import expressions as x
@@ -31,13 +32,13 @@ class CountedRows(NamedTuple):
 
 
 def count_rows(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows:
-    clauses = loops.separate(clauses)
+    clauses = sieves.separate(clauses)
     if not clauses:
         return CountedRows(1, lambda k: None)
     if isinstance(clauses[0], x.Guard | x.Bind):
         return _conditional(e, clauses, wanted)
     if e.optimising:
-        for way in (_product, _interval, _split, _layered, _masked):
+        for way in (_product, _interval, _layered, _masked):
             if rows := way(e, clauses, wanted):
                 return rows
     return listed(e, clauses, wanted)
@@ -97,87 +98,46 @@ def _interval(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> C
     code, loop = e.code, clauses[0]
     if not isinstance(loop, x.Range):
         return None
-    whole = loops.Sieve(loop.var, 0, 0, 0, 0, tuple(clauses[1:]))
+    whole = sieves.Sieve(MaskCode(e.module, 1), loop.var, 0, 0, tuple(clauses[1:]))
     if not whole.complete:
         return None
-    first, last = loops.bounds(e, loop)
+    first, last = sieves.bounds(e, loop)
     number = code.select(code.compare("sle", first, last), code.add(code.sub(last, first), 1), 0)
     origin = code.slot(first)
     return CountedRows(number, lambda k: whole.enter(e, code.add(code.get(origin), k)))
 
 
-def _split(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
-    code, runs = e.code, loops.split_range(clauses)
-    if len(runs) == 1:
-        return None
-    parts = [count_rows(e, run, wanted) for run in runs]
-    numbers = [code.slot(part.number) for part in parts]
-
-    def enter(k: Value) -> None:
-        slots = {var: code.slot(var.low) for var in wanted}
-        for part, number in zip(parts, numbers, strict=True):
-            for _ in code.when(code.compare("ult", k, code.get(number))):
-                part.enter(k)
-                for var, slot in slots.items():
-                    code.set(slot, e.bound[var])
-            k = code.sub(k, code.get(number))
-        e.bound.update({var: code.get(slot) for var, slot in slots.items()})
-
-    return CountedRows(code.add(*(part.number for part in parts)), enter)
-
-
 def _masked(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
-    code, loop, mark = e.code, clauses[0], e.code.mark()
-    sieved = loops.sieve(e, clauses, loops.bounds(e, loop)) if isinstance(loop, x.Range) else None
-    if not sieved or not sieved.complete:
-        code.undo(mark)
+    loop, mark = clauses[0], e.code.mark()
+    if not isinstance(loop, x.Range | x.Among | x.Flood):
         return None
-    mask = code.slot(sieved.mask)
-    return CountedRows(
-        code.population(sieved.mask), lambda k: sieved.enter(e, _nth(code, code.get(mask), k))
-    )
+    sieved = sieves.sieve(e, clauses, sieves.bounds(e, loop))
+    if not sieved or not (whole := loops.settled(e, sieved)).complete:
+        e.code.undo(mark)
+        return None
+    m, slot = whole.m, whole.m.slot(whole.mask)
+    return CountedRows(m.population(whole.mask), lambda k: whole.enter(e, m.nth(m.get(slot), k)))
 
 
 def _layered(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
     code, found = e.code, folds.layers(e, clauses, wanted)
-    if not found:
+    if not found or not found.masks:
         return None
-    slots = [code.slot(mask) for mask, _ in found]
+    m, slots = found.m, [found.m.slot(mask) for mask in found.masks]
 
     def enter(k: Value) -> None:
-        masks = [code.get(slot) for slot in slots]
-        lane, k = _search(code, masks, k)
-        present = code.either(*(code.shift(code.bit(m, lane), i) for i, m in enumerate(masks)))
-        at = code.add(code.mul(lane, len(masks)), _nth(code, present, k))
+        masks = [m.get(slot) for slot in slots]
+        lane, k = m.search(masks, k)
+        present = code.either(*(code.shift(m.bit(each, lane), i) for i, each in enumerate(masks)))
+        at = code.add(code.mul(lane, len(masks)), MaskCode(e.module, len(masks)).nth(present, k))
         for i, var in enumerate(wanted):
-            rows = list(zip(*(values[i] for _, values in found), strict=True))
+            rows = list(zip(*(values[i] for values in found.values), strict=True))
             if all(len(set(row)) == 1 for row in rows):
                 e.bound[var] = e.module.look_up([row[0] for row in rows], lane)
             else:
                 e.bound[var] = e.module.look_up([value for row in rows for value in row], at)
 
-    return CountedRows(code.add(*(code.population(mask) for mask, _ in found)), enter)
-
-
-def _nth(code: Code, mask: Value, k: Value) -> Value:
-    """The place of the kth 1."""
-    if not jit.can_deposit():
-        return _search(code, [mask], k)[0]
-    return code.lowest(
-        code.pure(f"call i64 @llvm.x86.bmi.pdep.64(i64 {code.up(1, k)}, i64 {mask})")
-    )
-
-
-def _search(code: Code, masks: list[Value], k: Value) -> tuple[Value, Value]:
-    """The place of the kth 1 of all the masks together, and its rank among those in that place."""
-    place: Value = 0
-    for half in (32, 16, 8, 4, 2, 1):
-        window = code.up((1 << half) - 1, place)
-        inside = code.add(*(code.population(code.both(mask, window)) for mask in masks))
-        beyond = code.compare("sle", inside, k)
-        place = code.add(place, code.select(beyond, half, 0))
-        k = code.sub(k, code.select(beyond, inside, 0))
-    return place, k
+    return CountedRows(code.add(*map(m.population, found.masks)), enter)
 
 
 def listed(

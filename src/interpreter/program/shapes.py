@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from interpreter.diagnostics import Span
-from interpreter.program.expressions import Const, Site, Var
+from interpreter.program import build
+from interpreter.program.expressions import Clause, Const, Site, Var
 from interpreter.program.machine import Program
 
 VAR_FIELDS = ("role", "size", "low", "high")
@@ -37,6 +38,13 @@ def shape(root: object) -> tuple[Hashable, list[Var]]:
         names = VAR_FIELDS if isinstance(thing, Var) else getattr(thing, "__match_args__", ())
         found.append((type(thing), *[refer(getattr(thing, name)) for name in names]))
     return tuple(found), [thing for thing in queue if isinstance(thing, Var)]
+
+
+def same_rows(a: tuple[Clause, ...], b: tuple[Clause, ...]) -> bool:
+    """Whether two runs of clauses in one program differ only in the variables that they bind."""
+    (one, these), (other, those), given = shape(a), shape(b), build.free(a) | build.free(b)
+    pairs = zip(these, those, strict=True)
+    return one == other and all(p is q or given.isdisjoint((p, q)) for p, q in pairs)
 
 
 def play_alike(a: Program, b: Program) -> bool:
