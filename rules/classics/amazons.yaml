@@ -16,8 +16,7 @@ state:
 
 define:
   ours: white if player == 1 else black
-  in_line:
-    do: return s for d in Direction for s in ray(active, d) while board[s] == none
+  in_line: s for d in Direction for s in ray(active, d) while board[s] == none
 
 setup: |
   for s in [a4, d1, g1, j4]:

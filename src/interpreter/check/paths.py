@@ -13,7 +13,7 @@ from interpreter.check.values import Many, Rows, Thing, Value
 from interpreter.diagnostics import error
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.expressions import Bind, Clause, Expr, Guard, Var
+from interpreter.program.expressions import Bind, Clause, Expr, Guard, Range, Spread, Var
 from interpreter.program.machine import Each, Store
 from interpreter.syntax import tree as s
 
@@ -79,41 +79,12 @@ def _add(var: Var, amount: Expr) -> Store:
     return Store(var, b.ZERO, total if total.low >= 0 else b.binary("max", total, b.ZERO))
 
 
-def _breadth_first(
-    scope: Scope,
-    call: s.Call,
-    kind: t.Items,
-    start: Expr,
-    by: s.Expression | None,
-    visit: Visit | None,
-) -> Var:
-    """Gives the array that marks all that was reached.
-
-    Each step's end is written behind the queue, which grows over it only if it is new. So the
-    stores decide nothing about the rows, and the machine code has no branch to guess.
-    """
-    size, leaving = len(kind.names), ways.steps(scope, kind, by, call)
-    seen, queue = _array(scope, size, 1, call, 0), _array(scope, size + 1, kind.high, call)
-    done, length = _counter(scope, size), _counter(scope, size, 1)
-    scope.emit(Store(queue, b.ZERO, start), Store(seen, b.load(queue), b.ONE))
-    loop = tree.Section(call.span, repeats=True, most=size)
-    inner = scope.but(out=loop.body)
-    inner.emit(tree.When(b.equal(b.load(done), b.load(length)), [tree.Leave(loop)]))
-    here = inner.keep(b.load(queue, b.load(done)))
-    if visit:
-        far, farther = _counter(scope, size), _counter(scope, size, 1)  # where that distance ends
-        onward: tree.Body = [_add(far, b.ONE), Store(farther, b.ZERO, b.load(length))]
-        inner.emit(tree.When(b.equal(b.load(done), b.load(farther)), onward))
-        visit(inner, here, b.load(far))
-    clauses, there, _ = leaving(here)
-    stores = (
-        Store(queue, b.load(length), there),
-        _add(length, b.binary("-", b.ONE, b.load(seen, there))),
-        Store(seen, there, b.ONE),
-    )
-    inner.emit(_add(done, b.ONE), Each(clauses, stores))
-    scope.emit(loop)
-    return seen
+def _spread(
+    scope: Scope, call: s.Call, kind: t.Items, start: Expr, by: s.Expression | None
+) -> Spread:
+    here, far = scope.unit.local(0, kind.high), scope.unit.local(0, len(kind.names))
+    clauses, there, _ = ways.steps(scope, kind, by, call)(b.load(here))
+    return Spread(here, far, start, b.source(clauses, there))
 
 
 def _shortest_first(
@@ -152,7 +123,11 @@ def reachable(
 
     def make() -> tuple[tuple[Clause, ...], Many]:
         inside = _opened(scope, call)
-        seen = _breadth_first(inside, call, kind, start, by, None)
+        spread, seen = (
+            _spread(inside, call, kind, start, by),
+            _array(inside, len(kind.names), 1, call, 0),
+        )
+        inside.emit(Each((spread,), (Store(seen, b.load(spread.var), b.ONE),)))
 
         def rows(repeats: bool) -> Rows:
             clauses, each = collections.whole(scope, kind).open(True)
@@ -175,27 +150,41 @@ def distance(
     if by is None and kind.board and not convert.is_collection(thing):
         goal = convert.as_type(scope, thing, kind, to)
         return convert.number(boards.distance(scope, kind, start, goal))
-    inside, search = _opened(scope, call), tree.Section(call.span)
+    inside = _opened(scope, call)
     start = inside.keep(start)
-    if convert.is_collection(thing):
-        goals = convert.one_or_many(inside, thing, kind, to)
-        marks = _array(inside, len(kind.names), 1, call, 0)
-        clauses, each = goals.open(False)
-        inside.emit(Each(clauses, (Store(marks, each, b.ONE),)))
+    arrived = _goal(inside, call, kind, thing, to)
+    if ways.lengths(by):
+        search, result = tree.Section(call.span), scope.unit.local(DISTANCES.none, 0)
+
+        def visit(inner: Scope, here: Expr, far: Expr) -> None:
+            result.high = far.high
+            inner.emit(tree.When(arrived(here), [Store(result, b.ZERO, far), tree.Leave(search)]))
+
+        _shortest_first(inside.but(out=search.body), call, kind, start, by, visit)
+        inside.emit(Store(result, b.ZERO, b.const(DISTANCES.none)), search)
+        found = b.load(result)
     else:
-        marks, goal = None, inside.keep(convert.as_type(scope, thing, kind, to))
-    result = scope.unit.local(DISTANCES.none, 0)
+        spread = _spread(inside, call, kind, start, by)
+        rows = spread, Guard(arrived(b.load(spread.var)))
+        found = b.fold("first", rows, b.load(spread.far), DISTANCES.none)
+    found = enclosing.closed(inside, found, call.span)
+    return Value(t.Maybe(t.Number(0, max(found.high, 0))), found)
 
-    def visit(inner: Scope, here: Expr, far: Expr) -> None:
-        result.high = far.high
-        arrived = b.load(marks, here) if marks else b.equal(here, goal)
-        inner.emit(tree.When(arrived, [Store(result, b.ZERO, far), tree.Leave(search)]))
 
-    method = _shortest_first if ways.lengths(by) else _breadth_first
-    method(inside.but(out=search.body), call, kind, start, by, visit)
-    inside.emit(Store(result, b.ZERO, b.const(DISTANCES.none)), search)
-    found = enclosing.closed(inside, b.load(result), call.span)
-    return Value(t.Maybe(t.Number(0, result.high)), found)
+def _goal(
+    scope: Scope, call: s.Call, kind: t.Items, thing: Thing, node: s.Expression
+) -> Callable[[Expr], Expr]:
+    """Gives the test of whether a place is the goal, or one of them."""
+    if not convert.is_collection(thing):
+        goal = scope.keep(convert.as_type(scope, thing, kind, node))
+        return lambda here: b.equal(here, goal)
+    goals = convert.one_or_many(scope, thing, kind, node)
+    clauses, each = goals.open(False)
+    if ways.filters_all(goals, kind, clauses) and isinstance(every := clauses[0], Range):
+        return lambda here: b.fold("any", (Bind(every.var, here), *clauses[1:]))
+    marks = _array(scope, len(kind.names), 1, call, 0)
+    scope.emit(Each(clauses, (Store(marks, each, b.ONE),)))
+    return lambda here: b.load(marks, here)
 
 
 def longest(

@@ -159,13 +159,13 @@ def gate(scope: Scope, node: s.Expression | None, kinds: list[t.Items]) -> tuple
 
     def tested(each: Expr) -> tuple[tuple[Clause, ...], Expr]:
         clauses, value, length = rows()
-        if _filters_all(source, kind, clauses):
+        if filters_all(source, kind, clauses):
             assert isinstance(clauses[0], Range)
             return (Bind(clauses[0].var, each), *clauses[1:]), length
         return _known(scope, b.fold("min", (*clauses, Guard(b.equal(value, each))), length, -1))
 
     clauses, value, length = rows()
-    if scope.out is None or _filters_all(source, kind, clauses):
+    if scope.out is None or filters_all(source, kind, clauses):
         return kind, tested
     # Any other collection is gone through once, and not for each step. 0 marks what is not in it.
     table = scope.unit.room("", t.Per(t.Number(0, length.high + 1), kind), node.span)
@@ -184,7 +184,7 @@ def _known(scope: Scope, length: Expr) -> tuple[tuple[Clause, ...], Expr]:
     return (Bind(var, length), is_open), b.binary("max", b.load(var), b.ZERO)
 
 
-def _filters_all(source: Many, kind: t.Items, clauses: tuple[Clause, ...]) -> bool:
+def filters_all(source: Many, kind: t.Items, clauses: tuple[Clause, ...]) -> bool:
     """Whether it is all of the component but for some tests, so that one can be tested alone."""
     match clauses:
         case [Range(_, first, last), *tests] if source.ascending and source.type is kind:

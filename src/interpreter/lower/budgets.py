@@ -99,7 +99,7 @@ class Meter:
         """`stops` says that whoever takes the rows may not take them all."""
         stops = stops or any(isinstance(clause, x.While) for clause in clauses)
         found: list[Clause] = []
-        for clause in map(self._with_operands, _gathered(clauses)):
+        for clause in map(self._with_operands, gathered(clauses)):
             match clause:
                 case x.Range(_, x.Const(), x.Const()) if not stops:  # every pass is sure to come
                     found += [x.Guard(self.charge(b.passes(clause))), clause]
@@ -109,7 +109,7 @@ class Meter:
                     found += [x.Guard(self.charge(FIRST_PASSES)), clause, later]
                 case x.Flood() if stops:
                     found += self._whole_flood(clause)
-                case x.Range() | x.Walk() | x.Flood() | x.Among():
+                case x.Range() | x.Walk() | x.Flood() | x.Among() | x.Spread():
                     found += [clause, x.Guard(self.charge(1))]
                 case _:
                     found.append(clause)
@@ -124,14 +124,17 @@ class Meter:
 
 
 def _is_dear(loop: x.Range, source: x.Fold) -> bool:
-    """Whether one pass beats a search for each value, which within one mask may be quick."""
+    """Whether one pass beats a search for each value, which within one mask may be quick.
+
+    A listing of moves tries every value, so a fault in the collection comes out either way.
+    """
     has_rays = any(isinstance(clause, x.Walk | x.Flood) for clause in source.clauses)
     rows = b.extent(source.clauses)[0]
     return rows >= DEAR_SEARCH and b.passes(loop) > (MASK if has_rays else DEAR_SEARCH)
 
 
-def _gathered(
-    clauses: Sequence[Clause], pays: Callable[[x.Range, x.Fold], bool] = lambda *_: True
+def gathered(
+    clauses: Sequence[Clause], pays: Callable[[x.Range, x.Fold], bool] = lambda _, source: not source.may_fault,
 ) -> list[Clause]:
     """Where each value of a range is looked for in a collection, goes through that just once."""
     found: list[Clause] = []
@@ -145,10 +148,11 @@ def _gathered(
 
 
 def _searched(loop: x.Range, clause: Clause) -> x.Fold | None:
-    """The collection in which the clause looks for the loop's value, if that has no effect."""
+    """The collection in which the clause looks for the loop's value, if that draws nothing."""
     match clause:
         case x.Guard(x.Fold("any", (*rows, x.Guard(x.Binary("==", each, x.Load(var))))) as search):
-            steady = var is loop.var and var not in b.free(rows, each) and b.is_idle(search)
+            draws = any(read.role == "stream" for read in search.reads)
+            steady = var is loop.var and var not in b.free(rows, each) and not draws
             if steady and search.cost > 1 and 1 < b.passes(loop) <= GATHERED_VALUES:
                 source = b.fold("last", rows, each)
                 return source if isinstance(source, x.Fold) else None
@@ -225,7 +229,7 @@ class Budgets:
         """A copy whose listing has a budget, as has each part that a refusal tries by itself."""
         if b.extent(choice.clauses)[1] <= self.limit:
             quicker = (
-                replace(each, clauses=tuple(_gathered(each.clauses, _is_dear)))
+                replace(each, clauses=tuple(gathered(each.clauses, _is_dear)))
                 for each in choice.arguments
             )
             return replace(choice, arguments=tuple(quicker))

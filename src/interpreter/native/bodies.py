@@ -6,13 +6,15 @@ one short copy for an array.
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import assert_never
 
+from interpreter.native import snapshots
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import Emitter
 from interpreter.native.loops import UNPOLLED_STEPS, Loops
-from interpreter.program import bodies
-from interpreter.program.expressions import Do
+from interpreter.program import bodies, build
+from interpreter.program.expressions import Do, Var
 
 
 def do(e: Emitter, node: Do) -> Value:
@@ -21,7 +23,7 @@ def do(e: Emitter, node: Do) -> Value:
     outer, written = e.bound, set(bodies.written(node.body))
     e.bound = {var: value for var, value in outer.items() if var not in written}
     undoings = [e.storage.save(var) for var in node.restores]
-    _body(e, node.body, {})
+    _body(e, node.body, {}, snapshots.uses(node))
     result = e.value(node.result)
     for undo in undoings:
         undo()
@@ -29,9 +31,9 @@ def do(e: Emitter, node: Do) -> Value:
     return result
 
 
-def _body(e: Emitter, body: bodies.Body, ends: dict[int, str]) -> None:
+def _body(e: Emitter, body: bodies.Body, ends: dict[int, str], used: Counter[Var]) -> None:
     code, known = e.code, e.bound
-    for step in body:
+    for step in snapshots.fused(body, used):
         e.bound = dict(known)
         match step:
             case bodies.Put(clauses, stores):
@@ -40,17 +42,23 @@ def _body(e: Emitter, body: bodies.Body, ends: dict[int, str]) -> None:
                 for _ in Loops(e, size, cost).rows(clauses):
                     for var, index, value in stores:
                         e.storage.store(var, e.value(index), e.value(value))
+            case snapshots.ForEach(label, clauses, inner):
+                whole = build.do(inner, build.ZERO, (), (Var("", "local", -1, 1, 0, 0),))
+                nest, end = Loops(e, e.size(whole), whole.cost), code.name()
+                for _ in nest.rows(clauses):
+                    _body(e, inner, ends | {label: end}, used)
+                code.join(end)
             case bodies.Guarded(test, inner):
                 for _ in code.when(e.test(test)):
-                    _body(e, inner, ends)
+                    _body(e, inner, ends, used)
             case bodies.Part(label, inner, 0):
-                _body(e, inner, ends | {label: (end := code.name())})
+                _body(e, inner, ends | {label: (end := code.name())}, used)
                 code.join(end)
             case bodies.Part(label, inner, passes):
                 for end in code.repeat():
                     if passes > UNPOLLED_STEPS:
                         e.module.poll()
-                    _body(e, inner, ends | {label: end})
+                    _body(e, inner, ends | {label: end}, used)
             case bodies.Exit(label):
                 code.jump(ends[label])
             case _:

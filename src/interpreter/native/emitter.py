@@ -11,7 +11,7 @@ clamps what it uses as an index, and gives up on whatever could fault or draw.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from typing import TypeVar
 
 from interpreter.native.code import Unsuitable, Value
@@ -40,6 +40,11 @@ ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "min": "smin", "max": "smax"}
 COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 
 
+def is_allowance(test: Expr) -> bool:
+    """Whether the test guards code whose metered copy runs if it fails: see `lower.budgets`."""
+    return isinstance(test, x.Charge) and test.site is None
+
+
 class Emitter(ABC):
     def __init__(self, module: Module, program: Program) -> None:
         self.module, self.code, self.limits = module, module.code, program.limits
@@ -53,6 +58,8 @@ class Emitter(ABC):
         self.cold = False  # whether play hardly ever runs what is being written
         self.copies = 1  # how often unrolled loops repeat what is being written
         self._effort = 0
+        self._functions: dict[tuple[Hashable, bool], Callable[..., Value]] = {}
+        self._sizes: dict[Expr, int] = {}
         self._plain: dict[Expr, bool] = {}
 
     @property
@@ -125,8 +132,40 @@ class Emitter(ABC):
     def members(self, clauses: Sequence[x.Clause], value: Expr, origin: int, m: MaskCode) -> Value:
         """Bit i tells whether `origin + i` is the value in some row."""
 
+    def size(self, node: Expr) -> int:
+        """Its operations, with those of the small functions that it applies."""
+        if node not in self._sizes:
+            parts = (
+                (node.test, node.then)
+                if isinstance(node, x.If) and is_allowance(node.test)
+                else x.children(node)
+            )
+            called = node.function.size if isinstance(node, x.Apply) else 0
+            self._sizes[node] = 1 + sum(map(self.size, parts)) + called * (called <= INLINE_SIZE)
+        return self._sizes[node]
+
     def inlines(self, function: x.Function) -> bool:
         return function.size <= INLINE_SIZE and self.optimising
+
+    def function(
+        self,
+        key: Hashable,
+        parameters: Sequence[Var],
+        write: Callable[[], Value],
+        own: Callable[[], Container[str]] = set,
+    ) -> Callable[..., Value]:
+        """See `Module.function`. It is written the first time that this key is given."""
+
+        def body(values: list[str]) -> Value:
+            self.bound, self.copies = dict(zip(parameters, values, strict=True)), 1
+            self.module.poll()
+            return write()
+
+        if (key, self.cold) not in self._functions:
+            outer = self.bound, self.copies
+            made = self.module.function(len(parameters), body, own, self.cold)
+            self._functions[key, self.cold], (self.bound, self.copies) = made, outer
+        return self._functions[key, self.cold]
 
     def choose(
         self, test: Value, then: Callable[[], Value], otherwise: Callable[[], Value], small: bool

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import assert_never, cast
 
@@ -23,7 +23,6 @@ class ExpressionEmitter(Emitter):
     def __init__(self, module: Module, program: Program) -> None:
         super().__init__(module, program)
         self._seats = {bot.stream: bot.seat for bot in program.bots}
-        self._functions: dict[tuple[x.Expr, bool], Callable[..., Value]] = {}
 
     def value(self, expression: x.Expr) -> Value:
         code, node = self.code, cast(x.Node, expression)
@@ -115,17 +114,9 @@ class ExpressionEmitter(Emitter):
         ]
         cells.sort(key=lambda var: var.offset)
 
-        def body(values: list[str]) -> Value:
-            self.bound, self.copies = dict(zip(variables, values, strict=True)), 1
-            self.module.poll()
-            return self.value(node)
-
-        if (key := (node, self.cold)) not in self._functions:
-            variables, outer = [*parameters, *cells], (self.bound, self.copies)
-            own = partial(self.storage.scratch, node.reads)
-            self._functions[key] = self.module.function(len(variables), body, own, self.cold)
-            self.bound, self.copies = outer
-        return self._functions[key](*arguments, *map(self.read, cells))
+        own = partial(self.storage.scratch, node.reads)
+        call = self.function(node, [*parameters, *cells], partial(self.value, node), own)
+        return call(*arguments, *map(self.read, cells))
 
     def _allowed(self, node: x.If) -> Value:
         """The metered copy runs only once the allowance is spent, so it is kept out of the way."""

@@ -8,11 +8,12 @@ to a `Driver`.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Protocol, assert_never
 
 from interpreter.native import loops, moves, sieves, subsets
 from interpreter.native.code import Value
-from interpreter.native.emitter import MASK_LINES, Emitter
+from interpreter.native.emitter import MASK_LINES, Emitter, is_allowance
 from interpreter.native.moves import CountedRows
 from interpreter.native.storage import Masks
 from interpreter.program import build, pools
@@ -22,7 +23,7 @@ from interpreter.program.expressions import Var
 
 ENDED, TRUNCATED = "%ended", "%truncated"
 COPIES = 4  # of one block
-COPIED_BLOCKS = 300
+COPIED_SIZE = 2_000  # operations in a program
 SHARED = "shared"
 
 Known = frozenset[tuple[Var, int]]
@@ -47,7 +48,11 @@ class Flow:
         self.e, self.code, self.program, self.driver = e, e.code, program, driver
         self.moves = e.code.slot()
         self._budgets = program.budgets
-        self._followed = _turn_keepers(program)
+        branches = [block.exit for block in program.blocks if isinstance(block.exit, m.Branch)]
+        self._metered = {each.otherwise for each in branches if is_allowance(each.test)}
+        usual = (block for i, block in enumerate(program.blocks) if i not in self._metered)
+        size = sum(e.size(part) for block in usual for part in _expressions(block))
+        self._followed = _turn_keepers(program) if size <= COPIED_SIZE else set()
         self._known: dict[Var, int] = {}
         self._copies: dict[tuple[int, str], dict[Known, str]] = defaultdict(dict)
         self._waiting: list[tuple[int, str, Known]] = []
@@ -95,12 +100,27 @@ class Flow:
             code.place(self._copies[number, resume][known])
             for statement in block.statements:
                 self._rebind()
-                self._statement(statement)
+                if number in self._metered and isinstance(statement, m.Each):
+                    self._aside(statement)
+                else:
+                    self._statement(statement)
             self._rebind()
             self._exit(block.exit, resume)
         if self._callers:
             code.place(self._return)
             code.switch(code.get(self._caller), dict(enumerate(self._callers)))
+
+    def _aside(self, each: m.Each) -> None:
+        """Writes a loop that play hardly ever runs as a function, which is not optimised."""
+        known = {v: n for v, n in self._known.items() if all(s.var is not v for s in each.stores)}
+
+        def write() -> Value:
+            self._each(each)
+            return 0
+
+        self.e.cold, self._known = True, {}
+        self.e.function(each, [], write)()
+        self.e.cold, self._known = False, known
 
     def _rebind(self) -> None:
         self.e.bound = dict(self._known)
@@ -303,10 +323,23 @@ class Flow:
         code.end("unreachable")
 
 
+def _expressions(block: m.Block) -> Iterator[x.Expr]:
+    stores = [each for each in block.statements if isinstance(each, m.Store)]
+    clauses: list[x.Clause] = []
+    for each in block.statements:
+        if isinstance(each, m.Each):
+            stores, clauses = [*stores, *each.stores], [*clauses, *each.clauses]
+    if isinstance(block.exit, m.Ask):
+        clauses += (clause for choice in block.exit.choices for clause in choice.clauses)
+    elif isinstance(block.exit, m.Branch):
+        yield block.exit.test
+    yield from (part for store in stores for part in (store.index, store.value))
+    yield from (part for clause in clauses for part in x.operands(clause))
+
+
 def _turn_keepers(program: m.Program) -> set[Var]:
     """The seats of the open asks, and the small variables that they are worked out from."""
-    long = len(program.blocks) > COPIED_BLOCKS or any(bot.notices for bot in program.bots)
-    if program.players > 2 or long:
+    if program.players > 2 or any(bot.notices for bot in program.bots):
         return set()
     exits = (block.exit for block in program.blocks)
     found = {ask.seat for ask in exits if isinstance(ask, m.Ask) and ask.manner == "open"}

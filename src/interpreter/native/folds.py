@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from interpreter.native import boards, loops, sieves
+from interpreter.native import loops, paths, sieves
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import MASK_LINES, Emitter
-from interpreter.native.lanes import Lanes
 from interpreter.native.loops import Loops
 from interpreter.native.masks import MaskCode
 from interpreter.native.sieves import Sieve
@@ -88,11 +87,10 @@ def fold(e: Emitter, node: x.Fold) -> Value:
     each = node.value.value if isinstance(node.value, x.Const) else None
     counts = node.op == "sum" and each is not None and not node.site
     sieved = sieves.pattern(e, clauses, build.ONE) if node.op == "any" else None
-    if clauses and not sieved and (node.op == "any" or counts):
-        if node.op == "any" and (reached := _floods_to(e, clauses)) is not None:
-            return reached
-        if found := layers(e, clauses):
-            return _count(e, node, found.m, found.masks)
+    if clauses and (reached := paths.search(e, node, clauses)) is not None:
+        return reached
+    if clauses and not sieved and (node.op == "any" or counts) and (found := layers(e, clauses)):
+        return _count(e, node, found.m, found.masks)
     if clauses and not sieved and isinstance(loop := clauses[0], x.Loop):
         # A failed sieve leaves the operands to be evaluated again, so they must have no effect.
         idle = not any(var.role == "stream" for end in x.operands(loop) for var in end.reads)
@@ -110,24 +108,6 @@ def fold(e: Emitter, node: x.Fold) -> Value:
         if node.op in ("first", "last"):
             return _end(e, node, sieved)
     return _loop(e, node, sieved, counts)
-
-
-def _floods_to(e: Emitter, clauses: Sequence[Clause]) -> Value | None:
-    """Whether a flood has a row. It stops as soon as it meets a cell that gives one."""
-    loop, rest = clauses[0], clauses[1:]
-    if (
-        not isinstance(loop, x.Flood)
-        or not boards.floods(e, loop)
-        or build.extent(rest)[0] > LAYERS
-    ):
-        return None
-    if any(isinstance(c, x.While) for c in rest):
-        return None
-    lanes = Lanes(e, loop.var, 0, boards.size(loop.board))
-    goal = e.attempt(lambda: lanes.m.either(*lanes.rows(rest, lanes.all, [lanes.all])), MASK_LINES)
-    if goal is None:
-        return None
-    return lanes.m.any(lanes.m.both(boards.flooded(e, loop, sieves.bounds(e, loop), goal), goal))
 
 
 def _count(e: Emitter, node: x.Fold, m: MaskCode, masks: list[Value]) -> Value:

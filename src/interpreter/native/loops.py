@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from interpreter.native import boards, sieves
+from interpreter.native import boards, paths, sieves
 from interpreter.native.code import Value
 from interpreter.native.emitter import UNROLLED_SIZE, Emitter
 from interpreter.native.sieves import Sieve, separate
@@ -129,6 +129,8 @@ class Loops:
             yield from self._sieved(sieved)
         elif isinstance(loop, x.Flood):
             yield from self._each(loop.var, boards.flood(e, loop, operands), clauses)
+        elif isinstance(loop, x.Spread):
+            yield from self._each(loop.var, self._spread(loop, a), clauses)
         elif isinstance(loop, x.Among):
             yield from self._each(loop.var, self._among(loop, a, b), clauses)
         elif isinstance(loop, x.Walk):
@@ -143,7 +145,7 @@ class Loops:
             yield from self._each(loop.var, self.code.count(a, b), clauses)
 
     def _unrolls(self, passes: int, rest: Sequence[Clause]) -> bool:
-        size = self.size + sum(4 + operand.size for c in rest for operand in x.operands(c))
+        size = self.size + sum(4 + self.e.size(operand) for c in rest for operand in x.operands(c))
         small = passes <= UNROLLED_PASSES and self.e.copies * passes * size <= UNROLLED_SIZE
         return passes <= 1 or (small and self.e.optimising)
 
@@ -175,6 +177,32 @@ class Loops:
             marks.mark(code, code.select(inside, code.sub(value, origin), 0), inside)
         for place in marks.marked(code):
             yield code.add(place, origin)
+
+    def _spread(self, loop: x.Spread, start: Value) -> Iterator[Value]:
+        e, code, source = self.e, self.code, loop.source
+        if (ways := paths.steps(e, loop)) is not None:
+            for m, places in paths.rounds(e, loop, start, ways):
+                yield from m.places(places)
+            return
+        seen, newest, reached = (e.module.array(loop.var.high // 64 + 1) for _ in range(3))
+        for marks in (seen, newest):
+            marks.clear(code)
+            marks.mark(code, start, 1)
+        far = code.slot(0)
+        for after in code.repeat():
+            e.bound[loop.far] = code.bump(far)
+            yield from newest.marked(code)
+            reached.clear(code)
+            found = code.slot(0)
+            for e.bound[loop.var] in newest.marked(code):
+                for _ in Loops(e, e.size(source.value) + 20, source.value.cost).rows(
+                    source.clauses
+                ):
+                    there = e.inside(source.value, 0, loop.var.high)
+                    reached.mark(code, there, is_new := code.negate(seen.mark(code, there, 1)))
+                    code.bump(found, is_new)
+            newest.copy(code, reached.pointer)
+            code.leave(code.negate(code.get(found)), after)
 
     def _walk(self, loop: x.Walk, start: Value, direction: Value) -> Iterator[Value]:
         code = self.code

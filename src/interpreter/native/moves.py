@@ -55,8 +55,14 @@ def _conditional(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -
         inner = count_rows(e, rest, [var for var in wanted if all(b.var is not var for b in binds)])
         code.set(number, code.mul(inner.number, taken))
 
+    needed, again = set(wanted).union(*(c.value.reads for c in rest if isinstance(c, x.Bind))), []
+    for bind in reversed(binds):
+        if needed.intersection(x.bound_by(bind)):
+            needed |= bind.value.reads
+            again.append(bind)
+
     def enter(k: Value) -> None:
-        for bind in binds:
+        for bind in reversed(again):
             e.bind(bind.var, bind.value)
         inner.enter(k)
 

@@ -77,6 +77,8 @@ def bounds(e: Emitter, loop: x.Loop) -> tuple[Value, Value]:
     """The loop's two operands."""
     if isinstance(loop, x.Walk):
         return e.inside(loop.start, 0, boards.size(loop.board) - 1), e.inside(loop.direction, 0, 7)
+    if isinstance(loop, x.Spread):
+        return e.inside(loop.start, 0, loop.var.high), 0
     if isinstance(loop, x.Flood):
         return boards.operands(e, loop.board, loop.array, loop.base, loop.start)
     first, last = (e.inside(end, end.low, end.high) for end in (loop.first, loop.last))
@@ -88,7 +90,7 @@ def open_lanes(
 ) -> tuple[Lanes, int, Value] | None:
     """Lanes for the loop, the value of the first, and the mask of those that it visits."""
     code, (first, last) = e.code, operands
-    if not e.optimising:
+    if not e.optimising or isinstance(loop, x.Spread):
         return None
     if isinstance(loop, x.Walk | x.Flood):
         lanes = Lanes(e, loop.var, 0, cells := boards.size(loop.board))

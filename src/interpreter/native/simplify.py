@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from interpreter.lower.budgets import gathered
 from interpreter.program import bodies, build, shapes
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Const, Expr, Var
@@ -115,6 +116,11 @@ class Simplifier:
     def _rows(self, clauses: Sequence[Clause], facts: Facts) -> tuple[tuple[Clause, ...], Facts]:
         found: list[Clause] = []
         for clause in clauses:
+            ends = isinstance(clause, x.Range) and build.is_idle(clause.first) and clause.last
+            check = ends and _first_check(ends)
+            if check and (made := self._check(check, facts)).may_fault:
+                found.append(x.Bind(Var("", "local", -1, 1, made.low, made.high), made))
+                facts = self._after(made, None, facts)
             match clause:
                 case x.Guard(test) | x.While(test):
                     clause = replace(clause, test=self._value(test, facts))
@@ -126,16 +132,15 @@ class Simplifier:
                     if isinstance(clause, x.Range):
                         first, last = (self._value(end, facts) for end in x.operands(clause))
                         clause = x.Range(clause.var, first, last)
-                    elif isinstance(clause, x.Walk | x.Flood):
+                    elif isinstance(clause, x.Walk | x.Flood | x.Spread):
                         clause = replace(clause, start=self._value(clause.start, facts))
-                    elif isinstance(clause, x.Among) and not _charges(source := clause.source):
-                        rows, inside = self._rows(source.clauses, facts)
-                        simpler = build.fold(source.op, rows, self._value(source.value, inside))
-                        if isinstance(simpler, x.Fold):
-                            clause = replace(clause, source=simpler)
                     facts = _without(facts, x.bound_by(clause))
+                    if isinstance(clause, x.Among | x.Spread):
+                        rows, inside = self._rows(clause.source.clauses, facts)
+                        source = build.source(rows, self._value(clause.source.value, inside))
+                        clause = replace(clause, source=source)
             found.append(clause)
-        return tuple(found), facts
+        return tuple(gathered(found, _is_wide)), facts
 
     def _body(self, body: bodies.Body, facts: Facts) -> bodies.Body:
         """No fact may be about a variable that the body writes."""
@@ -224,6 +229,10 @@ class Simplifier:
         return _without(facts, [node.var]) if isinstance(node, x.Let) else facts
 
 
+def _is_wide(loop: x.Range, source: x.Fold) -> bool:
+    return build.passes(loop) > 64 and not source.may_fault
+
+
 def _without(facts: Facts, changed: Iterable[Var]) -> Facts:
     gone = set(changed) if facts else set()
     return {key: fact for key, fact in facts.items() if fact.reads.isdisjoint(gone)}
@@ -243,7 +252,7 @@ def _certain(node: Expr) -> Iterator[Expr]:
             yield first
         case x.Fold(_, clauses):
             for clause in clauses:
-                yield from x.operands(clause)
+                yield from x.operands(clause)[: 1 if isinstance(clause, x.Spread) else 2]
                 is_full = isinstance(clause, x.Range) and clause.first.high <= clause.last.low
                 if not is_full and not isinstance(clause, x.Bind):
                     break

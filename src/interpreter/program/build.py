@@ -242,6 +242,8 @@ def passes(clause: Clause) -> int:
             return clause.most
         case x.Flood():
             return clause.board.columns * clause.board.rows
+        case x.Spread():
+            return clause.var.high + 1
     return 1
 
 
@@ -250,6 +252,8 @@ def extent(clauses: Iterable[Clause], each: int = 0) -> tuple[int, int]:
     rows, steps = 1, 0
     for clause in clauses:
         steps += rows * sum(operand.cost for operand in x.operands(clause))
+        if isinstance(clause, x.Spread):
+            steps += rows * clause.var.high * clause.source.cost
         if isinstance(clause, x.Loop):
             rows *= passes(clause)
             steps += rows
@@ -268,13 +272,9 @@ def free(clauses: Iterable[Clause], *values: Expr) -> frozenset[Var]:
     return frozenset(reads - bound)
 
 
-def fold(
-    op: x.FoldOp,
-    clauses: Sequence[Clause],
-    value: Expr = ONE,
-    empty: int = 0,
-    site: Site | None = None,
-) -> Expr:
+def _fold(
+    op: x.FoldOp, clauses: Sequence[Clause], value: Expr, empty: int, site: Site | None
+) -> x.Fold:
     clauses = tuple(c for c in clauses if not (isinstance(c, x.Guard) and is_true(c.test)))
     rows, cost = extent(clauses, value.cost)
     if op in ("any", "distinct"):
@@ -290,7 +290,22 @@ def fold(
     node = _known(x.Fold(op, clauses, value, empty, site), low, high, faults=site is not None)
     node.reads, node.cost = free(clauses, value), cost
     node.depth += len(clauses)
-    return _folded(node)
+    return node
+
+
+def fold(
+    op: x.FoldOp,
+    clauses: Sequence[Clause],
+    value: Expr = ONE,
+    empty: int = 0,
+    site: Site | None = None,
+) -> Expr:
+    return _folded(_fold(op, clauses, value, empty, site))
+
+
+def source(clauses: Sequence[Clause], value: Expr) -> x.Fold:
+    """The rows for an `Among` or a `Spread`."""
+    return _fold("last", clauses, value, value.low, None)
 
 
 def do(body: bodies.Body, result: Expr, restores: tuple[Var, ...], gives: tuple[Var, ...]) -> Expr:

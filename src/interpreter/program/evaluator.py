@@ -221,6 +221,9 @@ class Evaluator:
             case x.Among(source=source):
                 rows, value = self.rows(source.clauses), self.value(source.value)
                 return partial(_among, operands[0], operands[1], rows, value)
+            case x.Spread(source=source):
+                rows, value = self.rows(source.clauses), self.value(source.value)
+                return partial(_spread, clause, operands[0], rows, value)
             case x.Bind():
                 return lambda m: (operands[0](m),)
         return lambda m: (m[clause.var.offset] + 1,)
@@ -337,6 +340,21 @@ def _among(
 ) -> list[int]:
     low, high = first(m), last(m)
     return sorted({each for _ in rows(m) if low <= (each := value(m)) <= high})
+
+
+def _spread(
+    clause: x.Spread, start: Evaluate, rows: ListRows, value: Evaluate, m: Memory
+) -> Iterator[int]:
+    newest, far = [start(m)], 0
+    seen = set(newest)
+    while newest:
+        m[clause.far.offset] = far
+        yield from newest
+        reached: set[int] = set()
+        for m[clause.var.offset] in newest:
+            reached.update(value(m) for _ in rows(m))
+        newest, far = sorted(reached - seen), far + 1
+        seen.update(newest)
 
 
 def _flood(clause: x.Flood, base: Evaluate, start: Evaluate, m: Memory) -> list[int]:

@@ -344,6 +344,20 @@ class Among:
 
 
 @dataclass(eq=False, repr=False, slots=True)
+class Spread:
+    """`var` takes `start`, the places one step from it, those two steps away, and so on.
+
+    `far` is the number of steps. The places at one distance come in ascending order. After the last
+    of them, `source` is gone through with `var` set to each in turn: its values are one step on.
+    """
+
+    var: Var
+    far: Var
+    start: Expr
+    source: Fold
+
+
+@dataclass(eq=False, repr=False, slots=True)
 class Bind:
     var: Var
     value: Expr
@@ -370,7 +384,7 @@ class While:
     test: Expr
 
 
-Loop = Range | Walk | Flood | Among
+Loop = Range | Walk | Flood | Among | Spread
 Clause = Loop | Bind | Guard | Tally | While
 
 
@@ -384,6 +398,8 @@ def operands(clause: Clause) -> tuple[Expr, ...]:
             return clause.base, clause.start
         case Among():
             return clause.first, clause.last, clause.source
+        case Spread():
+            return clause.start, clause.source
         case Bind():
             return (clause.value,)
         case Guard() | While():
@@ -394,6 +410,8 @@ def operands(clause: Clause) -> tuple[Expr, ...]:
 def bound_by(clause: Clause) -> tuple[Var, ...]:
     if isinstance(clause, Bind) and isinstance(clause.value, Do):
         return clause.var, *clause.value.gives
+    if isinstance(clause, Spread):
+        return clause.var, clause.far
     return () if isinstance(clause, Guard | While) else (clause.var,)
 
 
