@@ -14,7 +14,7 @@ from interpreter.program import machine as ir
 from interpreter.program import pools
 from interpreter.program.build import charge, extent
 from interpreter.program.evaluator import Evaluate, Evaluator, ListRows, Memory, SiteFault, fail
-from interpreter.program.expressions import Bind, Clause, Const, Guard, Site, Var
+from interpreter.program.expressions import Bind, Clause, Const, Guard, Let, Site, Var
 from interpreter.program.types import Scalar
 
 CHANCE = -1
@@ -147,10 +147,10 @@ class Runner:
     def steps_to_list(self, m: Memory, choice: ir.Choice) -> int:
         """The loop steps that listing its moves takes: as counted, or else at their worst."""
         match choice.metered:
-            case [Bind(budget), *_]:
+            case [Bind(budget, Let(allowance)), *_]:
                 m = m.copy()
                 deque(self.rows(choice.clauses)(m), maxlen=0)
-                return budget.high - m[budget.offset]
+                return sum(each.high - m[each.offset] for each in (budget, allowance))
         return self._worst(choice)
 
     def enter(self, m: Memory, at: int, move: Move) -> int:

@@ -8,6 +8,9 @@ expression's worst case does not settle the matter:
   worst case fits the budget is left as it is.
 - Statements share one budget from one decision to the next. They run as they are for as long as
   their worst cases fit an allowance, which is free. After that their metered copies run.
+- Work that is too dear for either has an allowance for its parts. The worst case of a listing in
+  chess is 64 pieces with 64 trials each. Only those two loops are metered, and each trial that is
+  really made takes its own worst case from the allowance.
 """
 
 from __future__ import annotations
@@ -26,6 +29,7 @@ from interpreter.program import machine as ir
 from interpreter.program.expressions import LARGEST, Clause, Expr, Site, Var
 
 ALLOWANCE_SHARE = 10  # small, so that a loop which never ends faults soon after the limit
+PARTS = 256  # the limit allows for so many of the dearest parts
 FIRST_PASSES = 4  # are paid for as a range starts, since starting takes about as long
 GATHERED_VALUES = 65_536
 DEAR_SEARCH, MASK = 16, 64  # rows, and values
@@ -49,6 +53,9 @@ class Meter:
         return self._values.get(node, node)
 
     def _value(self, node: Expr) -> Expr:
+        return self._loops(node)
+
+    def _loops(self, node: Expr) -> Expr:
         metered = self._with_operands(node)
         metered.may_fault = True
         match metered:
@@ -83,7 +90,8 @@ class Meter:
         twin = copy(part)
         for name in (field.name for field in fields(part)):
             if isinstance(operand := getattr(part, name), Expr):
-                setattr(twin, name, self.value(operand))
+                metered = self._loops(operand) if name == "source" else self.value(operand)
+                setattr(twin, name, metered)
         return twin
 
     def _after(self, steps: int, node: Expr) -> Expr:
@@ -123,6 +131,20 @@ class Meter:
         return [x.Bind(base, flood.base), x.Bind(start, flood.start), paid, again]
 
 
+class SparingMeter(Meter):
+    """Leaves small parts as they are, for as long as their worst cases fit the allowance."""
+
+    def __init__(self, exact: Meter, allowance: Var) -> None:
+        super().__init__(exact.program, exact.budget, exact.site)
+        self.exact, self.allowance = exact, allowance
+
+    def _value(self, node: Expr) -> Expr:
+        has_loops = isinstance(node, x.Fold | x.Do | x.Apply | x.Line | x.Fits)
+        if node.cost > self.budget.high // PARTS // (1 if has_loops else PARTS // 8):
+            return self._loops(node)
+        return b.choose(b.charge(self.allowance, node.cost, None), node, self.exact.value(node))
+
+
 def _is_dear(loop: x.Range, source: x.Fold) -> bool:
     """Whether one pass beats a search for each value, which within one mask may be quick.
 
@@ -134,7 +156,8 @@ def _is_dear(loop: x.Range, source: x.Fold) -> bool:
 
 
 def gathered(
-    clauses: Sequence[Clause], pays: Callable[[x.Range, x.Fold], bool] = lambda _, source: not source.may_fault,
+    clauses: Sequence[Clause],
+    pays: Callable[[x.Range, x.Fold], bool] = lambda _, source: not source.may_fault,
 ) -> list[Clause]:
     """Where each value of a range is looked for in a collection, goes through that just once."""
     found: list[Clause] = []
@@ -167,7 +190,8 @@ class Budgets:
         self._amounts = {
             "shared": self.limit,
             "own": self.limit,
-            "once": self.limit,  # this and the next are the allowances
+            "own parts": self.limit,  # this and the next two are the allowances
+            "once": self.limit,
             "in loops": self.limit // ALLOWANCE_SHARE,
             "events": program.limits.events,
         }
@@ -194,6 +218,10 @@ class Budgets:
         hint = f"see that this loop ends; or else {raise_hint('loop_steps')}"
         return self._meter(self._budget("shared"), Site(span, message, hint))
 
+    def sparing(self, span: Span, repeats: bool) -> Meter:
+        """For a statement whose worst case no allowance holds."""
+        return SparingMeter(self.shared(span), self._budget("in loops" if repeats else "once"))
+
     def allows(self, steps: int, repeats: bool) -> Expr:
         """Takes so many steps from an allowance, and tells whether they were there."""
         name = "in loops" if repeats else "once"
@@ -202,17 +230,23 @@ class Budgets:
     def _alone(self, span: Span, what: str) -> Meter:
         message = f"{what} takes more than {self.limit:,} loop steps"
         hint = f"loop over fewer values; or else {raise_hint('loop_steps')}"
-        return self._meter(self._budget("own"), Site(span, message, hint))
+        exact = self._meter(self._budget("own"), Site(span, message, hint))
+        return SparingMeter(exact, self._budget("own parts"))
+
+    def _full(self) -> Expr:
+        """Fills the allowance of a budget that is to be filled, and gives what the budget holds."""
+        allowance, budget = self._budget("own parts"), self._budget("own")
+        return b.let(allowance, b.const(allowance.high), b.const(budget.high))
 
     def value(self, node: Expr, span: Span, what: str = "working this out") -> Expr:
         """The expression, with a budget of its own."""
         if node.cost <= self.limit:
             return node
         meter = self._alone(span, what)
-        return b.let(meter.budget, b.const(meter.budget.high), meter.value(node))
+        return b.let(meter.budget, self._full(), meter.value(node))
 
     def _rows(self, clauses: Sequence[Clause], meter: Meter, stops: bool) -> tuple[Clause, ...]:
-        return x.Bind(meter.budget, b.const(meter.budget.high)), *meter.rows(clauses, stops)
+        return x.Bind(meter.budget, self._full()), *meter.rows(clauses, stops)
 
     def query(self, query: ir.Query) -> None:
         """Gives the query a budget of its own."""

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from interpreter.check import tree
 from interpreter.diagnostics import Span
 from interpreter.lower import arranging
-from interpreter.lower.budgets import Budgets
+from interpreter.lower.budgets import Budgets, Meter
 from interpreter.lower.procedures import Procedures
 from interpreter.program import build as b
 from interpreter.program.expressions import Const, Expr
@@ -184,8 +184,13 @@ class Flattener:
     def _value(self, node: Expr, block: Block, spot: _Spot) -> Expr:
         if not self._is_counted(node.cost, block, spot):
             return node
-        metered = self.budgets.shared(spot.span).value(node)
-        return b.choose(self.budgets.allows(node.cost, spot.spins), node, metered)
+        allowed = self.budgets.allows(node.cost, spot.spins)
+        return b.choose(allowed, node, self._meter(allowed, spot).value(node))
+
+    def _meter(self, allowed: Expr, spot: _Spot) -> Meter:
+        if allowed is b.FALSE:
+            return self.budgets.sparing(spot.span, spot.spins)
+        return self.budgets.shared(spot.span)
 
     def _each(self, each: Each, at: int, spot: _Spot) -> int:
         stores = tuple(s for own in each.stores for s in arranging.with_flags(self.program, own))
@@ -194,7 +199,7 @@ class Flattener:
         if not self._is_counted(steps, block, spot):
             block.statements += versions
             return at
-        meter, allowed = self.budgets.shared(spot.span), self.budgets.allows(steps, spot.spins)
+        meter = self._meter(allowed := self.budgets.allows(steps, spot.spins), spot)
         stores = tuple(
             replace(s, index=meter.value(s.index), value=meter.value(s.value)) for s in stores
         )

@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 # Past these, the rest of a program is written plainly, so that compiling stays quick.
 EFFORT = 150_000
-OPTIMISING_LINES = 20_000
+OPTIMISING_LINES = 24_000
 BRANCHLESS_LINES = 60
 MASK_LINES = 6000
 UNROLLED_SIZE = 600  # operations
@@ -38,11 +38,6 @@ INLINE_SIZE = 400  # operations; a larger function is written once, and called
 
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "min": "smin", "max": "smax"}
 COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
-
-
-def is_allowance(test: Expr) -> bool:
-    """Whether the test guards code whose metered copy runs if it fails: see `lower.budgets`."""
-    return isinstance(test, x.Charge) and test.site is None
 
 
 class Emitter(ABC):
@@ -137,7 +132,7 @@ class Emitter(ABC):
         if node not in self._sizes:
             parts = (
                 (node.test, node.then)
-                if isinstance(node, x.If) and is_allowance(node.test)
+                if isinstance(node, x.If) and x.is_allowance(node.test)
                 else x.children(node)
             )
             called = node.function.size if isinstance(node, x.Apply) else 0

@@ -110,11 +110,13 @@ class ExpressionEmitter(Emitter):
             raise Unsuitable
         # A single cell may be bound here and stored nowhere, so it goes along as an argument.
         cells = [
-            v for v in node.reads if v.size == 1 and v.role != "stream" and v not in parameters
+            v
+            for v in node.reads
+            if v.size == 1 and v.role not in ("stream", "budget") and v not in parameters
         ]
         cells.sort(key=lambda var: var.offset)
 
-        own = partial(self.storage.scratch, node.reads)
+        own = partial(self.storage.scratch, node.reads.union(x.gives(node)))
         call = self.function(node, [*parameters, *cells], partial(self.value, node), own)
         return call(*arguments, *map(self.read, cells))
 

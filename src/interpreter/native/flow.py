@@ -13,7 +13,7 @@ from typing import Protocol, assert_never
 
 from interpreter.native import loops, moves, sieves, subsets
 from interpreter.native.code import Value
-from interpreter.native.emitter import MASK_LINES, Emitter, is_allowance
+from interpreter.native.emitter import MASK_LINES, Emitter
 from interpreter.native.moves import CountedRows
 from interpreter.native.storage import Masks
 from interpreter.program import build, pools
@@ -49,7 +49,7 @@ class Flow:
         self.moves = e.code.slot()
         self._budgets = program.budgets
         branches = [block.exit for block in program.blocks if isinstance(block.exit, m.Branch)]
-        self._metered = {each.otherwise for each in branches if is_allowance(each.test)}
+        self._metered = {each.otherwise for each in branches if x.is_allowance(each.test)}
         usual = (block for i, block in enumerate(program.blocks) if i not in self._metered)
         size = sum(e.size(part) for block in usual for part in _expressions(block))
         self._followed = _turn_keepers(program) if size <= COPIED_SIZE else set()

@@ -21,7 +21,7 @@ from interpreter.native import templates
 from interpreter.native.module import Module
 
 # LLVM's optimisers take quadratic time, so a big program is only tidied, and a huge one translated.
-OPTIMISED_LINES, TIDIED_LINES = 15_000, 32_000
+OPTIMISED_LINES, TIDIED_LINES = 28_000, 40_000
 POLL_SECONDS = 0.05
 _COMPILING = threading.Lock()
 _STARTING = threading.Lock()  # the size of new stacks is a setting of the whole process

@@ -64,19 +64,19 @@ class Simplifier:
                 return build.choose(test, then, otherwise)
             case x.Check():
                 return self._check(node, facts)
-            case x.Let(var, value, body) if var.role != "budget":
+            case x.Let(var, value, body):
                 value = self._value(value, facts)
                 return build.let(var, value, self._value(body, self._bound(var, value, facts)))
-            case x.Fold() if not _charges(node):
+            case x.Fold():
                 return self._fold(node, facts)
             case x.Apply(function, arguments):
                 given = [self._value(argument, facts) for argument in arguments]
                 return build.apply(self._function(function), given)
-            case x.Do(body, result, restores, gives) if not _charges(node):
+            case x.Do(body, result, restores, gives):
                 facts = _without(facts, bodies.written(body))
-                return build.do(
-                    self._body(body, facts), self._value(result, facts), restores, gives
-                )
+                body, result = self._body(body, facts), self._value(result, facts)
+                kept = _needed(x.Do(body, result, restores, gives))
+                return build.do(kept.body, result, kept.restores, gives)
         return node
 
     def _function(self, function: x.Function) -> x.Function:
@@ -116,8 +116,8 @@ class Simplifier:
     def _rows(self, clauses: Sequence[Clause], facts: Facts) -> tuple[tuple[Clause, ...], Facts]:
         found: list[Clause] = []
         for clause in clauses:
-            ends = isinstance(clause, x.Range) and build.is_idle(clause.first) and clause.last
-            check = ends and _first_check(ends)
+            is_range = isinstance(clause, x.Range) and build.is_idle(clause.first)
+            check = _first_check(x.operands(clause)[1]) if is_range else None
             if check and (made := self._check(check, facts)).may_fault:
                 found.append(x.Bind(Var("", "local", -1, 1, made.low, made.high), made))
                 facts = self._after(made, None, facts)
@@ -238,11 +238,36 @@ def _without(facts: Facts, changed: Iterable[Var]) -> Facts:
     return {key: fact for key, fact in facts.items() if fact.reads.isdisjoint(gone)}
 
 
-def _charges(node: Expr) -> bool:
-    """Whether it is a metered copy. A charge reads nothing, so it could be taken for a constant."""
-    if isinstance(node, x.Apply) and node.may_fault and _charges(node.function.body):
-        return True
-    return isinstance(node, x.Charge) or (node.may_fault and any(map(_charges, x.children(node))))
+def _needed(node: x.Do) -> x.Do:
+    """Without the stores that nothing reads, such as to a move counter while a move is tried."""
+    while True:
+        read = set(node.gives).union(*(child.reads for child in x.children(node)))
+        read.update(c.array for c in bodies.clauses(node.body) if isinstance(c, x.Flood))
+        body = _pruned(node.body, read)
+        written = bodies.written(body)
+        if written == bodies.written(node.body):
+            return replace(node, body=body)
+        node = x.Do(body, node.result, tuple(v for v in node.restores if v in written), node.gives)
+
+
+def _pruned(body: bodies.Body, read: set[Var]) -> bodies.Body:
+    found: list[bodies.Step] = []
+    for step in body:
+        match step:
+            case bodies.Put(clauses, stores):
+                stores = tuple(
+                    s for s in stores if s[0] in read or not all(map(build.is_idle, s[1:]))
+                )
+                if stores or not all(build.is_idle(e) for c in clauses for e in x.operands(c)):
+                    found.append(bodies.Put(clauses, stores))
+            case bodies.Guarded(test, inner):
+                if (inner := _pruned(inner, read)) or not build.is_idle(test):
+                    found.append(bodies.Guarded(test, inner))
+            case bodies.Part(_, inner):
+                found.append(replace(step, body=_pruned(inner, read)))
+            case _:
+                found.append(step)
+    return tuple(found)
 
 
 def _certain(node: Expr) -> Iterator[Expr]:

@@ -230,7 +230,7 @@ def random(stream: Var, bound: Expr) -> Expr:
 
 
 def charge(budget: Var, amount: int, site: Site | None) -> Expr:
-    return _known(x.Charge(budget, min(amount, LARGEST), site), 0, 1, faults=True)
+    return _known(x.Charge(budget, min(amount, LARGEST), site), 0, 1, reads=budget, faults=True)
 
 
 def passes(clause: Clause) -> int:

@@ -407,9 +407,20 @@ def operands(clause: Clause) -> tuple[Expr, ...]:
     return ()
 
 
+def is_allowance(test: Expr) -> bool:
+    """Whether it is the test of an `If` between an expression and its metered copy."""
+    return isinstance(test, Charge) and test.site is None
+
+
+def gives(node: Expr) -> tuple[Var, ...]:
+    if isinstance(node, If) and is_allowance(node.test):
+        return gives(node.then)
+    return node.gives if isinstance(node, Do) else ()
+
+
 def bound_by(clause: Clause) -> tuple[Var, ...]:
-    if isinstance(clause, Bind) and isinstance(clause.value, Do):
-        return clause.var, *clause.value.gives
+    if isinstance(clause, Bind):
+        return clause.var, *gives(clause.value)
     if isinstance(clause, Spread):
         return clause.var, clause.far
     return () if isinstance(clause, Guard | While) else (clause.var,)
