@@ -2,6 +2,7 @@
 
 import pytest
 from agreement import same_moves, same_totals, seated, written
+from random_board_rules import board_rule_file
 from random_richer_rules import component_rule_file, richer_rule_file
 from random_rules import rule_file
 
@@ -70,3 +71,10 @@ def test_functions_trials_offers_subsets_and_teams(tmp_path, monkeypatch, seed):
 def test_code_on_items_amounts_and_paths(tmp_path, seed):
     game = generated(tmp_path, seed, 1_500 if seed == 2 else 100_000, component_rule_file)
     same_moves(game, GAMES)
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.deep) for seed in range(4, 20))]
+)
+def test_large_boards(tmp_path, seed):
+    same_moves(generated(tmp_path, seed, write=board_rule_file), 3)

@@ -8,6 +8,7 @@ cell by cell.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
@@ -146,10 +147,10 @@ def flooded(e: Emitter, clause: x.Flood, where: tuple[Value, Value], goal: Value
     """The joined cells, or at least as many as it takes to meet the goal."""
     board, m, (base, start) = clause.board, mask_code(e.module, size(clause.board)), where
     equal = _equal(e, board, clause.array, base, start)
-    steps: dict[int, Value] = {}
-    for d in board.touching:
-        if inland(board, d):
-            steps[-stride(board, d)] = m.both(equal, inland(board, d))
+    inlands: dict[int, int] = defaultdict(int)  # on a narrow board, two strides may be equal
+    for direction in board.touching:
+        inlands[-stride(board, direction)] |= inland(board, direction)
+    steps = {up: m.both(equal, cells) for up, cells in inlands.items()}
     joined = m.slot(m.single(start))
     for after in e.code.repeat():
         old = m.get(joined)
