@@ -1,5 +1,6 @@
 """Scenarios and sentences for subsets, offers, teams and internal state."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,6 @@ from interpreter.read import read_rules
 from interpreter.scene.mistakes import table_mistakes
 from interpreter.testing import checks
 from interpreter.testing.checking import load_group
-from interpreter.testing.coverage import Coverage
 
 LANGUAGE = Path(__file__).parents[1] / "language"
 
@@ -100,6 +100,38 @@ def test_declining_has_words_that_a_game_may_replace(tmp_path):
     assert (game.words.name("decline"), said(game, "decline")) == ("pass", "Player 1 passes.")
 
 
-def test_a_step_that_is_only_tried_is_no_gap_in_coverage():
-    gaps = Coverage().gaps([interpreter.load(LANGUAGE / "repetition.yaml").model])
-    assert [gap.message for gap in gaps if "`" in gap.message] == ["the action `shuffle` never ran"]
+FOLLOWED = """format: 1
+players: 1
+state: {n: 0..9}
+define:
+  sign(k):
+    do: |
+      if k > 20:
+        return 2
+      elif k > 0:
+        return 1
+      else:
+        return 0
+  spare: {do: return 5}
+steps:
+  bump: |
+    if n > 8:
+      n = 0
+    n += 1
+actions:
+  pick:
+    choose: {k: 1..3}
+    require: {fine: "after(bump(), sign(n) == 1) and sign(0) == 0"}
+flow: ask 1 to pick
+"""
+
+
+def test_coverage_follows_functions_and_trials(rulesrun, tmp_path):
+    """`return 0` runs only while loading, where `sign(0)` is worked out."""
+    (tmp_path / "followed.yaml").write_text(FOLLOWED)
+    said = str(rulesrun("test", "followed.yaml"))
+    assert re.findall(r"yaml:(\d+):\d+: warning: ([^\\\n]*) never ran", said) == [
+        ("8", "this branch"),
+        ("13", "the function `spare`"),
+        ("17", "this branch"),
+    ]

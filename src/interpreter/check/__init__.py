@@ -6,8 +6,9 @@ stays silent about whatever depends on it.
 """
 
 from interpreter.check.cleared import Cleared
+from interpreter.check.enclosing import noting
 from interpreter.check.game import Request, check
 from interpreter.check.tree import Checked
 from interpreter.check.values import Setting
 
-__all__ = ["Checked", "Cleared", "Request", "Setting", "check"]
+__all__ = ["Checked", "Cleared", "Request", "Setting", "check", "noting"]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from interpreter.check import builtins, choices, components, names, returning, statements, variables
+from interpreter.check.enclosing import noting
 from interpreter.check.expressions import evaluate
 from interpreter.check.scope import Scope, TooLarge, Unit
 from interpreter.check.values import BROKEN
@@ -148,7 +149,8 @@ def _check_unused(scope: Scope, routine: d.Routine | d.Definition) -> None:
             return  # these depend on where it is used
         scope = scope.pure().but(callers=(routine.name,))
         if routine.do:
-            returning.function(scope, routine, None)
+            with noting(set()):  # to be worked out here is not to have run
+                returning.function(scope, routine, None)
         else:
             evaluate(scope, routine.value)
 

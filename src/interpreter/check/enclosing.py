@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from interpreter.check import collections, tree
@@ -13,9 +16,23 @@ from interpreter.diagnostics import Span
 from interpreter.program import bodies
 from interpreter.program import build as b
 from interpreter.program.expressions import Bind, Clause, Expr, Var
-from interpreter.program.machine import Each, Store
+from interpreter.program.machine import Each, Mark, Store
 
 STATEMENT_COST = 2  # operations, for each statement as it is written out
+_marks = ContextVar[set[Mark] | None]("marks", default=None)
+
+
+@contextmanager
+def noting(marks: set[Mark]) -> Iterator[None]:
+    """Games that are loaded meanwhile add the marks that their functions and trials pass.
+
+    No tracer sees those, and some are passed while loading, as constants are worked out.
+    """
+    before = _marks.set(marks)
+    try:
+        yield
+    finally:
+        _marks.reset(before)
 
 
 def opened(scope: Scope, enclosure: Enclosure | None = None) -> Scope:
@@ -67,6 +84,8 @@ class _Writer:
                 yield from self._steps(Each((), (statement,)))
             case Each(clauses, stores):
                 yield bodies.Put(clauses, tuple((s.var, s.index, s.value) for s in stores))
+            case Mark() if (marks := _marks.get()) is not None:
+                yield bodies.Guarded(b.TRUE, (), partial(marks.add, statement))
             case tree.When(test, then, []):
                 yield bodies.Guarded(test, self.body(then))
             case tree.When():

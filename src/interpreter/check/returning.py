@@ -12,7 +12,7 @@ from interpreter.diagnostics import RulesError, error
 from interpreter.model import declarations as d
 from interpreter.program import build as b
 from interpreter.program import types as t
-from interpreter.program.machine import Store
+from interpreter.program.machine import Mark, Store
 from interpreter.syntax import tree as s
 
 
@@ -39,6 +39,7 @@ def _run(scope: Scope, define: d.Definition, expect: e.Expect) -> tuple[Scope, l
     assert code
     enclosure = Enclosure(len(scope.unit.memory), function=whole, expect=expect)
     inside = enclosing.opened(scope, enclosure)
+    inside.emit(Mark("step", define.name, define.span))
     statements.block(inside.into(whole.body, define.span), code)
     inside.emit(whole)
     parts = [*code.walk()]

@@ -79,7 +79,7 @@ class Meter:
                 stores = tuple((var, self.value(i), self.value(v)) for var, i, v in stores)
                 return bodies.Put(self.rows(clauses), stores)
             case bodies.Guarded(test, body):
-                return bodies.Guarded(self.value(test), self._body(body))
+                return replace(step, test=self.value(test), body=self._body(body))
             case bodies.Part(label, body, passes):
                 paid = [bodies.Guarded(self.charge(1), ())] if passes else []
                 return bodies.Part(label, (*paid, *self._body(body)), passes)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -25,8 +25,11 @@ class Put:
 
 @dataclass(eq=False, repr=False, slots=True)
 class Guarded:
+    """The reference engine calls `on_entry` when the test holds. It has no effect on play."""
+
     test: Expr
     body: Body
+    on_entry: Callable[[], object] | None = None
 
 
 @dataclass(eq=False, repr=False, slots=True)

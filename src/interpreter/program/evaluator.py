@@ -121,6 +121,8 @@ class Evaluator:
                 return partial(_put, self.rows(clauses), cells)
             case bodies.Guarded():
                 test, body = self.value(step.test), self._body(step.body)
+                if step.on_entry:
+                    body = partial(_entered, step.on_entry, body)
                 return lambda m: body(m) if test(m) else 0
             case bodies.Part():
                 return partial(_part, step, self._body(step.body))
@@ -258,6 +260,11 @@ def _put(rows: ListRows, stores: list[tuple[int, Evaluate, Evaluate]], m: Memory
             cell = offset + index(m)
             m[cell] = value(m)
     return 0
+
+
+def _entered(on_entry: Callable[[], object], body: Evaluate, m: Memory) -> int:
+    on_entry()
+    return body(m)
 
 
 def _part(part: bodies.Part, body: Evaluate, m: Memory) -> int:

@@ -1,13 +1,12 @@
-"""Notes which actions, steps and branches ran, in scenarios and random play together."""
+"""Notes which actions, steps, functions and branches ran, in scenarios and random play together."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import fields
 
 from interpreter.diagnostics import Diagnostic, Span, in_order
 from interpreter.model import Model
-from interpreter.model.declarations import Action, Routine
+from interpreter.model.declarations import Action, Definition, Routine
 from interpreter.program.machine import Mark
 from interpreter.syntax import tree as s
 
@@ -32,36 +31,36 @@ class Coverage:
 
 
 def _gaps(model: Model, ran: set[Span]) -> Iterator[tuple[Span, str]]:
-    tried = _tried(model)
+    of_bots = _used_by_bots(model)
     for each in model.declarations:
-        if not isinstance(each, Action | Routine) or (each in tried and each.span not in ran):
+        if not isinstance(each, Action | Routine | Definition) or each.path[0] == "bots":
             continue
-        if each not in (model.setup, model.flow) and each.span not in ran:
-            yield each.span, f"the {'action' if isinstance(each, Action) else 'step'} `{each.name}`"
-        elif each.do:
+        if isinstance(each, Definition) and not each.do:
+            continue
+        if each in (model.setup, model.flow) or each.span in ran:
             yield from ((span, "this branch") for span in _branches(each.do, ran))
+        elif each not in of_bots:
+            kind = {Action: "action", Definition: "function"}.get(type(each), "step")
+            yield each.span, f"the {kind} `{each.name}`"
 
 
-def _tried(model: Model) -> list[Routine]:
-    """The steps that an `after` may run. That leaves no trace, so nothing is known of them."""
-    code = [getattr(each, field.name) for each in model.declarations for field in fields(each)]
-    code += [score for bot in model.bots.values() for _, score in bot.prefers]
-    nodes = (node for root in code if isinstance(root, s.Node) for node in root.walk())
-    calls = (node for node in nodes if isinstance(node, s.Call) and node.callee.text == "after")
-    waiting: list[s.Node] = [step for call in calls for step in call.arguments[:-1]]
-    found: list[Routine] = []
+def _used_by_bots(model: Model) -> set[Routine | Definition]:
+    """A bot that did not play leaves no trace, so nothing is known of these."""
+    bots, found = model.bots.values(), set[Routine | Definition]()
+    waiting: list[s.Node | None] = [each for x in bots for _, each in (*x.prefers, *x.notices)]
     while waiting:
-        for node in waiting.pop().walk():
-            step = model.steps.get(node.text) if isinstance(node, s.Name) else None
-            if step and step not in found:
-                found.append(step)
-                waiting += filter(None, [step.do])
+        code = waiting.pop()
+        for node in code.walk() if code else ():
+            used = model.binding(node) if isinstance(node, s.Name) else None
+            if isinstance(used, Routine | Definition) and used not in found:
+                found.add(used)
+                waiting.append(used.code if isinstance(used, Definition) else used.do)
     return found
 
 
-def _branches(node: s.Node, ran: set[Span]) -> Iterator[Span]:
+def _branches(node: s.Node | None, ran: set[Span]) -> Iterator[Span]:
     """Only the outermost: all inside a branch that never ran goes without saying."""
-    for child in node.children():
+    for child in node.children() if node else ():
         is_branch = isinstance(node, s.If | s.Arm)
         if is_branch and isinstance(child, s.Block) and child.statements[0].span not in ran:
             yield child.statements[0].span

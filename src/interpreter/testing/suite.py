@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from interpreter.check import noting
 from interpreter.diagnostics import OptionError, RulesError
 from interpreter.game import Game, Options
 from interpreter.model import model_of
@@ -47,8 +48,9 @@ def run(
     """Raises `RulesError` if the file has mistakes. With no `games`, plays a quick share."""
     report, coverage = Report(), Coverage()
     try:
-        played = _load(rules, options)
-        _scenarios(rules, options, report, coverage)
+        with noting(coverage.marks):
+            played = _load(rules, options)
+            _scenarios(rules, options, report, coverage)
     except OptionError:
         raise
     except RulesError as problem:
@@ -58,7 +60,8 @@ def run(
     known: set[object] = set()
     for game in played:
         playouts = Playouts(game, USUAL_SEED if seed is None else seed, coverage, known)
-        playouts.run(games or USUAL_GAMES, None if games else USUAL_MOVES // len(played), bots)
+        with noting(coverage.marks):  # a game is loaded again for its bots
+            playouts.run(games or USUAL_GAMES, None if games else USUAL_MOVES // len(played), bots)
         report.games += playouts.games
         report.add(playouts.failed, playouts.findings)
         if playouts.endless:  # each further one would take as long, to say the same
