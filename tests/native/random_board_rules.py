@@ -64,7 +64,7 @@ class BoardWriter(Writer):
             f"(owner[{near}] != none and owner[{near}].number == 1 + small % 2)",
             f"(owner[{near}] == none or points[owner[{near}]] > {{number}})",
             f"({seen} != none and label[{seen}] > {{number}})",
-            f"any({{test {b}}} for {a} in connected({{board}}, {{cell}}) for {b} in neighbours({a}))",
+            f"any({{test {b}}} for {a} in connected(owner, {{cell}}) for {b} in neighbours({a}))",
             f"any({{test {a}}} for {a} in {{cells}})",
             f"(count({a} for {a} in {{cells}} if {{test {a}}}) == 0)",
             "(distance({cell}, {cell}, {paths}) == {number})",
