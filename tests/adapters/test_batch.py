@@ -60,7 +60,7 @@ def follows_the_reference(game, size=2, steps=150, **options):
 
 
 @pytest.mark.parametrize(
-    "path", [deep_unless(p.stem in ("kuhnpoker", "goofspiel"), p, id=p.stem) for p in BUNDLED]
+    "path", [deep_unless(p.stem in ("kuhnpoker", "tictactoe"), p, id=p.stem) for p in BUNDLED]
 )
 def test_every_bundled_game(path):
     assert follows_the_reference(interpreter.load(path, limits=Limits(game_moves=140)))

@@ -149,6 +149,7 @@ answer = seen, state.returns(), game.get_type().short_name, state
     assert name == state.get_game().get_type().short_name
 
 
+@pytest.mark.deep
 def test_a_serialised_state_finds_its_game_whatever_was_loaded_first():
     state = dealt(adapted("kuhnpoker"), 2, 0, 1)
     code = """

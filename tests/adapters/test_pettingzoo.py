@@ -160,6 +160,7 @@ def test_a_copy_goes_on_with_the_same_chance():
     play_alike([game, copy.deepcopy(game)], 30)
 
 
+@pytest.mark.deep
 def test_an_environment_travels_to_another_process():
     code = """
 waiting, playing = sent

@@ -36,6 +36,7 @@ AT, LENGTH, GAME, STREAM, HEADER = range(5)  # its ask, moves so far, number and
 # The request. All but two are the addresses of arrays, of which the last three must hold zeros.
 SIZE, SEED, BEFORE, ACTIONS, AFTER, VECTORS, MASKS, ACTORS, REWARDS, DONE, CUT, REQUEST = range(12)
 FINE, ILLEGAL, FAULTED, MOVELESS = range(4)
+FEW_MOVES = 12
 START, STANDING, NO_MOVE, NO_GAME = "%start", "%standing", "%illegal", "%moveless"
 _REQUEST, _REPORT = struct.Struct(f"{REQUEST}q"), struct.Struct("4q")
 
@@ -86,8 +87,7 @@ class _Writer(Flow):
         for row in code.count(0, code.sub(size, 1)):
             code.set(index, row)
             self._after = self._row_of(AFTER, row, self.words, 8)
-            self._mask = self._row_of(MASKS, row, self._actions.count, 1)
-            self._mask.clear(code)
+            self._bits(self._after).clear(code)
             code.set(self._game, row)
             code.set(self._starts, 0)
             code.leave(code.negate(request.load(code, BEFORE)), START)
@@ -100,7 +100,7 @@ class _Writer(Flow):
             self._row_of(ACTORS, row, 1, 8).store(code, 0, seat := code.get(self._seat))
             vector = self._row_of(VECTORS, row, self._layout.length, 4)
             VectorWriter(self.e, program, vector).write(self._layout, seat, seat)
-            self._keep_mask()
+            self._spell_out(self._row_of(MASKS, row, self._actions.count, 1))
         endings = {STOPPED: FINE, NO_MOVE: ILLEGAL, FAULT: FAULTED, NO_GAME: MOVELESS}
         for label, why in endings.items():
             code.place(label)
@@ -173,29 +173,47 @@ class _Writer(Flow):
         after.store(code, STREAM, self.e.streams.states.load(code, streams.CHANCE_STREAM))
         self.e.storage.keep(self.kept, after.address(code, HEADER))
 
-    def _keep_mask(self) -> None:
-        """As bits in the row, since the caller may change the mask itself."""
+    def _spell_out(self, mask: Array) -> None:
+        """A byte for each of the row's bits. The caller may change these, and never the bits."""
         code, bits = self.code, self._bits(self._after)
 
-        def pack(word: Value, count: int) -> None:
-            address = self._mask.address(code, code.mul(word, 64))
-            entries = code.fresh(f"load <{count} x i8>, ptr {address}, align 1")
-            flags = code.pure(f"icmp ne <{count} x i8> {entries}, zeroinitializer")
-            packed = code.pure(f"bitcast <{count} x i1> {flags} to i{count}")
-            wide = packed if count == 64 else code.pure(f"zext i{count} {packed} to i64")
-            bits.store(code, word, wide)
+        def spell(word: Value, count: int) -> None:
+            held = bits.load(code, word)
+            held = held if count == 64 else code.pure(f"trunc i64 {held} to i{count}")
+            flags = code.pure(f"bitcast i{count} {held} to <{count} x i1>")
+            entries = code.pure(f"zext <{count} x i1> {flags} to <{count} x i8>")
+            address = mask.address(code, code.mul(word, 64))
+            code.do(f"store <{count} x i8> {entries}, ptr {address}, align 1")
 
-        whole, rest = divmod(self._actions.count, 64)
+        whole, rest = divmod(mask.size, 64)
         for word in code.count(0, whole - 1):
-            pack(word, 64)
+            spell(word, 64)
         if rest:
-            pack(whole, rest)
+            spell(whole, rest)
 
     def _play(self, decision: m.Choice | m.Draw, variables: list[Var]) -> None:
         if isinstance(decision, m.Draw):
             super()._play(decision, variables)
         else:
             self.code.end("unreachable")  # the next step will, by `_enter`
+
+    def _mark(self, choice: m.Choice, rows: CountedRows) -> None:
+        """Sets the bits of a choice's moves, of which there is at least one."""
+        code, bits, last = self.code, self._bits(self._after), self.code.sub(rows.number, 1)
+        numbers, kinds = self._actions.blocks[choice.action.name]
+        # To mark the last of a few moves again is quicker than to leave the loop unpredictably.
+        for k in code.count(0, len(numbers) - 1 if len(numbers) <= FEW_MOVES else last):
+            self._rebind()
+            rows.enter(code.op("umin", k, last))
+            index: Value = 0
+            for argument, kind in zip(choice.arguments, kinds, strict=True):
+                digit = code.sub(self.e.bound[argument.var], kind.low)
+                index = code.add(code.mul(index, t.width(kind)), digit)
+            number = code.add(index, numbers.start)
+            word = (
+                code.shift(number, -6) if numbers[0] // 64 < numbers[-1] // 64 else numbers[0] // 64
+            )
+            bits.store(code, word, code.either(bits.load(code, word), code.up(1, number)))
 
     # The `Driver`
 
@@ -205,15 +223,8 @@ class _Writer(Flow):
     def choose(self, ask: m.Ask, seat: Value, offers: list[CountedRows], total: Value) -> Value:
         code = self.code
         for choice, rows in zip(ask.choices, offers, strict=True):
-            numbers, kinds = self._actions.blocks[choice.action.name]
-            for k in code.count(0, code.sub(rows.number, 1)):
-                self._rebind()
-                rows.enter(k)
-                index: Value = 0
-                for argument, kind in zip(choice.arguments, kinds, strict=True):
-                    digit = code.sub(self.e.bound[argument.var], kind.low)
-                    index = code.add(code.mul(index, t.width(kind)), digit)
-                self._mask.store(code, code.add(index, numbers.start), 1)
+            for _ in code.when(rows.number):
+                self._mark(choice, rows)
         self._after.store(code, AT, self._asks[ask])
         code.set(self._seat, seat)
         code.jump(STANDING)
