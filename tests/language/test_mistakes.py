@@ -8,6 +8,21 @@ from interpreter import Fault, RulesError
 from interpreter.syntax.tables import GRAMMAR, STARTS
 
 IN_THE_FLOW = [
+    ("repeat 3 «times»: draw", "does not belong", "`repeat 3:`"),
+    ("for each «c» in Cell: draw", "does not belong", "`for c in ...`"),
+    ("for i in «3»: draw", "but a collection", "`1..3`"),
+    ("for p in «players»: draw", "but a collection", "`everyone`"),
+    ("deal 2 «cards» from bag to row", "does not belong", "`deal 2 from bag to row`"),
+    ("«draw» 2 from bag", "no statement starts", "`deal 2 from bag to ...`"),
+    ("«refill» row from bag", "no statement starts", "`deal up to ... from bag to row`"),
+    ("«move green to row»", "where to move `green` from", "`move green from ... to ...`"),
+    ("n = hand[1«,» 2]", "does not belong", "`hand[1][2]`"),
+    ("row = sorted(Colour «by» 1)", "does not belong", "`sorted(x for x in Colour by ...)`"),
+    ("win everyone «except» 1", "does not belong", "`x for x in everyone if x != 1`"),
+    ("win everyone «-» 1", "takes nothing out", "`x for x in everyone if x != 1`"),
+    ("n = Player(1).«hand»", "a Player has no `hand`", "`hand[Player(1)]`"),
+    ("n = sum(«neighbours(a1)».row)", "but one item", "`x.row for x in neighbours(a1)`"),
+    ("ask 1 to «pass»", "no action is called", "`decline`"),
     ("«hats»[a1] = green", "nothing is called `hats`", "did you mean `hat`?"),
     ("n = «len»(row)", "nothing is called `len`", "write `count`"),
     ("if n == 1 «&&» n == 2: draw", "`&&` has no meaning", "write `and`"),
@@ -162,6 +177,8 @@ def test_a_fault_names_its_place_and_changes_nothing(code, message):
         ("if «hand[1]» == none: draw", "is never none", "`optional`"),
         ("let «mine» = hand[1]\nmine += 1", "is a copy", "change `hand[1]` itself"),
         ("let «mine» = bag\nmove green from mine to row", "is a copy", "change `bag` itself"),
+        ("for «n» in 1..3: hand = n", "makes a new `n`", "`n = ...`"),
+        ("win «players»", "the last seat alone", "`everyone`"),
         ("let «n» = 3", "makes a new `n`", "drop the `let`"),
     ],
 )
@@ -170,6 +187,23 @@ def test_what_cannot_mean_what_it_seems_to_is_warned_of(flow, message, hint):
     assert warning.span[1:] == marked(text)
     assert message in warning.message
     assert hint in warning.hint
+
+
+@pytest.mark.parametrize(
+    ("sections", "hint"),
+    [
+        ({"state": "{a: {type: bool, «hidden»: true}}"}, "`seen_by: nobody`"),
+        ({"state": "{a: 3 «Colour»}"}, "`pile of 3 Colour`"),
+        ({"actions": "{go: {require: «n > 1»}}"}, "give the rule a name"),
+        ({"actions": "{go: {choose: {c: 2 «of» Colour}}}"}, "`subsets(Colour, 2)`"),
+        ({"state": "{a: bool per Cell per Player}", "flow": "a[«a1»][1] = true"}, "`a[...][a1]`"),
+        ({"state": "{a: 0..3 per Colour}", "flow": "add green to «a»"}, "`a[...] += 1`"),
+    ],
+)
+def test_the_hint_shows_how_to_write_it(sections, hint):
+    with pytest.raises(RulesError) as problem:
+        load_text(text := text_of(**sections))
+    assert hint in only_diagnostic(problem, text).hint
 
 
 def test_a_copy_that_is_put_to_use_is_not_warned_of():

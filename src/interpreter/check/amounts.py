@@ -104,6 +104,8 @@ def _entries(
         return lambda i: collections.copies(pile, b.plus(i, keys.low))
     if keys_of(thing) != keys:
         hint = "amounts are added and compared entry by entry, so both sides need the same entries"
+        if isinstance(thing, Many) and thing.type == keys:
+            hint = f"count them one by one, under `for x in {node.text}:`"
         raise convert.mismatch(node, thing, t.Per(t.NUMBER, keys), hint)
     many = convert.as_many(scope, thing, node)
 

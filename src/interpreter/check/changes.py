@@ -141,7 +141,11 @@ def rotate(scope: Scope, node: s.Rotate) -> None:
 
 
 def _container(scope: Scope, node: s.Expression) -> tuple[Place, t.Scalar]:
-    place, kind = piles.container(scope, e.place(scope, node), node)
+    place = e.place(scope, node)
+    if isinstance(keys := amounts.keys_of(place), t.Items) and keys is not scope.unit.player:
+        hint = f"it holds a number for each, so write `{node.text}[...] += 1`, or `-= 1`"
+        raise convert.mismatch(node, place, "a pile or a list", hint)
+    place, kind = piles.container(scope, place, node)
     return place, kind.of
 
 
@@ -158,6 +162,10 @@ def transfer(scope: Scope, node: s.Transfer) -> None:
             raise error(node.span, "this does not say where to remove it from", hint)
         piles.take_entry(scope, entry, what)
         return
+    is_named = empties and isinstance(what, s.Name)  # which draws nothing, so it can be read twice
+    if is_named and not convert.is_collection(e.evaluate(scope, what)):
+        hint = f"write `move {what.text} from ... to ...`, or `add {what.text} to ...`"
+        raise error(node.span, f"this does not say where to move {convert.quoted(what)} from", hint)
     source = _container(scope, node.origin) if node.origin else None
     sink = _container(scope, node.target) if node.target else None
     kind = (source or sink or (None, t.BOOL))[1]

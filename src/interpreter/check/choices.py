@@ -34,6 +34,8 @@ def declaration(unit: Unit, name: s.Expression) -> d.Action:
     actions, action = unit.model.actions, isinstance(name, s.Name) and unit.model.binding(name)
     if not isinstance(action, d.Action):
         hint = suggest(name.text, actions, "" if actions else "declare it under `actions`")
+        if name.text in ("pass", "skip") and "?" not in hint:
+            hint = f"write `{DECLINE}`, which is built in; or declare it under `actions`"
         if name.text == WAIT:
             hint = "`wait` is built in only for a `race`"
         raise error(name.span, f"no action is called `{name.text}`", hint)

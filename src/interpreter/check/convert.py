@@ -94,6 +94,9 @@ def retype(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Value:
     elif isinstance(kind, t.Number):
         is_item = isinstance(t.plain(value.type), t.Items)
         hint = "an item's place is its `.number`" if is_item else "write `1 if test else 0`"
+    elif isinstance(kind, t.Items) and isinstance(own := t.plain(value.type), t.Items):
+        named = (name for name, (of, _) in kind.attributes.items() if t.plain(of) == own)
+        hint = next((f"{kind} has {own} as its `.{name}`" for name in named), "")
     elif isinstance(kind, t.Bool):
         against = "none" if isinstance(value.type, t.Maybe) else "..."
         hint = f"compare it with something, as in `{node.text} != {against}`"
@@ -149,6 +152,12 @@ def as_many(scope: Scope, thing: Thing, node: s.Node) -> Many:
         return thing
     if not isinstance(thing, Place) or isinstance(thing.type, t.Scalar):
         hint = "a collection is a component, a range, a pile, a list or a `for` expression"
+        if isinstance(thing, Value) and isinstance(thing.type, t.Number):
+            hint = (
+                "write `everyone`"
+                if node.text == "players"
+                else f"to count, write `1..{node.text}`"
+            )
         raise mismatch(node, thing, "a collection", hint)
     place, kind = thing, thing.type
     if isinstance(kind, t.Per):
@@ -216,6 +225,7 @@ def contents(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Many
 def one_or_many(scope: Scope, thing: Thing, wanted: t.Scalar, node: s.Node) -> Many:
     """A collection whose values are sure to be of the type. One value is a collection of one."""
     if not is_collection(thing):
+        pitfalls.number_for_seats(scope, wanted, node)
         return collections.listed(scope, wanted, [as_type(scope, thing, wanted, node)])
     many = as_many(scope, thing, node)
     if many.type == wanted:

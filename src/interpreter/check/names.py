@@ -42,6 +42,8 @@ _FROM_ELSEWHERE = {
     "roll": "chance 1..6",
     "return": "stop",
     "self": "this",
+    "highest": "max",
+    "lowest": "min",
 }
 
 
@@ -129,7 +131,8 @@ def unknown(scope: Scope, node: s.Expression) -> RulesError:
     if any(each.broken for each in unit.model.components.values()):
         return RulesError()  # it may be one of the items that could not be read
     if name in unit.functions:
-        return error(node.span, f"`{name}` is a function", f"write `{name}(...)`")
+        seats = "; all the seats are `everyone`" * (name == "all")
+        return error(node.span, f"`{name}` is a function", f"write `{name}(...)`{seats}")
     if name in unit.model.steps:
         hint = "a step is a statement of its own; put what gives a value under `define`"
         return error(node.span, f"`{name}` is a step, and has no value", hint)

@@ -7,6 +7,7 @@ from interpreter.check.convert import as_many, as_value, is_collection, number, 
 from interpreter.check.expressions import (
     Expect,
     count_arguments,
+    element_type,
     evaluate,
     integer,
     overflow,
@@ -75,7 +76,7 @@ def entry(scope: Scope, node: s.Index, expect: Expect) -> Thing:
     subject, index = node.subject, node.index
     thing = evaluate(scope, subject, expect)
     if isinstance(thing, Place) and isinstance(thing.type, t.Per):
-        key = typed(scope, index, thing.type.index)
+        key = _key(scope, node, thing.type)
         if scope.stream in key.reads and (thing.secrecy or not isinstance(thing.type.of, t.Scalar)):
             # It would be drawn afresh for each use, and for the test of whether it may be seen.
             hint = "draw it first, in `notices`: `let x = chance ...`"
@@ -102,6 +103,19 @@ def entry(scope: Scope, node: s.Index, expect: Expect) -> Thing:
     return Value(source.type, collections.at(scope, source, b.plus(n, -1)))
 
 
+def _key(scope: Scope, node: s.Index, kind: t.Per) -> Expr:
+    given = evaluate(scope, node.index, kind.index)
+    own = None if is_collection(given) else element_type(given)
+    if (
+        isinstance(kind.of, t.Per)
+        and own == kind.of.index != kind.index
+        and isinstance(own, t.Items)
+    ):
+        hint = f"the last `per` comes first: `{node.subject.text}[...][{node.index.text}]`"
+        raise convert.mismatch(node.index, given, kind.index, hint)
+    return convert.as_type(scope, given, kind.index, node.index)
+
+
 def attribute(scope: Scope, node: s.Attribute, expect: Expect) -> Thing:
     subject, key, name = node.subject, node.key, node.key.text
     if _may_name_an_item(scope, node):
@@ -122,6 +136,10 @@ def attribute(scope: Scope, node: s.Attribute, expect: Expect) -> Thing:
     call = f"write `{function}({subject.text})`" if function in scope.unit.functions else ""
     if call and is_collection(thing):
         raise error(key.span, f"{quoted(subject)} has no `{name}`", call)
+    each = t.plain(element_type(thing) or t.NUMBER) if is_collection(thing) else None
+    if isinstance(each, t.Items) and (name in each.attributes or (each, name) in scope.unit.links):
+        hint = f"for that of each, write `x.{name} for x in {subject.text}`"
+        raise convert.mismatch(subject, thing, "one item", hint)
     owner, expr = convert.present(scope, as_value(scope, thing, subject), subject)
     if not isinstance(owner, t.Items):
         raise convert.mismatch(
@@ -145,6 +163,9 @@ def attribute(scope: Scope, node: s.Attribute, expect: Expect) -> Thing:
         hint = f"write `{node.text}()` as a statement of its own"
         raise error(key.span, f"`{name}` is a step, and has no value", hint)
     known = [*owner.attributes, *(n for k, n in scope.unit.links if k is owner), "number"]
+    variable = scope.unit.model.state.get(name)
+    if variable and isinstance(variable.type, s.Per) and variable.type.index.text == owner.name:
+        raise error(key.span, f"{owner} has no `{name}`", f"write `{name}[{subject.text}]`")
     raise error(key.span, f"{owner} has no `{name}`", suggest(name, known, call))
 
 

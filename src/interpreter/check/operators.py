@@ -22,6 +22,7 @@ from interpreter.check.expressions import (
 )
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Nothing, Place, Thing, Value
+from interpreter.diagnostics import error
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import types as t
@@ -54,6 +55,10 @@ def calculation(scope: Scope, node: s.Arithmetic | s.Negative, expect: Expect) -
             )
     else:
         second = evaluate(scope, node.right, t.NUMBER)
+    if op == "-" and _holds_items(first) and not amounts.keys_of(second):
+        test = "not in" if is_collection(second) else "!="
+        hint = f"write `x for x in {node.left.text} if x {test} {node.right.text}`"
+        raise error(node.operator.span, "`-` takes nothing out of a collection", hint)
     if amounts.keys_of(first) or amounts.keys_of(second):
         combine = partial(arithmetic, node, op, scope=scope)
         return amounts.calculation(scope, node, (first, second), combine)
@@ -69,6 +74,10 @@ def _can_join(thing: Thing) -> bool:
     if isinstance(thing, Place):
         return isinstance(thing.type, t.Pile | t.List)
     return isinstance(thing, Many) and thing.keys is None
+
+
+def _holds_items(thing: Thing) -> bool:
+    return _can_join(thing) and isinstance(t.plain(element_type(thing) or t.NUMBER), t.Items)
 
 
 def logic(scope: Scope, node: s.Logic) -> Thing:

@@ -22,6 +22,27 @@ def hidden_seat(unit: Unit, argument: d.Argument) -> None:
         unit.warn(argument.span, f"{message}, {where[argument.name]}", "give it another name")
 
 
+def number_for_seats(scope: Scope, wanted: t.Scalar, node: s.Node) -> None:
+    """Where several seats can stand."""
+    is_built_in = isinstance(node, s.Name) and not scope.unit.model.binding(node)
+    if node.text == "players" and is_built_in and t.plain(wanted) is scope.unit.player:
+        message = "`players` is how many there are, so this means the last seat alone"
+        scope.unit.warn(node.span, message, "write `everyone`, or else `Player.last`")
+
+
+def loop_in_vain(unit: Unit, name: s.Name) -> None:
+    """A `for` that is written as if it counted in a variable of the state."""
+    variable = unit.model.state.get(name.text)
+    if variable and variable not in unit.model.names.changed and _is_single(variable):
+        message = f"this makes a new `{name.text}`, and the game's never changes"
+        hint = f"give the loop another name, and begin its block with `{name.text} = ...`"
+        unit.warn(name.span, message, hint)
+
+
+def _is_single(variable: d.Variable) -> bool:
+    return not isinstance(variable.type, s.Per | s.Container)
+
+
 def let_in_vain(unit: Unit, let: s.Let) -> None:
     """A `let` that is written as if it changed the state, and is never read."""
     local, source = unit.model.local(let.name), root(let.value)

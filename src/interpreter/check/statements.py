@@ -201,6 +201,7 @@ def _loop(scope: Scope, node: s.While | s.Repeat) -> None:
 def _for(scope: Scope, node: s.For) -> None:
     clause, body = node.clause, node.body
     values = None
+    pitfalls.loop_in_vain(scope.unit, clause.name)
     with scope.unit.attempt():
         source = e.many(scope, clause.source)
         values = comprehensions.filtered(scope, source, clause) if clause.filters else source

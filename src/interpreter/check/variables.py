@@ -213,7 +213,8 @@ def _condition(scope: Scope, node: s.Expression, kind: t.Type, viewer: Expr, ent
     model = scope.unit.model
     if isinstance(node, s.Name) and not isinstance(model.binding(node), d.Declaration):
         hint = suggest(node.text, ["everyone", "owner", "nobody"])
-        raise error(node.span, f"nobody is called `{node.text}`", f"{hint} Or give a condition")
+        hint += " Or give a condition" if hint.endswith("?") else ", or give a condition"
+        raise error(node.span, f"nobody is called `{node.text}`", hint)
     index = kind.index if isinstance(kind, t.Per) else t.BOOL
     given = Value(scope.unit.player, viewer), Value(index, entry)
     return e.truth(scope.naming(dict(zip(model.locals(node), given, strict=False))), node)

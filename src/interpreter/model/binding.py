@@ -44,6 +44,7 @@ Names = Mapping[str, Binding]
 class Binder:
     def __init__(self, declarations: Sequence[d.Declaration]) -> None:
         self.bindings: dict[s.Name, Binding] = {}
+        self.changed: set[d.Variable] = set()  # by some statement
         self.given: dict[object, tuple[Local, ...]] = {}
         self.sections: dict[str, dict[str, d.Declaration]] = {}
         for each in declarations:
@@ -257,9 +258,12 @@ class Binder:
 
     def _change(self, place: s.Node | None, overwrites: bool = True) -> None:
         """What is overwritten is not thereby read; what is drawn on is."""
-        if (name := root(place)) and isinstance(local := self.bindings.get(name), Local):
-            local.changes = True
-            local.reads -= overwrites
+        changed = self.bindings.get(name) if (name := root(place)) else None
+        if isinstance(changed, Local):
+            changed.changes = True
+            changed.reads -= overwrites
+        elif isinstance(changed, d.Variable):
+            self.changed.add(changed)
 
 
 def root(place: s.Node | None) -> s.Name | None:

@@ -69,6 +69,15 @@ def named_items(cell: Text, items: Container[str]) -> Node | None:
     return Seq([*names], cell.span) if names[1:] else names[0]
 
 
+def as_amounts(cell: Text, known: Container[str]) -> str:
+    """A hint for amounts that are written as people say them: `2 wood, 1 clay`."""
+    parts = [re.fullmatch(r"\s*([0-9]+) +(\w+)\s*", each) for each in re.split("[,+]", cell.value)]
+    found = [
+        f"{name_of(each[2])}: {each[1]}" for each in parts if each and name_of(each[2]) in known
+    ]
+    return f"for amounts, write `{', '.join(found)}`" if len(found) == len(parts) else ""
+
+
 def is_prose(cell: Text) -> bool:
     if re.fullmatch(_GROUPED, cell.value) or re.match(_AMOUNT, cell.value.lstrip("{ ")):
         return "://" in cell.value

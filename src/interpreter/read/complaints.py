@@ -33,6 +33,20 @@ COUNTS = {
     "exclusiveMinimum": "to be more than {}",
     "exclusiveMaximum": "to be less than {}",
 }
+# What people call a key, with the key that must be possible there and the hint.
+_IN_OTHER_WORDS = {
+    **dict.fromkeys(
+        ("hidden", "secret", "private", "visible"),
+        ("seen_by", "write `seen_by: owner`; a variable may also be `seen_by: nobody`"),
+    ),
+    "effect": ("choose", "what an action does stands under `do`"),
+    "cost": ("choose", "test the price under `require`, and pay it under `do`"),
+    "winner": ("score", "the best `score` wins; or end the game with `win` in the rules"),
+}
+_NAMED = {
+    "require": "give the rule a name, as in `require: {affordable: ...}`",
+    "choose": "name what is chosen, and say from what, as in `choose: {card: market}`",
+}
 
 
 def shown(text: str) -> str:
@@ -56,7 +70,9 @@ def unknown_key(key: Text, schema: Any) -> Diagnostic:
         return slips.bracket_start(before)
     meant = meant_key(key.value, known)
     hint = f"did you mean `{meant}`?" if meant else f"its keys are {_listed(known, 'and')}"
-    if key.value.lower() in known:
+    if (other := _IN_OTHER_WORDS.get(key.value.lower())) and other[0] in known:
+        hint = other[1]
+    elif key.value.lower() in known:
         hint += " Keys are written in lower case"
     elif schema.get("contentMediaType") == slips.STATEMENTS and not meant:
         hint += f"; if this is code, {slips.USE_BAR}"
@@ -116,7 +132,8 @@ def _wrong_kind(subject: str, label: Text, node: Node, schema: Any) -> Diagnosti
             return Diagnostic(node.span, f"{subject} is empty", hint)
         hint = schema.get("description", "")
         if "object" in types:
-            hint = "each key needs a `:` and a space after it"
+            named = "" if ":" in node.value else _NAMED.get(label.value)
+            hint = named or "each key needs a `:` and a space after it"
         elif "array" in types:
             hint = "write `[a, b]`, or each entry on its own line after `- `"
         return Diagnostic(node.span, f"{subject} takes {wanted}, not {shown(node.value)}", hint)

@@ -272,6 +272,7 @@ class _Table:
         cell = self._cell(number, column.number, True, advice)
         named = cells.named_items(cell, self.known)
         if not named and cells.is_prose(cell):
+            hint = cells.as_amounts(cell, self.known) or hint
             self.prose.add(column.number)  # one message serves for the whole column
             raise error(cell.span, f"this reads as prose, and `{name}` holds values", hint)
         value = named or cells.value_of(cell)

@@ -9,7 +9,7 @@ import lark
 
 from interpreter.diagnostics import Diagnostic, RulesError, error, suggest
 from interpreter.read.nodes import Text
-from interpreter.syntax import recovery
+from interpreter.syntax import idioms, recovery
 from interpreter.syntax import tree as s
 from interpreter.syntax.building import build
 from interpreter.syntax.tables import load_parser
@@ -175,6 +175,7 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
         return error(span, "this `else` has no `if`", "for an offer, write `player may ... else:`")
     if token.text == "is":
         return error(span, "`is` has no meaning in a rule", "write `==`, or `!=` for `is not`")
+    idiom = idioms.hint(token.text, code.value[first.start :].partition("\n")[0])
     if "ASSIGN" in accepted and "=" not in token.text and stream[i - 1].kind == "NAME":
         word = stream[i - 1]
         known = [*_COMMANDS.split(), "if", "while", "repeat", "for", "turns"]
@@ -184,12 +185,12 @@ def _unexpected(code: Text, stream: list[Token], i: int, accepted: set[str]) -> 
             hint = f"say who may, as in `player may {token.text}`"
         elif token.kind == "NUMBER" and hint.startswith("assign"):
             hint = f"if `{word.text}` is a step, write `{word.text}({token.text})`"
-        return error(span, f"no statement starts with `{word.text}`", hint)
+        return error(span, f"no statement starts with `{word.text}`", idiom or hint)
     if token.text == "==" and "ASSIGN" in accepted:
         return error(span, "`==` compares, but a statement belongs here", "to assign, write `=`")
     ended = token.kind in ("$END", "_NL", "_DEDENT")
     message = "this ends too soon" if ended else f"`{token.text}` does not belong here"
-    return error(span, message, f"expected {_describe(accepted)}")
+    return error(span, message, idiom or f"expected {_describe(accepted)}")
 
 
 def _after_an_offer(stream: list[Token], i: int) -> bool:
