@@ -36,7 +36,6 @@ AT, LENGTH, GAME, STREAM, HEADER = range(5)  # its ask, moves so far, number and
 # The request. All but two are the addresses of arrays, of which the last three must hold zeros.
 SIZE, SEED, BEFORE, ACTIONS, AFTER, VECTORS, MASKS, ACTORS, REWARDS, DONE, CUT, REQUEST = range(12)
 FINE, ILLEGAL, FAULTED, MOVELESS = range(4)
-FEW_MOVES = 12
 START, STANDING, NO_MOVE, NO_GAME = "%start", "%standing", "%illegal", "%moveless"
 _REQUEST, _REPORT = struct.Struct(f"{REQUEST}q"), struct.Struct("4q")
 
@@ -199,21 +198,27 @@ class _Writer(Flow):
 
     def _mark(self, choice: m.Choice, rows: CountedRows) -> None:
         """Sets the bits of a choice's moves, of which there is at least one."""
-        code, bits, last = self.code, self._bits(self._after), self.code.sub(rows.number, 1)
+        code, bits = self.code, self._bits(self._after)
         numbers, kinds = self._actions.blocks[choice.action.name]
-        # To mark the last of a few moves again is quicker than to leave the loop unpredictably.
-        for k in code.count(0, len(numbers) - 1 if len(numbers) <= FEW_MOVES else last):
+        variables = [argument.var for argument in choice.arguments]
+        if (mask := rows.mask) and variables == [mask.var] and mask.origin >= kinds[0].low:
+            first, shift = divmod(numbers.start + mask.origin - kinds[0].low, 64)
+            words = self.module.array(mask.m.words)
+            mask.m.store(words.pointer, mask.m.get(mask.slot))
+            for i in range(words.size):
+                for word, by in ((first + i, shift), (first + i + 1, shift - 64)):
+                    if word < bits.size:
+                        more = code.shift(words.load(code, i), by)
+                        bits.store(code, word, code.either(bits.load(code, word), more))
+            return
+        for k in code.count(0, code.sub(rows.number, 1)):
             self._rebind()
-            rows.enter(code.op("umin", k, last))
+            rows.enter(k)
             index: Value = 0
-            for argument, kind in zip(choice.arguments, kinds, strict=True):
-                digit = code.sub(self.e.bound[argument.var], kind.low)
+            for var, kind in zip(variables, kinds, strict=True):
+                digit = code.sub(self.e.bound[var], kind.low)
                 index = code.add(code.mul(index, t.width(kind)), digit)
-            number = code.add(index, numbers.start)
-            word = (
-                code.shift(number, -6) if numbers[0] // 64 < numbers[-1] // 64 else numbers[0] // 64
-            )
-            bits.store(code, word, code.either(bits.load(code, word), code.up(1, number)))
+            bits.mark(code, code.add(index, numbers.start), 1)
 
     # The `Driver`
 

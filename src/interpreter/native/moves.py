@@ -21,6 +21,15 @@ from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Site, Var
 
 
+class RowMask(NamedTuple):
+    """All the rows at once, if there are any: in the slot, bit i is for `var` = `origin + i`."""
+
+    var: Var
+    origin: int
+    m: MaskCode
+    slot: str
+
+
 class CountedRows(NamedTuple):
     """`enter(k)` binds the wanted variables as they are in row k.
 
@@ -29,6 +38,7 @@ class CountedRows(NamedTuple):
 
     number: Value
     enter: Callable[[Value], None]
+    mask: RowMask | None = None
 
 
 def count_rows(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows:
@@ -66,7 +76,7 @@ def _conditional(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -
             e.bind(bind.var, bind.value)
         inner.enter(k)
 
-    return CountedRows(code.get(number, -1 if rest else 1), enter)
+    return CountedRows(code.get(number, -1 if rest else 1), enter, inner.mask)
 
 
 def _anything(e: Emitter, wanted: Sequence[Var]) -> None:
@@ -122,7 +132,10 @@ def _masked(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Cou
         e.code.undo(mark)
         return None
     m, slot = whole.m, whole.m.slot(whole.mask)
-    return CountedRows(m.population(whole.mask), lambda k: whole.enter(e, m.nth(m.get(slot), k)))
+    mask = RowMask(whole.var, whole.origin, m, slot)
+    return CountedRows(
+        m.population(whole.mask), lambda k: whole.enter(e, m.nth(m.get(slot), k)), mask
+    )
 
 
 def _layered(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:

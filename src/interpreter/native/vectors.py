@@ -86,7 +86,7 @@ class VectorWriter:
 
         def shows(entry: Value) -> Value:
             e.bound = {variable.viewer: seat, variable.entry: code.add(entry, variable.entry.low)}
-            return e.test(variable.visible) if secret else 1
+            return e.test(e.simple.value(variable.visible)) if secret else 1
 
         if not isinstance(kind, t.Per) or variable.entry not in variable.visible.reads:
             self._stored(at, kind, secret, variable.var, 0, shows(0))
@@ -167,10 +167,12 @@ class VectorWriter:
     def _query(self, at: int, query: Query, kind: t.Type) -> None:
         e, code = self.e, self.code
         if query.clauses is None:
-            self._single(at, query.type, e.value(query.value))
+            self._single(at, query.type, e.value(e.simple.value(query.value)))
             return
         rows = code.slot(0)
-        for _ in Loops(e, query.value.size + 9, query.value.cost).rows(query.clauses):
+        for _ in Loops(e, query.value.size + 9, query.value.cost).rows(
+            e.simple.rows(query.clauses)
+        ):
             value, row = e.value(query.value), code.bump(rows)
             if isinstance(kind, t.Pile):
                 address = self.vector.address(code, code.add(at + 1, value))
