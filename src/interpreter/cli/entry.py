@@ -29,6 +29,7 @@ COMMANDS = (
     "simulate",
     "diff",
     "audit",
+    "balance",
     "solve",
     "perft",
     "replay",

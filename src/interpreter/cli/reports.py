@@ -69,7 +69,7 @@ def check_outputs(html: Path | None, record: Path | None = None) -> None:
 
 
 def plan_options(
-    games: str, usual: int = 10_000, least: int = 1, rotate: bool = True
+    games: str, usual: int | None = 10_000, least: int = 1, rotate: bool = True
 ) -> Callable[[Command], Command]:
     """Adds the shared options and those of a `plan`, and `html`. `games` is that option's help."""
     count = click.IntRange(least, MOST_GAMES)

@@ -7,16 +7,20 @@ from typing import NamedTuple
 
 from interpreter.diagnostics import Fault
 from interpreter.engine import CHANCE, Move, State
+from interpreter.engine.unlisted import Unlisted
 from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
+from interpreter.program import streams
 from interpreter.program.bans import Ban
 
 __all__ = ["Ban", "Decision", "Trial", "trial"]
 
+SAMPLE = 100
+
 
 class Decision(NamedTuple):
     seat: int
-    offered: list[Move]  # banned or not
+    offered: list[Move]  # banned or not; of very many subsets, a sample
     taken: Move
 
 
@@ -49,6 +53,8 @@ def trial(
     decisions, first = list[Decision](), iter(opening)
     try:
         match = Match(lineup, seed, number)
+        if len(match.thinkers) == lineup.game.players and (stepper := lineup.game.stepper):
+            match.auto.state = stepper.adopt(match.state)  # other bots write to its memory
         state = match.state
         if ban and ban.seat in match.thinkers:
             match.thinkers[ban.seat].ban = ban
@@ -58,7 +64,7 @@ def trial(
             if ban and seat == ban.seat and not given and ban.forbids(state.program, move):
                 move = _instead(match, state, ban) or move
             if noting and seat != CHANCE:
-                decisions.append(Decision(seat, state.moves(), move))
+                decisions.append(Decision(seat, _offered(state, move), move))
             (match.follow if given else match.play)(move)
     except Fault as fault:
         return Trial(fault=str(fault), decisions=decisions)
@@ -67,12 +73,22 @@ def trial(
     return Trial(*result, None, decisions, searches, lost)
 
 
+def _offered(state: State, taken: Move) -> list[Move]:
+    offer = state.offer
+    if not isinstance(offer, Unlisted) or offer.count <= SAMPLE:
+        return state.moves()
+    places = (streams.stream(state.length, n, 0) % offer.count for n in range(SAMPLE))
+    return [*dict.fromkeys([taken, *map(offer.nth, places)])]
+
+
 def _instead(match: Match, state: State, ban: Ban) -> Move | None:
     """The bot picks again, among what it is allowed."""
     offer = state.offer
     allowed = [move for move in state.options if not ban.forbids(state.program, move)]
     if not allowed:
         return None
+    if ban.seat in match.thinkers:  # which knows the ban, and so has lost track of the game
+        return allowed[streams.stream(match.number, state.length, 0) % len(allowed)]
     state.options = allowed
     try:
         return match.pick()

@@ -43,7 +43,7 @@ def sweep(
     if bots:
         results = [replace(x, bots=[*bots] * (len(x.bots) // len(bots))) for x in results]
     first = results[0]
-    along = _Along(words, *axis(game, parameter, {each.value: each.setting for each in points}))
+    along = Along(words, *axis(game, parameter, {each.value: each.setting for each in points}))
     shares = _across([simulation.outcomes(words, result) for result in results])
     means = _across([each.amounts for each in points])
     teams = _across([simulation.teams(words, result) for result in results])
@@ -86,7 +86,7 @@ def _across(runs: Sequence[Sequence[Row]]) -> Figures:
 
 
 @dataclass(frozen=True)
-class _Along:
+class Along:
     """Lays figures out along an `Axis`."""
 
     words: Words

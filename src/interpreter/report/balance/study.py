@@ -1,0 +1,181 @@
+"""The report of what the seats, skill and the choices are worth under one set of rules."""
+
+from __future__ import annotations
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from interpreter.analysis.balance import Balance, Choice, Contest, Verdict
+from interpreter.analysis.balance.choices import Group
+from interpreter.game import Game
+from interpreter.report import blocks as b
+from interpreter.report import numbers
+from interpreter.report.balance import labels
+from interpreter.report.balance.headline import headline, trouble
+from interpreter.report.balance.labels import Side, tell
+from interpreter.report.paths import shortened
+from interpreter.report.sentences import capitalised, more_in_json, paragraph, say, typed
+from interpreter.report.simulation import conditions
+from interpreter.wording import Words
+
+MOST_ROWS, MOST_CHARTED, MOST_ITEMS = 80, 12, 12
+
+
+def balance(game: Game, result: Balance) -> b.Document:
+    words = game.words
+    played = tell(words, "played", games=result.games, seed=str(result.seed), players=game.players)
+    blocks = [
+        *_choices(words, result),
+        *_never_offered(words, result),
+        *_sides(words, result),
+        *_skill(words, result),
+        *unfinished(game, result),
+    ]
+    how = paragraph([played, *conditions(game, [result.bot])])
+    return b.Document(game.name, blocks, headline(words, result), how, words=words)
+
+
+def _choices(words: Words, result: Balance) -> Iterator[b.Block]:
+    offered = [each for each in result.choices if each.offered]
+    shown = sorted(offered, key=prominence)
+    if result.is_whole and shown[MOST_ROWS:]:
+        shown = [each for each in shown if each.verdict != Verdict.RARE][:MOST_ROWS]
+    if not shown:
+        return
+    actions = [*dict.fromkeys(each.group.action.name for each in offered)]
+    order = [*labels.TONES]
+    shown.sort(
+        key=lambda x: (actions.index(x.group.action.name), order.index(x.verdict), -_worth(x))
+    )
+    rows = [[labels.choice(words, each.group), *labels.figures(words, each)] for each in shown]
+    yield b.Heading(tell(words, "choices"))
+    yield from _chart(words, result, offered)
+    yield b.Tabular([tell(words, "column_choice"), *labels.columns(words)], rows, "lrrrrl")
+    left_out = more_in_json(words, len(offered) - len(shown)) if offered[len(shown) :] else ""
+    yield b.Paragraph(paragraph([left_out, *method(words, result)]), quiet=True)
+
+
+def _worth(choice: Choice) -> float:
+    return choice.worth.mean or 0
+
+
+def prominence(choice: Choice) -> tuple[bool, float]:
+    """Sorts first what a designer should see: the strong, and then what comes up most."""
+    return choice.verdict not in (Verdict.ESSENTIAL, Verdict.STRONG), -choice.offered
+
+
+def _chart(words: Words, result: Balance, choices: Sequence[Choice]) -> Iterator[b.Block]:
+    """Those that are most surely worth something, or less than nothing."""
+
+    def sureness(choice: Choice) -> float:
+        return max(choice.worth.low or 0, -(choice.worth.high or 0))
+
+    tested = [x for x in choices if x.taken and x.games and x.verdict != Verdict.FORCED]
+    shown = sorted(sorted(tested, key=sureness)[-MOST_CHARTED:], key=_worth, reverse=True)
+    shifts = [
+        b.Shift(
+            labels.choice(words, each.group),
+            labels.points(words, each.worth)[0],
+            labels.verdict(words, each.verdict),
+            each.worth.scaled(result.margin),
+        )
+        for each in shown
+    ]
+    if shifts:
+        yield b.Effects(tell(words, "shifts"), shifts, say(words, "too_small"))
+
+
+def method(words: Words, *results: Balance) -> Iterator[str]:
+    yield tell(words, "method")
+    if any(each.contest == Contest.SCORE for each in results):
+        yield tell(words, "by_score")
+    yield tell(words, "intervals_hold")
+    unsettled = [x for each in results for x in each.choices if x.verdict == Verdict.OPEN]
+    if unsettled:
+        likeliest = max(unsettled, key=_worth)
+        games = typed(f"--games {4 * max(each.budget for each in results)}")
+        yield tell(words, "settle", games=games, only=typed(shlex.join(["--only", likeliest.move])))
+
+
+def _never_offered(words: Words, result: Balance) -> Iterator[b.Block]:
+    missing = defaultdict[str, list[Group]](list)
+    for each in result.choices:
+        if each.verdict == Verdict.NEVER:
+            missing[each.group.action.name].append(each.group)
+    offered = {each.group.action.name for each in result.choices if each.offered}
+
+    def point(action: str, groups: Sequence[Group]) -> str:
+        if groups[0].argument is None or (result.is_whole and action not in offered):
+            return words.name(action)
+        items = labels.some(words, [labels.item(words, each) for each in groups], MOST_ITEMS)
+        return tell(words, "items_of", action=words.name(action), items=words.listing(items))
+
+    if missing:
+        yield b.Heading(tell(words, "never_heading"))
+        yield b.Bullets([(0, point(*each)) for each in missing.items()])
+        yield b.Paragraph(tell(words, "never_in", games=result.free_games), quiet=True)
+
+
+def side_figures(words: Words, side: Side) -> list[str | b.Toned]:
+    interval = b.Toned(numbers.interval(words, side.wins, True), "quiet")
+    return [numbers.value(words, side.wins, True), interval, labels.verdict(words, side.verdict)]
+
+
+def side_columns(words: Words) -> list[str]:
+    return [tell(words, "wins"), say(words, "interval"), say(words, "verdict")]
+
+
+def _sides(words: Words, result: Balance) -> Iterator[b.Block]:
+    sides = [*labels.teams(words, result), *labels.seats(words, result)]
+    if not sides or result.wins is None:
+        return
+    yield b.Heading(tell(words, "seats" if result.teams else "seats_alone"))
+    rows = [[each.label, *side_figures(words, each)] for each in sides]
+    yield b.Tabular(["", *side_columns(words)], rows, "lrrl")
+    bars = [b.BarGroup(x.label, [(x.wins, numbers.value(words, x.wins, True))]) for x in sides]
+    yield b.Bars(say(words, "share_of_games"), bars)
+    yield b.Paragraph(tell(words, "shared"), quiet=True)
+
+
+def _skill(words: Words, result: Balance) -> Iterator[b.Block]:
+    if not result.skill or result.wins is None:
+        return
+    is_rivalry = result.contest == Contest.RIVALS
+    wins = tell(words, "among_random" if is_rivalry else "wins")
+    rows: list[list[str | b.Toned]] = [
+        [
+            words.bot(each.bot),
+            numbers.margined(words, each.wins, True),
+            *labels.points(words, each.gain),
+            words.bot(each.against) if each.against and each.against != above.bot else "",
+        ]
+        for above, each in pairwise([result.skill[0], *result.skill])
+    ]
+    header = [tell(words, "bot"), wins, tell(words, "gain"), say(words, "interval")]
+    yield b.Heading(tell(words, "skill"))
+    header += [tell(words, "over")] if any(row[-1] for row in rows) else []
+    yield b.Tabular(header, [row[: len(header)] for row in rows], "lrrrl"[: len(header)])
+    bars = [
+        b.BarGroup(words.bot(each.bot), [(each.wins, numbers.value(words, each.wins, True))])
+        for each in result.skill
+    ]
+    yield b.Bars(capitalised(wins), bars)
+    yield b.Paragraph(tell(words, "ladder" if is_rivalry else "ladder_together"), quiet=True)
+    for each in result.skill:
+        if each.against == result.bot and (each.gain.low or 0) > 0:
+            option = typed(shlex.join(["--bots", each.bot]))
+            yield b.Note(tell(words, "stronger", bot=words.bot(each.bot), option=option))
+
+
+def unfinished(game: Game, *results: Balance) -> list[b.Block]:
+    words = game.words
+    if not (what := trouble(words, *results)):
+        return []
+    notes = [what, tell(words, "unfinished")]
+    if cut := next((each for each in results if each.truncated), None):
+        option = typed("--limit game_moves=N")
+        notes.append(say(words, "stopped_after", moves=cut.game_moves, option=option))
+    faults = [b.Code(shortened(each.fault, game)) for each in results if each.fault]
+    return [b.Heading(say(words, "unfinished_games")), b.Paragraph(paragraph(notes)), *faults[:1]]

@@ -1,0 +1,220 @@
+"""`balance` on games whose answers are known: see `balance_games`."""
+
+import json
+import re
+from pathlib import Path
+
+import balance_games as games
+import pytest
+from pseudo import leaks, write_pseudo
+from small_games import TROUBLE, game_of, run
+
+from interpreter import native
+from interpreter.analysis.balance.choices import Groups
+
+MODERN = Path(__file__).parents[2] / "rules/modern"
+BOT = "--bots=search:simulations=100"
+FLAGS = {"essential", "strong", "not worth taking"}
+
+
+@pytest.fixture
+def ask(capsys, tmp_path):
+    def answer(text, *options, games=1000, status=0):
+        (tmp_path / "game.yaml").write_text(text)
+        usual = f"--games={games}", "--workers=1"
+        ended, shown, said = run(capsys, "balance", tmp_path / "game.yaml", *usual, *options)
+        assert ended == status, said
+        return json.loads(shown) if "--json" in options else " ".join((shown + said).split())
+
+    return answer
+
+
+def by_move(result):
+    return {each["move"]: each for each in result["choices"]}
+
+
+def verdicts(result):
+    return {move: each["verdict"] for move, each in by_move(result).items()}
+
+
+def holds(estimate, truth, width):
+    return estimate["low"] <= truth <= estimate["high"] < estimate["low"] + width
+
+
+def test_the_worth_is_what_a_ban_costs(ask):
+    result = ask(games.TOSS, "--json", BOT, games=2000)
+    assert verdicts(result) == {
+        "buy gold": "essential",
+        **dict.fromkeys(("buy silver", "buy copper", "buy lead"), "not worth taking"),
+        "buy crown": "never offered",
+        "toss": "forced",
+    }
+    gold, crown = (by_move(result)[each] for each in ("buy gold", "buy crown"))
+    assert holds(gold["worth"], (0.9 - 0.2) / 2, 0.1)
+    assert (gold["offered"], crown["offered"], crown["taken"]) == (1, 0, 0) and gold["taken"] > 0.98
+    assert result["games"] < 2000  # all was settled before
+    random, *searching = result["skill"]
+    assert random["wins"]["mean"] == 0.5 and len(searching) == 4
+    assert holds(searching[-1]["wins"], (1 + 0.9 - (0.9 + 0.2 + 0.2 + 0) / 4) / 2, 0.4)
+
+
+def test_what_only_winners_take_is_worth_nothing(ask):
+    result = ask(games.TROPHY, "--json", BOT)
+    trophy = by_move(result)["take trophy"]
+    assert trophy["offered"] == 0.5 and trophy["taken"] > 0.1 and trophy["worth"]["mean"] == 0
+    assert not FLAGS & {*verdicts(result).values()}
+    first, second = result["seats"]
+    assert (first["verdict"], second["verdict"]) == ("ahead", "behind")
+    assert holds(first["wins"], 0.7, 0.2)
+    assert not any(each["gain"]["low"] > 0 for each in result["skill"][1:])
+
+
+def test_a_player_who_knows_the_ban_plans_round_it(ask):
+    """Without reaping, one forages from the start, and does not sow in vain."""
+    result = ask(games.HARVEST, "--json", BOT, "--only=reap")
+    (reap,) = result["choices"]
+    assert holds(reap["worth"], 0.9 - 0.7, 0.15) and reap["foresight"]
+    assert result["contest"] == "together" and result["seats"] == result["skill"] == []
+
+
+@pytest.mark.deep
+def test_a_role_is_judged_in_the_games_that_have_its_choice(ask):
+    result = ask(games.HUNT, "--json", BOT, games=1500)
+    hide = by_move(result)["hide"]
+    assert holds(hide["worth"], (3 / 4 - 1 / 4) / 3, 0.12) and hide["verdict"] == "essential"
+    assert holds(hide["worth_if_offered"], 3 / 4 - 1 / 4, 0.36)
+    fox, hounds = result["teams"]
+    assert (fox["team"], fox["verdict"], hounds["verdict"]) == ("fox", "ahead", "behind")
+    assert holds(fox["wins"], 3 / 4, 0.2)
+
+
+@pytest.mark.deep
+def test_where_nobody_loses_a_win_is_a_better_score(ask):
+    """The small die beats the big one in 1 case of 18, and ties in 2."""
+    result = ask(games.SOLITAIRE, "--json", "--only=big")
+    assert result["contest"] == "score" and result["bot"].endswith("goal=score")
+    assert result["choices"][0]["worth"]["mean"] == pytest.approx(1 / 2 - 2 / 18, abs=0.08)
+
+
+@pytest.mark.deep
+def test_a_subset_belongs_to_the_choice_of_each_member(ask):
+    result = ask(games.PACKING, "--json", BOT, "--only=pack")
+    assert holds(by_move(result)["pack rope"]["worth"], 0.4, 0.2)
+    assert not FLAGS & {verdicts(result)[each] for each in ("pack soap", "pack comb")}
+
+
+@pytest.mark.deep
+def test_subsets_that_are_too_many_to_list(ask):
+    things = ", ".join(f"thing{n}" for n in range(30))
+    many = games.PACKING.replace("soap, comb", things).replace("0..2", "0..15")
+    result = ask(many, "--json", "--bots=search:simulations=30", "--only=rope", games=10)
+    assert result["faulted"] == 0 and result["choices"][0]["offered"] == 1
+
+
+def test_a_bot_of_the_rule_file_takes_its_next_best_move(ask, monkeypatch):
+    monkeypatch.setattr(native, "available", lambda: False)
+    text = games.TOSS + "bots: {keen: {prefers: {buy: coin.heads}}}\n"
+    result = ask(text, "--json", "--bots=keen", "--engine=reference")
+    assert holds(by_move(result)["buy gold"]["worth"], 0.35, 0.2)
+    assert [each["bot"] for each in result["skill"]] == ["random", "keen"]
+
+
+@pytest.mark.deep
+def test_a_sweep_shows_where_a_card_stops_being_essential(ask):
+    said = ask(games.TOSS, BOT, "--sweep=Coin.gold.heads=2,4,9", games=1200)
+    assert said.startswith("“buy gold”, by heads of gold: fair at 2; strong at 4; essential at 9.")
+    result = ask(games.TOSS, BOT, "--json", "--sweep=Coin.gold.cost=3..4", games=400)
+    assert result["parameter"] == "Coin.gold.cost"
+    assert [(each["value"], verdicts(each)) for each in result["sweep"]] == [
+        ("3", {"buy gold": "essential"}),
+        ("4", {"buy gold": "never offered"}),
+    ]
+
+
+def test_too_few_games_give_no_verdict(ask):
+    result = ask(games.TOSS, "--json", BOT, games=12)
+    assert result["games"] == 12 and verdicts(result)["buy gold"] == "cannot tell yet"
+    assert all(each["worth"]["low"] <= each["worth"]["mean"] for each in result["choices"])
+
+
+@pytest.mark.deep
+def test_workers_change_no_figure(ask):
+    alone = ask(games.TOSS, "--json", BOT, games=400)
+    assert ask(games.TOSS, "--json", BOT, "--workers=2", games=400) == alone
+    assert ask(games.TOSS, "--json", BOT, "--seed=2", games=400)["seats"] != alone["seats"]
+
+
+@pytest.mark.deep
+def test_equal_cards_are_not_flagged(ask):
+    """Twelve cards in each of three studies. Each has a die of its own, so that luck differs."""
+    cards = "".join(f"      card{n}: {{heads: 5, cost: 1}}\n" for n in range(12))
+    text = re.sub(r"(?s)      gold.*?(?=state:)", cards, games.TOSS).replace(
+        "(chance 1..10) <=", "((chance 1..10) + 3 * held[player].number) % 10 <"
+    )
+    for seed in range(3):
+        found = verdicts(ask(text, "--json", BOT, "--only=buy", f"--seed={seed}", games=1500))
+        assert len(found) == 12 and not FLAGS & {*found.values()}
+
+
+def test_the_report_in_words(ask, tmp_path):
+    text = games.TOSS.replace("name: Toss", "name: <b>Toss")
+    said = ask(text, BOT, f"--html={tmp_path / 'page.html'}", games=400)
+    opening = "One cannot compete without “buy gold”: a player who may not take it wins 1\\d%"
+    assert re.match(opening, said) and "“crown” was never offered." in said
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "buy gold" in page and "&lt;b&gt;Toss" in page and "<b>Toss" not in page
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [(games.TOSS, []), (games.HUNT, []), (games.TOSS, ["--sweep=Coin.gold.cost=3,4"])],
+    ids=["choices", "teams", "sweep"],
+)
+def test_nothing_is_said_outside_the_catalogue(capsys, tmp_path, text, options):
+    (tmp_path / "source").mkdir()
+    (tmp_path / "source/game.yaml").write_text(text)
+    write_pseudo(tmp_path / "source/game.yaml", tmp_path)
+    usual = BOT, "--games=100", "--workers=1", "--lang=qps"
+    status, shown, said = run(capsys, "balance", tmp_path / "game.yaml", *usual, *options)
+    assert status == 0 and leaks(re.sub("`[^`]*`", "", shown + said)) == []
+
+
+def test_faults_and_endless_games_are_told(ask):
+    said = ask(TROUBLE, "--bots=random", "--only=roll", games=200, status=1)
+    assert "ran into a fault" in said and "did not end" in said and "game.yaml:" in said
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--only=buy glod", "there is no choice `buy glod`; did you mean `buy gold`"),
+        ("--bots=random,search", "give --bots one bot, for every seat"),
+        ("--bots=human", "give --bots one bot, for every seat"),
+        ("--sweep=Coin.gold.cost=1..51", "at most 50 values"),
+    ],
+)
+def test_refusals(ask, option, message):
+    assert message in ask(games.TOSS, option, status=2)
+
+
+def test_moves_are_grouped_by_what_a_designer_can_change():
+    game = game_of("""
+        format: 1
+        name: Groups
+        players: 2
+        components:
+          Good: [wood, clay]
+          Field: {grid: [5, 5]}
+        actions:
+          swap: {choose: {given: Good, taken: Good}}
+          build: {choose: {good: Good, field: Field}}
+          rob: {choose: {victim: Player}}
+          bid: {choose: {amount: 1..2}}
+          guess: {choose: {number: 1..99}}
+        flow: |
+          ask 1 to swap or build or rob or bid or guess
+          draw
+    """)
+    swaps = [f"swap {side}={good}" for side in ("given", "taken") for good in ("wood", "clay")]
+    others = ["build wood", "build clay", "rob", "bid 1", "bid 2", "guess"]
+    assert [each.move for each in Groups(game).all] == swaps + others
