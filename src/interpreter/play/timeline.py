@@ -99,7 +99,10 @@ class Timeline(Match):
         self.future: deque[str] = deque()
         self.trail: deque[Mark] = deque(maxlen=TRAIL_MARKS)  # the rules that ran last
         self._idling = None if WAIT in lineup.game.model.actions else WAIT
-        super().__init__(lineup, seed, number, tracer=lambda mark, _: self.trail.append(mark))
+        super().__init__(lineup, seed, number, tracer=self._trace)
+
+    def _trace(self, mark: Mark, memory: object) -> None:
+        self.trail.append(mark)
 
     def _begin(self) -> None:
         self.trail.clear()
@@ -109,6 +112,7 @@ class Timeline(Match):
         self.histories: dict[int | None, list[list[Sentence]]] = {each: [] for each in viewers}
         self.latest: dict[int | None, dict[str, Heard]] = {each: {} for each in viewers}
         self.acts: list[Act] = []
+        self.blocked_by: Fault | None = None  # what the first move of the future ran into
         self._actors: list[int | None] = []
         self._note({})
 
@@ -160,6 +164,7 @@ class Timeline(Match):
         """Raises `IllegalMove` or `Fault`, and then changes nothing."""
         super().play(move)
         self.future.clear()
+        self.blocked_by = None
 
     def act(self, moves: Iterable[Move]) -> Iterator[News]:
         """Plays the moves, and the draws that follow: in a race all, or else until one is told.
@@ -182,7 +187,11 @@ class Timeline(Match):
                 self._redo()
 
     def _redo(self) -> News:
-        self.follow(self.future[0])
+        try:
+            self.follow(self.future[0])
+        except Fault as fault:
+            self.blocked_by = fault
+            raise
         self.future.popleft()
         return self.news
 

@@ -16,8 +16,9 @@ from interpreter.game import Game, Options
 from interpreter.play.clock import RaceClock
 from interpreter.play.lineup import HUMAN, Lineup, Searcher
 from interpreter.play.records import Seating
+from interpreter.play.sealing import SealingTimeline
 from interpreter.play.search import Search
-from interpreter.play.timeline import News, Timeline, told_to
+from interpreter.play.timeline import News, told_to
 from interpreter.table.languages import bot_label, seat_wording
 from interpreter.table.screens import Json, Screen
 
@@ -105,7 +106,7 @@ class Table:
         self.used = time.monotonic()
         self._task: asyncio.Task[None] | None = None
         self._changes: dict[int, _Change] = {}
-        self.timeline: Timeline
+        self.timeline: SealingTimeline
         self.clock = RaceClock(SPEEDS[setting.speed])
         self._quiet = self.used  # until when there is something to read
         self._take(prepared, seed, [], 0)
@@ -115,7 +116,7 @@ class Table:
     ) -> None:
         direction = prepared.lineup.game.words.direction
         names = [_isolated(seat.name, direction) for seat in self.setting.seats]
-        timeline = Timeline(prepared.lineup, *seed, names)
+        timeline = SealingTimeline(prepared.lineup, *seed, names)
         if moves:
             timeline.go_to(moves, count)
             if timeline.state.racing and not timeline.at_rest:  # or the picked seat blocks the rest
@@ -209,6 +210,9 @@ class Table:
         else:
             screen.last = {}  # the page waits for a frame, even if the move only faults again
         self.paused, self.fault, self.cut = False, None, None
+        if seat != state.actor and seat in timeline.sealing:
+            timeline.sealed[seat] = move
+            return self.refresh()
         self._act([*filter(None, [timeline.racers().get(seat)]), move])
 
     def _away(self) -> list[int]:

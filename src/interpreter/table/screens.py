@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from interpreter.engine import to_json
+from interpreter.play.sealing import SealingTimeline
 from interpreter.play.timeline import News, Sentence, Timeline, told_to
 from interpreter.table.designer import designers_view
 
@@ -19,6 +20,8 @@ class Screen:
     """`seats` are those that it plays. Several share it, and then it shows only one at a time."""
 
     send: Callable[[Json], None]
+    key: str = ""  # by which it came in
+    stalled: bool = False
     host: bool = False
     designing: bool = False
     seats: tuple[int, ...] = ()
@@ -29,12 +32,14 @@ class Screen:
         self.seats, self.last = tuple(seats), {}
         self.focus = seats[0] if len(seats) == 1 else None
 
-    def show(self, timeline: Timeline, told: Sequence[News], extra: Json) -> None:
+    def show(self, timeline: SealingTimeline, told: Sequence[News], extra: Json) -> None:
         """Sends nothing if nothing has changed for it, since even a frame's arrival is news."""
         state, words = timeline.state, timeline.words
         if told and self._missed_nothing(timeline, told, extra):
             return
-        due = state.actor if state.actor in self.seats and not state.racing else None
+        sealing = timeline.sealing
+        asked: Sequence[int | None] = [] if state.racing else sealing or [state.actor]
+        due = next((seat for seat in asked if seat in self.seats), None)
         if due is not None and due != self.focus and self._may_pass_to(due, timeline, told):
             self.focus = due
         shown = self.seats if state.racing else () if self.focus is None else (self.focus,)
@@ -57,8 +62,12 @@ class Screen:
             "latest": {name: to_json.arguments(program, heard) for name, heard in latest.items()},
             "outcome": timeline.outcome(),
             "scores": [words.phrase("table_score", score=n) for n in scores],
+            "sealing": sealing,
+            "sealed": _sealed(timeline, self.focus),
             **extra,
         }
+        if self.focus in sealing:
+            frame["view"]["actor"] = self.focus
         if self.designing or recorded:
             done = state.length
             frame["designer"] = designers_view(timeline)
@@ -94,6 +103,13 @@ class Screen:
             return timeline.state.variables(viewer), _log(timeline, viewer), told_to(viewer, told)
 
         return self.designing or knows(seat) == knows(self.focus)
+
+
+def _sealed(timeline: SealingTimeline, seat: int | None) -> Json | None:
+    if seat is None or (move := timeline.sealed.get(seat)) is None:
+        return None
+    said = timeline.words.event(timeline.game.program.events[move.name], (seat, *move.values))
+    return {"seat": seat, "move": move.text, "text": said}
 
 
 def _log(timeline: Timeline, viewer: int | None) -> list[str]:
