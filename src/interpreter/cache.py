@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import re
 import stat
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
@@ -19,6 +20,7 @@ import platformdirs
 
 MOST_BYTES = 256 * 2**20
 BLOCK = 4096  # the least that a file takes up
+STARTED = time.time() - 2  # about when this process began to import its code
 _CHECKSUM = sha256().digest_size
 _OURS = re.compile(r"[a-z]+-[0-9a-f]{40}(\.\w+\.draft)?")  # nothing else is ever deleted
 

@@ -1,11 +1,13 @@
 """Machine code is compiled once, and is never taken for that of another program or processor."""
 
 import ctypes
+import math
 from functools import partial
 
 import pytest
 
-from interpreter.native import jit
+from interpreter import cache, load, simulate
+from interpreter.native import jit, kept, playouts
 from interpreter.native.module import Module
 
 
@@ -56,7 +58,7 @@ def test_the_same_text_is_compiled_once(compiles):
 
 def test_another_processor_or_version_compiles_again(compiles, monkeypatch):
     stored(5)
-    monkeypatch.setattr(jit, "_translator", lambda: "another")
+    monkeypatch.setattr(jit, "translator", lambda: "another")
     assert (stored(5), len(compiles)) == (5, 2)
 
 
@@ -127,3 +129,62 @@ def test_a_literal_that_llvm_insists_on(compiles):
 
     assert together(absolute, ["true", "false"], -7) == [7, 7]
     assert len(compiles) == 3  # the template, which is refused, and then each
+
+
+CARDS = """
+format: 1
+name: Cards
+players: 2
+components:
+  Card: {sheet: cards.csv}
+parameters:
+  bonus: {type: 0..9, default: 0}
+actions:
+  wait: win player
+flow: ask 1 to wait
+measures:
+  worth: ace.worth + bonus
+"""
+
+
+@pytest.fixture
+def writings(compiles, monkeypatch):
+    """Grows by one each time that the text of a game is written."""
+    written, write = [], playouts.Playouts._write
+    monkeypatch.setattr(playouts.Playouts, "_write", lambda self: written.append(1) or write(self))
+    monkeypatch.setattr(cache, "STARTED", math.inf)
+    kept._package.cache_clear()
+    yield written
+    kept._package.cache_clear()
+
+
+@pytest.fixture
+def worth(tmp_path):
+    def measured(on_sheet=3, rules=CARDS, **parameters):
+        (tmp_path / "cards.csv").write_text(f"name,worth\nace,{on_sheet}\ntwo,2\n")
+        (tmp_path / "cards.yaml").write_text(rules)
+        return simulate(load(tmp_path / "cards.yaml", parameters=parameters), 2).measures.worth.mean
+
+    return measured
+
+
+def test_a_game_is_written_once_until_anything_changes(writings, worth):
+    assert (worth(), worth(), len(writings)) == (3, 3, 1)
+    assert (worth(on_sheet=4), worth(bonus=2), worth(**{"Card.ace.worth": 6})) == (4, 5, 6)
+    assert worth(rules=CARDS.replace("+ bonus", "+ 4")) == 7
+
+
+def test_another_version_of_the_package_writes_again(writings, worth, monkeypatch, tmp_path):
+    (package := tmp_path / "package").mkdir()
+    monkeypatch.setattr(kept, "PACKAGE", package)
+    monkeypatch.setattr(kept, "__file__", str(package / "kept.py"))
+    for text in ("one", "two", "one"):
+        (package / "kept.py").write_text(text)
+        kept._package.cache_clear()
+        assert worth() == 3
+    assert len(writings) == 2
+
+
+def test_nothing_is_kept_for_sources_newer_than_the_process(writings, worth, monkeypatch):
+    monkeypatch.setattr(cache, "STARTED", 0)
+    assert (worth(), worth(), len(writings)) == (3, 3, 2)

@@ -95,7 +95,9 @@ class Job:
             from interpreter.native.openings import Opened
 
             return Opened(self.lineup.game.program, self.opening)
-        compiled = self._written or native.compile(self.lineup.game.program)
+        game = self.lineup.game
+        origin = pickle.dumps((game.rules.sources, game.options))
+        compiled = self._written or native.compile(game.program, origin)
         compiled.run(self.seed, 0, 0)  # compiles now, and so only once
         return compiled
 

@@ -18,8 +18,8 @@ def available() -> bool:
     return find_spec("llvmlite") is not None
 
 
-def compile(program: Program) -> Compiled:
+def compile(program: Program, origin: bytes | None = None) -> Compiled:
     """The program needs a bot in each seat."""
     from interpreter.native.playouts import Compiled
 
-    return Compiled(program)
+    return Compiled(program, origin)

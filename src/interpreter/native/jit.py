@@ -81,7 +81,7 @@ def _translate(text: str, level: int) -> bytes:
 
 
 @functools.cache
-def _translator() -> object:
+def translator() -> object:
     """All that decides the machine code, besides the text."""
     versions = llvmlite.__version__, llvm.llvm_version_info, Path(__file__).read_bytes()
     return versions, llvm.get_default_triple(), _host()
@@ -99,7 +99,7 @@ def _object_file(module: Module, text: str) -> bytes:
             ctypes.CDLL(None).malloc_trim(0)
         return code
 
-    return cache.fetch("code", (_translator(), level, text), make)
+    return cache.fetch("code", (translator(), level, text), make)
 
 
 class _Template:
@@ -146,6 +146,15 @@ class Executable:
             constants = share.constants
         else:
             code, constants = _object_file(module, module.text()), ""
+        # At worst every register is spilt to a place of its own.
+        stack_bytes = (2 + 16 * module.code.names // 2**20) * 2**20
+        self.__setstate__((code, constants, module.heap_bytes, stack_bytes))
+
+    def __getstate__(self) -> tuple[bytes, str, int, int]:
+        return self._state
+
+    def __setstate__(self, state: tuple[bytes, str, int, int]) -> None:
+        code, constants, self.heap_bytes, self.stack_bytes = self._state = state
         with _COMPILING:
             context = llvm.create_context()
             linked = llvm.parse_assembly(constants, context)
@@ -157,9 +166,6 @@ class Executable:
             engine.finalize_object()
             self.address: int = engine.get_function_address("run")
         self._run = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(self.address)
-        self.heap_bytes = module.heap_bytes
-        # At worst every register is spilt to a place of its own.
-        self.stack_bytes = (2 + 16 * module.code.names // 2**20) * 2**20
 
     def heap(self, more: int = 0) -> memoryview:
         """Zeroes, which take up memory only once they are touched."""

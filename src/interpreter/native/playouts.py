@@ -8,8 +8,8 @@ from threading import Event
 from typing import NamedTuple
 
 from interpreter.limits import deep_recursion
-from interpreter.native import chance, jit
-from interpreter.native.code import Value, signed
+from interpreter.native import chance, jit, kept
+from interpreter.native.code import Code, Value, signed
 from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.flow import ENDED, TRUNCATED, Flow
 from interpreter.native.loops import UNPOLLED_STEPS
@@ -34,14 +34,21 @@ class Trace(NamedTuple):
 
 
 class Compiled:
-    """A program as machine code, made on first use. Any number of threads may use it at once."""
+    """A program as machine code, made on first use. Any number of threads may use it at once.
 
-    def __init__(self, program: m.Program) -> None:
-        self.program = program
+    An `origin` holds all that the program was made from, and lets a later run start sooner.
+    """
+
+    def __init__(self, program: m.Program, origin: bytes | None = None) -> None:
+        self.program, self._origin = program, origin
 
     @cached_property
     def _plain(self) -> Playouts:
-        return Playouts(self.program, traced=False)
+        program = self.program
+        if self._origin is None:
+            return Playouts(program, traced=False)
+        given, writers = (program, program.teams), (Module, Code, ExpressionEmitter, Flow)
+        return kept.fetch(self._origin, lambda: Playouts(program, False).compiled(), given, writers)
 
     @cached_property
     def _traced(self) -> Playouts:
@@ -105,6 +112,11 @@ class Playouts:
     def _executable(self) -> jit.Executable:
         return jit.Executable(self.module, self.share)
 
+    def compiled(self) -> Playouts:
+        """Itself, now that `run` and `totals` no longer need the means of writing code."""
+        _ = self._executable
+        return self
+
     def _write(self) -> None:
         e, code, program, report = self.e, self.code, self.program, self._report
         arguments = self._arguments
@@ -137,8 +149,8 @@ class Playouts:
         e, code, program, players = self.e, self.code, self.program, self.program.players
         seats = {bot.seat for bot in program.bots}
         roles = "state", "counter", "memory"
-        kept = [var for var in program.vars if var.role in roles and var not in seats]
-        e.storage.restore(kept, self.module.constant(e.storage.image(kept, program.memory)))
+        fresh = [var for var in program.vars if var.role in roles and var not in seats]
+        e.storage.restore(fresh, self.module.constant(e.storage.image(fresh, program.memory)))
         e.fitting.forget()
         for number in range(not self._draws, players + 1):
             e.streams.seed(self._arguments.load(code, SEED), game, number)
