@@ -28,8 +28,8 @@ from interpreter.program import expressions as x
 from interpreter.program import machine as ir
 from interpreter.program.expressions import LARGEST, Clause, Expr, Site, Var
 
-ALLOWANCE_SHARE = 10  # small, so that a loop which never ends faults soon after the limit
 PARTS = 256  # the limit allows for so many of the dearest parts
+ARMS = 32  # an `If` is split up sooner by so much, so that an arm pays only if it runs
 FIRST_PASSES = 4  # are paid for as a range starts, since starting takes about as long
 GATHERED_VALUES = 65_536
 DEAR_SEARCH, MASK = 16, 64  # rows, and values
@@ -139,10 +139,20 @@ class SparingMeter(Meter):
         self.exact, self.allowance = exact, allowance
 
     def _value(self, node: Expr) -> Expr:
-        has_loops = isinstance(node, x.Fold | x.Do | x.Apply | x.Line | x.Fits)
-        if node.cost > self.budget.high // PARTS // (1 if has_loops else PARTS // 8):
+        quick, most = _quickened(node), self.budget.high // PARTS
+        if quick.cost > (most // ARMS if isinstance(node, x.If) else most):
             return self._loops(node)
-        return b.choose(b.charge(self.allowance, node.cost, None), node, self.exact.value(node))
+        return b.choose(b.charge(self.allowance, quick.cost, None), quick, self.exact.value(node))
+
+
+def _quickened(node: Expr) -> Expr:
+    """With a count of different values, as in `count(unique(...)) > 1`, made in one pass."""
+    match node:
+        case x.Fold(op, clauses, value, empty, site) if (rows := gathered(clauses)) != [*clauses]:
+            return b.fold(op, rows, value, empty, site)
+        case x.Binary(op, left, right, site) if node.cost:
+            return b.binary(op, _quickened(left), _quickened(right), site)
+    return node
 
 
 def _is_dear(loop: x.Range, source: x.Fold) -> bool:
@@ -190,9 +200,8 @@ class Budgets:
         self._amounts = {
             "shared": self.limit,
             "own": self.limit,
-            "own parts": self.limit,  # this and the next two are the allowances
-            "once": self.limit,
-            "in loops": self.limit // ALLOWANCE_SHARE,
+            "shared allowance": self.limit,
+            "own allowance": self.limit,
             "events": program.limits.events,
         }
         self._cells: dict[str, Var] = {}
@@ -218,24 +227,25 @@ class Budgets:
         hint = f"see that this loop ends; or else {raise_hint('loop_steps')}"
         return self._meter(self._budget("shared"), Site(span, message, hint))
 
-    def sparing(self, span: Span, repeats: bool) -> Meter:
-        """For a statement whose worst case no allowance holds."""
-        return SparingMeter(self.shared(span), self._budget("in loops" if repeats else "once"))
+    def sparing(self, span: Span) -> Meter:
+        """For a statement whose worst case passes the limit."""
+        return SparingMeter(self.shared(span), self._budget("shared allowance"))
 
-    def allows(self, steps: int, repeats: bool) -> Expr:
-        """Takes so many steps from an allowance, and tells whether they were there."""
-        name = "in loops" if repeats else "once"
-        return b.FALSE if steps > self._amounts[name] else b.charge(self._budget(name), steps, None)
+    def allows(self, steps: int) -> Expr:
+        """Takes so many steps from the statements' allowance, and tells whether they were there."""
+        if steps > self.limit:
+            return b.FALSE
+        return b.charge(self._budget("shared allowance"), steps, None)
 
     def _alone(self, span: Span, what: str) -> Meter:
         message = f"{what} takes more than {self.limit:,} loop steps"
         hint = f"loop over fewer values; or else {raise_hint('loop_steps')}"
         exact = self._meter(self._budget("own"), Site(span, message, hint))
-        return SparingMeter(exact, self._budget("own parts"))
+        return SparingMeter(exact, self._budget("own allowance"))
 
     def _full(self) -> Expr:
         """Fills the allowance of a budget that is to be filled, and gives what the budget holds."""
-        allowance, budget = self._budget("own parts"), self._budget("own")
+        allowance, budget = self._budget("own allowance"), self._budget("own")
         return b.let(allowance, b.const(allowance.high), b.const(budget.high))
 
     def value(self, node: Expr, span: Span, what: str = "working this out") -> Expr:

@@ -184,12 +184,12 @@ class Flattener:
     def _value(self, node: Expr, block: Block, spot: _Spot) -> Expr:
         if not self._is_counted(node.cost, block, spot):
             return node
-        allowed = self.budgets.allows(node.cost, spot.spins)
+        allowed = self.budgets.allows(node.cost)
         return b.choose(allowed, node, self._meter(allowed, spot).value(node))
 
     def _meter(self, allowed: Expr, spot: _Spot) -> Meter:
         if allowed is b.FALSE:
-            return self.budgets.sparing(spot.span, spot.spins)
+            return self.budgets.sparing(spot.span)
         return self.budgets.shared(spot.span)
 
     def _each(self, each: Each, at: int, spot: _Spot) -> int:
@@ -199,7 +199,7 @@ class Flattener:
         if not self._is_counted(steps, block, spot):
             block.statements += versions
             return at
-        meter = self._meter(allowed := self.budgets.allows(steps, spot.spins), spot)
+        meter = self._meter(allowed := self.budgets.allows(steps), spot)
         stores = tuple(
             replace(s, index=meter.value(s.index), value=meter.value(s.value)) for s in stores
         )

@@ -145,6 +145,20 @@ def floods(e: Emitter, clause: x.Flood) -> bool:
 
 def flooded(e: Emitter, clause: x.Flood, where: tuple[Value, Value], goal: Value = 0) -> Value:
     """The joined cells, or at least as many as it takes to meet the goal."""
+    if clause in e.flooded:
+        return e.flooded[clause]
+    m = mask_code(e.module, size(clause.board))
+    result = m.slot(0)
+    for after, joined, is_whole in flooding(e, clause, where):
+        m.set(result, joined)
+        e.code.leave(e.code.either(is_whole, m.any(m.both(joined, goal))), after)
+    return m.get(result, m.all)
+
+
+def flooding(
+    e: Emitter, clause: x.Flood, where: tuple[Value, Value]
+) -> Iterator[tuple[str, Value, Value]]:
+    """An endless loop. Gives the label after it, the cells so far, and whether they are all."""
     board, m, (base, start) = clause.board, mask_code(e.module, size(clause.board)), where
     equal = _equal(e, board, clause.array, base, start)
     inlands: dict[int, int] = defaultdict(int)  # on a narrow board, two strides may be equal
@@ -153,13 +167,11 @@ def flooded(e: Emitter, clause: x.Flood, where: tuple[Value, Value], goal: Value
     steps = {up: m.both(equal, cells) for up, cells in inlands.items()}
     joined = m.slot(m.single(start))
     for after in e.code.repeat():
-        old = m.get(joined)
+        new = old = m.get(joined, m.all)
         for _ in range(STEPS_AT_ONCE):
-            m.set(joined, grown(m, m.get(joined), steps))
-        new = m.get(joined)
-        is_done = e.code.either(m.any(m.both(new, goal)), e.code.negate(m.any(m.without(new, old))))
-        e.code.leave(is_done, after)
-    return m.get(joined, m.all)
+            new = grown(m, new, steps)
+        m.set(joined, new)
+        yield after, new, e.code.negate(m.any(m.without(new, old)))
 
 
 def grown(m: MaskCode, cells: Value, steps: Mapping[int, Value]) -> Value:

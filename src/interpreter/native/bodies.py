@@ -7,14 +7,16 @@ one short copy for an array.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import assert_never
 
 from interpreter.native import snapshots
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import Emitter
 from interpreter.native.loops import UNPOLLED_STEPS, Loops
+from interpreter.native.storage import Masks
 from interpreter.program import bodies, build
-from interpreter.program.expressions import Do, Var
+from interpreter.program.expressions import Clause, Const, Do, Expr, Var
 
 
 def do(e: Emitter, node: Do) -> Value:
@@ -37,11 +39,7 @@ def _body(e: Emitter, body: bodies.Body, ends: dict[int, str], used: Counter[Var
         e.bound = dict(known)
         match step:
             case bodies.Put(clauses, stores):
-                size = sum(3 + index.size + value.size for _, index, value in stores)
-                cost = sum(index.cost + value.cost for _, index, value in stores)
-                for _ in Loops(e, size, cost).rows(clauses):
-                    for var, index, value in stores:
-                        e.storage.store(var, e.value(index), e.value(value))
+                _put(e, clauses, stores)
             case snapshots.ForEach(label, clauses, inner):
                 whole = build.do(inner, build.ZERO, (), (Var("", "local", -1, 1, 0, 0),))
                 nest, end = Loops(e, e.size(whole), whole.cost), code.name()
@@ -64,3 +62,20 @@ def _body(e: Emitter, body: bodies.Body, ends: dict[int, str], used: Counter[Var
             case _:
                 assert_never(step)
     e.bound = known
+
+
+def _put(e: Emitter, clauses: Sequence[Clause], stores: Sequence[tuple[Var, Expr, Expr]]) -> None:
+    read = build.free(clauses, *(part for _, *parts in stores for part in parts))
+    match stores:
+        case [(var, index, Const(number))] if clauses and var not in read:
+            if isinstance(place := e.storage.place(var), Masks):
+                e.storage.fill(
+                    place, e.members(clauses, index, 0, e.storage.mask_code(var)), number
+                )
+                return
+    size = sum(3 + e.size(index) + e.size(value) for _, index, value in stores)
+    cost = sum(index.cost + value.cost for _, index, value in stores)
+    with e.storage.rewriting([var for var, _, _ in stores if var not in read], clauses):
+        for _ in Loops(e, size, cost).rows(clauses):
+            for var, index, value in stores:
+                e.storage.store(var, e.value(index), e.value(value))

@@ -7,7 +7,7 @@ from functools import partial
 from typing import assert_never, cast
 
 from interpreter.limits import Limits
-from interpreter.native import boards, bodies, folds
+from interpreter.native import boards, bodies, folds, paths
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import ARITHMETIC, COMPARISONS, Emitter
 from interpreter.native.masks import MaskCode
@@ -148,9 +148,12 @@ class ExpressionEmitter(Emitter):
             short = self._holds(node) if op in ("==", "!=") else boards.reaches(self, node)
             if short is not None:
                 return short
+            return code.compare(
+                COMPARISONS[op],
+                self._compared(node.left, node.right),
+                self._compared(node.right, node.left),
+            )
         left, right = self.value(node.left), self.value(node.right)
-        if op in COMPARISONS:
-            return code.compare(COMPARISONS[op], left, right)
         if op in ARITHMETIC:
             return self.calculate(op, left, right, node.site)
         if isinstance(right, int):
@@ -168,6 +171,10 @@ class ExpressionEmitter(Emitter):
         if op == "%":
             return code.add(rest, code.select(wrong, right, 0))
         return code.sub(code.op("sdiv", left, right), wrong)
+
+    def _compared(self, node: x.Expr, other: x.Expr) -> Value:
+        enough = paths.count_past(self, node, other.value) if isinstance(other, x.Const) else None
+        return self.value(node) if enough is None else enough
 
     def _holds(self, node: x.Binary) -> Value | None:
         """Compares a cell that is kept in masks by testing one bit."""

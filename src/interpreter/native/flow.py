@@ -166,11 +166,13 @@ class Flow:
             self._known.pop(store.var, None)
         self._rebind()
         if not self._fill(each):
-            size = sum(3 + store.index.size + store.value.size for store in stores)
-            cost = sum(store.index.cost + store.value.cost for store in stores)
-            for _ in loops.Loops(e, size, cost).rows(each.clauses):
-                for store in stores:
-                    self._store(store)
+            parts = [part for store in stores for part in (store.index, store.value)]
+            size, cost = sum(2 + e.size(part) for part in parts), sum(part.cost for part in parts)
+            read = build.free(each.clauses, *parts)
+            with e.storage.rewriting([s.var for s in stores if s.var not in read], each.clauses):
+                for _ in loops.Loops(e, size, cost).rows(each.clauses):
+                    for store in stores:
+                        self._store(store)
         for store in stores:
             self._known.pop(store.var, None)
 

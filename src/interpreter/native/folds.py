@@ -54,6 +54,8 @@ def members(
 ) -> Value:
     """See `Emitter.members`."""
     code, clauses = e.code, sieves.separate(clauses)
+    if clauses and not origin and (near := paths.around(e, clauses, value, m.count)) is not None:
+        return m.both(near, m.all)
     found = m.slot(0)
 
     def whole(sieved: Sieve) -> bool:

@@ -11,6 +11,7 @@ All of it is speculative, so it runs inside `Emitter.attempt` and may raise `Uns
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from interpreter.native import boards
@@ -32,6 +33,7 @@ from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS
 from interpreter.program.expressions import Clause, Expr, Var
 
+FUNCTION_SIZE = 2000  # operations; lanes go into a function up to this size
 INNER_PASSES = 16  # a loop inside the lanes is written out, up to this length
 
 
@@ -117,7 +119,7 @@ class Lanes(LaneArithmetic):
             case x.Let():
                 self.bind(node.var, node.value, active)
                 return self.value(node.body, active)
-            case x.Apply(function) if self.e.inlines(function):
+            case x.Apply(function) if function.size <= FUNCTION_SIZE:
                 self.enter(node, active)
                 return self.value(function.body, active)
             case x.Fold() if node.op != "distinct" and not node.site:
@@ -207,6 +209,17 @@ class Lanes(LaneArithmetic):
                     self.varying.pop(var, None)
                     begun = self.compare("<=", low, constant(value), active)
                     yield m.both(begun, self.compare("<=", constant(value), high, active))
+            case x.Walk(var, board, start, way, most) if most <= INNER_PASSES and not (
+                self.varies(start) or self.varies(way)
+            ):
+                code, e = self.code, self.e
+                cell, heading = e.inside(start, 0, boards.size(board) - 1), e.inside(way, 0, 7)
+                for _ in range(most):
+                    near = e.module.look_up(board.steps, code.add(code.mul(cell, 8), heading))
+                    on_board = code.compare("sle", 0, near)
+                    e.bound[var] = cell = code.select(on_board, near, cell)
+                    self.varying.pop(var, None)
+                    yield m.every(on_board)
             case x.Walk(var, board, most=most) if most <= INNER_PASSES:
                 at = self.value(clause.start, active)
                 direction, steps = self.value(clause.direction, active), board.steps
@@ -219,6 +232,20 @@ class Lanes(LaneArithmetic):
                     yield self.compare("<=", constant(0), at, active)
             case _:
                 raise Unsuitable
+
+    def leads_to(self, clauses: Sequence[Clause], value: Expr, live: Value) -> dict[int, Value]:
+        """For each distance between a row's value and its lane, the values that lie so far up."""
+        m, found = self.m, dict[int, Value]()
+        for row in self.rows(clauses, live, [self.all]):
+            active, starts = m.ones(row) & self.all, defaultdict[int, int](int)
+            ends = self.fixed(self.value(value, active))
+            for lane in self.lanes(active):
+                starts[ends[lane] - lane] |= 1 << lane
+            for up, some in starts.items():
+                found[up] = m.either(found.get(up, 0), m.shift(m.both(row, some), up))
+            if len(found) > 2 * SHIFTS:
+                raise Unsuitable
+        return found
 
     def _fold(self, node: x.Fold, active: int) -> Lane:
         m, op = self.m, node.op

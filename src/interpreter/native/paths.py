@@ -6,43 +6,85 @@ open, and each round of the search is then a few shifts.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from interpreter.native import boards, sieves
-from interpreter.native.code import Unsuitable, Value
+from interpreter.native.code import Value
 from interpreter.native.emitter import MASK_LINES, Emitter
 from interpreter.native.lanes import Lanes
 from interpreter.native.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.program import build
 from interpreter.program import expressions as x
 
-SHIFTS = 16
 ROWS = 16  # for each place
 
 Steps = dict[int, Value]  # see `MaskCode.moved`
 
 
 def steps(e: Emitter, loop: x.Spread) -> Steps | None:
-    def write() -> Steps:
-        lanes = Lanes(e, loop.var, 0, loop.var.high + 1)
-        m, found = lanes.m, Steps()
-        for row in lanes.rows(loop.source.clauses, lanes.all, [lanes.all]):
-            active = m.ones(row) & lanes.all
-            ends, starts = (
-                lanes.fixed(lanes.value(loop.source.value, active)),
-                defaultdict[int, int](int),
-            )
-            for lane in lanes.lanes(active):
-                starts[ends[lane] - lane] |= 1 << lane
-            for up, some in starts.items():
-                found[up] = m.either(found.get(up, 0), m.shift(m.both(row, some), up))
-            if len(found) > SHIFTS:
-                raise Unsuitable
-        return found
+    rows, value = loop.source.clauses, loop.source.value
+    if loop.var.high >= MOST_BITS or not _are_few(rows):
+        return None
+    lanes = Lanes(e, loop.var, 0, loop.var.high + 1)
+    return e.attempt(lambda: lanes.leads_to(rows, value, lanes.all), MASK_LINES)
 
-    is_small = loop.var.high < MOST_BITS and build.extent(loop.source.clauses)[0] <= ROWS
-    return e.attempt(write, MASK_LINES) if is_small else None
+
+def _are_few(rows: Sequence[x.Clause]) -> bool:
+    return build.extent(rows)[0] <= ROWS
+
+
+def around(e: Emitter, clauses: Sequence[x.Clause], value: x.Expr, count: int) -> Value | None:
+    """The cells that a few steps lead to from those of a flood, such as a group's liberties."""
+    loop, rest = clauses[0], clauses[1:]
+    if not isinstance(loop, x.Flood) or not boards.floods(e, loop) or not _are_few(rest):
+        return None
+    if count != boards.size(loop.board) or any(isinstance(c, x.While) for c in rest):
+        return None
+    lanes = Lanes(e, loop.var, 0, count)
+
+    def write() -> Value:
+        joined = boards.flooded(e, loop, sieves.bounds(e, loop))
+        return lanes.m.either(*lanes.leads_to(rest, value, joined).values())
+
+    return e.attempt(write, MASK_LINES)
+
+
+def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
+    """A count that grows with a flood; or, if it passes `most`, some number that does."""
+    if not _flood_of(count) or not e.optimising:
+        return None
+    count = e.simple.value(count)  # in which no flood stands in two places
+    loop = _flood_of(count)
+    if not loop or not boards.floods(e, loop) or not build.free([loop]) <= count.reads:
+        return None
+    code, result = e.code, e.code.slot()
+    for after, joined, is_whole in boards.flooding(e, loop, sieves.bounds(e, loop)):
+        e.flooded[loop] = joined
+        try:
+            code.set(result, number := e.value(count))
+        finally:
+            del e.flooded[loop]
+        code.leave(code.either(is_whole, code.compare("slt", most, number)), after)
+    return code.get(result)
+
+
+def _flood_of(count: x.Expr) -> x.Flood | None:
+    match count:
+        case x.Fold("sum", clauses, x.Const(1)) if build.is_idle(count):
+            return next(_growing(clauses), None)
+    return None
+
+
+def _growing(clauses: Sequence[x.Clause]) -> Iterator[x.Flood]:
+    """The floods with which the rows can only become more."""
+    if any(isinstance(clause, x.While | x.Tally) for clause in clauses):
+        return
+    for clause in sieves.separate(clauses):
+        match clause:
+            case x.Flood():
+                yield clause
+            case x.Among(source=inner) | x.Guard(x.Fold("any") as inner):
+                yield from _growing(inner.clauses)
 
 
 def rounds(
@@ -84,7 +126,7 @@ def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | Non
 
 def _goal(e: Emitter, var: x.Var, count: int, rest: Sequence[x.Clause]) -> Value | None:
     """The places for which the clauses have a row."""
-    if count > MOST_BITS or build.extent(rest)[0] > ROWS or any(type(c) is x.While for c in rest):
+    if count > MOST_BITS or not _are_few(rest) or any(type(c) is x.While for c in rest):
         return None
     lanes = Lanes(e, var, 0, count)
     return e.attempt(lambda: lanes.m.either(*lanes.rows(rest, lanes.all, [lanes.all])), MASK_LINES)

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from interpreter.lower.budgets import gathered
+from interpreter.native.marking import marked
 from interpreter.program import bodies, build, shapes
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Const, Expr, Var
@@ -140,7 +141,7 @@ class Simplifier:
                         source = build.source(rows, self._value(clause.source.value, inside))
                         clause = replace(clause, source=source)
             found.append(clause)
-        return tuple(gathered(found, _is_wide)), facts
+        return tuple(marked(gathered(found, _is_wide))), facts
 
     def _body(self, body: bodies.Body, facts: Facts) -> bodies.Body:
         """No fact may be about a variable that the body writes."""

@@ -61,17 +61,18 @@ def _assigned(step: Step) -> tuple[Var, Expr] | None:
     return None
 
 
-def _is(node: Expr, var: Var, plus: int = 0) -> bool:
+def is_load(node: Expr, var: Var, plus: int = 0) -> bool:
+    """Whether it is the variable, or so much more."""
     match node:
         case Binary("+", inner, Const(more)) if more == plus:
-            return _is(inner, var)
+            return is_load(inner, var)
     return isinstance(node, Load) and node.var is var and not plus
 
 
 def _listing(steps: Sequence[Step]) -> _Listing | None:
     match steps:
         case [Put((), ((n, _, Const(0)),)), Put(rows, ((array, at, value), (counted, _, more)))]:
-            if counted is n and _is(at, n) and _is(more, n, 1) and build.is_idle(value):
+            if counted is n and is_load(at, n) and is_load(more, n, 1) and build.is_idle(value):
                 operands = (each for clause in rows for each in x.operands(clause))
                 return (
                     _Listing(rows, value, array, n) if all(map(build.is_idle, operands)) else None
@@ -84,13 +85,13 @@ def _is_steady(listing: _Listing, body: Body) -> bool:
 
 
 def _element(node: Expr, listing: _Listing, place: Var) -> bool:
-    return isinstance(node, Load) and node.var is listing.array and _is(node.index, place)
+    return isinstance(node, Load) and node.var is listing.array and is_load(node.index, place)
 
 
 def _stores(listing: _Listing, steps: Body) -> Put | None:
     match steps:
         case [Put((x.Range(i, Const(0), last), x.Bind(var, each), *rest), stores)] if (
-            _is(last, listing.length, -1)
+            is_load(last, listing.length, -1)
             and _element(each, listing, i)
             and _is_steady(listing, steps)
             and i not in build.free(rest, *(part for _, *parts in stores for part in parts))
@@ -106,14 +107,20 @@ def _statements(listing: _Listing, steps: Body, used: Counter[Var]) -> ForEach |
             Part(
                 label, (Guarded(Binary("<=", n, done), (Exit(left),)), take, count, *rest), passes
             ),
-        ] if passes and left == label and _is(n, listing.length) and _is(done, i) and used[i] == 3:
+        ] if (
+            passes
+            and left == label
+            and is_load(n, listing.length)
+            and is_load(done, i)
+            and used[i] == 3
+        ):
             taken, counted, body = _assigned(take), _assigned(count), tuple(rest)
             if (
                 taken
                 and counted
                 and _element(taken[1], listing, i)
                 and counted[0] is i
-                and _is(counted[1], i, 1)
+                and is_load(counted[1], i, 1)
                 and _is_steady(listing, (take, *body))
             ):
                 first = Put((), ((taken[0], build.ZERO, listing.value),))

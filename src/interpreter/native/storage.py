@@ -7,13 +7,14 @@ a mask for each value. The array tells what lies in a cell, and the masks where 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from interpreter.native import images
 from interpreter.native.code import Value
 from interpreter.native.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.native.module import VECTOR, Array, Module, width_for
-from interpreter.program.expressions import Var
+from interpreter.program.expressions import Clause, Const, Range, Var
 from interpreter.program.machine import Program
 from interpreter.program.types import Items, Per
 
@@ -102,8 +103,10 @@ class Storage:
         at = self.code.mul(self.code.sub(value, var.low), self.mask_code(var).words)
         return self._mirrors[var].address(self.code, at)
 
-    def _reflect(self, var: Var, cells: Array) -> None:
+    def _reflect(self, var: Var) -> None:
         """Makes the mirror anew."""
+        cells = self.place(var)
+        assert isinstance(cells, Array)
         code, m, count = self.code, self.mask_code(var), -(-var.size // VECTOR) * VECTOR
         held, kind = cells.vector(code, 0, count), f"<{count} x {cells.cell}>"
         for value in code.count(var.low, var.high):
@@ -135,6 +138,22 @@ class Storage:
         else:
             self.fill(place, self.code.up(1, index), value)
             self._stored[self._cell(place, index)] = value
+
+    @contextmanager
+    def rewriting(self, unread: Iterable[Var], clauses: Sequence[Clause]) -> Iterator[None]:
+        """Around a loop that stores. One over a whole board makes the mirror afterwards."""
+        passes = 0
+        match clauses:
+            case [Range(_, Const(first), Const(last))]:
+                passes = last - first + 1
+        whole = [
+            var for var in dict.fromkeys(unread) if 2 * passes > var.size and self.has_masks(var)
+        ]
+        mirrors = {var: self._mirrors.pop(var) for var in whole if var in self._mirrors}
+        yield
+        self._mirrors |= mirrors
+        for var in mirrors:
+            self._reflect(var)
 
     def _cell(self, place: Masks, index: Value) -> tuple[Value, ...]:
         return index, *place.slots.values(), *map(self.code.get, place.slots.values())
@@ -227,8 +246,8 @@ class Storage:
             else:
                 self.code.set(part, self.code.fresh(f"load i64, ptr {address}"))
         for var in variables:
-            if var in self._mirrors and isinstance(cells := self.place(var), Array):
-                self._reflect(var, cells)
+            if var in self._mirrors:
+                self._reflect(var)
 
     def keep(self, variables: Iterable[Var], image: str) -> None:
         """Writes them as an image at that address."""

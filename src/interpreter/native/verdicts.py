@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from interpreter.native.code import ALL, Unsuitable, Value
 from interpreter.native.emitter import MASK_LINES
-from interpreter.native.lanes import Lanes
+from interpreter.native.lanes import FUNCTION_SIZE, Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
 
@@ -54,7 +54,7 @@ def _judge(lanes: Lanes, node: x.Expr, active: int) -> Verdict:
         case x.Let(var, value, body):
             lanes.bind(var, value, active)
             return judge(lanes, body, active)
-        case x.Apply(function) as call if lanes.e.inlines(function):
+        case x.Apply(function) as call if function.size <= FUNCTION_SIZE:
             lanes.enter(call, active)
             return judge(lanes, function.body, active)
         case x.Fold("any", clauses) as fold:
