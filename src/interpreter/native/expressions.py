@@ -45,6 +45,8 @@ class ExpressionEmitter(Emitter):
                 return self._if(node)
             case x.Check():
                 return self._check(node)
+            case x.Let() if (passes := folds.first_passes(self, node)) is not None:
+                return passes
             case x.Let():
                 self.bind(node.var, node.value)
                 return self.value(node.body)

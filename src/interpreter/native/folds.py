@@ -8,6 +8,7 @@ from typing import NamedTuple
 from interpreter.native import loops, paths, sieves
 from interpreter.native.code import Unsuitable, Value
 from interpreter.native.emitter import MASK_LINES, Emitter
+from interpreter.native.lanes import Lanes
 from interpreter.native.loops import Loops
 from interpreter.native.masks import MaskCode
 from interpreter.native.sieves import Sieve
@@ -110,6 +111,31 @@ def fold(e: Emitter, node: x.Fold) -> Value:
         if node.op in ("first", "last"):
             return _end(e, node, sieved)
     return _loop(e, node, sieved, counts)
+
+
+def first_passes(e: Emitter, node: x.Let) -> Value | None:
+    """A test of the first thing on a ray, by masks: the cell's number is never needed."""
+    match node:
+        case x.Let(var, x.Fold("first", (x.Walk() as ray, *tests), x.Load(cell), empty), body) if (
+            cell is ray.var and (body.low, body.high) == (0, 1) and not node.may_fault
+        ):
+            pass
+        case _:
+            return None
+
+    def write() -> Value:
+        e.bound[var] = empty
+        if e.value(body) != 0:
+            raise Unsuitable
+        sieved = sieves.sieve(e, sieves.separate((ray, *tests)), sieves.bounds(e, ray))
+        if not sieved or not sieved.complete or sieved.m.words > 1:
+            raise Unsuitable
+        code, mask, lanes = e.code, sieved.mask, Lanes(e, var, 0, sieved.m.count)
+        highest = code.both(mask, code.up(1, code.highest(mask)))
+        first = code.select(sieved.descending, highest, code.both(mask, code.sub(0, mask)))
+        return sieved.m.any(code.both(first, lanes.test(body, lanes.all)))
+
+    return e.attempt(write, MASK_LINES)
 
 
 def _count(e: Emitter, node: x.Fold, m: MaskCode, masks: list[Value]) -> Value:

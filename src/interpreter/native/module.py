@@ -198,7 +198,7 @@ class Module:
         found, start = Array(self.code.name(), max(size, 1), width), Code()
         whole = found._replace(size=size + VECTOR)
         whole.clear(start)
-        self.code.lasting += [f"{found.pointer} = alloca [{whole.size} x {found.cell}], align 32"]
+        self.code.lasting += [f"{found.pointer} = alloca [{whole.size} x {found.cell}], align 64"]
         self.code.lasting += start.lines
         self._stack_arrays.add(found.pointer)
         return found

@@ -9,6 +9,7 @@ whose kth 1 is found. Anything else is `listed` in arrays. Rows keep the referen
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from interpreter.native import folds, loops, sieves
@@ -48,7 +49,7 @@ def count_rows(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> 
     if isinstance(clauses[0], x.Guard | x.Bind):
         return _conditional(e, clauses, wanted)
     if e.optimising:
-        for way in (_product, _interval, _layered, _masked):
+        for way in (_product, _interval, _layered, _masked, _paired):
             if rows := way(e, clauses, wanted):
                 return rows
     return listed(e, clauses, wanted)
@@ -136,6 +137,29 @@ def _masked(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> Cou
     return CountedRows(
         m.population(whole.mask), lambda k: whole.enter(e, m.nth(m.get(slot), k)), mask
     )
+
+
+def _paired(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:
+    """Two short ranges as one mask, with a bit for each pair."""
+    ranges = [(i, clause) for i, clause in enumerate(clauses) if isinstance(clause, x.Loop)]
+    match ranges:
+        case [
+            (0, x.Range(slow, x.Const(a), x.Const(b))),
+            (split, x.Range(quick, x.Const(c), x.Const(d))),
+        ] if a <= b and c <= d and (b - a + 1) * (d - c + 1) <= 64:
+            between = clauses[1:split]
+        case _:
+            return None
+    if not all(isinstance(c, x.Guard | x.Bind) and build.is_idle(*x.operands(c)) for c in between):
+        return None
+    pairs = [*product(range(a, b + 1), range(c, d + 1))]
+    pair = Var("", "local", -1, 1, 0, len(pairs) - 1)
+    halves = (build.lookup(half, build.load(pair)) for half in zip(*pairs, strict=True))
+    each, names = (
+        x.Range(pair, build.ZERO, build.const(pair.high)),
+        map(x.Bind, (slow, quick), halves),
+    )
+    return _masked(e, (each, *names, *between, *clauses[split + 1 :]), wanted)
 
 
 def _layered(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows | None:

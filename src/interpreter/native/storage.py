@@ -66,8 +66,8 @@ class Storage:
             values = range(var.low + 1, var.high + 1)
             return Masks({value: self.module.slot() for value in values})
         if var in self._boards:
-            words = self.mask_code(var).words
-            self._mirrors[var] = self.module.array((var.high - var.low + 1) * words)
+            words = (var.high - var.low + 1) * self.mask_code(var).words
+            self._mirrors[var] = self.module.array(words + -words % 8)  # whole vectors copy best
         return self.module.array(var.size, width)
 
     def mask_code(self, var: Var) -> MaskCode:
