@@ -1,7 +1,8 @@
 """Uniformly random playouts, ours beside OpenSpiel's: one core, CPU time, medians.
 
 The two take turns, so that both meet the same load. OpenSpiel's loop runs wholly in C++: an MCTS
-bot of one simulation, whose evaluator plays all the rollouts.
+bot of one simulation, whose evaluator plays all the rollouts. That bot cannot start at a chance
+node, so where a game begins with a deal, OpenSpiel is spared the deal and we are not.
 
     python benchmarks/playouts.py [GAME ...]
 """
@@ -12,9 +13,9 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import pyspiel
-from _process import RULESRUN, measure
 
 import interpreter
 from interpreter import native
@@ -26,13 +27,27 @@ Play = Callable[[int], object]
 ROUNDS = 5
 SECONDS = 0.25  # for each side in each round
 
-# Our file: OpenSpiel's game, and the least ratio that we accept.
-CLASSICS = {
-    "tictactoe": ("tic_tac_toe", 4),
-    "connectfour": ("connect_four", 9),
-    "breakthrough": ("breakthrough", 3),
-    "othello": ("othello", 6),
-    "pig": ("pig", 3),
+PLAIN = Path(__file__).parent / "plain"  # as a newcomer writes them, without functions or `after`
+
+# Our file and its parameters; OpenSpiel's game; the least ratio that we accept.
+GAMES = {
+    "tictactoe": ("tictactoe", {}, "tic_tac_toe", 12),
+    "connectfour": ("connectfour", {}, "connect_four", 24),
+    "breakthrough": ("breakthrough", {}, "breakthrough", 22),
+    "othello": ("othello", {}, "othello", 45),
+    "pig": ("pig", {}, "pig", 6),
+    "leducpoker": ("leducpoker", {}, "leduc_poker", 8),
+    "liarsdice": ("liarsdice", {}, "liars_dice", 8),
+    "chess": ("chess", {}, "chess", 3),
+    "amazons": ("amazons", {}, "amazons", 3),
+    "go9": ("go", {"size": 9}, "go(board_size=9)", 2),
+    "go13": ("go", {"size": 13}, "go(board_size=13)", 1),
+    "go19": ("go", {"size": 19}, "go(board_size=19)", 1),
+    "quoridor": ("quoridor", {}, "quoridor", 1),
+    "plain-chess": (PLAIN / "chess", {}, "chess", 1),
+    "plain-go9": (PLAIN / "go", {"size": 9}, "go(board_size=9)", 1),
+    "plain-go19": (PLAIN / "go", {"size": 19}, "go(board_size=19)", 1),
+    "plain-quoridor": (PLAIN / "quoridor", {}, "quoridor", 0.2),
 }
 WITH_BOTS = ("kleinemagier", "hexherbei")
 
@@ -58,12 +73,12 @@ def rates(*sides: Play) -> list[float]:
     return [statistics.median(side) for side in zip(*rounds, strict=True)]
 
 
-def program(name: str, bot: str):
-    return Lineup(interpreter.load(f"{name}.yaml"), [bot]).game.program
+def program(name: str | Path, bot: str, **parameters: int):
+    return Lineup(interpreter.load(f"{name}.yaml", parameters=parameters), [bot]).game.program
 
 
-def ours(name: str, bot: str = "random") -> Play:
-    compiled = native.compile(program(name, bot))
+def ours(name: str | Path, bot: str = "random", **parameters: int) -> Play:
+    compiled = native.compile(program(name, bot, **parameters))
     compiled.run(1, 0, 1)  # compiles
     return lambda games: compiled.run(1, 0, games)
 
@@ -75,11 +90,14 @@ def reference(name: str, bot: str = "random") -> Play:
 
 def openspiel(name: str) -> Play:
     game = pyspiel.load_game(name)
+    start = game.new_initial_state()
+    while start.is_chance_node():
+        start.apply_action(start.chance_outcomes()[0][0])
 
     def play(games: int) -> None:
         evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
         bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 1, False)
-        bot.mcts_search(game.new_initial_state())
+        bot.mcts_search(start)
 
     return play
 
@@ -100,41 +118,30 @@ def openspiel_in_python(name: str) -> Play:
     return play
 
 
-def cold_start(name: str) -> list[str]:
-    """CPU time and memory from a new command to its first result. Nothing compiled is kept."""
-    flag, command = RULESRUN
-    quiet = f"import io, sys; sys.stderr = io.StringIO(); {command}"
-    runs = [measure(flag, quiet, "simulate", f"{name}.yaml", "--games", "1") for _ in range(3)]
-    seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
-    return [f"{seconds:.2f} s", f"{megabytes:.0f} MB"]
-
-
 def row(label: str, *cells: str) -> None:
     print(f"{label:<24}" + "".join(f"{cell:>12}" for cell in cells), flush=True)
 
 
 def main(names: list[str]) -> int:
     missed = False
-    row("Random games a second", "native", "OpenSpiel", "ratio", "floor", "cold start", "memory")
-    for name, (theirs, floor) in CLASSICS.items():
+    row("Random games a second", "native", "OpenSpiel", "ratio", "floor")
+    for name, (file, parameters, theirs, floor) in GAMES.items():
         if name in names:
-            mine, peer = rates(ours(name), openspiel(theirs))
+            mine, peer = rates(ours(file, **parameters), openspiel(theirs))
             missed |= mine < floor * peer
-            cold = cold_start(name)
-            row(name, f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.1f}x", f"{floor}x", *cold)
+            row(name, f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.2f}x", f"{floor}x")
     if "tictactoe" in names:
         row("\nIn Python".ljust(25), "reference", "OpenSpiel", "ratio", "floor")
         mine, peer = rates(reference("tictactoe"), openspiel_in_python("python_tic_tac_toe"))
         missed |= mine < peer
         row("tictactoe", f"{mine:,.0f}", f"{peer:,.0f}", f"{mine / peer:.1f}x", "1x")
-    row("\nWith `child` bots".ljust(25), "native", "reference", "ratio", "", "cold start", "memory")
+    row("\nWith `child` bots".ljust(25), "native", "reference", "ratio")
     for name in WITH_BOTS:
         if name in names:
             mine, slow = rates(ours(name, "child"), reference(name, "child"))
-            cold = cold_start(name)
-            row(name, f"{mine:,.0f}", f"{slow:,.0f}", f"{mine / slow:,.0f}x", "", *cold)
+            row(name, f"{mine:,.0f}", f"{slow:,.0f}", f"{mine / slow:,.0f}x")
     return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or [*CLASSICS, *WITH_BOTS]))
+    sys.exit(main(sys.argv[1:] or [*GAMES, *WITH_BOTS]))
