@@ -133,7 +133,8 @@ def test_a_flood_pays_for_all_its_cells_even_if_the_first_will_do(tmp_path):
         grid = {"components": {"Cell": {"grid": [10, 10]}}, "state": {"full": "bool per Cell"}}
         return same_moves(game_of(tmp_path, flow, **grid), 1).faulted
 
-    assert (faults(19), faults(23)) == (0, 1)
+    # The allowance holds 20 floods of 100 cells, and the budget a little fewer.
+    assert (faults(37), faults(41)) == (0, 1)
 
 
 def test_a_worst_case_beyond_64_bits_does_no_harm(tmp_path):
