@@ -23,15 +23,15 @@ FLOOR = 2  # for PettingZoo
 
 
 def through_pettingzoo(env: Any) -> Play:
-    choice = random.Random(1).choice
+    """The loop of PettingZoo's manual."""
 
     def play() -> int:
         env.reset()
         steps = 0
-        for _ in env.agent_iter():
+        for agent in env.agent_iter():
             seen, _, ended, truncated, _ = env.last()
             is_over = ended or truncated
-            env.step(None if is_over else choice(seen["action_mask"].nonzero()[0].tolist()))
+            env.step(None if is_over else env.action_space(agent).sample(seen["action_mask"]))
             steps += not is_over
         return steps
 

@@ -26,7 +26,7 @@ import interpreter
 
 Step = Callable[[], float]  # one step of the whole batch, which gives its CPU seconds
 
-SIZES = 1024, 8192
+SIZES = 128, 1024, 8192
 ROUNDS, STEPS = 5, 40
 FLOOR = 3
 GAMES = {

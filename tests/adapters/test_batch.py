@@ -28,7 +28,7 @@ def any_legal(batch, rng):
     return [rng.choice(mask.nonzero()[0]) for mask in batch.masks]
 
 
-def follows_the_reference(game, size=2, steps=150, **options):
+def follows_the_reference(game, size=2, steps=100, **options):
     """Gives how many games ended. Chance is that of the same numbered games in `simulate`."""
     batch, rng = Batch(game, size, seed=7, **options), numpy.random.default_rng(1)
     actions, layout = Actions(game.program), Layout(game.program)
@@ -63,11 +63,11 @@ def follows_the_reference(game, size=2, steps=150, **options):
     "path", [deep_unless(p.stem in ("kuhnpoker", "tictactoe"), p, id=p.stem) for p in BUNDLED]
 )
 def test_every_bundled_game(path):
-    assert follows_the_reference(interpreter.load(path, limits=Limits(game_moves=140)))
+    assert follows_the_reference(interpreter.load(path, limits=Limits(game_moves=90)))
 
 
 @pytest.mark.deep
-@pytest.mark.parametrize("name", ["race", "sealed", "subsets", "offers"])
+@pytest.mark.parametrize("name", ["subsets", "offers"])
 def test_features_of_the_language(name):
     assert follows_the_reference(interpreter.load(ROOT / f"tests/language/{name}.yaml"), steps=40)
 

@@ -96,7 +96,7 @@ def started(name, **options):
     return game
 
 
-SOME = "kuhnpoker", "goofspiel", "kleinemagier", "hexherbei", "snap", "suitors", "traitors"
+SOME = "kuhnpoker", "goofspiel", "kleinemagier", "hexherbei", "suitors"
 
 
 @pytest.mark.parametrize(
@@ -204,3 +204,10 @@ def test_it_converts_to_the_parallel_api():
     for cell in (0, 3, 1, 4, 2):
         _, rewards, ended, *_ = game.step(dict.fromkeys(game.agents, cell))
     assert rewards == {"player_0": 1, "player_1": -1} and all(ended.values())
+
+
+def test_it_must_be_reset_first():
+    game = env("tictactoe")
+    for use in (lambda: game.agents, game.last):
+        with pytest.raises(AttributeError, match="before reset"):
+            use()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy
@@ -32,7 +33,24 @@ def env(
     engine: str = "native",
 ) -> Any:
     """Agents are `player_0`, `player_1`, ... An illegal action raises `IllegalMove`."""
-    return _wrappers.OrderEnforcingWrapper(_Environment(game, rewards, render_mode, engine))
+    return _Ordered(_Environment(game, rewards, render_mode, engine))
+
+
+def _forwarded(name: str) -> property:
+    return property(attrgetter(f"env.{name}"), lambda self, value: setattr(self.env, name, value))
+
+
+class _Ordered(_wrappers.OrderEnforcingWrapper):  # type: ignore[misc,name-defined]
+    """PettingZoo's own finds each attribute by a failed look-up, which takes a third of a step."""
+
+    agents = _forwarded("agents")
+    agent_selection = _forwarded("agent_selection")
+
+    def last(self, observe: bool = True) -> Any:
+        return self.env.last(observe) if self._has_reset else super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 def _box(layout: Layout) -> Any:
