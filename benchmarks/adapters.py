@@ -18,21 +18,27 @@ from stepping import Play, rate, row
 
 import interpreter
 
-ROUNDS = 5
+ROUNDS = 9
 FLOOR = 2  # for PettingZoo
 
 
-def through_pettingzoo(env: Any) -> Play:
-    """The loop of PettingZoo's manual."""
+def through_pettingzoo(env: Any, sampling: bool) -> Play:
+    """Gymnasium's `sample`, which PettingZoo's manual uses, takes longer than a step of ours."""
+    choice = random.Random(1).choice
 
     def play() -> int:
         env.reset()
         steps = 0
         for agent in env.agent_iter():
             seen, _, ended, truncated, _ = env.last()
-            is_over = ended or truncated
-            env.step(None if is_over else env.action_space(agent).sample(seen["action_mask"]))
-            steps += not is_over
+            if ended or truncated:
+                action = None
+            elif sampling:
+                action = env.action_space(agent).sample(seen["action_mask"])
+            else:
+                action = choice(seen["action_mask"].nonzero()[0].tolist())
+            env.step(action)
+            steps += action is not None
         return steps
 
     return play
@@ -64,7 +70,10 @@ def main() -> int:
     game, adapters = interpreter.load("connectfour.yaml"), interpreter.adapters
     row("Connect Four", "steps/s", "its own", "ratio")
     envs = adapters.pettingzoo.env(game), pettingzoo.make("aec", "classic/connect_four-v3")
-    ratio = compare("PettingZoo", *map(through_pettingzoo, envs))
+    ratio = min(
+        compare(label, *(through_pettingzoo(env, sampling) for env in envs))
+        for label, sampling in (("PettingZoo", False), ("  with sample", True))
+    )
     games = adapters.openspiel.game(game), pyspiel.load_game("connect_four")
     compare("OpenSpiel", *map(through_openspiel, games))
     return int(ratio < FLOOR)
