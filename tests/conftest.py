@@ -1,11 +1,13 @@
-"""Gives the tests, and each process that they start, a cache of their own."""
+"""Gives the tests, and each process that they start, a cache and a data folder of their own."""
 
 import os
 import shutil
 import tempfile
+from functools import partial
 
 
 def pytest_configure(config):
-    if not hasattr(config, "workerinput"):  # xdist's workers inherit the one folder
-        folder = os.environ["RULESRUN_CACHE"] = tempfile.mkdtemp(prefix="rulesrun-cache-")
-        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    if not hasattr(config, "workerinput"):  # xdist's workers inherit the same folders
+        for name in ("RULESRUN_CACHE", "RULESRUN_DATA"):
+            folder = os.environ[name] = tempfile.mkdtemp(prefix=f"{name.lower()}-")
+            config.add_cleanup(partial(shutil.rmtree, folder, ignore_errors=True))

@@ -48,7 +48,7 @@ def _checksum(path: Path, data: bytes) -> bytes:
     return sha256(path.name.encode() + data).digest()
 
 
-def _is_private(facts: os.stat_result) -> bool:
+def is_private(facts: os.stat_result) -> bool:
     if not hasattr(os, "geteuid"):  # on Windows, the user's profile is private as a whole
         return True
     return facts.st_uid == os.geteuid() and not facts.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
@@ -58,7 +58,7 @@ def _read(path: Path) -> bytes | None:
     if not path.is_file():
         return None
     with path.open("rb") as file:
-        if not _is_private(os.fstat(file.fileno())):
+        if not is_private(os.fstat(file.fileno())):
             return None
         checksum, data = file.read(_CHECKSUM), file.read(MOST_BYTES)
     if checksum != _checksum(path, data):

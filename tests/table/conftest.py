@@ -2,8 +2,11 @@ import asyncio
 import inspect
 import os
 import shutil
+from unittest.mock import patch
 
 import pytest
+
+from interpreter.table import threads
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 COARSE = {"device_scale_factor": 0.4}  # painting is most of what these tests cost
@@ -25,7 +28,8 @@ def pytest_pyfunc_call(pyfuncitem):
     from concurrent.futures import ThreadPoolExecutor
 
     arguments = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
-    with ThreadPoolExecutor(1) as pool:
+    # A message then has had all its effects by the time it is received, however busy the machine.
+    with ThreadPoolExecutor(1) as pool, patch.object(threads, "PATIENCE", 60):
         pool.submit(asyncio.run, test(**arguments)).result()
     return True
 

@@ -56,7 +56,7 @@ def real_messages(client, parameters, chance):
         opening(HERE, "random", parameters=parameters),
         {"type": "look", "seat": client.frame["hand_over"] or 0},
         {"type": "record"},
-        {"type": "again"},
+        {"type": chance.choice(["again", "accept", "beat"])},
         {"type": "earlier", "number": 1},
         {"type": chance.choice(["design", "pause"]), "on": chance.random() < 0.5},
         {"type": "step", "forward": chance.random() < 0.5},

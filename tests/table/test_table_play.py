@@ -228,6 +228,7 @@ async def test_a_new_game_does_not_reuse_the_seed_that_a_record_gave_away():
 
 
 async def test_tables_are_limited_and_only_an_abandoned_one_makes_room(monkeypatch):
+    monkeypatch.setattr(lobby, "MOST_TABLES", 3)
     hall = Lobby(loaded("tictactoe"))
     first, *_ = [await table(hall) for _ in range(lobby.MOST_TABLES)]
     first.visitor.leave()

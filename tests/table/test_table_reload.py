@@ -65,7 +65,6 @@ async def test_replay_stops_at_a_move_that_is_now_illegal_and_an_edit_back_resto
         ("do: sticks", "do: stiks", "tictactoe.yaml:10:9: error: nothing is called `stiks`"),
         ("flow: |", "flow: [", "error"),
         ("flow:", "table: {show: {stiks: {}}}\nflow:", "did you mean `sticks`"),
-        ("players: 2", "players: 3", "exactly 3 players"),
         ("flow:", "setup: sticks += 1\nflow:", "22"),
     ],
 )

@@ -44,7 +44,8 @@ def _replay(shared: Shared, file: str, watch: bool, out: str | None) -> int:
     options = shared.options
     record = record_files.load(file, options.limits)
     game = record.game(options.limits, options.language)
-    seats = records.seats(record, game)
+    seats, called = records.seats(record, game), records.names(record, game)
+    game.words = game.words.with_seat_names(called)
     names = record.seating.seats if record.seating else ()
     names = names if len(names) == game.players else ("",) * game.players
     story = Story(Looks(game, screen.has_unicode()))
@@ -56,7 +57,7 @@ def _replay(shared: Shared, file: str, watch: bool, out: str | None) -> int:
             tell(story, names)
         raise
 
-    seed, number = record.seating[1:] if record.seating else (None, 0)
+    seed, number = record.seating[1:3] if record.seating else (None, 0)
     wanted = shared.bots or (HUMAN in seats and not watch and screen.at_terminal())
     if wanted and not state.over:
         seed = next(

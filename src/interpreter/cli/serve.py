@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import asyncio
 import json
+import os
 import sys
 import webbrowser
 from contextlib import suppress
+from functools import partial
 from threading import Thread
 
 import click
 from rich.cells import cell_len, set_cell_size
 
 from interpreter.cli.options import Shared, say, shared_options
+
+LISTED_TABLES = 5
 
 
 @click.command("serve")
@@ -23,11 +27,18 @@ from interpreter.cli.options import Shared, say, shared_options
 @shared_options
 def command(shared: Shared, file: str, host: str, port: int | None, no_browser: bool) -> int:
     """Open a table in the browser, which reloads as you edit the file."""
-    from interpreter.table import server
+    from interpreter.table import saving, server, threads
     from interpreter.table.lobby import Lobby
+    from interpreter.table.shelf import Shelf
 
-    game = shared.load(file)
-    lobby, words = Lobby(game, shared.bots, shared.seed), game.words
+    game, warn = shared.load(file), partial(say, err=True)
+    lobby, words = Lobby(game, shared.bots, shared.seed, warn), game.words
+    shelf = None
+    try:
+        shelf = Shelf(game.rules.paths[0], repr((host, port, shared.options, shared.bots)))
+        lobby.save_in(saving.Store(shelf, game.options.limits, words, warn))
+    except (OSError, RuntimeError) as problem:  # the latter if the user has no home
+        warn(saving.unsaved(words, problem))
 
     def report(mistakes: str) -> None:
         phrase = lobby.words().phrase
@@ -36,8 +47,10 @@ def command(shared: Shared, file: str, host: str, port: int | None, no_browser: 
         else:
             say("\n\n".join(filter(None, [lobby.warnings, phrase("serve_reloaded")])), err=True)
 
-    with server.listen(host, port, words) as listener:
-        url = server.address(listener)
+    with server.listen(host, port, words, shelf.port if shelf else None) as listener:
+        url, store = server.address(listener), lobby.store
+        if store:
+            store.remember(listener.getsockname()[1])
         host_url = f"{url}#host={lobby.host_key}"
         if shared.json:
             say(json.dumps({"url": url, "host_url": host_url}))
@@ -47,6 +60,9 @@ def command(shared: Shared, file: str, host: str, port: int | None, no_browser: 
             for label, link in zip(labels, (host_url, url), strict=True):
                 say(f"  {set_cell_size(label, max(map(cell_len, labels)))}  {link}")
             say()
+            if keys := store and store.unfinished()[:LISTED_TABLES]:
+                say(words.phrase("serve_unfinished"))
+                say("".join(f"\n  {url}#key={key}" for key in keys) + "\n")
             if not server.is_shared(listener):
                 say(words.phrase("serve_local", option="--host 0.0.0.0"))
             say(words.phrase("serve_hint", file=str(game.rules.paths[0])))
@@ -54,6 +70,9 @@ def command(shared: Shared, file: str, host: str, port: int | None, no_browser: 
             Thread(target=_open_page, args=[host_url], daemon=True).start()
         with suppress(KeyboardInterrupt):
             asyncio.run(server.serve(lobby, listener, host, report))
+    if threads.are_busy():  # Python would wait for a slow move or a search, and all is saved
+        sys.stdout.flush()
+        os._exit(0)
     return 0
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -58,14 +59,23 @@ class Match:
         bot = None if seat is None or seat == CHANCE else self._outside[seat]
         if seat is None or bot is None:
             return self.auto.pick()
+        if search := self.search():
+            return search()
+        assert isinstance(bot, Agent), "a person chooses for this seat"
+        events, self._unread[seat] = self._unread[seat], []
+        return state.legal(bot.choose(state.view(seat), events, state.moves()))
+
+    def search(self) -> Callable[[], Move] | None:
+        """If a searching bot is to move, its work. That may run while the game is wound back."""
+        state, seat = self.state, self.state.actor
+        if seat is None or seat == CHANCE or seat in self._unread:
+            return None
         if seat in self.thinkers:
-            return self.thinkers[seat].think(state.copy(), self.history.copy())
-        if isinstance(bot, Agent):
-            events, self._unread[seat] = self._unread[seat], []
-            return state.legal(bot.choose(state.view(seat), events, state.moves()))
-        assert isinstance(bot, Searcher), "a person chooses for this seat"
+            return partial(self.thinkers[seat].think, state.copy(), self.history.copy())
+        if not isinstance(bot := self._outside[seat], Searcher):
+            return None
         seed = streams.stream(self.seed, self.number, seat + 1)
-        return bot.search(state.copy(), streams.stream(seed, state.length, 0))
+        return partial(bot.search, state.copy(), streams.stream(seed, state.length, 0))
 
     def play(self, move: Move | str) -> None:
         self._step(self.state.legal(move))

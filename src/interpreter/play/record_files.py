@@ -41,7 +41,8 @@ def to_json(record: Record) -> str:
             **{"try": trial and {"path": trial.path, "entry": trial.index + 1}},
         ),
         "seating": seating
-        and {"seats": seating.seats, "seed": str(seating.seed), "game": seating.number},
+        and {"seats": seating.seats, "seed": str(seating.seed), "game": seating.number}
+        | _filled(names=[name or None for name in seating.names]),
         "result": _filled(**result._asdict()),
     }
     files = _filled(
@@ -205,7 +206,7 @@ def _seating(tree: Map, name: str) -> Seating | None:
     seed, number = int(seating.string("seed")), int(seating.string("game"))
     if max(seed, number) >= 2**64:
         raise _damaged(name, "its seed or game number has more than 64 bits")
-    return Seating(_texts(seating, "seats"), seed, number)
+    return Seating(_texts(seating, "seats"), seed, number, _texts(seating, "names"))
 
 
 def load(path: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) -> Record:

@@ -39,11 +39,12 @@ class RecordError(RulesError):
 
 
 class Seating(NamedTuple):
-    """Who sat where, in game `number` of a seed."""
+    """Who sat where, in game `number` of a seed. `names` are those that the seats were given."""
 
     seats: tuple[str, ...]
     seed: int
     number: int = 0
+    names: tuple[str, ...] = ()
 
 
 class Result(NamedTuple):
@@ -97,14 +98,8 @@ def make(
     `faulted` says that the game stopped at a fault that may lie beside the moves: in an invariant
     of the last position, a measure, or a bot of the `seating`.
     """
-    inherit = game.options.inherit and bool(game.rules.restated(game.options.variants))
-    options = replace(game.options, bots=(), queries=(), routines=(), inherit=inherit)
-    game = Game(game.rules, options) if game.options.bots else game
-    sources = tuple(map(_without_folders, game.rules.sources))
-    used = tuple(Catalogue(PurePath(x.name).name, x.data) for x in game.words.lexicon.catalogues)
-    record = Record(
-        sources, options, tuple(map(str, moves)), Result("unfinished"), seating, catalogues=used
-    )
+    record = replace(of_rules(game), moves=tuple(map(str, moves)), seating=seating)
+    game = Game(game.rules, record.options) if game.options.bots else game
     played = 0
     try:
         for state in _positions(record, game, faulted):  # noqa: B007
@@ -115,6 +110,15 @@ def make(
         result = Result("faulted", fault=f"{PurePath(name).name}:{line}:{column}: {message}")
         return replace(record, moves=record.moves[:played], result=result)
     return replace(record, result=result_of(state))
+
+
+def of_rules(game: Game) -> Record:
+    """Its rules and options, before any move."""
+    inherit = game.options.inherit and bool(game.rules.restated(game.options.variants))
+    options = replace(game.options, bots=(), queries=(), routines=(), inherit=inherit)
+    sources = tuple(map(_without_folders, game.rules.sources))
+    used = tuple(Catalogue(PurePath(x.name).name, x.data) for x in game.words.lexicon.catalogues)
+    return Record(sources, options, (), Result("unfinished"), catalogues=used)
 
 
 def _without_folders(source: Source) -> Source:
@@ -175,11 +179,17 @@ def replay(record: Record, game: Game) -> Iterator[State]:
 
 def seats(record: Record, game: Game) -> list[str]:
     """The recorded seats, with the default bot for any that the rule file does not declare."""
-    names = record.seating.seats if record.seating else ()
-    if len(names) != game.players:
+    played = record.seating.seats if record.seating else ()
+    if len(played) != game.players:
         return [game.default_bot] * game.players
     known = {HUMAN, "random", *game.model.bots}
-    return [name if name.partition(":")[0] in known else game.default_bot for name in names]
+    return [name if name.partition(":")[0] in known else game.default_bot for name in played]
+
+
+def names(record: Record, game: Game) -> list[str]:
+    """What each seat was called, fit to be shown. Empty where it had no name."""
+    given = record.seating.names if record.seating else ()
+    return [*map(printable, given)] if len(given) == game.players else [""] * game.players
 
 
 def _positions(record: Record, game: Game, faulted: bool) -> Iterator[State]:

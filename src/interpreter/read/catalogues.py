@@ -101,17 +101,20 @@ class Catalogue:
 
 
 def find(rule_files: Iterable[Path], limits: Limits) -> tuple[Catalogue, ...]:
-    """Beside each file, but for a bundled game first in the current folder."""
     found: dict[str, Catalogue] = {}
-    for rule_file in rule_files:
-        folders = [Path()] * files.is_bundled(rule_file) + [rule_file.parent]
-        for path in (path for folder in folders for path in _within(folder, rule_file.name)):
-            data = None
-            with suppress(OSError):
-                data = files.load_bytes(path, limits)
-            catalogue = Catalogue(files.shown(path), data, path, limits)
-            found.setdefault(os.path.realpath(path), catalogue)
+    for path in places(rule_files):
+        data = None
+        with suppress(OSError):
+            data = files.load_bytes(path, limits)
+        found.setdefault(os.path.realpath(path), Catalogue(files.shown(path), data, path, limits))
     return tuple(found.values())
+
+
+def places(rule_files: Iterable[Path]) -> Iterator[Path]:
+    """Beside each file, but for a bundled game first in the current folder."""
+    for rule_file in rule_files:
+        for folder in [Path()] * files.is_bundled(rule_file) + [rule_file.parent]:
+            yield from _within(folder, rule_file.name)
 
 
 def _within(folder: Path, rule_file: str) -> Iterator[Path]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 
+from interpreter.diagnostics import printable
 from interpreter.read import slips
 from interpreter.read.files import data_folder
 from interpreter.read.nodes import Map, Node, Seq
@@ -30,6 +31,23 @@ def errors(node: Node, schema_name: str) -> Iterator[ValidationError]:
     """A slip comes as an error of `contentMediaType`, whose `instance` is the diagnostic."""
     found: Iterator[ValidationError] = _validator(schema_name).iter_errors(_instance(node))
     return found
+
+
+@cache
+def json_checker(schema_name: str) -> Callable[[object], str]:
+    return checker_of(_file(f"{schema_name}.schema.json"))
+
+
+def checker_of(schema: dict[str, Any]) -> Callable[[object], str]:
+    """For plain JSON, in which 1.0 is no integer. Gives the first mistake, or nothing."""
+    types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, v: type(v) is int)
+    validator = validators.extend(Draft202012Validator, type_checker=types)(schema)  # type: ignore[no-untyped-call]
+
+    def check(value: object) -> str:
+        found = next(validator.iter_errors(value), None)
+        return printable(f"at `{found.json_path[:80]}`, {found.message[-200:]}") if found else ""
+
+    return check
 
 
 def _instance(node: Node) -> Any:

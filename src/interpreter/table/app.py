@@ -31,9 +31,11 @@ from interpreter.wording import Words
 
 LONGEST_MESSAGE = 16 * 1024
 LONGEST_RECORD = 8 * 1024 * 1024
-MOST_SOCKETS = 500
+MOST_SOCKETS = 900
 MOST_UNSENT = 500  # messages; a page that falls further behind is dropped, and reconnects
 MESSAGES_A_SECOND, BURST = 50, 100
+BEAT = 1.0  # seconds
+STALLED_AFTER, DROPPED_AFTER = 2, 60  # beats without an answer
 
 MEDIA = {
     ".html": "text/html",
@@ -150,34 +152,55 @@ def application(lobby: Lobby, names: Collection[str] = (), shared: bool = False)
 
 async def _converse(lobby: Lobby, socket: WebSocket) -> None:
     """Tables never wait for a socket: they leave its messages in a queue."""
-    unsent: asyncio.Queue[Json] = asyncio.Queue()
+    unsent: asyncio.Queue[str] = asyncio.Queue()
+    loop, missed, is_listening = asyncio.get_running_loop(), 0, True
 
     def send(message: Json) -> None:
+        with suppress(RuntimeError):  # the server has stopped
+            loop.call_soon_threadsafe(enqueue, json.dumps(message, separators=(",", ":")))
+
+    def enqueue(text: str) -> None:
         if unsent.qsize() < MOST_UNSENT:
-            unsent.put_nowait(message)
+            unsent.put_nowait(text)
         else:
             writing.cancel()
 
     async def write() -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # closed, by either side
             while True:
-                await socket.send_text(json.dumps(await unsent.get(), separators=(",", ":")))
+                await socket.send_text(await unsent.get())
 
     async def read() -> None:
+        nonlocal missed, is_listening
         allowance, then = float(BURST), time.monotonic()
         while (got := await socket.receive())["type"] == "websocket.receive":
-            now = time.monotonic()
+            now, missed, is_listening = time.monotonic(), 0, False
+            visitor.stall(False)
             allowance, then = min(BURST, allowance + (now - then) * MESSAGES_A_SECOND) - 1, now
             await asyncio.sleep(max(0, -allowance / MESSAGES_A_SECOND))
             await visitor.receive(got.get("text") or b"")
+            is_listening = True
+
+    async def beat() -> None:
+        """The page answers each beat, since its own timers hardly run in a hidden tab.
+
+        Beats are counted and not timed, so that a server which was itself held up blames nobody.
+        """
+        nonlocal missed
+        while missed < DROPPED_AFTER:
+            await asyncio.sleep(BEAT)
+            if visitor.has_pulse:
+                visitor.stall(missed >= STALLED_AFTER)
+                missed += is_listening
+                enqueue('{"type":"beat"}')
 
     visitor = Visitor(lobby, send, socket.headers.get("accept-language", ""))
-    writing, reading = asyncio.create_task(write()), asyncio.create_task(read())
+    writing, reading, _ = tasks = [asyncio.create_task(each()) for each in (write, read, beat)]
     try:
-        done, _ = await asyncio.wait([writing, reading], return_when=asyncio.FIRST_COMPLETED)
+        done, _pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
-        writing.cancel()
-        reading.cancel()
+        for task in tasks:
+            task.cancel()
         visitor.leave()
     if reading in done:
         reading.result()

@@ -5,36 +5,31 @@ from __future__ import annotations
 import asyncio
 import time
 import unicodedata
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from functools import partial
+from types import MappingProxyType
+from typing import NamedTuple
 
 from interpreter.diagnostics import Fault, IllegalMove
-from interpreter.engine import CHANCE, Move
-from interpreter.game import Game, Options
-from interpreter.play.clock import RaceClock
-from interpreter.play.lineup import HUMAN, Lineup, Searcher
-from interpreter.play.records import Seating
+from interpreter.engine import Move
+from interpreter.game import Options
+from interpreter.play.lineup import HUMAN, Lineup
+from interpreter.play.records import Record, Seating
 from interpreter.play.sealing import SealingTimeline
-from interpreter.play.search import Search
-from interpreter.play.timeline import News, told_to
+from interpreter.play.timeline import News
 from interpreter.table.languages import bot_label, seat_wording
+from interpreter.table.lateness import Lateness
+from interpreter.table.pacing import Due, Pacer
+from interpreter.table.recorded import RecordedTimeline
 from interpreter.table.screens import Json, Screen
+from interpreter.table.threads import Lane
 
 HERE, LINK = "(here)", "(link)"  # a person at the screen that opened the table, or at their own
-SPEEDS = {"calm": 1.6, "normal": 1.0, "brisk": 0.4, "instant": 0.0}  # factors for these seconds:
-THINKING, READING, GLIMPSE = 0.7, 0.9, 2.0
-REACTION = 1.0
 KEPT_RECORDS = 100  # of a table's earlier games
 
-Result = TypeVar("Result")
-_WORKER = ThreadPoolExecutor(1, "rules")  # one, as the parser holds state
-
-
-async def in_worker(job: Callable[[], Result]) -> Result:
-    """Does slow work without holding up the other tables."""
-    return await asyncio.get_running_loop().run_in_executor(_WORKER, job)
+Seed = tuple[int, int]  # with the game's number
 
 
 class Seat(NamedTuple):
@@ -62,69 +57,116 @@ class Setting:
 class Prepared(NamedTuple):
     lineup: Lineup
     scene: Json
+    rules: Record  # with no moves
 
 
 class Played(NamedTuple):
-    """A game that has ended, with all that its record needs."""
+    """A game that is left behind, with all that its record needs."""
 
-    game: Game
-    moves: list[Move]
+    rules: Record
+    moves: tuple[str, ...]
     seating: Seating
     outcome: str
-    label: str = ""  # of the button that downloads it
 
 
-class _Cut(NamedTuple):
+class Cut(NamedTuple):
     """How things stood before an edit made one of the moves illegal."""
 
     moves: int
     paused: bool
 
 
-class _Change(NamedTuple):
-    """The last time that another racer changed things for a seat, and how often they have."""
+class Progress(NamedTuple):
+    """How far a game has come. Only the first moves may be `done`, since undo keeps the rest."""
 
-    stamp: int = 0
-    time: float = 0.0
-    action: str | None = None
+    seed: Seed
+    moves: Sequence[Move | str] = ()
+    done: int = 0
+    is_over: bool = False
+    paused: bool = False
+    paused_by_host: bool = False
+    cut: Cut | None = None
+    ready: frozenset[int] = frozenset()
+    sealed: Mapping[int, str] = MappingProxyType({})
+
+
+class Change(NamedTuple):
+    """Edited rules that the table can take up only with other choices than its own."""
+
+    text: str
+    setting: Setting
+    prepared: Prepared
+    kept: Sequence[int]  # the seats that stay
 
 
 class Table:
-    """A `recorded` table steps through a record, and nobody plays at it."""
+    """A `recorded` table steps through a record, and nobody plays at it.
+
+    Making one and calling its methods run the rules. So the event loop passes each call to `do`.
+    """
 
     def __init__(
-        self, setting: Setting, prepared: Prepared, seed: tuple[int, int], recorded: bool = False
+        self, setting: Setting, prepared: Prepared, progress: Progress, recorded: bool = False
     ) -> None:
-        self.setting, self.recorded, self.paused = setting, recorded, recorded
+        self.setting, self.recorded = setting, recorded
         self.screens: list[Screen] = []
+        self.key = ""  # of the screen that opened it
         self.links: dict[int, str] = {}
+        self.keep: Callable[[], None] = lambda: None  # saves it
         self.mistake = ""  # why the rule file as it is now cannot be played here
-        self.fault: Fault | None = None
-        self.cut: _Cut | None = None
+        self.change: Change | None = None
         self.earlier: dict[int, Played] = {}  # by their numbers at this table, from 1
-        self._ready: set[int] = set()  # the people who have asked for another game
         self.used = time.monotonic()
-        self._task: asyncio.Task[None] | None = None
-        self._changes: dict[int, _Change] = {}
-        self.timeline: SealingTimeline
-        self.clock = RaceClock(SPEEDS[setting.speed])
-        self._quiet = self.used  # until when there is something to read
-        self._take(prepared, seed, [], 0)
+        self.do = Lane(self._schedule).do
+        self._pacer, self._lateness = Pacer(setting.speed), Lateness()
+        self.clock = self._pacer.clock
+        self._due: Due | None = None
+        self._timer: tuple[Due, asyncio.Task[None]] | None = None
+        self._take(setting, prepared, progress)
 
-    def _take(
-        self, prepared: Prepared, seed: tuple[int, int], moves: list[str], count: int
-    ) -> None:
+    def _take(self, setting: Setting, prepared: Prepared, progress: Progress) -> None:
+        """Replays a game. A `Fault` before its first move is raised, and changes nothing.
+
+        If the rules forbid one of the moves, bots and chance are held there, since their next act
+        would drop the rest. Mending the rules then brings it all back.
+        """
         direction = prepared.lineup.game.words.direction
-        names = [_isolated(seat.name, direction) for seat in self.setting.seats]
-        timeline = SealingTimeline(prepared.lineup, *seed, names)
-        if moves:
-            timeline.go_to(moves, count)
-            if timeline.state.racing and not timeline.at_rest:  # or the picked seat blocks the rest
-                timeline.back([])
-        self.prepared, self.seed, self.timeline = prepared, seed, timeline
+        names = [_isolated(seat.name, direction) for seat in setting.seats]
+        kind = RecordedTimeline if self.recorded else SealingTimeline
+        timeline = kind(prepared.lineup, *progress.seed, names)
+        before = progress.cut or Cut(progress.done, progress.paused)
+        if progress.moves:
+            timeline.go_to([*map(str, progress.moves)], before.moves)
+        is_cut, self.fault = timeline.state.length < before.moves, timeline.blocked_by
+        if timeline.state.racing and not timeline.at_rest:  # or the picked seat blocks the rest
+            timeline.back([])
+        for seat in set(timeline.sealing) - {timeline.state.actor}:
+            with suppress(KeyError, IllegalMove, Fault):
+                timeline.sealed[seat] = timeline.legal(seat, progress.sealed[seat])
+        self.setting, self.prepared, self.seed = setting, prepared, progress.seed
+        self.timeline: SealingTimeline = timeline
+        self.cut = before if is_cut else None
+        self.paused = before.paused or is_cut or self.recorded
+        self._paused_by_host = progress.paused_by_host
+        self._ready = set(progress.ready)  # the people who have asked for another game
+        self._pacer.restart()
 
-    def join(self, screen: Screen, seats: Sequence[int]) -> None:
-        screen.sit(seats)
+    def progress(self) -> Progress:
+        timeline, state = self.timeline, self.timeline.state
+        moves: list[Move | str] = [*timeline.history, *timeline.future]
+        early = {seat: move.text for seat, move in timeline.early.items()}
+        pauses = self.paused, self._paused_by_host
+        ready = frozenset(self._ready)
+        return Progress(self.seed, moves, state.length, state.over, *pauses, self.cut, ready, early)
+
+    def seats_for(self, key: str) -> list[int]:
+        if key != self.key:
+            return [seat for seat, link in self.links.items() if link == key]
+        here = [number for number, seat in enumerate(self.setting.seats) if seat.plays == HERE]
+        return [] if self.recorded else here
+
+    def join(self, screen: Screen) -> None:
+        screen.sit(self.seats_for(screen.key))
         self.screens.append(screen)
         self._introduce(screen)
         self.refresh()
@@ -134,11 +176,8 @@ class Table:
         self.used = time.monotonic()
         self.refresh()
 
-    def owned_by(self, screen: Screen) -> bool:
-        return not any(seat in self.links for seat in screen.seats)
-
     def _introduce(self, screen: Screen) -> None:
-        words, owner = self.timeline.words, self.owned_by(screen)
+        words, owner = self.timeline.words, screen.key == self.key
         seats = [
             {
                 **seat_wording(words, number),
@@ -152,41 +191,53 @@ class Table:
         screen.send({"type": "table", "seats": seats, "owner": owner, **self.prepared.scene})
 
     def refresh(self, told: Sequence[News] = ()) -> None:
-        """Shows every screen what has changed, and sets the clock for what comes next."""
-        awaited = self._awaited()
-        shared: Json = {"paused": self.paused, "recorded": self.recorded, "away": self._away()}
-        shared |= {"awaited": awaited, "cut": self.cut is not None}
+        """Saves what has changed, then shows it on every screen, and sees what comes next."""
         if not self.timeline.state.over:
             self._ready.clear()
-        shared["ready"] = sorted(self._ready)
-        words = self.timeline.words
-        unready = [words.player(seat) for seat in self.timeline.humans if seat not in self._ready]
-        shared["unready"] = bool(self._ready) and words.phrase(
-            "table_waiting_again", players=words.listing(unready)
-        )
-        shared["earlier"] = [[number, each.outcome] for number, each in self.earlier.items()]
-        shared["downloads"] = {number: each.label for number, each in self.earlier.items()}
-        shared["halt"] = {"count": self.clock.halts, "seconds": self.clock.halt}
+        self.keep()
+        shared, self._due = self._shared(), None
+        is_held = self.paused or self.fault or shared["awaited"] is not None
+        try:
+            if self.screens and not is_held:
+                self._due = self._pacer.next(self.timeline)
+        except Fault as fault:
+            self.fault = fault
         try:
             for screen in self.screens:
-                stamps = {seat: self._changes.get(seat, _Change()).stamp for seat in screen.seats}
+                stamps = {seat: self._lateness.stamps[seat] for seat in screen.seats}
                 extra = {**shared, "stamps": stamps, "mistake": self._mistake_for(screen)}
                 screen.show(self.timeline, told, extra)
         except Fault as fault:  # in the file's `view`, so there is no frame to send
-            self.fault = fault
+            self.fault, self._due = fault, None
             for screen in self.screens:
                 screen.last = {}
                 screen.send({"type": "mistake", "text": self._mistake_for(screen)})
-        if self._task and self._task is not asyncio.current_task():
-            self._task.cancel()
-        waiting = self.paused or self.fault or self.timeline.state.over or not self.screens
-        if not waiting and awaited is None:
-            self._task = asyncio.create_task(self._go_on())
+
+    def _shared(self) -> Json:
+        """The part of a frame that is the same for all."""
+        timeline, words = self.timeline, self.timeline.words
+        unready = (words.player(seat) for seat in timeline.humans if seat not in self._ready)
+        shared: Json = {
+            "paused": self.paused,
+            "recorded": self.recorded,
+            "away": self._away(),
+            "awaited": self._awaited(),
+            "cut": self.cut is not None,
+            "changed": self.change and self.change.text,
+            "ready": sorted(self._ready),
+            "unready": bool(self._ready)
+            and words.phrase("table_waiting_again", players=words.listing([*unready])),
+            "earlier": [[number, each.outcome] for number, each in self.earlier.items()],
+            "downloads": {n: words.phrase("table_download_game", number=n) for n in self.earlier},
+            "halt": {"count": self.clock.halts, "seconds": self.clock.halt},
+        }
+        return shared | ({"log": [*timeline.log]} if isinstance(timeline, RecordedTimeline) else {})
 
     def _mistake_for(self, screen: Screen) -> str:
         """A fault may quote a secret value, so only the host reads it."""
         if self.fault and not self.mistake:
-            return str(self.fault) if screen.host else self.timeline.words.phrase("table_fault")
+            may_read = screen.host or self.recorded
+            return str(self.fault) if may_read else self.timeline.words.phrase("table_fault")
         return self.mistake
 
     def move(self, screen: Screen, seat: int, text: str, stamp: int) -> None:
@@ -195,10 +246,7 @@ class Table:
         state, phrase = timeline.state, timeline.words.phrase
         if seat not in screen.seats:
             raise IllegalMove(phrase("table_not_your_seat"))
-        change = self._changes.get(seat, _Change())
-        # Either the move crossed the news on its way, or the hand was already falling.
-        beaten = now - change.time < REACTION and text.split()[:1] == [change.action]
-        if stamp < change.stamp or (beaten and text not in timeline.choices(seat)):
+        if self._lateness.is_late(timeline, seat, text, stamp, now):
             raise IllegalMove(phrase("table_too_late"))
         if state.over:
             raise IllegalMove(phrase("game_over"))
@@ -209,15 +257,15 @@ class Table:
             self.clock.admit(timeline, seat, now)
         else:
             screen.last = {}  # the page waits for a frame, even if the move only faults again
-        self.paused, self.fault, self.cut = False, None, None
+        self.paused, self._paused_by_host, self.fault, self.cut = False, False, None, None
         if seat != state.actor and seat in timeline.sealing:
             timeline.sealed[seat] = move
             return self.refresh()
         self._act([*filter(None, [timeline.racers().get(seat)]), move])
 
     def _away(self) -> list[int]:
-        people = [] if self.recorded else self.timeline.humans
-        return [seat for seat in people if all(seat not in s.seats for s in self.screens)]
+        present = {seat for screen in self.screens if not screen.stalled for seat in screen.seats}
+        return [] if self.recorded else [s for s in self.timeline.humans if s not in present]
 
     def _awaited(self) -> int | None:
         """Play stops for an absent person who would miss a race, or what is shown only once."""
@@ -232,46 +280,34 @@ class Table:
             told += timeline.act(moves)
         except Fault as fault:
             self.fault = fault
-        now, public = time.monotonic(), told_to(None, told)
         racer = timeline.acts[-1].seat if racing and told else None
+        self._pacer.after(timeline, racer, told)
         if racer is not None:
-            self._note_changes(racer, told, now)
-        if timeline.state.racing:
-            self.clock.after(racer, public, now)
-            self._quiet = now
-        else:
-            self.clock.restart()
-            pause = max((GLIMPSE if each.fleeting else READING for each in public), default=0)
-            self._quiet = now + pause * self.clock.speed
+            resuming = max(time.monotonic(), self.clock.halted_until)
+            self._lateness.note(timeline, self.screens, racer, told, resuming)
         self.refresh(told)
 
-    def _note_changes(self, racer: int, told: Sequence[News], now: float) -> None:
-        """A move that is fleeting and leads to no event voids nobody's click."""
-        for seat in self.timeline.humans:
-            events = [each.heard.event for each in told_to(seat, told)]
-            if seat != racer and any(not (event.is_move and event.fleeting) for event in events):
-                stamp = self._changes.get(seat, _Change()).stamp + 1
-                self._changes[seat] = _Change(stamp, now, events[0].name)
+    def _schedule(self) -> None:
+        """On the event loop, after each job."""
+        if self._timer and self._timer[0] is not self._due:
+            self._timer[1].cancel()
+            self._timer = None
+        if self._due and not self._timer:
+            self._timer = self._due, asyncio.create_task(self._wait_for(self._due))
 
-    async def _go_on(self) -> None:
-        """Makes the next draw or bot's move when it is due. Any change cancels this."""
-        timeline, now = self.timeline, time.monotonic()
-        actor = timeline.state.actor
+    async def _wait_for(self, due: Due) -> None:
+        await asyncio.sleep(due.time - time.monotonic())
+        if due.thought:
+            with suppress(Fault):
+                await asyncio.shield(asyncio.wrap_future(due.thought))
+        self.do(partial(self._go_on, due))
+
+    def _go_on(self, due: Due) -> None:
+        """Makes a draw or a bot's move, unless something has changed since it fell due."""
+        if due is not self._due:
+            return
         try:
-            if racers := timeline.racers():
-                if (bot := self.clock.next_bot(timeline, now)) is None:
-                    return
-                due, seat = bot
-                await asyncio.sleep(due - now)
-                move = racers[seat]
-            elif actor is None or actor in timeline.humans:
-                return
-            else:
-                thinking = 0 if actor == CHANCE else THINKING * self.clock.speed
-                await asyncio.sleep(self._quiet + thinking - now)
-                seated = None if actor == CHANCE else timeline.lineup.outside[actor]
-                searches = isinstance(seated, Searcher | Search)
-                move = await in_worker(timeline.pick) if searches else timeline.pick()
+            move = due.move or (due.thought.result() if due.thought else self.timeline.pick())
         except Fault as fault:
             self.fault = fault
             self.refresh()
@@ -293,54 +329,64 @@ class Table:
                 if not (more := timeline.forward()):
                     break
                 told = more
-        self.paused, self.fault = self.recorded or bool(timeline.future), None
-        self.cut = None
+        self.paused = self.recorded or self._paused_by_host or bool(timeline.future)
+        self.fault, self.cut = timeline.blocked_by, None
         self.refresh(told)
 
     def _persons_turn(self) -> bool:
         return any(self.timeline.asked(seat) for seat in self.timeline.humans)
 
     def pause(self, paused: bool) -> None:
-        self.paused, self.fault = paused or self.recorded, None
+        self.paused, self._paused_by_host, self.fault = paused or self.recorded, paused, None
         self.cut = self.cut if paused else None
         self.refresh()
 
-    def carry_over(self, prepared: Prepared) -> None:
-        """Replays the game under other rules.
-
-        If they forbid one of its moves, bots and chance are held there, since their next act would
-        drop the rest. Mending the rules then brings it all back.
-        """
-        before = self.cut or _Cut(self.timeline.state.length, self.paused)
-        self._take(prepared, self.seed, self.timeline.moves, before.moves)
-        self.cut = before if self.timeline.state.length < before.moves else None
-        self.paused = before.paused or self.cut is not None
+    def carry_over(self, setting: Setting, prepared: Prepared) -> None:
+        """Replays the game under other rules."""
+        self._take(setting, prepared, self.progress())
+        self.change = None
         self._start_over()
+        key = "table_cut_by_fault" if self.fault else "table_cut_short" if self.cut else ""
+        text = self.timeline.words.phrase(key or "table_reloaded")
+        for screen in self.screens:
+            screen.send({"type": "notice", "text": text})
+
+    def accept(self, change: Change, next_seed: Callable[[], Seed]) -> None:
+        """With another number of players the moves would mean nothing, so a new game begins."""
+        if len(change.setting.seats) == len(self.setting.seats):
+            return self.carry_over(change.setting, change.prepared)
+        self._begin_another(change.setting, change.prepared, next_seed())
+        kept = enumerate(change.kept)
+        self.links = {new: self.links[old] for new, old in kept if old in self.links}
+        self.change = None
+        self._seat_all()
 
     def played(self) -> Played:
-        timeline = self.timeline
-        seating = Seating(tuple(timeline.names), *self.seed)
-        return Played(timeline.game, timeline.history.copy(), seating, timeline.outcome())
+        timeline, names = self.timeline, tuple(seat.name for seat in self.setting.seats)
+        seating = Seating(tuple(timeline.names), *self.seed, names if any(names) else ())
+        outcome = timeline.outcome() or timeline.words.phrase("table_unfinished")
+        return Played(self.prepared.rules, tuple(map(str, timeline.history)), seating, outcome)
 
-    def ask_for_another(self, screen: Screen, next_seed: Callable[[], tuple[int, int]]) -> None:
+    def ask_for_another(self, screen: Screen, next_seed: Callable[[], Seed]) -> None:
         """The next game begins when every person has asked for it."""
         self._ready.update(screen.seats)
         if not self._ready.issuperset(self.timeline.humans):
             return self.refresh()
-        number = max(self.earlier, default=0) + 1
-        label = self.timeline.words.phrase("table_download_game", number=number)
-        self.earlier[number] = self.played()._replace(label=label)
+        self._begin_another(self.setting, self.prepared, next_seed())
+        self._seat_all()
+
+    def _begin_another(self, setting: Setting, prepared: Prepared, seed: Seed) -> None:
+        played, number = self.played(), max(self.earlier, default=0) + 1
+        self._take(setting, prepared, Progress(seed))
+        self.earlier[number] = played
         self.earlier.pop(number - KEPT_RECORDS, None)
-        self._take(self.prepared, next_seed(), [], 0)
-        self.paused, self.cut = False, None
-        self._ready.clear()
-        for each in self.screens:
-            each.sit(each.seats)
+
+    def _seat_all(self) -> None:
+        for screen in self.screens:
+            screen.sit(self.seats_for(screen.key))
         self._start_over()
 
     def _start_over(self) -> None:
-        self._quiet, self.fault = time.monotonic(), None
-        self.clock.restart()
         for screen in self.screens:
             self._introduce(screen)
         self.refresh()

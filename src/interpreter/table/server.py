@@ -9,14 +9,11 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import uvicorn
-from watchfiles import awatch
 
 from interpreter.diagnostics import OptionError
-from interpreter.read.catalogues import Catalogue
-from interpreter.read.files import is_bundled
+from interpreter.table import threads
 from interpreter.table.app import LONGEST_MESSAGE, application
 from interpreter.table.lobby import Lobby
 from interpreter.wording import ENGLISH, Phrases
@@ -24,13 +21,18 @@ from interpreter.wording import ENGLISH, Phrases
 USUAL_PORT, PORTS_TRIED = 8123, 20
 SIOCGIFADDR = 0x8915
 REASONS = {errno.EADDRINUSE: "serve_port_taken", errno.EACCES: "serve_port_forbidden"}
-SETTLING_MS = 40  # an editor saves in several steps
 
 
-def listen(host: str, port: int | None, words: Phrases = ENGLISH) -> socket.socket:
-    """With no port, takes the first free one from the usual port on."""
+def listen(
+    host: str, port: int | None, words: Phrases = ENGLISH, last: int | None = None
+) -> socket.socket:
+    """With no port, takes the first free one from the usual port on.
+
+    Where the choice is left open, the `last` run's port comes first, since its links lead there.
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for each in range(USUAL_PORT, USUAL_PORT + PORTS_TRIED) if port is None else [port]:
+    ports = range(USUAL_PORT, USUAL_PORT + PORTS_TRIED) if port is None else [port]
+    for each in [last, *ports] if last and not port else ports:
         try:
             listener = socket.create_server((host, each), family=family, backlog=512)
         except (OSError, TypeError, UnicodeError) as problem:
@@ -88,50 +90,15 @@ async def serve(
         server_header=False,
         timeout_graceful_shutdown=1,
     )
-    stop = asyncio.Event()
-    watching = asyncio.create_task(_watch(lobby, stop, report))
+    sys.setswitchinterval(threads.SWITCH_INTERVAL)
+    watching = asyncio.create_task(_watch(lobby, report))
     try:
         await uvicorn.Server(config).serve([listener])
     finally:
-        stop.set()
-        await watching
+        watching.cancel()
 
 
-async def _watch(lobby: Lobby, stop: asyncio.Event, report: Callable[[str], None]) -> None:
-    """Watches folders, since many editors save by putting a new file in the old one's place."""
-
-    def files() -> set[Path]:
-        return {path.resolve() for path in lobby.rules.files}
-
-    def folders() -> set[Path]:
-        """With those in which a new catalogue would be found."""
-        rule_files = lobby.rules.paths
-        searched = [path.parent for path in rule_files] + [
-            Path() for p in rule_files if is_bundled(p)
-        ]
-        return {path.parent for path in files()} | {path.resolve() for path in searched}
-
-    def matters(path: str) -> bool:
-        translates = Catalogue(path, None).translates
-        return Path(path) in files() or any(translates(each.name) for each in lobby.rules.paths)
-
-    polling = None
-    while not stop.is_set():
-        watched = folders()
-        saves = awatch(
-            *watched,
-            watch_filter=lambda _, path: matters(path),
-            step=SETTLING_MS,
-            debounce=10 * SETTLING_MS,
-            recursive=False,
-            force_polling=polling,
-            stop_event=stop,
-        )
-        try:
-            async for _ in saves:
-                report(await lobby.reload())
-                if folders() != watched:  # it now extends another file
-                    break
-        except (OSError, RuntimeError):  # the system has no watch to spare, or the folder is gone
-            polling = True
-            await asyncio.sleep(1)
+async def _watch(lobby: Lobby, report: Callable[[str], None]) -> None:
+    while True:
+        await lobby.watcher.saved()
+        report(await lobby.reload())

@@ -18,6 +18,18 @@ function written(values, shape, value) {
   return `{${entries.map(entry).join(", ")}}`;
 }
 
+const change = html("div.changed", { role: "alert", hidden: true });
+document.getElementById("app").before(change);
+
+/** An edit no longer allows the table's choices. Only whoever made them can `accept` others. */
+export function showChange(text, accept) {
+  change.hidden = !text;
+  redraw(change, [text, Boolean(accept)], () => [
+    text && html("p", {}, html("b", {}, say("changed")), text),
+    text && accept && button(say("accept"), accept, { class: "primary" }),
+  ]);
+}
+
 export class Designer {
   constructor(values, send, isHost) {
     Object.assign(this, { values, send });

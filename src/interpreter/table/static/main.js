@@ -1,6 +1,7 @@
 // Keeps the socket open, and hands each message to the form or the table.
 // Keys travel after the `#` of a link, which a browser never sends in a request.
 
+import { showChange } from "./designer.js";
 import { html } from "./dom.js";
 import { Form } from "./form.js";
 import { say, showMistake, toast } from "./page.js";
@@ -11,7 +12,12 @@ const linked = (name) => new URLSearchParams(location.hash.slice(1)).get(name) ?
 let socket, form, table;
 let isHost = false;
 let language = "";
+let isLost = false; // the table that the address names
 let failures = 0;
+let silence = 0; // seconds since the server was last heard
+
+const STALLED_AFTER = 3;
+const GIVEN_UP_AFTER = 8;
 
 function send(type, values = {}) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, ...values }));
@@ -54,8 +60,10 @@ function complain({ text, detail }) {
 }
 
 const handlers = {
-  hello({ host, seated }) {
-    isHost = host;
+  beat: () => send("beat"),
+  hello({ host, seated, lost }) {
+    [isHost, isLost] = [host, lost];
+    showChange();
     table?.close();
     table = null;
     if (seated) form = null;
@@ -67,7 +75,7 @@ const handlers = {
     const chosen = linked("lang") || (language && language !== offer.language);
     language = offer.language;
     form.show(offer);
-    if (linked("key")) toast(say("gone"));
+    if (linked("key")) toast(say(isLost ? "lost" : "gone"), { bad: isLost, stay: isLost });
     history.replaceState(null, "", chosen ? `#lang=${language}` : location.pathname);
   },
   reloaded: () => form?.ask(),
@@ -77,7 +85,10 @@ const handlers = {
     table?.close();
     table = new Table(app, scene, send, isHost);
   },
-  frame: (frame) => table.show(frame),
+  frame(frame) {
+    table.show(frame);
+    showChange(frame.changed, table.scene.owner && (() => send("accept")));
+  },
   picks: (answer) => table?.choosing.goOn(answer),
   record({ text }) {
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -98,16 +109,35 @@ const handlers = {
 
 function connect() {
   socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
-  socket.onopen = hello;
+  silence = 0;
+  socket.onopen = () => {
+    send("beat");
+    hello();
+  };
   socket.onmessage = ({ data }) => {
+    if (silence >= STALLED_AFTER) toast("");
+    silence = 0;
     const message = JSON.parse(data);
     handlers[message.type](message);
   };
-  socket.onclose = () => {
-    toast(say("offline"), { bad: true, stay: true });
-    setTimeout(connect, Math.min(5000, 250 * 2 ** failures++));
-  };
+  socket.onclose = reconnect;
+}
+
+function reconnect() {
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  toast(say("offline"), { bad: true, stay: true });
+  setTimeout(connect, Math.min(2000, 250 * 2 ** failures++));
+}
+
+/** A connection that stalls does not close, but the server's beats stop. */
+function listen() {
+  if (!socket.onclose) return;
+  silence += 1;
+  if (silence >= GIVEN_UP_AFTER) reconnect();
+  else if (silence >= STALLED_AFTER) toast(say("offline"), { bad: true, stay: true });
 }
 
 addEventListener("hashchange", hello);
+setInterval(listen, 1000);
 connect();
