@@ -18,6 +18,7 @@ from interpreter.engine.state import Opening
 from interpreter.game import EngineNotice, Game, checked_engine
 from interpreter.play.lineup import HUMAN, Agent, Lineup, split_bots
 from interpreter.play.match import Match
+from interpreter.play.search import Search
 from interpreter.program.streams import MASK
 from interpreter.program.totals import Totals
 
@@ -74,8 +75,11 @@ class Job:
     def _explain_fallback(self) -> bool:
         words = self.game.words
         seats = zip(self.lineup.names, self.lineup.outside, strict=True)
-        if outsider := next((name for name, outside in seats if outside is not None), None):
+        slow = (name for name, bot in seats if bot is not None and not isinstance(bot, Search))
+        if outsider := next(slow, None):
             message = words.phrase("report_slow_for_bot", bot=words.bot(outsider.split(":")[0]))
+        elif any(self.lineup.outside):
+            return True  # its thinking is native, and takes most of the time
         elif not native.available():
             message = words.phrase("report_slow_for_library", library="llvmlite")
         else:
@@ -144,6 +148,9 @@ class Job:
             batch.add_fault(totals, number)
             # A bot written in Python need not play the same game twice, so the first is kept.
             self._faults = self._faults or {number: (match, fault)}
+        searches, lost = match.searches() if match else (0, 0)
+        totals.searches += searches
+        totals.lost_searches += lost
 
     def faulted(self, number: int) -> tuple[Match | None, Fault]:
         """A game that is known to fault. There is no match if it did so before the first move."""

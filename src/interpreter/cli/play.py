@@ -92,6 +92,9 @@ def play(
                 tell(story, match.names)
             if faulted:
                 say(game.words.phrase("seed", seed=str(seating.seed)), err=True)
+        searches, lost = match.searches()
+        if lost:
+            say(game.words.phrase("search_lost", lost=lost, searches=searches), err=True)
         report(match.state, seating.seed, as_json)
     return 0
 

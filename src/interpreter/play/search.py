@@ -32,8 +32,8 @@ class Search:
             raise OptionError(phrase("search_unknown_parameter", typed=printable(name[:80])))
         text, goal = settings.get("simulations", str(SIMULATIONS)), settings.get("goal", GOALS[0])
         if not (text.isdecimal() and len(text) < 20 and 1 <= int(text) <= MOST_SIMULATIONS):
-            typed = printable(text[:80])
-            raise OptionError(phrase("search_bad_simulations", most=MOST_SIMULATIONS, typed=typed))
+            most, typed = game.words.number(MOST_SIMULATIONS), printable(text[:80])
+            raise OptionError(phrase("search_bad_simulations", most=most, typed=typed))
         if goal not in GOALS:
             raise OptionError(phrase("search_bad_goal", typed=printable(goal[:80])))
         if goal == "score" and not game.program.best:
@@ -41,6 +41,12 @@ class Search:
         if not native.available():
             raise OptionError(phrase("search_needs_library", library="llvmlite"))
         self.game, self.simulations, self.goal = game, int(text), goal
+
+    def compile(self) -> None:
+        """Now, and not at its first move."""
+        from interpreter.native.planning.compiled import compiled
+
+        compiled(self.game.program)
 
 
 class Thinker:

@@ -68,6 +68,8 @@ class Totals:
     faulted: int = 0  # also by a bot's or a measure's fault
     first_fault: int | None = None  # the lowest number of a faulted game
     teams: dict[str, TeamTotals] = field(default_factory=dict)  # all that there could be
+    searches: int = 0  # by `search` bots; these two count in unfinished games too
+    lost_searches: int = 0  # with no guess that fitted all that the seat had seen
 
     @classmethod
     def empty(cls, program: Program) -> Totals:
@@ -94,6 +96,8 @@ class Totals:
         self.shared_losses += other.shared_losses
         self.truncated += other.truncated
         self.faulted += other.faulted
+        self.searches += other.searches
+        self.lost_searches += other.lost_searches
         faults = [n for n in (self.first_fault, other.first_fault) if n is not None]
         self.first_fault = min(faults, default=None)
 

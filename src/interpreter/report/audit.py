@@ -37,6 +37,8 @@ def audit(game: Game, result: Audit) -> b.Document:
     if result.games:
         played = say(words, "audited", games=result.games, seed=str(result.seed))
         how = paragraph([played, *conditions(game, result.bots)])
+    if lost := result.lost_searches:
+        how = paragraph([how, words.phrase("search_lost", lost=lost, searches=result.searches)])
     answer = paragraph([_trouble(words, result), *_answer(words, result.findings)])
     blocks = [*_blocks(game, result), *_gaps(game, result)]
     return b.Document(game.name, blocks, answer, how, words=words)

@@ -13,6 +13,7 @@ from interpreter.report.first_difference import searched
 from interpreter.report.sentences import paragraph, seating
 from interpreter.report.setups import Draw
 from interpreter.report.sides import Sides
+from interpreter.report.simulation import lost_searches
 
 MOST_NAMED = 3  # figures in the summary
 
@@ -36,7 +37,8 @@ class Differences:
     def answer(self) -> str:
         """The report's opening, as running text."""
         rules = rule_changes.summary(self.sides, self.found)
-        return paragraph([self._lead(), rules, *self._consequences()])
+        lost = lost_searches(self.sides.words, *(side for _, side in self._simulations()))
+        return paragraph([self._lead(), rules, *self._consequences(), lost])
 
     def _lead(self) -> str:
         """Faults come before all else."""

@@ -244,6 +244,15 @@ def lead(words: Words, rows: Sequence[Row], of_bots: bool = True, by_name: bool 
 
 
 def trouble(words: Words, *results: Simulation) -> str:
+    return paragraph([_not_finished(words, *results), lost_searches(words, *results)])
+
+
+def lost_searches(words: Words, *results: Simulation) -> str:
+    searches, lost = sum(x.searches for x in results), sum(x.lost_searches for x in results)
+    return words.phrase("search_lost", lost=lost, searches=searches) if lost else ""
+
+
+def _not_finished(words: Words, *results: Simulation) -> str:
     games = sum(each.games for each in results)
     counts = {
         "faulted": sum(each.faulted for each in results),
@@ -254,7 +263,7 @@ def trouble(words: Words, *results: Simulation) -> str:
 
 def unfinished(game: Game, *results: Simulation) -> list[b.Block]:
     words = game.words
-    if not (what := trouble(words, *results)):
+    if not (what := _not_finished(words, *results)):
         return []
     notes = [what, say(words, "in_no_figure")]
     if any(result.truncated for result in results):

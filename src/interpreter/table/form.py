@@ -7,9 +7,11 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+from interpreter import native
 from interpreter.diagnostics import OptionError, RulesError, has_errors
 from interpreter.game import Game, Options
 from interpreter.play.lineup import HUMAN
+from interpreter.play.search import SEARCH
 from interpreter.read import RuleFile
 from interpreter.read.tuning import is_tuning
 from interpreter.table.languages import Complaint, bot_label, page_wording, seat_wording
@@ -22,7 +24,8 @@ QUOTED = 60  # characters of what was typed
 
 
 def offered_bots(game: Game, named: Sequence[str]) -> list[str]:
-    declared = [game.default_bot, *game.model.bots, "random", *named]
+    built_in = [SEARCH] if native.available() else []
+    declared = [game.default_bot, *game.model.bots, "random", *built_in, *named]
     return [name for name in dict.fromkeys(declared) if name != HUMAN]
 
 

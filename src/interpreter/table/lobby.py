@@ -16,6 +16,7 @@ from interpreter.diagnostics import Fault, OptionError, RulesError, in_order
 from interpreter.game import Game, Options
 from interpreter.play import record_files, records
 from interpreter.play.lineup import HUMAN, Lineup
+from interpreter.play.search import Search
 from interpreter.read import RuleFile, read_rules, rules_from_sources
 from interpreter.scene.mistakes import table_mistakes
 from interpreter.table import changes, form, parameters
@@ -350,4 +351,8 @@ def _catalogue_warnings(game: Game) -> str:
 
 def _prepared(game: Game, bots: list[str]) -> Prepared:
     scene = {**described(game), **page_wording(game.words)}
-    return Prepared(Lineup(game, bots), scene, records.of_rules(game))
+    lineup = Lineup(game, bots)
+    for bot in lineup.outside:
+        if isinstance(bot, Search):
+            bot.compile()
+    return Prepared(lineup, scene, records.of_rules(game))

@@ -95,6 +95,8 @@ class Audit:
     in_other_variants: list[VariantAssumption]
     sections_without_scenario: list[str]
     uncited: list[Declared]
+    searches: int = 0
+    lost_searches: int = 0
 
     @property
     def alternatives(self) -> list[Alternative]:

@@ -66,7 +66,10 @@ def audit(
         _finding(assumption, [_qualified(x.result, problem) for x in each])
         for assumption, each in experiments
     ]
+    sides = [base, *(x.side for _, each in experiments for x in each if x.side)]
     return Audit(
+        searches=sum(side.totals.searches for side in sides),
+        lost_searches=sum(side.totals.lost_searches for side in sides),
         game=game.name,
         seed=base.job.seed,
         bots=base.job.lineup.names,

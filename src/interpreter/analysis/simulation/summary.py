@@ -48,6 +48,8 @@ class Simulation:
     finished: int
     truncated: int
     faulted: int
+    searches: int
+    lost_searches: int
     wins: list[Estimate]
     bot_wins: list[Estimate]
     team_wins: dict[str, Estimate]  # of the games in which the team had a member
@@ -92,6 +94,8 @@ def summary(job: Job, totals: Totals) -> Simulation:
         finished=finished,
         truncated=totals.truncated,
         faulted=totals.faulted,
+        searches=totals.searches,
+        lost_searches=totals.lost_searches,
         wins=[estimates.rate(wins, finished) for wins in totals.wins],
         bot_wins=[estimates.rate(wins, finished) for wins in totals.bot_wins],
         team_wins={name: estimates.rate(team.wins, team.games) for name, team in teams.items()},

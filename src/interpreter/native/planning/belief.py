@@ -6,16 +6,18 @@ and the seed alone.
 
 from __future__ import annotations
 
-from interpreter.native.planning.board import Board, Luck, Move
+from interpreter.native.planning.board import Board, Luck
 from interpreter.native.planning.candidates import Candidate, new_candidate
-from interpreter.native.planning.changes import NONE, Changes, new_changes
+from interpreter.native.planning.changes import Changes
 from interpreter.native.planning.history import History
-from interpreter.native.planning.mismatch import WRONG_ITEM, Judge, new_mismatch
-from interpreter.native.planning.replay import MOST_EXCHANGES, Replay
-from interpreter.native.records import Record, Row, are_equal, size_of
+from interpreter.native.planning.mismatch import DEAD_END, ILLEGAL
+from interpreter.native.planning.replay import Replay, new_replay
+from interpreter.native.records import Record, Row, are_equal, bit_length, size_of
 
 PATIENCE = 96  # changes that bring a candidate no closer, before it is left
 RESCUE, LEAST_RESCUE = 2_000_000, 2_000  # steps, for a sighting that no candidate fits
+RESCUED = 8  # candidates
+STRICT = -1  # in place of a heat
 PROPOSAL = 2  # the steps that it is worth to propose a change
 STIRS = 4  # for each guess of each candidate, at most
 
@@ -30,13 +32,15 @@ class Belief(Record):
     count: int
     effort: int  # steps, to repair at each sighting and to stir at each decision
     seen: int
-    waived: int
+    flaws: int  # that a candidate may have, since none with fewer was found
+    failures: int  # rescues in vain, less those that have succeeded since
     turn: int  # the candidate to work on next
 
     def catch_up(self) -> None:
         while self.seen < self.history.count and not self.board.is_halted():
             self.seen += 1
             self.take_in()
+            self.changes.note_shown(self.replay.fitter.judge, self.seen - 1)
             if self.history.sightings[self.seen - 1].choices > 1:
                 self.stir_all()
 
@@ -44,99 +48,103 @@ class Belief(Record):
         self.turn = (self.turn + 1) % self.count
         return self.candidates[self.turn]
 
+    def fits(self, candidate: Candidate) -> bool:
+        return candidate.seen == self.seen and candidate.flaws <= self.flaws
+
     def take_in(self) -> None:
-        fitting, end = self.extend_all(), self.board.work + self.effort
+        fitting = self.extend_all(self.flaws)
+        end = self.board.work + self.effort
         for _ in range(self.count if fitting < self.count else 0):
             if self.board.work < end:
                 candidate = self.next()
-                fitting += candidate.seen < self.seen and self.repair(candidate, end)
+                fitting += not self.fits(candidate) and self.repair(candidate, end, STRICT)
         if not fitting and not self.rescue():
-            self.history.sightings[self.seen - 1].is_waived = True
-            self.waived += 1
-            self.extend_all()
+            self.failures += 1
+            self.extend_all(DEAD_END - 1)
+            self.flaws = DEAD_END
         self.replace_unfit()
 
-    def extend_all(self) -> int:
+    def extend_all(self, tolerance: int) -> int:
         fitting = 0
         for i in range(self.count):
             candidate = self.candidates[i]
-            if candidate.seen == self.seen - 1:
+            if candidate.seen < self.seen:
                 self.changes.begin(candidate)
-                self.replay.play(self.seen, False)
+                self.replay.play(self.seen, tolerance, False)
                 candidate.become(self.replay.trial, self.changes.start)
-            fitting += candidate.seen == self.seen
+            fitting += self.fits(candidate)
         return fitting
 
     def replace_unfit(self) -> None:
-        """By copies of those that fit, in turn."""
+        """By copies of those with the fewest flaws, in turn."""
         candidates, fitting = self.candidates, 0
         for i in range(self.count):
-            if candidates[i].seen == self.seen:
+            if self.fits(candidates[i]):
+                self.flaws = candidates[i].flaws
+        for i in range(self.count):
+            if self.fits(candidates[i]):
                 candidates[i], candidates[fitting] = candidates[fitting], candidates[i]
                 fitting += 1
         first = self.luck.below(self.count)
         for i in range(fitting, self.count if fitting else 0):
             candidates[i].become(candidates[(first + i) % fitting], 0)
 
-    def repair(self, candidate: Candidate, end: int) -> bool:
-        """Keeps each change that fits as far and as closely, and now and then a worse one."""
+    def cost(self, candidate: Candidate) -> int:
+        stuck = candidate.mismatch.distance if candidate.seen < self.seen else 0
+        return candidate.flaws + stuck + max(0, self.seen - 1 - candidate.seen) * DEAD_END
+
+    def repair(self, candidate: Candidate, end: int, heat: int) -> bool:
+        """Keeps each change that comes as close, and now and then a worse one.
+
+        Unless it is `STRICT`, a change may put a flaw in an earlier sighting.
+        """
         board, changes, trial, idle = self.board, self.changes, self.replay.trial, 0
-        seen, least = candidate.seen, candidate.mismatch.distance
-        while candidate.seen < self.seen and idle < PATIENCE and board.work < end:
+        least = self.cost(candidate)
+        while not self.fits(candidate) and idle < PATIENCE and board.work < end:
             board.work += PROPOSAL
+            halvings = 64 - bit_length(self.luck.word())
+            slack = 32 * (halvings >= 4) if heat == STRICT else (halvings << heat) // 2
+            most = self.cost(candidate) + slack
             changes.begin(candidate)
-            changes.mend()
-            self.replay.play(self.seen, False)
-            worse = trial.mismatch.distance - candidate.mismatch.distance
-            is_kept = trial.seen > candidate.seen or (
-                trial.seen == candidate.seen
-                and (worse <= 0 or (worse <= 2 * WRONG_ITEM and self.luck.one_in(16)))
-            )
+            changes.mend(min(candidate.seen, self.seen - 1))
+            tolerance = self.flaws if heat == STRICT else min(most, self.flaws + ILLEGAL - 1)
+            self.replay.play(self.seen, tolerance, False)
             changes.learn(trial.seen >= candidate.seen and self.has_effect(candidate))
-            if is_kept:
+            if self.replay.has_merged:
+                candidate.splice(trial, changes.start)
+            elif self.cost(trial) <= most:
                 candidate.become(trial, changes.start)
             idle += 1
-            if candidate.seen > seen or candidate.mismatch.distance < least:
-                seen, least, idle = candidate.seen, candidate.mismatch.distance, 0
-        return candidate.seen == self.seen
+            if self.cost(candidate) < least:
+                least, idle = self.cost(candidate), 0
+        return self.fits(candidate)
 
     def has_effect(self, candidate: Candidate) -> bool:
-        return not are_equal(candidate.now, self.replay.trial.now, self.board.rules.position_size)
+        replay, size = self.replay, self.board.rules.position_size
+        return not replay.has_merged and not are_equal(candidate.now, replay.trial.now, size)
 
     def rescue(self) -> bool:
-        """All but the first may take back their late guesses, and fit the history anew."""
-        board = self.board
-        end = board.work + max(LEAST_RESCUE, RESCUE >> min(2 * self.waived, 32))
+        """Some candidates are repaired strictly, and the others annealed, each at its own heat."""
+        board, count, turn = self.board, min(self.count, RESCUED), 0
+        end = board.work + max(LEAST_RESCUE, RESCUE >> min(2 * self.failures, 32))
         while board.work < end and not board.is_halted():
-            candidate = self.next()
-            if self.repair(candidate, end):
+            n = turn % count
+            if self.repair(self.candidates[n], end, (n // 2 + 1) % 4 if n % 2 else STRICT):
+                self.failures -= self.failures > 0
                 return True
-            if self.turn and self.luck.one_in(4):
-                self.take_back(candidate)
+            turn += 1
         return False
-
-    def take_back(self, candidate: Candidate) -> None:
-        changes, replay = self.changes, self.replay
-        changes.begin(candidate)
-        i = changes.pick(NONE)
-        if i != NONE:
-            replay.rewind(candidate, i)
-            self.board.keep(candidate.now, replay.here.position)
-            candidate.seen, candidate.length = candidate.step(i).sighting, i
-            changes.begin(candidate)
-            replay.play(self.seen, False)
-            candidate.become(replay.trial, i)
 
     def stir_all(self) -> None:
         board, end = self.board, self.board.work + self.effort
-        for _ in range(self.count * STIRS * self.candidates[0].guesses()):
+        for _ in range(self.count * STIRS * self.candidates[0].guesses):
             if board.work >= end or board.is_halted():
                 break
             self.stir(self.next())
 
     def stir_one(self, candidate: Candidate) -> None:
         end = self.board.work + self.effort // self.count
-        for _ in range(STIRS * candidate.guesses()):
+        for _ in range(STIRS * candidate.guesses):
             if self.board.work < end:
                 self.stir(candidate)
 
@@ -146,38 +154,25 @@ class Belief(Record):
         self.board.work += PROPOSAL
         changes.begin(candidate)
         changes.shuffle()
-        if changes.start == candidate.length or candidate.seen < self.seen:
+        if changes.start == candidate.length or not self.fits(candidate):
             return
-        replay.play(self.seen, True)
-        fits = trial.seen == self.seen
+        replay.play(self.seen, self.flaws, True)
+        is_alike = trial.length == candidate.length and trial.guesses == candidate.guesses
+        fits = self.fits(trial) and (is_alike or changes.count < 2)  # or a swap has no way back
         changes.learn(fits and self.has_effect(candidate))
-        guesses = trial.guesses() if trial.length > changes.start else 0
-        if fits and self.luck.fraction() * guesses < replay.ratio * candidate.guesses():
+        if replay.has_merged:
+            if self.luck.fraction() < replay.ratio:
+                candidate.splice(trial, changes.start)
+        elif fits and self.luck.fraction() * trial.guesses < replay.ratio * candidate.guesses:
             candidate.become(trial, changes.start)
 
 
 def new_belief(board: Board, history: History, count: int, effort: int, seed: int) -> Belief:
-    rules, luck = board.rules, Luck(board.take(size_of(Luck)))
-    luck.state = seed
-    judge = Judge(board.take(size_of(Judge)))
-    judge.board, judge.history = board, history
-    judge.view, judge.found = board.take(rules.view_size), new_mismatch(board)
-    replay = Replay(board.take(size_of(Replay)))
-    replay.board, replay.history, replay.luck, replay.judge = board, history, luck, judge
-    replay.changes = new_changes(board, history, luck)
-    replay.exchanges, replay.substitute = (
-        board.take(3 * MOST_EXCHANGES),
-        Move(board.take(rules.width)),
-    )
-    replay.here, replay.there = board.new_spot(), board.new_spot()
-    replay.order = board.take(rules.most_offers)
-    board.step(rules.start, Move(0), replay.here)
-    replay.trial = new_candidate(board, replay.here.position)
-    belief = Belief(board.take(size_of(Belief)))
+    belief, luck = Belief(board.take(size_of(Belief))), Luck(board.take(size_of(Luck)))
+    luck.state, belief.replay = seed, new_replay(board, history, luck)
     belief.board, belief.history, belief.luck = board, history, luck
-    belief.changes, belief.replay = replay.changes, replay
+    belief.changes, belief.candidates = belief.replay.changes, Row[Candidate](board.take(count))
     belief.count, belief.effort, belief.seen = count, effort, 1
-    belief.candidates = Row[Candidate](board.take(count))
     for i in range(count):
-        belief.candidates[i] = new_candidate(board, replay.here.position)
+        belief.candidates[i] = new_candidate(board, belief.replay.trial.now)
     return belief

@@ -19,6 +19,7 @@ from interpreter.program.streams import GAMMA
 CHANCE, OVER, BROKEN = -1, -2, -3  # in place of an actor; `BROKEN` is a fault, or too many moves
 START = -1  # in place of a decision
 HIDDEN = NO_NUMBER + 1  # in place of a value
+OFFERS_PER_STEP = 48  # listing so many counts as another step
 NUMBERS = 0  # the sort of all numbers
 IN_RACE, RACER, PICKS_RACER = 1, 2, 4  # the bits of a decision's manner
 SHOWN_ACTOR, SHOWN_RACE, MOVE_COUNT, MOVE_HASH, FIRST_CELL = range(5)  # the cells of a view
@@ -141,6 +142,12 @@ def joined(hashed: int, word: int) -> int:
     return mix(hashed + GAMMA + word * 0xD6E8FEB86659FD93)
 
 
+def folded(hashed: int, word: int) -> int:
+    """A quicker way to hash many words."""
+    hashed = (hashed + word) * GAMMA
+    return hashed ^ hashed >> 29
+
+
 class Luck(Record):
     state: int
 
@@ -163,7 +170,7 @@ class Board(Record):
 
     rules: Rules
     heaps: Words
-    free: Words  # zeroes
+    free: Words
     room: int
     stop: Words
     is_full: bool
@@ -178,13 +185,20 @@ class Board(Record):
         for i in range(size):
             self.factors[i] = joined(0, i) | 1
 
-    def take(self, words: int) -> Words:
-        """Zeroes. There is room for what is taken at the start; later it may give no address."""
+    def reserve(self, words: int) -> Words:
+        """There is room for all that is taken at the start. Later, it may give no address."""
         if words > self.room:
             self.is_full = True
             return Words(0)
         taken = self.free
         self.free, self.room = taken + words, self.room - words
+        return taken
+
+    def take(self, words: int) -> Words:
+        """The same, but zeroes."""
+        taken = self.reserve(words)
+        for i in range(words if taken else 0):
+            taken[i] = 0
         return taken
 
     def is_halted(self) -> bool:
@@ -193,8 +207,8 @@ class Board(Record):
     def new_spot(self) -> Spot:
         rules = self.rules
         spot = Spot(self.take(size_of(Spot) + rules.position_size))
-        spot.offers = self.take(rules.most_offers * (size_of(Offer) + rules.width))
-        spot.told = self.take(rules.most_told * (size_of(Told) + rules.width))
+        spot.offers = self.reserve(rules.most_offers * (size_of(Offer) + rules.width))
+        spot.told = self.reserve(rules.most_told * (size_of(Told) + rules.width))
         return spot
 
     def offer(self, spot: Spot, i: int) -> Offer:
@@ -213,8 +227,8 @@ class Board(Record):
         """Plays a legal move. With none, it only lists what is on offer."""
         request = self.request(self.rules.stepper)
         request.source, request.move, request.target = source, move, Words(target)
-        self.work += 1
         self.call(self.rules.stepper)
+        self.work += 1 + target.count // OFFERS_PER_STEP
 
     def keep(self, to: Position, position: Position) -> None:
         copy(to, position, self.rules.position_size)
@@ -298,8 +312,7 @@ class Board(Record):
         self.call(rules.observer)
         if position.actor == seat:
             for i in range(spot.count * (size_of(Offer) + rules.width)):
-                moves = (moves + spot.offers[i]) * GAMMA
-                moves ^= moves >> 29
+                moves = folded(moves, spot.offers[i])
         view[SHOWN_ACTOR] = self.shown_actor(position, seat)
         view[SHOWN_RACE] = position.actor >= CHANCE and rules.manners[position.decision] & IN_RACE
         view[MOVE_COUNT], view[MOVE_HASH] = spot.total if position.actor == seat else 0, moves
@@ -317,7 +330,7 @@ class Board(Record):
         for n in range(spot.told_count):
             told = self.told(spot.told, n)
             if told.hearers >> seat & 1:
-                hashed = joined(hashed, told.move.kind << 8 | told.mover & 255)
+                hashed = folded(hashed + 1, told.move.kind << 8 | told.mover & 255)
                 for i in range(self.rules.width - 1):
-                    hashed = joined(hashed, self.heard_value(told, i, seat))
+                    hashed = folded(hashed, self.heard_value(told, i, seat))
         return hashed

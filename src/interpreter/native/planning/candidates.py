@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.native.planning.board import Board, Move, Position
+from interpreter.native.planning.board import CHANCE, Board, Move, Position
 from interpreter.native.planning.mismatch import Mismatch, new_mismatch
 from interpreter.native.records import Inline, Record, Words, copy, size_of
 
@@ -10,21 +10,31 @@ from interpreter.native.records import Inline, Record, Words, copy, size_of
 class Step(Record):
     sighting: int  # the one that it gives, or the next if it is silent
     place: int  # among the steps since the sighting before
+    picks: int  # of racers, in an unbroken run of silent steps
     actor: int
     odds: float
     evidence: float  # the odds of as much of it as the seat has seen
     is_sure: bool
+    is_resort: bool  # a silent outcome, taken since those that show did not fit
     is_guess: bool  # it is not sure, and had alternatives
-    guesses: int  # up to and including this step
+    guesses: int  # these two count up to and including this step
+    flaws: int
+    lasting: int  # see `Fitter`
     view: int  # after it
     move: Inline[Move]
 
+    def family(self) -> int:
+        """All seats' moves are one, and the draws of each sort another."""
+        return 1 + self.move.kind % 63 if self.actor == CHANCE else 0
+
 
 class Candidate(Record):
-    """It fits the first `seen` sightings. If the next did not fit, `mismatch` says why."""
+    """It has passed `seen` sightings. `mismatch` is why it got no further, or one of its flaws."""
 
     seen: int
     length: int
+    guesses: int
+    flaws: int
     room: int
     step_size: int
     spacing: int  # steps between snapshots
@@ -40,9 +50,6 @@ class Candidate(Record):
     def snapshot(self, i: int) -> Position:
         """The last that was taken before step i."""
         return Position(self.snapshots + i // self.spacing * self.board.rules.position_size)
-
-    def guesses(self) -> int:
-        return self.step(self.length - 1).guesses if self.length else 0
 
     def view(self) -> int:
         return self.step(self.length - 1).view if self.length else 0
@@ -62,7 +69,7 @@ class Candidate(Record):
         if length <= self.room:
             return True
         room, size = 2 * length + self.spacing, self.board.rules.position_size
-        steps = self.board.take(room * self.step_size + (room // self.spacing + 1) * size)
+        steps = self.board.reserve(room * self.step_size + (room // self.spacing + 1) * size)
         if not steps:
             return False
         snapshots = steps + room * self.step_size
@@ -72,19 +79,21 @@ class Candidate(Record):
         self.steps, self.snapshots, self.room = steps, snapshots, room
         return True
 
+    def splice(self, other: Candidate, start: int) -> None:
+        """Takes the other's steps from `start` on, and keeps any that lie beyond them."""
+        copy(self.step(start), other.step(start), (other.length - start) * self.step_size)
+        later, count = start + self.spacing, other.length // self.spacing - start // self.spacing
+        copy(self.snapshot(later), other.snapshot(later), count * self.board.rules.position_size)
+
     def become(self, other: Candidate, start: int) -> None:
         """The two already agree before step `start`."""
         if not self.make_room(other.length):
             return
-        copy(self.step(start), other.step(start), (other.length - start) * self.step_size)
-        later = start + self.spacing
-        words = (
-            other.length // self.spacing - start // self.spacing
-        ) * self.board.rules.position_size
-        copy(self.snapshot(later), other.snapshot(later), words)
+        self.splice(other, start)
         self.board.keep(self.now, other.now)
         self.mismatch.become(other.mismatch)
         self.seen, self.length = other.seen, other.length
+        self.guesses, self.flaws = other.guesses, other.flaws
 
 
 def new_candidate(board: Board, first: Position) -> Candidate:

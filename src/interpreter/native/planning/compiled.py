@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import threading
+from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 
 from interpreter.engine import Move
@@ -38,6 +40,7 @@ class Compiled:
         self.call = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(self.kernel.address)
         self.heap_words = 0  # of all the routines
         self.is_light = program.limits.loop_steps <= Limits.loop_steps  # so any thread may run it
+        self.spare_heaps = deque[memoryview](maxlen=program.players + 1)
         self.pace = 1.0  # seconds for a simulation, when last timed
         self._kinds = {event.name: kind for kind, event in enumerate(tables.events)}
         with deep_recursion():
@@ -98,6 +101,13 @@ class Compiled:
         return self.constants.record(
             board.Routine, address=executable.address, heap=heap, request=request
         )
+
+    def heap(self, words: int) -> memoryview:
+        """With anything in it. Touching fresh memory would take as long as a short search."""
+        with suppress(IndexError):
+            if len(heap := self.spare_heaps.pop()) >= 8 * words:
+                return heap
+        return self.kernel.heap(8 * words)
 
     def words(self, moves: Iterable[Move]) -> list[int]:
         """As the kernel has them; but a draw's kind is left to the witness, who stands at it."""

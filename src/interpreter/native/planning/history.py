@@ -29,7 +29,6 @@ class Sighting(Record):
     change_count: int
     changes: Words  # for each cell of the view that changed: its place, and its bits that did
     sure: Move  # the step, if no other would have shown this
-    is_waived: bool  # no candidate could be made to fit it
     length: int  # of `failures`
     failures: Words  # for each step since the sighting before: how often changing it was no use
 

@@ -22,6 +22,7 @@ EFFORT, MOST_EFFORT = 16, 1_000_000  # steps of repair and of stirring, for each
 MOST_NODES, MOST_TREE_WORDS = 2**21, 2**25
 HISTORY_WORDS = 2**22  # at first; a history that outgrows them is taken in again, with more
 BRIEF_SECONDS, BRIEF_MOVES = 0.05, 300  # a longer task gets a thread, so that Ctrl-C can end it
+KEPT_BYTES = 2**27  # a larger heap is not used again
 _NEVER = ctypes.c_int64(0)
 
 
@@ -32,6 +33,8 @@ class Mind:
     at a time.
     """
 
+    _task: Any = None
+
     def __init__(
         self, runner: Runner, seat: int, seed: int, simulations: int, for_score: bool = False
     ) -> None:
@@ -39,9 +42,12 @@ class Mind:
         self.seat, self._seed, self._for_score = seat, signed(mix(seed)), for_score
         self._simulations, self._history_words = simulations, HISTORY_WORDS
         self._searches = True
-        self._task: Any = None
         self._followed: list[Move] = []
         self.is_lost = False  # whether no candidate fitted, at the last answer
+
+    def __del__(self) -> None:
+        if self._task and self._is_small:
+            self._game.spare_heaps.append(self._heap)
 
     @property
     def turns(self) -> int:
@@ -73,9 +79,11 @@ class Mind:
         slots = 4 << min(simulations, MOST_NODES).bit_length()
         tree_words = min(simulations * (4 * game.most_offers + 2), MOST_TREE_WORDS)
         room = self._history_words + 2 * slots + tree_words
-        room += 12 * game.spot_words + 16 * (candidates + 8) * (game.position_words + 64)
+        room += 10 * game.spot_words + 8 * (candidates + 8) * (game.position_words + 64)
         header = size_of(tasks.Task) + -size_of(tasks.Task) % 8
-        self._heap = game.kernel.heap(8 * (header + game.heap_words + room))
+        self._heap = game.heap(header + game.heap_words + room)
+        self._heap[: 8 * header] = bytes(8 * header)
+        self._is_small = len(self._heap) < KEPT_BYTES
         self._task = task = structure(tasks.Task).from_buffer(self._heap)
         self._address, self._followed = ctypes.addressof(task), []
         task.rules, task.heaps = game.rules, self._address + 8 * header

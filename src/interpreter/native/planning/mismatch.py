@@ -7,7 +7,8 @@ from interpreter.native.planning.history import History, Sighting
 from interpreter.native.records import Record, Words, bit_length, copy, size_of
 
 MOST_CLUES = 24
-WRONG_ITEM, WRONG_EVENT, ILLEGAL, DEAD_END = 16, 64, 1 << 30, 1 << 40  # distances
+IN_THE_WAY = 3  # offers to blame for a move that is illegal
+WRONG_ITEM, WRONG_EVENT, ILLEGAL, DEAD_END = 16, 64, 1 << 12, 1 << 40  # distances
 
 
 class Clue(Record):
@@ -69,12 +70,13 @@ class Judge(Record):
                 self.view[sighting.changes[2 * i]] ^= sighting.changes[2 * i + 1]
             self.seen += 1 if is_onward else -1
 
-    def compare(self, spot: Spot, number: int) -> None:
-        """The board has just looked at the spot."""
+    def compare(self, spot: Spot, number: int) -> int:
+        """The board has just looked at the spot. Gives the distance between the views alone."""
         board, rules, found = self.board, self.board.rules, self.found
         self.turn_to(number)
-        found.reset(1)
+        found.reset(0)
         self.compare_events(spot, self.history.sightings[number])
+        of_events = found.distance
         for i in range(rules.view_size):
             wanted, shown, member = self.view[i], board.view[i], rules.cell_members[i]
             if wanted == shown:
@@ -83,8 +85,9 @@ class Judge(Record):
                 found.add(rules.cell_sorts[i], wanted, shown)
             else:
                 wanted, shown = max(wanted, 0), max(shown, 0)
-                found.distance += WRONG_ITEM * max(wanted - shown, shown - wanted)
+                found.distance += WRONG_ITEM * max(1, max(wanted - shown, shown - wanted))
                 found.blame(rules.cell_sorts[i], member, wanted > shown)
+        return found.distance - of_events
 
     def compare_events(self, spot: Spot, sighting: Sighting) -> None:
         board, seat, n = self.board, self.history.seat, 0
@@ -126,7 +129,10 @@ class Judge(Record):
                     found.blame(subsets.sort, member, True)
 
     def refuse(self, spot: Spot, heard: Move) -> None:
-        """For a move that was heard, but is not on offer: how near the nearest offer comes."""
+        """For a move that was heard, but is not on offer: how near the nearest offer comes.
+
+        The offers themselves may be in its way, as where one must follow suit. So fewer are better.
+        """
         board, found, nearest, least = self.board, self.found, Move(0), DEAD_END
         for i in range(spot.count):
             move = board.offer(spot, i).move
@@ -137,7 +143,10 @@ class Judge(Record):
                     nearest, least = move, found.distance
         found.reset(ILLEGAL)
         self.compare_values(heard, nearest)
-        distance = found.distance
+        distance = found.distance + min(spot.count, WRONG_ITEM)
         if nearest and board.rules.width > 2:  # the values that it shares may be the ones at fault
             self.compare_values(heard, Move(0))
+        for i in range(min(spot.count, IN_THE_WAY)):
+            move = board.offer(spot, i).move
+            found.blame(board.sort(move, 0), move.values[0], False)
         found.distance = distance

@@ -1,7 +1,6 @@
 """Generates the routine that writes to `target` the cells that `seat` sees at `source`.
 
-They say what `engine.views` does. An entry of the `view` section that reads no secret is left out,
-since it follows from the rest.
+They are the `state` of an observation. Its `view` follows from that and from the events.
 """
 
 from __future__ import annotations
@@ -9,8 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from interpreter.native import loops
-from interpreter.native.code import Value, signed
+from interpreter.native.code import Value
 from interpreter.native.expressions import ExpressionEmitter
 from interpreter.native.module import FAULT, STOPPED
 from interpreter.native.planning.board import FIRST_CELL, HIDDEN, MOVE_COUNT, NUMBERS
@@ -19,10 +17,8 @@ from interpreter.program import build
 from interpreter.program import machine as m
 from interpreter.program import types as t
 from interpreter.program.expressions import Const, Var
-from interpreter.program.streams import GAMMA
 
 NO_SORT = -1
-VIEW_ROWS = 64  # the rest of a longer entry is hashed into its last cells
 
 
 class Cell(NamedTuple):
@@ -51,10 +47,6 @@ class Observing:
             self._copy(var, 0, var.size, self._add([Cell(NUMBERS)] * var.size))
         for variable in program.variables.values():
             self._variable(variable)
-        public = {v.var for v in program.variables.values() if build.is_true(v.visible)}
-        for query in program.views.values():
-            if not build.free(query.clauses or (), query.value) <= {*public, program.viewer}:
-                self._query(query)
         code.end("ret void")
         code.place(FAULT)
         code.place(STOPPED)
@@ -102,23 +94,3 @@ class Observing:
             to = self._add([Cell(NUMBERS)] * len(sizes))
             for n in code.count(0, len(sizes) - 1):
                 self._copy(var, self.module.look_up(sizes, n), 1, code.add(to, n))
-
-    def _query(self, query: m.Query) -> None:
-        e, code, out = self.e, self.code, self._out
-        e.bound, cell = {self.tables.program.viewer: self._seat}, Cell(self.tables.sort(query.type))
-        e.storage.store(self.tables.program.viewer, 0, self._seat)
-        if query.clauses is None:
-            out.store(code, self._add([cell]), e.value(query.value))
-            return
-        rows = max(1, min(build.extent(query.clauses)[0], VIEW_ROWS))
-        to, count = self._add([Cell(NUMBERS), *[cell] * rows]), code.slot(0)
-        for i in code.count(1, rows):
-            out.store(code, code.add(to, i), 0)
-        for _ in loops.Loops(e, query.value.size + 20, query.value.cost).rows(query.clauses):
-            at = code.add(to, 1, code.op("urem", code.bump(count), rows))
-            out.store(
-                code,
-                at,
-                code.add(code.mul(out.load(code, at), signed(GAMMA)), e.value(query.value)),
-            )
-        out.store(code, to, code.get(count))

@@ -1,288 +1,154 @@
 """Kernel: plays a changed candidate again, for as long as it fits the history.
 
-A later guess is kept if it stands at the same place after the same sighting. An *exact* replay
-gives up where a guess no longer fits, and works out the Metropolis-Hastings `ratio`. Any other
-tries the alternatives there.
+A later guess is kept if it stands at the same place after the same sighting. `ratio` is that of
+Metropolis and Hastings, if the replay was exact.
 """
 
 from __future__ import annotations
 
-from interpreter.native.planning.board import (
-    BROKEN,
-    CHANCE,
-    HIDDEN,
-    PICKS_RACER,
-    Board,
-    Luck,
-    Move,
-    Offer,
-    Spot,
-)
-from interpreter.native.planning.candidates import Candidate, Step
-from interpreter.native.planning.changes import Changes
-from interpreter.native.planning.history import History, Sighting
-from interpreter.native.planning.mismatch import DEAD_END, Judge
-from interpreter.native.records import Record, Words, are_equal, copy
+from interpreter.native.planning.board import CHANCE, PICKS_RACER, Board, Luck, Move, Offer
+from interpreter.native.planning.candidates import Candidate, Step, new_candidate
+from interpreter.native.planning.changes import NEVER, Changes, new_changes
+from interpreter.native.planning.fitting import Fitter, new_fitter
+from interpreter.native.planning.history import History
+from interpreter.native.planning.mismatch import DEAD_END, Mismatch, new_mismatch
+from interpreter.native.records import Record, are_equal, copy, size_of
 
-MOST_EXCHANGES = 16
-WEIGHED = 256  # past so many offers, they are tried without regard to their odds
-PICKS_PER_RACER = 12  # with nothing to be seen, before a race counts as stuck
+PICKS_PER_RACER = 4  # with nothing to be seen, before a race counts as stuck
 
 
 class Replay(Record):
     board: Board
     history: History
     luck: Luck
-    judge: Judge
+    fitter: Fitter
     changes: Changes
     trial: Candidate  # from `changes.start` on
-    here: Spot
-    there: Spot
-    order: Words
-    exchanges: Words  # a sort, a value that has been put in, and the one that it replaced
-    exchange_count: int
-    substitute: Move
-    is_exact: bool
+    last: Step  # the latest step, or one that stands for the start
+    opening: Step
     ratio: float
-    sighting: Sighting
-    view: int  # of `here`
-    shown: int  # the view of `there`
-    is_silent: bool
-    closest: Offer
-    heard: Move  # what the sighting tells of the move to be made
+    has_merged: bool  # the trial breaks off, since the rest would be as it was
+    flaw: Mismatch  # one of the trial's, and how many it is one of
+    flaw_count: int
 
     def rewind(self, candidate: Candidate, start: int) -> None:
-        """Makes `here` the position before that step."""
-        board = self.board
+        """Brings the fitter to the position before that step."""
+        board, fitter = self.board, self.fitter
         first = start if start == candidate.length else start - start % candidate.spacing
         source = candidate.now if start == candidate.length else candidate.snapshot(start)
         if first == start:
-            board.step(source, Move(0), self.here)
+            board.step(source, Move(0), fitter.here)
         for i in range(first, start):
-            board.step(source, candidate.step(i).move, self.there)
-            self.here, self.there = self.there, self.here
-            source = self.here.position
+            board.step(source, candidate.step(i).move, fitter.there)
+            fitter.go_on()
+            source = fitter.here.position
+        self.last = candidate.step(start - 1) if start else self.opening
 
-    def play(self, goal: int, is_exact: bool) -> None:
-        """Until so many sightings fit, or one does not."""
-        old, trial, start = self.changes.of, self.trial, self.changes.start
-        self.rewind(old, start)
-        self.is_exact, self.ratio, self.exchange_count = is_exact, 1.0, 0
-        trial.length, trial.seen = (
-            start,
-            old.step(start).sighting if start < old.length else old.seen,
-        )
-        last = old.step(start - 1) if start else Step(0)
-        self.view = last.view if last else self.history.sightings[0].view
-        place = last.place + 1 if last and last.sighting == trial.seen else 0
-        guesses, i, picks = last.guesses if last else 0, start, 0
-        trial.mismatch.reset(DEAD_END)
-        while trial.seen < goal and self.here.count and trial.make_room(trial.length + 1):
-            self.sighting = self.history.sightings[trial.seen]
-            is_pick = bool(self.board.rules.manners[self.here.position.decision] & PICKS_RACER)
-            picks += is_pick
-            if picks > PICKS_PER_RACER * self.board.rules.players:
-                break
+    def play(self, goal: int, tolerance: int, is_exact: bool) -> None:
+        """Until so many sightings are passed, or the flaws would come to more than `tolerance`."""
+        old, trial, fitter, i = self.changes.of, self.trial, self.fitter, self.changes.start
+        self.rewind(old, i)
+        fitter.begin(is_exact, 0 if tolerance else NEVER if is_exact else old.seen)
+        self.ratio, self.flaw_count, self.has_merged, trial.length = 1.0, 0, False, i
+        trial.seen = old.step(i).sighting if i < old.length else old.seen
+        self.flaw.become(old.mismatch)
+        while trial.seen < goal and self.can_go_on():
             while i < old.length and old.step(i).sighting < trial.seen:
                 self.ratio /= old.step(i).evidence
                 i += 1
-            before = (
-                old.step(i) if i < old.length and old.step(i).sighting == trial.seen else Step(0)
-            )
+            has_before = i < old.length and old.step(i).sighting == trial.seen
+            before = old.step(i) if has_before else Step(0)
             guess = self.changes.apply(i) if before and self.is_alike(before) else Move(0)
-            i += bool(before)
-            offer = self.decide(guess, before, is_pick)
+            i += has_before
+            offer = fitter.fit(trial.seen, self.last, tolerance, guess, before)
             if not offer:
                 break
-            step = trial.step(trial.length)
-            self.write(step, offer, before, guess)
-            step.is_guess = not step.is_sure and not is_pick and self.here.count > 1
-            guesses += step.is_guess
-            step.place, step.guesses = place, guesses
-            place += 1
-            if not self.is_silent:
-                self.examine(offer, step)
-                guesses, place, picks = step.guesses, 0, 0
-                trial.seen += 1
-                trial.mismatch.reset(DEAD_END)
-            self.here, self.there, self.view = self.there, self.here, self.shown
-            trial.length += 1
-            if not trial.length % trial.spacing:
-                self.board.keep(trial.snapshot(trial.length), self.here.position)
+            self.append(offer, before, guess)
+            self.has_merged = i == trial.length and self.merges(i)
+            if self.has_merged:
+                return
         for rest in range(i, old.length):
             self.ratio /= old.step(rest).evidence
-        self.board.keep(trial.now, self.here.position)
+        self.board.keep(trial.now, fitter.here.position)
+        trial.flaws, trial.guesses = self.last.flaws, self.last.guesses
+        trial.mismatch.become(fitter.mismatch if trial.seen < goal else self.flaw)
+
+    def merges(self, i: int) -> bool:
+        old, last = self.changes.of, self.last
+        if i % old.spacing or i >= old.length or not self.changes.are_done(i):
+            return False
+        was, size = old.step(i - 1), self.board.rules.position_size
+        is_in_step = was.sighting == last.sighting and old.step(i).sighting == self.trial.seen
+        is_level = was.guesses == last.guesses and was.flaws == last.flaws
+        return is_in_step and is_level and are_equal(old.snapshot(i), self.trial.snapshot(i), size)
+
+    def can_go_on(self) -> bool:
+        is_stuck = self.last.picks > PICKS_PER_RACER * self.board.rules.players
+        has_room = self.trial.make_room(self.trial.length + 1)
+        return has_room and not is_stuck and self.fitter.here.count > 0
 
     def is_alike(self, before: Step) -> bool:
-        here = self.here
+        here = self.fitter.here
         if before.actor != here.position.actor:
             return False
         if before.actor == CHANCE:
             return before.move.kind == self.board.offer(here, 0).move.kind
         return not self.changes.is_loose or before.odds == 1 / here.total
 
-    def write(self, step: Step, offer: Offer, before: Step, guess: Move) -> None:
-        board, here, width = self.board, self.here, self.board.rules.width
-        copy(step.move, offer.move, width)
-        step.sighting, step.actor, step.view = self.trial.seen, here.position.actor, self.shown
-        step.odds, step.evidence = board.odds(here, offer), 1.0
-        step.is_sure = self.is_whole(self.heard) or bool(self.sighting.sure and not self.is_silent)
-        if step.is_sure:
-            step.evidence = step.odds
-        elif self.heard:
-            step.evidence = max(1, self.list_agreeing()) / here.count
-        if guess and are_equal(guess, step.move, width):
+    def append(self, offer: Offer, before: Step, guess: Move) -> None:
+        board, trial, fitter, last = self.board, self.trial, self.fitter, self.last
+        here, step = fitter.here, trial.step(trial.length)
+        is_pick = bool(board.rules.manners[here.position.decision] & PICKS_RACER)
+        copy(step.move, offer.move, board.rules.width)
+        step.sighting, step.actor, step.view = trial.seen, here.position.actor, fitter.shown
+        step.place = last.place + 1 if last.sighting == trial.seen else 0
+        step.picks = last.picks + is_pick if fitter.is_silent else 0
+        step.is_resort = fitter.is_silent and fitter.is_telling
+        step.flaws, step.lasting = last.flaws + fitter.flaw, fitter.lasting
+        if not fitter.is_silent:
+            self.examine(offer, step)
+        step.odds, step.is_sure = board.odds(here, offer), fitter.is_sure()
+        step.evidence = step.odds if step.is_sure else fitter.share_agreeing()
+        step.is_guess = not step.is_sure and not is_pick and here.count > 1
+        step.guesses = last.guesses + step.is_guess
+        self.changes.families |= step.is_guess << step.family()
+        if guess and are_equal(guess, step.move, board.rules.width):
             self.ratio *= step.odds / before.odds
         else:
             self.ratio *= step.evidence / (before.evidence if before else 1.0)
-        if before and before.move.kind == step.move.kind:
-            for j in range(width - 1):
-                new, old = step.move.values[j], before.move.values[j]
-                if new != old and self.exchange_count < MOST_EXCHANGES:
-                    exchange = self.exchanges + 3 * self.exchange_count
-                    exchange[0], exchange[1], exchange[2] = board.sort(step.move, j), new, old
-                    self.exchange_count += 1
+        if before:
+            fitter.note_exchange(before.move, step.move)
+        if fitter.flaw:
+            self.flaw_count += 1
+            if self.luck.one_in(self.flaw_count):
+                self.flaw.become(fitter.mismatch)
+        if not fitter.is_silent:
+            trial.seen += 1
+            fitter.mismatch.reset(DEAD_END)
+        fitter.go_on()
+        self.last, trial.length = step, trial.length + 1
+        if not trial.length % trial.spacing:
+            board.keep(trial.snapshot(trial.length), fitter.here.position)
 
     def examine(self, offer: Offer, step: Step) -> None:
-        """The first time that a sighting fits: would any other step have done as well?"""
-        board, sighting, fitting = self.board, self.sighting, 0
-        if sighting.length:
+        """The first time that a sighting fits."""
+        board, sighting = self.board, self.fitter.sighting
+        if sighting.length or self.fitter.flaw or self.fitter.lasting:
             return
         words = board.take(step.place + 1 + board.rules.width)
-        if not words:
-            return
-        sighting.failures, sighting.length = words, step.place + 1
-        if not step.is_guess or step.actor != CHANCE or sighting.is_waived:
-            return
-        for i in range(self.here.count):
-            fitting += fitting < 2 and self.fits(board.offer(self.here, i))
-        self.fits(offer)
-        if fitting == 1:
-            sighting.sure = Move(words + sighting.length)
-            copy(sighting.sure, step.move, board.rules.width)
-            step.is_sure, step.is_guess, step.evidence = True, False, step.odds
-            step.guesses -= 1
+        if words:
+            sighting.failures, sighting.length = words, step.place + 1
+            if step.actor == CHANCE and self.fitter.is_only_way(offer):
+                sighting.sure = Move(words + sighting.length)
+                copy(sighting.sure, step.move, board.rules.width)
 
-    # One step
 
-    def decide(self, guess: Move, before: Step, is_pick: bool) -> Offer:
-        """Leaves a step that fits played in `there`."""
-        board, here, sighting = self.board, self.here, self.sighting
-        self.heard, self.closest = self.heard_move(), Offer(0)
-        if self.is_whole(self.heard):
-            offer = board.find(here, self.heard)
-            if offer and (self.fits(offer) or self.may_pass()):
-                return offer
-            if not offer and self.is_measured():
-                self.judge.refuse(here, self.heard)
-                self.note_mismatch(offer)
-            if not sighting.is_waived:
-                return Offer(0)
-            self.heard = Move(0)
-        if guess:
-            offer = board.find(here, guess)
-            if not offer and not self.is_exact and not before.is_sure:
-                offer = board.find(here, self.exchanged(guess))
-            if offer and (self.fits(offer) or self.may_pass()):
-                return offer
-            is_hopeless = not offer if before.is_sure else self.is_exact
-            if is_hopeless and not self.is_measured():
-                return Offer(0)
-        elif is_pick and sighting.told_count and not self.is_exact and not self.luck.one_in(4):
-            for i in range(here.count):
-                offer = board.offer(here, i)
-                if offer.move.values[0] == board.told(sighting.told, 0).mover and self.fits(offer):
-                    return offer
-        elif sighting.sure and here.position.actor == CHANCE:
-            offer = board.find(here, sighting.sure)
-            if offer and self.fits(offer) and not self.is_silent:
-                return offer
-        return self.try_each(1 if self.is_exact and not guess else here.count)
-
-    def try_each(self, most: int) -> Offer:
-        """In an order drawn by the odds."""
-        board, here, order, count = self.board, self.here, self.order, self.list_agreeing()
-        is_weighed = count == here.count and count != here.total and count <= WEIGHED
-        total = here.total
-        if not count and self.is_measured():
-            self.judge.refuse(here, self.heard)
-            self.note_mismatch(Offer(0))
-        for tried in range(min(most, count)):
-            n = tried + self.luck.below(count - tried)
-            if is_weighed and here.position.actor == CHANCE:
-                left, n = self.luck.below(total), tried
-                while left >= board.offer(here, order[n]).weight:
-                    left -= board.offer(here, order[n]).weight
-                    n += 1
-            offer = board.offer(here, order[n])
-            if self.fits(offer):
-                return offer
-            order[n], total = order[tried], total - offer.weight
-        if not self.sighting.is_waived:
-            return Offer(0)
-        offer = self.closest if self.closest else board.pick(here, self.luck)
-        return offer if self.fits(offer) or self.may_pass() else Offer(0)
-
-    def fits(self, offer: Offer) -> bool:
-        board, there, seat = self.board, self.there, self.history.seat
-        board.step(self.here.position, offer.move, there)
-        if there.position.actor == BROKEN:
-            return False
-        self.shown, heard = board.look(there, seat), board.listen(there, seat, 0)
-        is_same = not heard and self.shown == self.view
-        self.is_silent = is_same and board.shown_actor(self.here.position, seat) == CHANCE
-        if self.is_silent or (self.shown == self.sighting.view and heard == self.sighting.heard):
-            return True
-        if self.is_measured():
-            self.judge.compare(there, self.trial.seen)
-            self.note_mismatch(offer)
-        return False
-
-    def may_pass(self) -> bool:
-        return self.sighting.is_waived and self.there.position.actor != BROKEN
-
-    def is_measured(self) -> bool:
-        """A trial that fails earlier than its candidate is of no interest."""
-        return not self.is_exact and self.trial.seen >= self.changes.of.seen
-
-    def note_mismatch(self, offer: Offer) -> None:
-        if self.judge.found.distance < self.trial.mismatch.distance:
-            self.trial.mismatch.become(self.judge.found)
-            self.closest = offer
-
-    def heard_move(self) -> Move:
-        actor = self.here.position.actor
-        for n in range(self.sighting.told_count if actor >= 0 else 0):
-            told = self.board.told(self.sighting.told, n)
-            if told.mover == actor:
-                return told.move
-        return Move(0)
-
-    def is_whole(self, heard: Move) -> bool:
-        for i in range(self.board.rules.width - 1 if heard else 0):
-            if heard.values[i] == HIDDEN:
-                return False
-        return bool(heard)
-
-    def list_agreeing(self) -> int:
-        """Puts in `order` the offers that agree with what was heard."""
-        heard, count = self.heard, 0
-        for i in range(self.here.count):
-            move = self.board.offer(self.here, i).move
-            agrees = not heard or heard.kind == move.kind
-            for j in range(self.board.rules.width - 1 if heard else 0):
-                agrees = agrees and (heard.values[j] == HIDDEN or heard.values[j] == move.values[j])
-            self.order[count] = i
-            count += agrees
-        return count
-
-    def exchanged(self, guess: Move) -> Move:
-        """A value that an earlier step has now taken gives way to the one that this set free."""
-        move, width = self.substitute, self.board.rules.width
-        copy(move, guess, width)
-        for j in range(width - 1):
-            for n in range(self.exchange_count):
-                exchange = self.exchanges + 3 * n
-                if exchange[0] == self.board.sort(move, j) and exchange[1] == guess.values[j]:
-                    move.values[j] = exchange[2]
-        return move
+def new_replay(board: Board, history: History, luck: Luck) -> Replay:
+    replay, fitter = Replay(board.take(size_of(Replay))), new_fitter(board, history, luck)
+    replay.board, replay.history, replay.luck, replay.fitter = board, history, luck, fitter
+    replay.changes, replay.flaw = new_changes(board, history, luck), new_mismatch(board)
+    board.step(board.rules.start, Move(0), fitter.here)
+    replay.trial = new_candidate(board, fitter.here.position)
+    replay.opening = Step(board.take(size_of(Step)))
+    replay.opening.view = board.look(fitter.here, history.seat)
+    return replay

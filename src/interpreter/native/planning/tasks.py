@@ -50,6 +50,7 @@ class Task(Record):
         board, history = Board(self.free), History(0)
         board.rules, board.heaps, board.stop = self.rules, self.heaps, stop
         board.free, board.room = self.free + size_of(Board), self.room - size_of(Board)
+        board.is_full, board.work = False, 0
         board.prepare()
         self.board = board
         if self.candidates:
@@ -61,12 +62,13 @@ class Task(Record):
             tree = new_tree(board, self.candidates + 1, self.slots, self.tree_room)
             tree.seat, tree.for_score = self.seat, self.for_score
             tree.lead_weight = min(HEAVIEST_LEAD, LEAD_WEIGHT / sqrt(self.simulations))
+            tree.has_secrets = self.candidates > 0
             self.tree = tree
 
     def start_answer(self, moves: int) -> bool:
         if moves > self.answer_room:
             self.answer_room = 2 * moves
-            self.answer = self.board.take(self.answer_room * self.rules.width)
+            self.answer = self.board.reserve(self.answer_room * self.rules.width)
         return not self.board.is_full
 
     def add_answer(self, move: Move) -> None:
@@ -79,7 +81,7 @@ class Task(Record):
         tree.ban, tree.start_count = self.ban, 0
         for i in range(self.candidates):
             candidate, first = belief.candidates[i], belief.candidates[0]
-            is_ready = candidate.seen == belief.seen and candidate.now.actor == self.seat
+            is_ready = belief.fits(candidate) and candidate.now.actor == self.seat
             if is_ready and candidate.view() == first.view():  # so with the same moves
                 tree.starts[tree.start_count] = candidate.now
                 tree.start_count += 1
@@ -111,7 +113,7 @@ def perform(task: Task, stop: Words) -> None:
         task.witness.follow(Move(task.moves + i * task.rules.width))
     if task.belief:
         task.belief.catch_up()
-        task.is_lost = task.belief.waived > 0
+        task.is_lost = task.belief.flaws > 0
     if not task.board.is_halted():
         if task.what == SEARCH:
             task.search()

@@ -24,7 +24,8 @@ from interpreter.native.records import Inline, Record, Row, Words, bit_length, s
 from interpreter.program.machine import DRAWN, WON
 
 DEEPEST = 256  # steps, before a simulation leaves the tree
-EXPLORATION = 0.5
+EXPLORATION = 0.6
+DOUBT = 1.1  # in its place for other seats, which would else learn the searcher's secrets too well
 HASTE = 1e-6  # what each move takes from a win, so that a won game is brought to its end
 RIVALRY = 0.9375  # below 1, or a score that all share would be worth nothing
 
@@ -51,6 +52,7 @@ class Tree(Record):
     ban: Ban
     for_score: bool
     lead_weight: float  # of a lead in points, beside a win
+    has_secrets: bool
     starts: Row[Position]
     start_count: int
     root: Spot
@@ -200,7 +202,8 @@ class Tree(Record):
             return -1
         node.visits += 1
         is_bound, first = self.is_bound(spot), self.luck.below(spot.count)
-        bonus = EXPLORATION * sqrt(0.693 * bit_length(node.visits))
+        knows_too_much = self.has_secrets and spot.position.actor != self.seat
+        bonus = (DOUBT if knows_too_much else EXPLORATION) * sqrt(0.693 * bit_length(node.visits))
         best, highest = first, -1e300
         for n in range(first, first + spot.count):
             i = n if n < spot.count else n - spot.count
@@ -277,10 +280,10 @@ def new_tree(board: Board, starts: int, slots: int, room: int) -> Tree:
         Row[float](board.take(rules.players)),
     )
     board.request(rules.roller).target = board.take(size_of(Ending) + 3 * rules.players)
-    tree.path, tree.movers = Row[Edge](board.take(DEEPEST + 1)), board.take(DEEPEST + 1)
+    tree.path, tree.movers = Row[Edge](board.reserve(DEEPEST + 1)), board.reserve(DEEPEST + 1)
     tree.root, tree.here, tree.there = board.new_spot(), board.new_spot(), board.new_spot()
-    tree.ranking = Row[Edge](board.take(rules.most_offers))
-    tree.keys, tree.nodes, tree.slots = board.take(slots), Row[Node](board.take(slots)), slots
+    tree.ranking = Row[Edge](board.reserve(rules.most_offers))
+    tree.keys, tree.nodes, tree.slots = board.reserve(slots), Row[Node](board.reserve(slots)), slots
     tree.room = room + rules.most_offers * size_of(Edge)
-    tree.memory = board.take(tree.room)
+    tree.memory = board.reserve(tree.room)
     return tree
