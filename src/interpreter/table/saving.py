@@ -149,6 +149,7 @@ class _File:
         if moves[: (keep := len(self._moves))] != self._moves:
             pairs = enumerate(zip(moves, self._moves, strict=False))
             keep = next((n for n, (a, b) in pairs if str(a) != str(b)), min(keep, len(moves)))
+        if keep < len(self._moves):
             entry["keep"] = keep
         if moves[keep:]:
             entry["moves"] = [*map(str, moves[keep:])]

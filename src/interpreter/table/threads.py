@@ -3,6 +3,9 @@
 Each table does its work as jobs in a `Lane`: one at a time, each in a thread. Nearly all jobs take
 about a millisecond, and many threads that compete for the interpreter would only slow each other.
 So the loop waits for a job, but no longer than `PATIENCE`, and then goes on without it.
+
+On an overloaded machine every job would overrun, and a crowd of threads would make that worse. So
+the wait doubles for each job that is overrunning already.
 """
 
 from __future__ import annotations
@@ -17,13 +20,14 @@ from functools import partial
 from typing import Any, TypeVar
 
 # In seconds.
-PATIENCE = 0.01
+PATIENCE, MOST_DOUBLINGS = 0.01, 6
 SWITCH_INTERVAL = 0.0005  # how long a busy thread keeps the interpreter from one that needs it
 
 Result = TypeVar("Result")
 _LOADER = ThreadPoolExecutor(1, "rules")  # one, as the parser holds state
 _PLAYERS = ThreadPoolExecutor(1000, "table")  # each is started only when all the others are busy
 _UNFINISHED: set[Future[Any]] = set()
+_OVERRUNNING: set[Future[Any]] = set()
 
 
 def start(job: Callable[[], Result], pool: ThreadPoolExecutor = _PLAYERS) -> Future[Result]:
@@ -65,11 +69,14 @@ class Lane:
         if self._is_busy or not self._waiting:
             return
         job, answer = self._waiting.popleft()
-        self._is_busy, patience = True, 0 if self._was_slow else PATIENCE
+        self._is_busy, others = True, min(len(_OVERRUNNING), MOST_DOUBLINGS)
+        patience = 0 if self._was_slow and others < 2 else PATIENCE * 2**others
         work = start(partial(self._timed, job))
         try:
             work.exception(patience)
         except TimeoutError:
+            _OVERRUNNING.add(work)
+            work.add_done_callback(_OVERRUNNING.discard)
             work.add_done_callback(partial(self._finish_late, answer))
         else:
             self._finish(answer, work)

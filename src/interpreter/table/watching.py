@@ -43,7 +43,9 @@ class Watcher:
         self._seen = _look([*paths, *self._neighbours()]) | self._seen
 
     def _neighbours(self) -> list[Path]:
-        found = [*catalogues.places(self._rule_files)]
+        found: list[Path] = []
+        with suppress(OSError):  # the current folder is gone
+            found += catalogues.places(self._rule_files)
         if self._is_mistaken:
             found += [each for path in self._rule_files for each in files.listed(path.parent)]
         return found
