@@ -7,9 +7,8 @@ import click
 from interpreter.cli.options import language_option, say, say_json
 from interpreter.model import model_of
 from interpreter.read import bundled, read_rules
-from interpreter.wording import Phrases
 from interpreter.wording.lexicon import Lexicon
-from interpreter.wording.words import own_phrases
+from interpreter.wording.words import phrases_of
 
 
 @click.command("list")
@@ -32,7 +31,7 @@ def command(lang: str | None, as_json: bool) -> None:
             }
         )
         if not as_json:
-            words = Phrases(lexicon.language, own_phrases(lexicon))
+            words = phrases_of(lexicon)
             key = "command_game_range" if players[1:] else "command_game"
             counts = {"players": players[0], "least": players[0], "most": players[-1]}
             say(f"{path.name:<20}{words.phrase(key, name=name, **counts)}")

@@ -22,7 +22,7 @@ from interpreter.read import RuleFile, read_rules
 from interpreter.read.files import noting_reads
 from interpreter.wording import ENGLISH, Phrases, typed
 from interpreter.wording.lexicon import Lexicon
-from interpreter.wording.words import own_phrases
+from interpreter.wording.words import phrases_of
 
 LARGEST_SEED = 2**64 - 1
 
@@ -48,8 +48,7 @@ class Shared:
             return ENGLISH
         with suppress(RulesError):
             if rules:
-                lexicon = Lexicon(model_of(rules, limits=self.options.limits), code)
-                return Phrases(code, own_phrases(lexicon))
+                return phrases_of(Lexicon(model_of(rules, limits=self.options.limits), code))
         return Phrases(code)
 
     def load(self, file: str) -> Game:

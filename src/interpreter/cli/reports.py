@@ -146,7 +146,7 @@ def write_page(document: Document, path: Path) -> None:
 
     arguments = click.get_current_context().meta["arguments"]
     output.write(path, html.write(document, command_line(arguments)), "page")
-    say(document.words.phrase("report_wrote", file=str(path)), err=True)
+    say(document.words.phrase("command_wrote", file=str(path)), err=True)
 
 
 def show(document: Document) -> None:

@@ -55,6 +55,11 @@ def own_phrases(lexicon: Lexicon) -> dict[str, str]:
     return {k: v for k, v in own.items() if is_usable(v, phrases()[k]["en"], phrase_values(k))}
 
 
+def phrases_of(lexicon: Lexicon) -> Phrases:
+    """The program's phrases as a game words them, even if its rules do not compile."""
+    return Phrases(lexicon.language, own_phrases(lexicon))
+
+
 class Words(Phrases):
     """One game's names, values and sentences, besides the phrases, which it may replace."""
 
