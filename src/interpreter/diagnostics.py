@@ -53,6 +53,7 @@ class Cell(Source):
     worksheet: str
     named_in: Source
     advice: str = ""  # a further hint for any error in it
+    file_line: int = 0  # where its row starts in a text file, since a cell may hold line breaks
 
     @property
     def address(self) -> str:

@@ -34,8 +34,10 @@ COMMANDS = (
     "perft",
     "replay",
     "serve",
+    "schema",
 )
 RULES_WRONG, USAGE_WRONG, OUR_FAULT = 1, 2, 70
+COMPLETE = "_RULESRUN_COMPLETE"  # set by a shell, as for any program that is made with Click
 
 
 def _is_rule_file(name: str) -> bool:
@@ -115,6 +117,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _run(arguments: Sequence[str] | None) -> int:
     try:
+        if os.environ.get(COMPLETE):
+            from interpreter.cli import completion
+
+            return completion.answer(rulesrun, COMPLETE)
         words = list(sys.argv[1:] if arguments is None else arguments)
         with rulesrun.make_context("rulesrun", words or ["--help"]) as context:
             return int(rulesrun.invoke(context) or 0)

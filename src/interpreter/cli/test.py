@@ -33,11 +33,27 @@ from interpreter.wording import Phrases
     metavar="FOLDER",
     help="Where to save the games that go wrong; by default, a new temporary folder.",
 )
+@click.option(
+    "--junit",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="OUT",
+    help="Also write the results as JUnit XML, for a CI service.",
+)
 @shared_options
-def command(shared: Shared, files: tuple[str, ...], games: int | None, folder: Path | None) -> int:
+def command(
+    shared: Shared,
+    files: tuple[str, ...],
+    games: int | None,
+    folder: Path | None,
+    junit: Path | None,
+) -> int:
     """Run rule files' scenarios, then play them at random to find faults and dead rules."""
     results: list[dict[str, Any]] = []
+    reports: list[tuple[str, suite.Report | str]] = []
     status = 0
+    if junit:
+        junit.parent.mkdir(parents=True, exist_ok=True)
+        output.check(junit, "test report")
     for file in files:
         rules = None
         try:
@@ -45,10 +61,13 @@ def command(shared: Shared, files: tuple[str, ...], games: int | None, folder: P
             report = suite.run(rules, shared.options, games, shared.seed, shared.bots)
         except OptionError as problem:
             say(f"error: {problem}", err=True)
+            reports.append((file, str(problem)))
             status = 2
             continue
         except RulesError as problem:
-            report = suite.Report(failed=1, findings=[*map(Finding, problem.diagnostics)])
+            mistakes = [*map(Finding, problem.diagnostics)]
+            report = suite.Report([suite.Case("load", "load", True, mistakes)])
+        reports.append((file, report))
         status = max(status, int(report.failed > 0))
         findings = []
         for finding in report.findings:
@@ -59,9 +78,13 @@ def command(shared: Shared, files: tuple[str, ...], games: int | None, folder: P
                 finding.details["replay"] = f"rulesrun replay {shlex.quote(path)}"
             if not shared.json:
                 say(f"{finding}\n")
-        results.append({"file": file, **vars(report), "findings": findings})
+        results.append({"file": file, **_counts(report), "findings": findings})
         if not shared.json:
             say(f"{file}: {_summary(report, shared.phrases(rules))}")
+    if junit:
+        from interpreter.report.junit import as_xml
+
+        output.write(junit, as_xml(reports), "test report")
     if shared.json and status < 2:  # a script must not take a file that was never read as fine
         totals = {key: sum(each[key] for each in results) for key in ("passed", "failed")}
         say_json({**totals, "files": results})
@@ -78,8 +101,12 @@ def _save(finding: Finding, folder: Path, file: str) -> str:
     return str(path)
 
 
+def _counts(report: suite.Report) -> dict[str, int]:
+    return {key: getattr(report, key) for key in ("passed", "failed", "scenarios", "games")}
+
+
 def _summary(report: suite.Report, words: Phrases) -> str:
     if report.failed and not report.scenarios and not report.games:
         return words.phrase("command_not_tested")
     warnings = sum(each.diagnostic.severity == "warning" for each in report.findings)
-    return words.phrase("command_tested", **vars(report), warnings=warnings)
+    return words.phrase("command_tested", **_counts(report), warnings=warnings)

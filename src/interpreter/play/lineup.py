@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, Protocol, runtime_checkable
 
@@ -45,6 +45,11 @@ def split_bots(text: str) -> list[str]:
         else:
             names.append(part)
     return names
+
+
+def bot_names(own: Iterable[str]) -> list[str]:
+    """All that can take a seat in a game with these bots of its own."""
+    return ["random", *own, "mcts", SEARCH, HUMAN]
 
 
 def bot_choice(words: Phrases, text: str) -> BotChoice:
@@ -95,7 +100,7 @@ def _outsider(game: Game, given: str | Agent) -> Agent | Searcher | Search | str
 
         return Mcts(game, settings)
     if name not in (HUMAN, "random"):
-        known = ["random", *game.model.bots, "mcts", SEARCH, HUMAN]
+        known = bot_names(game.model.bots)
         if near := get_close_matches(name[:80], known, n=1):
             raise OptionError(game.words.phrase("bot_unknown_near", typed=name, near=near[0]))
         choices = ", ".join(f"`{each}`" for each in known)

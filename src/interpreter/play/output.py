@@ -15,7 +15,7 @@ from interpreter.diagnostics import OptionError
 from interpreter.read import sheet_files
 from interpreter.read.files import SUFFIXES, was_read
 
-Kind = Literal["record", "page", "catalogue", "rules"]
+Kind = Literal["record", "page", "catalogue", "test report", "rules"]
 Place = str | os.PathLike[str]
 
 LOOKED_AT = 2**25  # bytes of an existing file, to tell what it is
@@ -23,8 +23,9 @@ MARKS = {
     "record": rb'"record"\s*:\s*[0-9]',
     "page": rb"(?i)\A\W*<(!doctype html|html)",
     "catalogue": rb"msgid|\A\W*#",
+    "test report": rb"<testsuite",
 }
-ENDINGS = {"record": ".json", "page": ".html", "catalogue": ".po"}
+ENDINGS = {"record": ".json", "page": ".html", "catalogue": ".po", "test report": ".xml"}
 
 
 def check(path: Place, kind: Kind) -> None:

@@ -12,11 +12,13 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from interpreter.diagnostics import OptionError, RulesError, Source, Span, error, suggest
-from interpreter.limits import Limits, raise_hint
+from interpreter.limits import DEFAULT_LIMITS, Limits, raise_hint
 
 SUFFIXES = (".yaml", ".yml")
 FOLDERS = ("classics", "modern")  # of `rules`
 SHEET_ENCODINGS = ("cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_EDITION_KEY = re.compile(r"""(?im)^["']?extends["']? *: *[^\s#\[{]""")
+_GAME_KEY = re.compile(r"""(?im)^["']?(format["']? *: *["']?[0-9]|flow["']? *:)""")
 _READ: ContextVar[list[Path] | None] = ContextVar("read", default=None)
 
 
@@ -46,6 +48,24 @@ def data_folder(name: str) -> Path:
 def bundled() -> list[Path]:
     """The games that come with the program."""
     return [path for folder in _with_folders(data_folder("rules")) for path in listed(folder)]
+
+
+def own_games() -> list[Path]:
+    """Those under `./rules/`, which are found by their names alone."""
+    return [path for folder in _with_folders(Path("rules")) for path in listed(folder)]
+
+
+def holds_rules(path: Path) -> bool:
+    """Tells a rule file from other YAML, even if it has mistakes."""
+    if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):
+        return False
+    try:
+        data = load_bytes(path, DEFAULT_LIMITS)
+    except OSError:
+        return False
+    text = _unix_lines(data.decode(json.detect_encoding(data), "replace"))
+    is_setting = path.name.startswith(".")  # those of linters have an `extends` too
+    return bool(_GAME_KEY.search(text) or (_EDITION_KEY.search(text) and not is_setting))
 
 
 def find(name: str, beside: Path | None = None) -> Path:

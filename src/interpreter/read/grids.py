@@ -33,6 +33,7 @@ class Grid:
     worksheet: str = ""
     rows: dict[int, Row] = field(default_factory=dict)
     widths: dict[int, int] = field(default_factory=dict)  # with empty cells; not in workbooks
+    lines: dict[int, int] = field(default_factory=dict)  # where rows start; not in workbooks
     faults: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)
     filled: int = 0
 
@@ -68,6 +69,7 @@ class Grid:
             worksheet=self.worksheet,
             named_in=self.named_in,
             advice=advice,
+            file_line=self.lines.get(row, 0),
         )
         return Text(value, Span(cell, row, 1, max(1, len(value))))
 
@@ -96,10 +98,11 @@ def fill_from_text(grid: Grid, text: str) -> None:
     if separator not in SEPARATORS:
         hint = "separate the cells by commas, semicolons or tabs"
         raise grid.error(1, 1, f"`{separator}` cannot separate cells", hint)
-    number = 0
+    number, grid.lines[1] = 0, 2 if stated else 1
     try:
         for number, cells in enumerate(_rows(text.rstrip(f"\n {separator}"), separator, True), 1):
             grid.check_size(number, 1, 0)
+            grid.lines[number + 1] = grid.lines[number] + 1 + "".join(cells).count("\n")
             grid.add(number, cells)
             if number in grid.rows:
                 grid.widths[number] = len(cells)

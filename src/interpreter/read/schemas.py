@@ -120,6 +120,36 @@ def _file(name: str) -> Any:
     return json.loads((data_folder("schemas") / name).read_bytes())
 
 
+def self_contained(name: str) -> dict[str, Any]:
+    """With the files that it refers to among its `$defs`, each name led by that of its file."""
+    main = f"{name}.schema.json"
+    definitions: dict[str, Any] = {}
+    files = [main]
+
+    def key(file: str, definition: str) -> str:
+        return definition if file == main else f"{file.partition('.')[0]}.{definition or 'schema'}"
+
+    def moved(schema: Any, file: str) -> Any:
+        if isinstance(schema, list):
+            return [moved(each, file) for each in schema]
+        if not isinstance(schema, dict):
+            return schema
+        result = {k: moved(v, file) for k, v in schema.items() if k not in ("$schema", "$defs")}
+        if "$ref" in schema:
+            other, _, pointer = schema["$ref"].partition("#")
+            if other and other not in files:
+                files.append(other)
+            result["$ref"] = f"#/$defs/{key(other or file, pointer.removeprefix('/$defs/'))}"
+        return result
+
+    root = moved(_file(main), main)
+    for file in files:  # which grows on the way
+        whole = {} if file == main else {"": _file(file)}
+        for definition, schema in (whole | _file(file).get("$defs", {})).items():
+            definitions[key(file, definition)] = moved(schema, file)
+    return {"$schema": _file(main)["$schema"], **root, "$defs": definitions}
+
+
 _LINKED: dict[tuple[str, str], dict[str, Any]] = {}
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Literal
 
 from interpreter.check import noting
 from interpreter.diagnostics import OptionError, RulesError
@@ -15,7 +17,7 @@ from interpreter.testing import checking, checks, survey
 from interpreter.testing.coverage import Coverage
 from interpreter.testing.findings import Finding
 from interpreter.testing.playouts import Playouts
-from interpreter.testing.scenarios import by_setting, is_inherited
+from interpreter.testing.scenarios import Setting, by_setting, is_inherited
 
 USUAL_SEED = 1
 USUAL_GAMES = 100  # of each configuration, unless these use up
@@ -23,19 +25,40 @@ USUAL_MOVES = 4_000  # its even share of so many moves
 
 
 @dataclass
-class Report:
-    """A test is one scenario, or the random play of one variant at one number of players."""
+class Case:
+    """One scenario, or the random play of one variant at one number of players.
 
-    passed: int = 0
-    failed: int = 0
-    scenarios: int = 0
-    games: int = 0
+    A file that does not `load` has that as its only case.
+    """
+
+    kind: Literal["scenarios", "random", "load"]
+    name: str
+    failed: bool
     findings: list[Finding] = field(default_factory=list)
+    seconds: float = 0
 
-    def add(self, failed: bool, findings: list[Finding]) -> None:
-        self.passed += not failed
-        self.failed += failed
-        self.findings += findings
+
+@dataclass
+class Report:
+    cases: list[Case] = field(default_factory=list)
+    games: int = 0
+    gaps: list[Finding] = field(default_factory=list)  # the rules that never ran
+
+    @property
+    def passed(self) -> int:
+        return len(self.cases) - self.failed
+
+    @property
+    def failed(self) -> int:
+        return sum(case.failed for case in self.cases)
+
+    @property
+    def scenarios(self) -> int:
+        return sum(case.kind == "scenarios" for case in self.cases)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*(each for case in self.cases for each in case.findings), *self.gaps]
 
 
 def run(
@@ -59,16 +82,23 @@ def run(
         return report
     known: set[object] = set()
     for game in played:
+        started = perf_counter()
         playouts = Playouts(game, USUAL_SEED if seed is None else seed, coverage, known)
         with noting(coverage.marks):  # a game is loaded again for its bots
             playouts.run(games or USUAL_GAMES, None if games else USUAL_MOVES // len(played), bots)
         report.games += playouts.games
-        report.add(playouts.failed, playouts.findings)
+        name = " ".join([*_flags(game.options.variants), f"--players {game.players}"])
+        seconds = perf_counter() - started
+        report.cases.append(Case("random", name, playouts.failed, playouts.findings, seconds))
         if playouts.endless:  # each further one would take as long, to say the same
             break
     if not report.failed:  # a fault cuts games short, and so leaves gaps that mean nothing
-        report.findings += map(Finding, coverage.gaps([game.model for game in played]))
+        report.gaps += map(Finding, coverage.gaps([game.model for game in played]))
     return report
+
+
+def _flags(variants: Sequence[str]) -> list[str]:
+    return [f"--variant {name}" for name in variants]
 
 
 def _load(rules: RuleFile, options: Options) -> list[Game]:
@@ -96,9 +126,11 @@ def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Cove
                 run_group([scenario])
             return
         for scenario in group:
-            note(scenario, checks.run(game, scenario, coverage.trace))
+            started = perf_counter()
+            findings = checks.run(game, scenario, coverage.trace)
+            note(scenario, findings, perf_counter() - started)
 
-    def note(scenario: Scenario, findings: list[Finding]) -> None:
+    def note(scenario: Scenario, findings: list[Finding], seconds: float = 0) -> None:
         for finding in findings:
             finding.details = {"scenario": scenario.name.value, **finding.details}
         if findings and is_inherited(scenario, rules):
@@ -109,8 +141,8 @@ def _scenarios(rules: RuleFile, options: Options, report: Report, coverage: Cove
             for finding in findings:  # its own hint supposes that the scenario is miswritten
                 said = hint if finding is findings[-1] else ""
                 finding.diagnostic = finding.diagnostic._replace(hint=said)
-        report.scenarios += 1
-        report.add(bool(findings), findings)
+        name = " ".join([scenario.name.value, *_flags(Setting.of(scenario).variants)])
+        report.cases.append(Case("scenarios", name, bool(findings), findings, seconds))
 
     for setting, group in by_setting(model_of(rules, limits=options.limits).scenarios).items():
         if set(options.variants) <= set(setting.variants):
