@@ -24,11 +24,13 @@ from interpreter.analysis.statistics.estimates import RISK, Estimate
 MARGIN = 0.2  # the least worth that matters, as a part of an average player's wins
 LEAST_MARGIN, MOST_MARGIN = 0.02, 0.1
 ESSENTIAL = 0.5  # the part of their wins that a player loses without such a choice
-AVOIDED = 0.5  # how often such a choice is picked, against its fellows or a blind pick
-LEAST_POPULARITY = 0.2  # so that fellows who are all avoided do not excuse each other
+# How often a choice not worth taking seems to be picked, and surely is, beside its fellows.
+SEEMS_SHUNNED, SHUNNED = 0.5, 0.7
+LEAST_POPULARITY = 0.2  # so that fellows who are all shunned do not excuse each other
 SELDOM = 0.25  # the share of games, below which a choice may be too rare to matter
 PRECISION = 0.03  # a settled interval is narrowed to this on either side, if games are left
-OPEN, LEANING, RARE, SETTLED = 1.0, 8.0, 0.1, 0.05  # claims on the next games
+OPEN, LEANING, UNSURE, SETTLED = 1.0, 8.0, 0.1, 0.05  # claims on the next games
+FEW = 20  # games, whose mean is too wild to leave at that
 PATIENCE = 150  # the games after which a choice that only leans has half of that claim
 
 
@@ -57,6 +59,12 @@ def _ends(estimate: Estimate) -> tuple[float, float]:
     return -1.0 if low is None else low, 1.0 if high is None else high
 
 
+def _popularity(family: Sequence[Evidence]) -> float:
+    """An action that is seldom right is seldom picked with any of its items."""
+    picks = sum(x.popularity.values for x in family) / sum(x.popularity.weights for x in family)
+    return max(LEAST_POPULARITY, min(1.0, picks))
+
+
 class Judge:
     """`everything` are all the choices, since each is compared with the others of its action.
 
@@ -69,10 +77,7 @@ class Judge:
         for each in everything:
             if each.popularity.weights:
                 families[each.group.family].append(each)
-        self._popularity = {
-            key: sum(x.popularity.values for x in own) / sum(x.popularity.weights for x in own)
-            for key, own in families.items()
-        }
+        self._popularity = {key: _popularity(own) for key, own in families.items()}
         self._worths = {
             key: {x: x.rate_if_offered * (x.loss.mean or 0) for x in own if x.games or not x.rate}
             for key, own in families.items()
@@ -82,33 +87,33 @@ class Judge:
         if not choice.popularity.weights:
             return Judged(Verdict.FORCED if choice.offered else Verdict.NEVER)
         surely_above, surely_below = _ends(choice.worth_if_offered(self._risk))
-        (low, high), worth = _ends(choice.worth_if_offered(RISK)), choice.worth(RISK)
-        margin, usual, vital = self._margin, self._usual_worth(choice), self._vital(choice)
-        line = min(vital, usual + margin / 2)
-        size = math.sqrt(
-            choice.rate + 0.01
-        )  # the more often it is picked, the more there is to learn
-        spare = SETTLED * size if max(worth.margins) > PRECISION else 0
+        if_offered, worth = choice.worth_if_offered(RISK), choice.worth(RISK)
+        (low, high), margin, vital = _ends(if_offered), self._margin, self._vital(choice)
+        usual = self._usual_worth(choice)
+        line, ceiling = min(vital, usual + margin / 2), min(vital, usual + margin)
+        size = math.sqrt(choice.rate + 0.01)  # the more it is picked, the more there is to learn
+        spare = size * (OPEN if choice.games < FEW else SETTLED)
+        spare = spare if max(worth.margins) > PRECISION else 0
         if surely_above > vital:
             return Judged(Verdict.ESSENTIAL, spare)
         if surely_below < 0:
             return Judged(Verdict.WEAK, spare)
-        is_modest = high < min(vital, usual + margin)
-        if surely_above > line and not is_modest:
-            return Judged(
-                Verdict.STRONG, spare if high < vital else size + self._lean(choice, vital)
-            )
-        limit, picks = self._avoided_below(choice), choice.popularity
-        seems_avoided = picks.values < limit * picks.weights
-        if is_modest and low <= 0 and seems_avoided and picks.rules_out(limit, self._risk):
+        if surely_above > line and high > ceiling:
+            need = spare if high < vital else size + self._lean(choice, vital)
+            return Judged(Verdict.STRONG, need)
+        picks, fellows = choice.popularity, self._popularity[choice.group.family]
+        is_shunned = low <= 0 and picks.values < SEEMS_SHUNNED * fellows * picks.weights
+        if high < ceiling and is_shunned and picks.rules_out(SHUNNED * fellows, self._risk):
             return Judged(Verdict.WEAK, spare)
-        if is_modest and (
-            low > 0 or (low > -margin and picks.values > 0.8 * limit * picks.weights)
-        ):
+        if high < ceiling and low > -margin and not is_shunned:
             return Judged(Verdict.FAIR, spare)
-        if choice.offered < SELDOM * choice.chances and max(map(abs, _ends(worth))) < margin / 2:
-            return Judged(Verdict.RARE, RARE * size + self._lean(choice, line))
-        return Judged(Verdict.OPEN, OPEN * size + self._lean(choice, line))
+        (least, most), lean = _ends(worth), self._lean(choice, line)
+        if choice.offered < SELDOM * choice.chances and max(-least, most) < margin / 2:
+            return Judged(Verdict.RARE, max(spare, UNSURE * size) + lean)
+        seems_fair = -margin < (if_offered.mean or 0) < ceiling and not is_shunned
+        if seems_fair and high < vital and -margin < least and most < ceiling:
+            return Judged(Verdict.FAIR, max(spare, UNSURE * size) + lean)
+        return Judged(Verdict.OPEN, OPEN * size + lean)
 
     def may_be_essential(self, choice: Evidence) -> bool:
         high = _ends(choice.worth_if_offered(RISK))[1]
@@ -128,7 +133,3 @@ class Judge:
         """Where every card beats passing, none is strong for that alone."""
         others = [x for each, x in self._worths[choice.group.family].items() if each != choice]
         return max(0.0, median(others or [0.0]))
-
-    def _avoided_below(self, choice: Evidence) -> float:
-        """An action that is seldom right is seldom picked with any of its items."""
-        return AVOIDED * max(LEAST_POPULARITY, min(1.0, self._popularity[choice.group.family]))

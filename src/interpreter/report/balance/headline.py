@@ -62,7 +62,7 @@ def _choices(words: Words, result: Balance) -> Iterator[str]:
         yield tell(words, "none_essential_yet" if doubtful else "none_essential")
     elif result.is_whole:
         yield tell(words, "no_choices")
-    weak = sorted(judged(Verdict.WEAK), key=lambda x: x.worth.mean or 0)
+    weak = sorted(judged(Verdict.WEAK), key=lambda x: -x.offered)
     groups = {"strong": names(strong), "weak": names(weak), "never": _unreached(words, result)}
     for key, texts in groups.items():
         if texts:
