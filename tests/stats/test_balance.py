@@ -218,3 +218,25 @@ def test_moves_are_grouped_by_what_a_designer_can_change():
     swaps = [f"swap {side}={good}" for side in ("given", "taken") for good in ("wood", "clay")]
     others = ["build wood", "build clay", "rob", "bid 1", "bid 2", "guess"]
     assert [each.move for each in Groups(game).all] == swaps + others
+
+
+PLANTED = """\
+Superstar,acrobat,3,9,1,15,,,
+Dud,crew,4,9,0,,,,
+Unicorn,magic,500,3,1,9,,,
+Castor,acrobat,3,4,1,3,,,
+Pollux,acrobat,3,4,1,3,,,
+"""
+
+
+@pytest.mark.deep
+def test_cards_planted_in_the_deck_builder(ask, tmp_path):
+    sheet = (MODERN / "deckbuilder.csv").read_text("utf-8")
+    (tmp_path / "deckbuilder.csv").write_text(sheet + PLANTED, "utf-8")
+    cards = [line.partition(",")[0].lower() for line in PLANTED.splitlines()]
+    options = "--set=evenings=5", "--bots=search:simulations=40", "--json"
+    only = (f"--only=hire {card}" for card in cards)
+    found = verdicts(ask((MODERN / "deckbuilder.yaml").read_text("utf-8"), *options, *only))
+    star, dud, unicorn, *twins = (found[f"hire {card}"] for card in cards)
+    assert (star, dud, unicorn) == ("essential", "not worth taking", "never offered")
+    assert not FLAGS & {*twins}

@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+from balance_games import TOSS
 from small_games import DIE, run
 
 from interpreter import load, simulate
@@ -59,6 +60,17 @@ def test_figures_equal_the_local_ones(cluster, command, tmp_path, capsys):
     assert (status, remote) == run(capsys, *arguments)[:2]
     assert json.loads(remote)["games"] == 3000
     assert sum(tasks_done(client)) > before and min(tasks_done(client)) > 0
+
+
+@pytest.mark.deep
+def test_a_study_of_balance_equals_the_local_one(cluster, tmp_path, capsys):
+    client, _ = cluster
+    (tmp_path / "toss.yaml").write_text(TOSS)
+    arguments = "balance", tmp_path / "toss.yaml", "--games=300", "--json", "--workers=1"
+    before = sum(tasks_done(client))
+    status, remote, _ = run(capsys, *arguments, "--cluster", client.scheduler.address)
+    assert (status, remote) == run(capsys, *arguments)[:2]
+    assert json.loads(remote)["games"] == 300 and sum(tasks_done(client)) > before
 
 
 def test_games_go_on_from_a_position(cluster):

@@ -27,7 +27,7 @@ ESSENTIAL = 0.5  # the part of their wins that a player loses without such a cho
 # How often a choice not worth taking seems to be picked, and surely is, beside its fellows.
 SEEMS_SHUNNED, SHUNNED = 0.5, 0.7
 LEAST_POPULARITY = 0.2  # so that fellows who are all shunned do not excuse each other
-SELDOM = 0.25  # the share of games, below which a choice may be too rare to matter
+SELDOM, RARELY = 0.25, 0.1  # the most that a choice too rare to matter is offered, and taken
 PRECISION = 0.03  # a settled interval is narrowed to this on either side, if games are left
 OPEN, LEANING, UNSURE, SETTLED = 1.0, 8.0, 0.1, 0.05  # claims on the next games
 FEW = 20  # games, whose mean is too wild to leave at that
@@ -108,7 +108,10 @@ class Judge:
         if high < ceiling and low > -margin and not is_shunned:
             return Judged(Verdict.FAIR, spare)
         (least, most), lean = _ends(worth), self._lean(choice, line)
-        if choice.offered < SELDOM * choice.chances and max(-least, most) < margin / 2:
+        is_rare = (
+            choice.offered < SELDOM * choice.chances and choice.taken < RARELY * choice.chances
+        )
+        if is_rare and max(-least, most) < margin / 2:
             return Judged(Verdict.RARE, max(spare, UNSURE * size) + lean)
         seems_fair = -margin < (if_offered.mean or 0) < ceiling and not is_shunned
         if seems_fair and high < vital and -margin < least and most < ceiling:

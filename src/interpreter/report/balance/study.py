@@ -20,7 +20,7 @@ from interpreter.report.sentences import capitalised, more_in_json, paragraph, s
 from interpreter.report.simulation import conditions
 from interpreter.wording import Words
 
-MOST_ROWS, MOST_CHARTED, MOST_ITEMS = 80, 12, 12
+MOST_ROWS, BEST_CHARTED, WEAK_CHARTED, MOST_ITEMS = 80, 7, 3, 12
 
 
 def balance(game: Game, result: Balance) -> b.Document:
@@ -67,13 +67,11 @@ def prominence(choice: Choice) -> tuple[bool, float]:
 
 
 def _chart(words: Words, result: Balance, choices: Sequence[Choice]) -> Iterator[b.Block]:
-    """Those that are most surely worth something, or less than nothing."""
-
-    def sureness(choice: Choice) -> float:
-        return max(choice.worth.low or 0, -(choice.worth.high or 0))
-
-    tested = [x for x in choices if x.taken and x.games and x.verdict != Verdict.FORCED]
-    shown = sorted(sorted(tested, key=sureness)[-MOST_CHARTED:], key=_worth, reverse=True)
+    """The few that are worth most, and the most common of those that are not worth taking."""
+    left_out = Verdict.WEAK, Verdict.RARE, Verdict.FORCED
+    best = sorted((x for x in choices if x.verdict not in left_out), key=_worth, reverse=True)
+    weak = sorted((x for x in choices if x.verdict == Verdict.WEAK), key=prominence)
+    shown = [*best[:BEST_CHARTED], *weak[:WEAK_CHARTED]]
     shifts = [
         b.Shift(
             labels.choice(words, each.group),
