@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from interpreter.diagnostics import Fault, IllegalMove, printable
@@ -16,6 +16,7 @@ from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
 from interpreter.play.picking import abridged
 from interpreter.program import types as t
+from interpreter.program.expressions import Var
 from interpreter.program.machine import Ask, Draw, Mark
 from interpreter.program.secrets import first_secret
 from interpreter.program.subsets import EMPTY, JOINER, Subsets
@@ -24,6 +25,7 @@ from interpreter.wording.words import DECLINE
 
 KEPT_MOVES = 100  # at least, in each seat's history
 TRAIL_MARKS = 8
+KEPT_SENTENCES = 64
 WAIT = "wait"
 
 
@@ -98,6 +100,8 @@ class Timeline(Match):
         self.lineup, self.words = lineup, lineup.game.words.with_seat_names(seat_names)
         self.future: deque[str] = deque()
         self.trail: deque[Mark] = deque(maxlen=TRAIL_MARKS)  # the rules that ran last
+        words = self.words  # most events are the same for all who hear them, and come again
+        self._worded = lru_cache(KEPT_SENTENCES)(lambda each: Sentence(each, words.event(*each)))
         self._idling = None if WAIT in lineup.game.model.actions else WAIT
         super().__init__(lineup, seed, number, tracer=self._trace)
 
@@ -137,11 +141,13 @@ class Timeline(Match):
 
     def _note(self, declined: Mapping[int | None, Ask]) -> None:
         self.news: News = {}
-        worded: dict[Heard, Sentence] = {}  # most events are the same for all who hear them
+        self._picked: dict[int, State | None] = {}
+        if not self.state.told:
+            self.news = {viewer: [] for viewer in self.histories}
+            return
         for viewer, history in self.histories.items():
             heard = [each for each in self.state.heard(viewer) if each.event.name != self._idling]
-            worded |= {e: Sentence(e, self.words.event(*e)) for e in heard if e not in worded}
-            self.news[viewer] = [worded[each] for each in heard]
+            self.news[viewer] = [*map(self._worded, heard)]
             if viewer in declined and heard and heard[0].event.name == DECLINE:
                 said = self.words.declining(declined[viewer], *heard[0])
                 self.news[viewer][0] = Sentence(heard[0], said)
@@ -231,23 +237,29 @@ class Timeline(Match):
 
     def asked(self, seat: int) -> State | None:
         """The position in which this seat could move now. In a race, it has been picked."""
+        if seat in self._picked:
+            return self._picked[seat]
         if (pick := self.racers().get(seat)) is None:
             return self.state if self.state.actor == seat else None
-        state = self.state.copy()
+        state, self._picked[seat] = self.state.copy(), None
         state.tracer = None
-        try:
+        with suppress(Fault):
             state.play(pick)
-        except Fault:
-            return None
-        return state if state.racing and state.actor == seat else None
+            self._picked[seat] = state if state.racing and state.actor == seat else None
+        return self._picked[seat]
 
     def question(self, seat: int) -> Ask | None:
         """What the seat is asked, or in a race would be, even if it has no legal move."""
         jump = self.state.decision
         if isinstance(jump, Draw) and seat in self.racers():
-            exits = (block.exit for block in self.game.program.blocks)
-            return next(ask for ask in exits if isinstance(ask, Ask) and ask.seat is jump.var)
+            return self._races[jump.var]
         return jump if isinstance(jump, Ask) and self.state.actor == seat else None
+
+    @cached_property
+    def _races(self) -> dict[Var, Ask]:
+        """What a race asks first, by the variable that holds the picked seat."""
+        exits = (block.exit for block in reversed(self.game.program.blocks))
+        return {ask.seat: ask for ask in exits if isinstance(ask, Ask)}
 
     def offers(self, ask: Ask | None) -> list[str]:
         """A person waits by doing nothing, so that action is left out, here and in `choices`."""

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from interpreter.diagnostics import IllegalMove, RulesError, printable
 from interpreter.game import Options
@@ -67,6 +67,7 @@ class BadMessage(Exception):
     """No page of ours sends this, so the text is for a programmer, and in English."""
 
 
+@lru_cache(256)  # in a race, the same few come again and again
 def parse(text: str | bytes) -> tuple[str, Json]:
     try:
         message = json.loads(text) if isinstance(text, str) else None

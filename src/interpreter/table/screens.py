@@ -10,6 +10,7 @@ from interpreter.engine import to_json
 from interpreter.play.sealing import SealingTimeline
 from interpreter.play.timeline import News, Sentence, Timeline, told_to
 from interpreter.table.designer import designers_view
+from interpreter.table.sights import Sight
 
 Json = dict[str, Any]
 LOG_LINES = 30
@@ -27,6 +28,7 @@ class Screen:
     seats: tuple[int, ...] = ()
     focus: int | None = None
     last: Json = field(default_factory=dict)
+    _sights: dict[int | None, Sight] = field(default_factory=dict)
 
     def sit(self, seats: Sequence[int]) -> None:
         self.seats, self.last = tuple(seats), {}
@@ -46,7 +48,7 @@ class Screen:
         if recorded := extra["recorded"]:  # whoever holds a record knows all of it
             shown = tuple(range(timeline.game.players))
         program, latest = state.program, timeline.latest[self.focus]
-        views = {seat: state.view(seat) for seat in shown}
+        views = {seat: self._sight(timeline, seat).view(state) for seat in shown}
         scores = state.scores if state.over else []
         frame = {
             "type": "frame",
@@ -79,6 +81,12 @@ class Screen:
             self.last = frame
             self.send({**frame, "events": [to_json.event(program, *each) for each in events]})
 
+    def _sight(self, timeline: Timeline, seat: int | None) -> Sight:
+        program = timeline.game.program
+        if seat not in self._sights or self._sights[seat].program is not program:
+            self._sights[seat] = Sight(program, seat)
+        return self._sights[seat]
+
     def _missed_nothing(self, timeline: Timeline, told: Sequence[News], extra: Json) -> bool:
         """Most acts in a race concern one seat, and this is far quicker than making the frame."""
         state, last = timeline.state, self.last
@@ -89,7 +97,7 @@ class Screen:
             and not any(told_to(seat, told) for seat in self.seats)
             and all(last[key] == value for key, value in extra.items())
             and all(
-                own["state"] == to_json.variables(state.program, state.variables(own["seat"]))
+                own["state"] == self._sight(timeline, own["seat"]).variables(state)
                 and own["moves"] == timeline.openings(own["seat"])
                 and own["offers"] == timeline.offers(timeline.question(own["seat"]))
                 for own in last["seats"]
