@@ -34,12 +34,31 @@ def pytest_pyfunc_call(pyfuncitem):
     return True
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+def program(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("RULESRUN_REQUIRE_BROWSER") == "1" else pytest.skip
-        give_up("there is no Chromium on PATH")
+        give_up(f"there is no {names[0]} on PATH")
+    return path
+
+
+@pytest.fixture
+def firefox():
+    """Debian's own, which Playwright cannot drive. Given both paths, Selenium fetches nothing."""
+    binary, driver = program("firefox-esr", "firefox"), program("geckodriver")
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = binary
+    options.add_argument("-headless")
+    options.set_preference("intl.accept_languages", "en-GB")
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as session:
+        yield session
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program(*BROWSERS)
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -60,7 +79,7 @@ def visit(browser):
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.on("pageerror", lambda error: errors.append(error.stack))
-        page.on("request", lambda r: "//127.0.0.1:" in r.url or errors.append(f"fetched {r.url}"))
+        page.on("request", lambda r: "//127.0.0." in r.url or errors.append(f"fetched {r.url}"))
         page.goto(url)
         return page
 
