@@ -122,6 +122,7 @@ def test_host_serves_that_address_alone_and_its_links_name_it(visit):
 
 def test_a_game_in_firefox_to_the_end_across_a_kill(firefox):
     from selenium.common import WebDriverException
+    from selenium.webdriver import ActionChains
     from selenium.webdriver.support.ui import Select, WebDriverWait
 
     until = WebDriverWait(firefox, 60, 0.05, [WebDriverException]).until
@@ -131,7 +132,8 @@ def test_a_game_in_firefox_to_the_end_across_a_kill(firefox):
 
     def mark(*cells):
         for cell in cells:
-            until(lambda _, cell=cell: find(f'.lit[data-value="{cell}"]').click() or True)
+            lit = until(lambda _, cell=cell: find(f'.lit[data-value="{cell}"]'))
+            ActionChains(firefox, duration=0).click(lit).perform()  # `lit.click` takes no SVG group
             until(lambda _, cell=cell: find(f'.place[data-value="{cell}"] .disc'))
 
     with command("tictactoe") as site:
