@@ -59,7 +59,9 @@ class Ladder:
         def own(pairing: Pairing) -> dict[int, float]:
             return {n: seats[n % self._players] for n, seats in shares[pairing].items()}
 
-        rungs = [Rung(RANDOM, _share([sum(x) / len(x) for x in shares[RANDOM, RANDOM].values()]))]
+        means = [sum(seats) / len(seats) for seats in shares[RANDOM, RANDOM].values()]
+        is_certain = not self._plays_equals and {round(x * self._players, 9) for x in means} == {1}
+        rungs = [Rung(RANDOM, Estimate(*[1 / self._players] * 3) if is_certain else _share(means))]
         for bot, against in self._steps:
             pairing = self._pairing(bot, against)
             fair = {n: sum(seats) / len(seats) for n, seats in shares[pairing].items()}

@@ -11,6 +11,7 @@ from interpreter.report.sentences import capitalised, paragraph, say
 from interpreter.wording import Words
 
 MOST_NAMED = 3
+CLEAR = 0.1  # the widest margin of error at which it is worth saying that no skill was seen
 
 
 def headline(words: Words, result: Balance) -> str:
@@ -105,8 +106,7 @@ def _skill(words: Words, result: Balance) -> str:
     if not own or own is (random := result.skill[0]):
         return ""
     if (own.wins.low or 0) <= (random.wins.high or 0):
-        return (
-            "" if any((x.gain.low or 0) > 0 for x in result.skill) else tell(words, "skill_unseen")
-        )
+        is_unclear = max(own.wins.margins) > CLEAR or any((x.gain.low or 0) > 0 for x in result.skill)
+        return "" if is_unclear else tell(words, "skill_unseen")
     chance, best = (percent(words, each.wins.mean or 0) for each in (random, own))
     return tell(words, "skill_matters", random=chance, best=best)
