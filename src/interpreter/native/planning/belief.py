@@ -19,7 +19,7 @@ RESCUE, LEAST_RESCUE = 2_000_000, 2_000  # steps, for a sighting that no candida
 RESCUED = 8  # candidates
 STRICT = -1  # in place of a heat
 PROPOSAL = 2  # the steps that it is worth to propose a change
-STIRS = 4  # for each guess of each candidate, at most
+STIRS = 8  # for each guess of a candidate
 
 
 class Belief(Record):
@@ -65,14 +65,21 @@ class Belief(Record):
         self.replace_unfit()
 
     def extend_all(self, tolerance: int) -> int:
-        fitting = 0
+        """Those that fit are still a fair sample, if the sighting was as likely for each."""
+        replay, fitting, odds, is_fair = self.replay, 0, 0.0, True
         for i in range(self.count):
             candidate = self.candidates[i]
             if candidate.seen < self.seen:
                 self.changes.begin(candidate)
-                self.replay.play(self.seen, tolerance, False)
-                candidate.become(self.replay.trial, self.changes.start)
-            fitting += self.fits(candidate)
+                replay.play(self.seen, tolerance, False)
+                candidate.become(replay.trial, self.changes.start)
+            if self.fits(candidate):
+                is_fair &= not replay.was_steered and (not fitting or replay.ratio == odds)
+                fitting, odds = fitting + 1, replay.ratio
+        for i in range(self.count):
+            candidate = self.candidates[i]
+            if not is_fair or not self.fits(candidate):
+                candidate.debt = STIRS * max(1, candidate.guesses)
         return fitting
 
     def replace_unfit(self) -> None:
@@ -136,11 +143,13 @@ class Belief(Record):
         return False
 
     def stir_all(self) -> None:
-        board, end = self.board, self.board.work + self.effort
-        for _ in range(self.count * STIRS * self.candidates[0].guesses):
-            if board.work >= end or board.is_halted():
-                break
-            self.stir(self.next())
+        board, end, settled = self.board, self.board.work + self.effort, 0
+        while settled < self.count and board.work < end and not board.is_halted():
+            candidate = self.next()
+            settled += 1
+            if candidate.debt and candidate.guesses:
+                self.stir(candidate)
+                candidate.debt, settled = candidate.debt - 1, 0
 
     def stir_one(self, candidate: Candidate) -> None:
         end = self.board.work + self.effort // self.count

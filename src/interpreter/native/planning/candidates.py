@@ -35,6 +35,7 @@ class Candidate(Record):
     length: int
     guesses: int
     flaws: int
+    debt: int  # the stirs that it needs to be a fair sample again
     room: int
     step_size: int
     spacing: int  # steps between snapshots
@@ -100,7 +101,7 @@ def new_candidate(board: Board, first: Position) -> Candidate:
     candidate, rules = Candidate(board.take(size_of(Candidate))), board.rules
     candidate.board, candidate.seen, candidate.mismatch = board, 1, new_mismatch(board)
     candidate.step_size = size_of(Step) + rules.width
-    candidate.spacing = max(4, rules.position_size // 32)
+    candidate.spacing = max(4, rules.position_size // 16)
     candidate.now = Position(board.take(rules.position_size))
     candidate.make_room(2)
     board.keep(candidate.now, first)

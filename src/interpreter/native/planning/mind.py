@@ -12,6 +12,7 @@ from typing import Any
 from interpreter.engine import Move, Runner
 from interpreter.native.code import signed
 from interpreter.native.planning import tasks
+from interpreter.native.planning.board import Board
 from interpreter.native.planning.compiled import compiled
 from interpreter.native.records import size_of, structure
 from interpreter.program.bans import Ban
@@ -20,10 +21,11 @@ from interpreter.program.streams import mix
 FEWEST_CANDIDATES, MOST_CANDIDATES = 4, 128
 EFFORT, MOST_EFFORT = 16, 1_000_000  # steps of repair and of stirring, for each simulation
 MOST_NODES, MOST_TREE_WORDS = 2**21, 2**25
-HISTORY_WORDS = 2**22  # at first; a history that outgrows them is taken in again, with more
+HISTORY_WORDS = 2**22  # at first; should room run out within a task, that starts again with more
 BRIEF_SECONDS, BRIEF_MOVES = 0.05, 300  # a longer task gets a thread, so that Ctrl-C can end it
 KEPT_BYTES = 2**27  # a larger heap is not used again
-_NEVER = ctypes.c_int64(0)
+_NEVER, _WORDS = ctypes.c_int64(0), ctypes.POINTER(ctypes.c_int64)
+_Task, _HEADER = structure(tasks.Task), size_of(tasks.Task) + -size_of(tasks.Task) % 8
 
 
 class Mind:
@@ -43,6 +45,7 @@ class Mind:
         self._simulations, self._history_words = simulations, HISTORY_WORDS
         self._searches = True
         self._followed: list[Move] = []
+        self._annexes: list[memoryview] = []
         self.is_lost = False  # whether no candidate fitted, at the last answer
 
     def __del__(self) -> None:
@@ -80,29 +83,34 @@ class Mind:
         tree_words = min(simulations * (4 * game.most_offers + 2), MOST_TREE_WORDS)
         room = self._history_words + 2 * slots + tree_words
         room += 10 * game.spot_words + 8 * (candidates + 8) * (game.position_words + 64)
-        header = size_of(tasks.Task) + -size_of(tasks.Task) % 8
-        self._heap = game.heap(header + game.heap_words + room)
-        self._heap[: 8 * header] = bytes(8 * header)
-        self._is_small = len(self._heap) < KEPT_BYTES
-        self._task = task = structure(tasks.Task).from_buffer(self._heap)
-        self._address, self._followed = ctypes.addressof(task), []
-        task.rules, task.heaps = game.rules, self._address + 8 * header
+        self._heap = game.heap(_HEADER + game.heap_words + room)
+        self._heap[: 8 * _HEADER] = bytes(8 * _HEADER)
+        self._is_small, self._annexes = len(self._heap) < KEPT_BYTES, []
+        self._task = task = _Task.from_buffer(self._heap)
+        task.rules, task.heaps = game.rules, ctypes.addressof(task) + 8 * _HEADER
         task.free, task.room = task.heaps + 8 * game.heap_words, room
         task.seat, task.seed, task.for_score = self.seat, self._seed, self._for_score
-        task.candidates, task.effort = (
-            candidates * game.has_secrets,
-            min(EFFORT * simulations, MOST_EFFORT),
-        )
-        task.simulations, task.slots, task.tree_room = (
-            simulations * self._searches,
-            slots,
-            tree_words,
-        )
+        task.candidates = candidates * game.has_secrets
+        task.effort = min(EFFORT * simulations, MOST_EFFORT)
+        task.simulations = simulations * self._searches
+        task.slots, task.tree_room = slots, tree_words
+        self._followed = []
+
+    def _make_room(self) -> None:
+        """In good time, since the candidates all double their room at once."""
+        board = structure(Board).from_address(self._task.board)
+        if board.room < self._history_words * 3 // 4:
+            self._history_words *= 4
+            self._annexes.append(annex := self._game.kernel.heap(8 * self._history_words))
+            board.free = ctypes.addressof(ctypes.c_char.from_buffer(annex))
+            board.room = self._history_words
 
     def _perform(self, moves: Sequence[Move], *orders: int) -> list[Move]:
         game, known = self._game, len(self._followed)
         if self._task is None or [*moves[:known]] != self._followed:
             self._start()
+        else:
+            self._make_room()
         news = moves[len(self._followed) :]
         task, self._task = self._task, None  # one that is interrupted is of no more use
         self._news = array.array("q", game.words(news))
@@ -111,7 +119,7 @@ class Mind:
         began = time.perf_counter()
         is_brief = game.pace * task.simulations < BRIEF_SECONDS and len(news) < BRIEF_MOVES
         if game.is_light and is_brief:
-            game.call(self._address, ctypes.addressof(_NEVER))
+            game.call(ctypes.addressof(task), ctypes.addressof(_NEVER))
         else:
             game.kernel.run(self._heap)
         if task.is_full:
@@ -121,8 +129,8 @@ class Mind:
             game.pace = (time.perf_counter() - began) / task.simulations
         self._task, self.is_lost = task, bool(task.is_lost)
         self._followed += news
-        width, start = game.tables.width, task.answer - self._address
-        words = self._heap[start : start + 8 * width * task.answer_count].cast("q").tolist()
+        width = game.tables.width
+        words = ctypes.cast(task.answer, _WORDS)[: width * task.answer_count] if task.answer else []
         return [
             self._runner.move(*game.offered(words[at : at + width]))
             for at in range(0, len(words), width)

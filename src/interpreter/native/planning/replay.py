@@ -27,6 +27,7 @@ class Replay(Record):
     last: Step  # the latest step, or one that stands for the start
     opening: Step
     ratio: float
+    was_steered: bool  # by the sighting, where it had to guess
     has_merged: bool  # the trial breaks off, since the rest would be as it was
     flaw: Mismatch  # one of the trial's, and how many it is one of
     flaw_count: int
@@ -52,6 +53,7 @@ class Replay(Record):
         self.ratio, self.flaw_count, self.has_merged, trial.length = 1.0, 0, False, i
         trial.seen = old.step(i).sighting if i < old.length else old.seen
         self.flaw.become(old.mismatch)
+        self.was_steered = False
         while trial.seen < goal and self.can_go_on():
             while i < old.length and old.step(i).sighting < trial.seen:
                 self.ratio /= old.step(i).evidence
@@ -116,6 +118,7 @@ class Replay(Record):
             self.ratio *= step.odds / before.odds
         else:
             self.ratio *= step.evidence / (before.evidence if before else 1.0)
+        self.was_steered |= is_pick or (step.is_guess and fitter.least < DEAD_END)
         if before:
             fitter.note_exchange(before.move, step.move)
         if fitter.flaw:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from interpreter.native.planning.belief import Belief, new_belief
-from interpreter.native.planning.board import Ban, Board, Move, Rules, joined
+from interpreter.native.planning.board import BROKEN, Ban, Board, Move, Rules, joined
 from interpreter.native.planning.history import History, Witness, new_witness
 from interpreter.native.planning.tree import Tree, new_tree
 from interpreter.native.records import Record, Words, copy, size_of, sqrt
@@ -113,8 +113,9 @@ def perform(task: Task, stop: Words) -> None:
         task.witness.follow(Move(task.moves + i * task.rules.width))
     if task.belief:
         task.belief.catch_up()
-        task.is_lost = task.belief.flaws > 0
-    if not task.board.is_halted():
+    is_broken = task.witness.here.position.actor == BROKEN
+    task.is_lost = is_broken or bool(task.belief and task.belief.flaws)
+    if not is_broken and not task.board.is_halted():
         if task.what == SEARCH:
             task.search()
         else:
