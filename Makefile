@@ -3,9 +3,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 GAME ?= hexherbei.yaml
+INPUTS ?= 300000
 RULES := $(wildcard rules/*.yaml rules/*/*.yaml)
 
-.PHONY: play test deep lint bench wheel pin
+.PHONY: play test deep fuzz lint bench wheel pin
 
 play: $(VENV)/.play
 	$(BIN)/rulesrun $(GAME)
@@ -15,6 +16,11 @@ test: $(VENV)/.dev
 
 deep: $(VENV)/.dev
 	$(BIN)/pytest -n auto --maxprocesses 4 -m deep
+
+# Each process may use 2 GB, and the whole run an hour. tests/fuzzing.py caps each input.
+fuzz: $(VENV)/.dev
+	ulimit -d 2000000 && RULESRUN_FUZZ=$(INPUTS) timeout --foreground 1h \
+	  $(BIN)/pytest -n auto --maxprocesses 4 -m fuzz -rfEP
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check

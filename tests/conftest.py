@@ -5,6 +5,8 @@ import shutil
 import tempfile
 from functools import partial
 
+from fuzzing import inputs  # noqa: F401
+
 
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # xdist's workers inherit the same folders

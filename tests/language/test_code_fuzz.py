@@ -1,10 +1,10 @@
-"""Mutates the code in our own rule files. Set RULESRUN_FUZZ to try more inputs."""
+"""Mutates the code in our own rule files."""
 
-import os
-import random
 import re
 from contextlib import suppress
 from pathlib import Path
+
+import pytest
 
 from interpreter import Limits, RulesError
 from interpreter.diagnostics import Source, Span
@@ -50,21 +50,19 @@ def try_out(text):
     return True
 
 
-def test_mutated_code_never_crashes():
-    rng = random.Random(int(os.environ.get("RULESRUN_FUZZ_SEED", 1)))
+@pytest.mark.fuzz(quick=120, share=5)
+def test_mutated_code_never_crashes(inputs):
     texts = [
         re.split(r"^(?:words|table|scenarios):", p.read_text("utf-8"), flags=re.M)[0] for p in FILES
     ]
-    rounds = int(os.environ.get("RULESRUN_FUZZ", 120))
-    loaded = sum(try_out(mutate(rng.choice(texts), rng)) for _ in range(rounds))
-    assert 0 < loaded < rounds
+    assert {try_out(mutate(rng.choice(texts), rng)) for rng in inputs} == {True, False}
 
 
-def test_the_parser_takes_any_characters():
-    rng = random.Random(1)
+@pytest.mark.fuzz(quick=2000, share=18)
+def test_the_parser_takes_any_characters(inputs):
     lines = [line for path in FILES for line in path.read_text("utf-8").split("\n")]
-    rounds, parsed = int(os.environ.get("RULESRUN_FUZZ", 2000)), 0
-    for _ in range(rounds):
+    parsed = set()
+    for rng in inputs:
         start = rng.randrange(len(lines))
         text = "\n".join(lines[start : start + rng.choice([1, 1, 3])]).split(": ", 1)[-1].strip()
         for _ in range(rng.randrange(3)):
@@ -75,5 +73,5 @@ def test_the_parser_takes_any_characters():
         invalid = [each for each in found.walk() if isinstance(each, tree.Invalid)]
         mistakes = [str(each.mistake) for each in invalid if each.mistake]
         assert bool(mistakes) == bool(invalid) and all(m.startswith("fuzz:") for m in mistakes)
-        parsed += not invalid
-    assert 0 < parsed < rounds
+        parsed.add(not invalid)
+    assert parsed == {True, False}

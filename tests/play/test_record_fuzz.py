@@ -1,13 +1,10 @@
-"""Mutations of the corpus are replayed or refused, and never crash.
-
-Set RULESRUN_FUZZ to try more inputs.
-"""
+"""Mutations of the corpus are replayed or refused, and never crash."""
 
 import json
-import os
-import random
 from collections import Counter
 from pathlib import Path
+
+import pytest
 
 from interpreter import Fault, RulesError
 from interpreter.play import record_files, records
@@ -120,17 +117,7 @@ def outcome(text):
     return "replayed"
 
 
-def fuzz(count):
-    found = Counter()
-    for seed in range(count):
-        try:
-            found[outcome(mutated(random.Random(seed)))] += 1
-        except Exception as crash:
-            crash.add_note(f"with seed {seed}")
-            raise
-    return found
-
-
-def test_mutated_records():
-    found = fuzz(int(os.environ.get("RULESRUN_FUZZ", 400)))
+@pytest.mark.fuzz(quick=400, share=12)
+def test_mutated_records(inputs):
+    found = Counter(outcome(mutated(chance)) for chance in inputs)
     assert min(found[kind] for kind in ("replayed", "RecordError", "Fault")) > 0

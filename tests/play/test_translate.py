@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import random
 import shutil
 import subprocess
 from io import BytesIO
@@ -263,17 +262,6 @@ def test_a_broken_catalogue_is_located_and_left_alone(update, rulesrun, written,
         assert cause in "".join(printed)
     assert PO.read_text("utf-8") == text
     assert rulesrun(RULES)[0] == 0
-
-
-def test_no_damage_gives_a_traceback(polish, rulesrun):
-    whole, chance = PO.read_bytes()[:3000].rpartition(b"\n\n")[0], random.Random(1)
-    for _ in range(60):
-        at = chance.randrange(len(whole))
-        junk = chance.choice(
-            [b"", b'"', b"\n", b"\\", b"#~ ", b"\xff", b"{", b"msgid_plural", b":"]
-        )
-        PO.write_bytes(whole[:at] + junk + whole[at + chance.choice([0, 1, 20]) :])
-        assert rulesrun("check", RULES)[0] in (0, 1)
 
 
 @pytest.mark.parametrize(

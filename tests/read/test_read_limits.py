@@ -1,8 +1,6 @@
 """Each limit on a rule file just below and just above, and mutations of our own files."""
 
 import json
-import os
-import random
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -12,7 +10,6 @@ from interpreter.diagnostics import RulesError, Source
 from interpreter.limits import Limits
 from interpreter.read import bundled, data_folder, declarations, read_rules, read_tree, validate
 
-FUZZ_ROUNDS = int(os.environ.get("RULESRUN_FUZZ", "400"))
 PIECES = [*"\t\n :#-[]{},'\"|>!&*?\\\u00a0\u0301é“", ": ", " #", "- ", "<<: ", "&a ", "*a", "\n  "]
 PIECES += ["add", "remove", "set", "extends", "variants", "try", "require", "do", '"\\ud800"']
 
@@ -106,18 +103,19 @@ def mutated(text, rng):
     return "\n".join(lines)
 
 
-def test_mutations_give_a_sound_tree_or_a_diagnostic():
+@pytest.mark.fuzz(quick=400, share=10)
+def test_mutations_give_a_sound_tree_or_a_diagnostic(inputs):
     variants = "variants:\n  a:\n    set: {goal: 3}\n    remove: [actions.pass]\n  b:\n    add:\n"
     texts = [GAME + variants + "      state:\n        won: bool\n"]
     games = [path.read_text(encoding="utf-8") for path in bundled()]
-    rng = random.Random(int(os.environ.get("RULESRUN_FUZZ_SEED", "1")))
-    trees = 0
-    for _ in range(FUZZ_ROUNDS):
+    trees = refused = 0
+    for rng in inputs:
         text = mutated(rng.choice(games if rng.random() < 0.2 else texts), rng)
         try:
             rules = read(text)
         except RulesError as problem:
             assert ": error: " in str(problem), text
+            refused += 1
             continue
         trees += 1
         document, found = rules.resolve(list(rules.variants))
@@ -127,4 +125,4 @@ def test_mutations_give_a_sound_tree_or_a_diagnostic():
         if not document.broken:
             left = [each for each in validate(document, "rules") if each.severity == "error"]
             assert [each for each in left if "needs `format`" not in each.message] == [], text
-    assert trees > FUZZ_ROUNDS // 4
+    assert trees > refused // 3

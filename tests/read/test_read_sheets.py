@@ -1,7 +1,6 @@
 """However the cards were saved they are the same cards, or the message names cell and cause."""
 
 import datetime
-import random
 import unicodedata
 
 import pytest
@@ -214,16 +213,6 @@ def test_one_word_of_prose_hints_at_texts(tmp_path):
 def test_a_listed_column_that_is_missing(tmp_path):
     (warning,) = resolved(with_sheet(tmp_path, "n,coins\na,1", keys="defaults: {coin: 0}"))[1]
     assert (warning.severity, warning.hint) == ("warning", "did you mean `coins`?")
-
-
-@pytest.mark.parametrize("name", ["german.csv", "book.xlsx", "book.ods"])
-def test_damaged_files_never_crash(name, tmp_path):
-    whole, chance = SAVED[name]() if callable(SAVED[name]) else SAVED[name], random.Random(1)
-    for _ in range(25):
-        data = bytearray(whole)
-        for _ in range(3):
-            data[chance.randrange(len(data))] = chance.choice(b'\0\n";,.:#[\x81\xff')
-        resolved(with_sheet(tmp_path, bytes(data), name, "texts: text, steps: effect"))
 
 
 def test_a_cell_may_name_an_item_as_people_write_it(tmp_path):

@@ -1,9 +1,7 @@
-"""Mutations of real messages. `RULESRUN_FUZZ=N` sends N for each game, instead of a quick share."""
+"""Mutations of real messages."""
 
 import asyncio
 import json
-import os
-import random
 
 import pytest
 from table_helpers import Client, loaded, opening, table
@@ -12,7 +10,6 @@ from interpreter.table import lobby, messages
 from interpreter.table.live import HERE, LINK
 from interpreter.table.lobby import Lobby
 
-INPUTS = int(os.environ.get("RULESRUN_FUZZ", 300))
 ODD = [
     None,
     True,
@@ -84,18 +81,19 @@ def spliced(text, chance):
     return text[:start] + inserted + text[start + chance.randrange(4) :]
 
 
+@pytest.mark.fuzz(quick=300, share=1)
 @pytest.mark.parametrize("game", ["hexherbei", "kleinemagier", "kuhnpoker", "snap", "nim"])
-async def test_no_message_raises_or_harms_another_table(game, monkeypatch):
+async def test_no_message_raises_or_harms_another_table(game, monkeypatch, inputs):
     monkeypatch.setattr(lobby, "ABANDONED_AFTER", 0)
     crashes = []
     asyncio.get_running_loop().set_exception_handler(lambda _, context: crashes.append(context))
-    chance, hall = random.Random(game), Lobby(loaded(game), seed=1)
+    hall = Lobby(loaded(game), seed=1)
     bystander = await table(hall, HERE, LINK)
     undisturbed = len(bystander.got)
     client = await table(hall, HERE, HERE, host=True)
     parameters = {each["name"]: "3" for each in (await hall.form(hall.options))["parameters"][:1]}
     kinds = set()
-    for _ in range(INPUTS):
+    for chance in inputs:
         message = chance.choice(real_messages(client, parameters, chance))
         # Loading a game is slow, so messages that may do so are nearly always damaged.
         intact = chance.random() < (0.01 if message["type"] in ("form", "open") else 0.3)

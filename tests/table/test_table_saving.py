@@ -1,8 +1,7 @@
-"""A table outlives its server. `RULESRUN_FUZZ=N` tries N mutations of a saved table."""
+"""A table outlives its server."""
 
 import json
 import os
-import random
 import shutil
 import stat
 import sys
@@ -215,11 +214,12 @@ async def test_a_table_of_the_first_format_opens(file):
     assert json.loads(answer["text"])["result"]["winners"] == [1]
 
 
-async def test_no_saved_table_raises(file):
+@pytest.mark.fuzz(quick=60, share=2)
+async def test_no_saved_table_raises(file, inputs):
     """Each line gets a true checksum again, or no mutation would get past that."""
-    chance, hall, outcomes = random.Random(1), started(file), Counter()
+    hall, outcomes = started(file), Counter()
     lines = [json.loads(line[9:]) for line in FORMAT_1.read_bytes().splitlines()]
-    for _ in range(int(os.environ.get("RULESRUN_FUZZ", 60))):
+    for chance in inputs:
         entries = lines.copy()
         at = chance.choice([0, chance.randrange(len(lines))])
         entries[at] = mutated(entries[at], chance)
