@@ -8,15 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click import shell_completion
 from click.shell_completion import CompletionItem
 
 from interpreter.diagnostics import RulesError
-from interpreter.model import Model, model_of
-from interpreter.play.lineup import bot_names
 from interpreter.read import bundled, files, read_rules
+
+if TYPE_CHECKING:
+    from interpreter.model import Model
 
 Offer = Callable[[click.Context, str], Iterable[CompletionItem]]
 
@@ -24,6 +26,7 @@ Offer = Callable[[click.Context, str], Iterable[CompletionItem]]
 def answer(commands: click.Group, variable: str) -> int:
     """`variable` holds the shell and what it wants, as in `bash_source` or `zsh_complete`."""
     shell_completion.add_completion_class(_Bash)
+    shell_completion.add_completion_class(_Fish)
     wanted = os.environ[variable]
     if shell_completion.shell_complete(_Completing(commands), {}, "rulesrun", variable, wanted):
         raise click.UsageError(f"{variable} takes bash_source, zsh_source or fish_source")
@@ -60,6 +63,14 @@ complete -F %(complete_func)s %(prog_name)s
             f"{'path' if item.is_path else item.type},{item.value[kept:]}"
             for item in self.get_completions(before, word)
         )
+
+
+class _Fish(shell_completion.FishComplete):
+    """Click's own script would cut a list of bots at its first comma."""
+
+    source_template = shell_completion.FishComplete.source_template.replace(
+        'string split ","', 'string split --max 1 ","'
+    )
 
 
 class _Completing(click.Group):
@@ -129,6 +140,8 @@ def _games(ctx: click.Context, typed: str) -> Iterator[CompletionItem]:
 
 def _model(ctx: click.Context) -> Model | None:
     """While an option still lacks its value, Click leaves the arguments in `args`."""
+    from interpreter.model import model_of
+
     named = [ctx.params.get("file"), *(ctx.params.get("files") or ()), *ctx.args]
     for name in (each for each in named if isinstance(each, str)):
         with suppress(RulesError):
@@ -145,6 +158,8 @@ def _variants(ctx: click.Context, typed: str) -> Iterator[CompletionItem]:
 
 
 def _bots(ctx: click.Context, typed: str) -> Iterator[CompletionItem]:
+    from interpreter.play.lineup import bot_names
+
     model, seated = _model(ctx), typed[: typed.rfind(",") + 1]
     return _words((seated + name for name in bot_names(model.bots if model else ())), typed)
 
