@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-import webcolors  # type: ignore[import-untyped]
+import webcolors
 from rich.text import Text
 
 from interpreter.diagnostics import printable

@@ -106,7 +106,9 @@ def _skill(words: Words, result: Balance) -> str:
     if not own or own is (random := result.skill[0]):
         return ""
     if (own.wins.low or 0) <= (random.wins.high or 0):
-        is_unclear = max(own.wins.margins) > CLEAR or any((x.gain.low or 0) > 0 for x in result.skill)
+        is_unclear = max(own.wins.margins) > CLEAR or any(
+            (x.gain.low or 0) > 0 for x in result.skill
+        )
         return "" if is_unclear else tell(words, "skill_unseen")
     chance, best = (percent(words, each.wins.mean or 0) for each in (random, own))
     return tell(words, "skill_matters", random=chance, best=best)
