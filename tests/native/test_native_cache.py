@@ -7,8 +7,9 @@ from functools import partial
 import pytest
 
 from interpreter import cache, load, simulate
-from interpreter.native import jit, kept, playouts
-from interpreter.native.module import Module
+from interpreter.native import playouts
+from interpreter.native.llvm import jit, kept
+from interpreter.native.llvm.module import Module
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ import pytest
 from agreement import SEED, same_moves, same_totals, seated, written
 
 from interpreter import native
-from interpreter.native import jit
-from interpreter.native.module import Module
+from interpreter.native.llvm import jit
+from interpreter.native.llvm.module import Module
+from interpreter.native.llvm.streams import Streams
 from interpreter.native.playouts import Compiled
-from interpreter.native.streams import Streams
 from interpreter.program import streams
 
 LARGEST = 2**63 - 1

@@ -7,7 +7,8 @@ from random_richer_rules import component_rule_file, richer_rule_file
 from random_rules import rule_file
 
 from interpreter.lower import procedures
-from interpreter.native import emitter, jit
+from interpreter.native.llvm import jit
+from interpreter.native.writers import emitter
 
 GAMES = 6
 

@@ -20,8 +20,8 @@ from random_rules import rule_file
 import interpreter
 from interpreter import Fault, IllegalMove, RulesError, native
 from interpreter.lower import procedures
-from interpreter.native import emitter
 from interpreter.native import state as states
+from interpreter.native.writers import emitter
 
 ROOT = Path(__file__).parents[2]
 FILES = sorted([*ROOT.glob("rules/**/*.yaml"), *ROOT.glob("tests/language/*.yaml")])

@@ -12,7 +12,7 @@ from random_rules import rule_file
 
 from interpreter import Fault, Limits, RulesError, load, simulate
 from interpreter.engine import batch
-from interpreter.native import jit
+from interpreter.native.llvm import jit
 from interpreter.native.openings import Opened
 from interpreter.play import record_files, records
 

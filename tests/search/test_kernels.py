@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import pytest
 
-from interpreter.native import jit, kernels
-from interpreter.native.records import Record, Words, structure
+from interpreter.native.llvm import jit, kernels
+from interpreter.native.llvm.structs import Struct, Words, structure
 
 LIMIT = 7
 
@@ -25,7 +25,7 @@ def tangle(a: int, b: int) -> int:
     return total * 1000 + a - b + (share >= 2)
 
 
-class Sum(Record):
+class Sum(Struct):
     a: int
     b: int
     answer: int

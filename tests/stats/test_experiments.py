@@ -12,7 +12,7 @@ from small_games import DIE, TROUBLE, agrees, game_of, run
 
 from interpreter import load, simulate
 from interpreter.analysis.workers import Plan
-from interpreter.native import jit
+from interpreter.native.llvm import jit
 
 series = import_module("interpreter.analysis.simulation.series")
 

@@ -17,15 +17,16 @@ from typing import Any, NamedTuple
 from interpreter.engine.actions import Actions
 from interpreter.engine.vectors import Layout
 from interpreter.limits import BATCH_STARTS, deep_recursion
-from interpreter.native import chance, images, jit
-from interpreter.native.code import Value, signed
-from interpreter.native.desks import Desk
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STOPPED, Array, Module
-from interpreter.native.moves import CountedRows
-from interpreter.native.positions import Resumable
+from interpreter.native.llvm import jit
+from interpreter.native.llvm.code import Value, signed
+from interpreter.native.llvm.desks import Desk
+from interpreter.native.llvm.module import FAULT, STOPPED, Array, Module
 from interpreter.native.vectors import VectorWriter, store_float
+from interpreter.native.writers import chance, images
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.writers.moves import CountedRows
+from interpreter.native.writers.positions import Resumable
 from interpreter.program import machine as m
 from interpreter.program import streams
 from interpreter.program import types as t

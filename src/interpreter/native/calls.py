@@ -15,8 +15,8 @@ from typing import Any
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from interpreter.engine import Move
-from interpreter.native import jit
-from interpreter.native.module import Module
+from interpreter.native.llvm import jit
+from interpreter.native.llvm.module import Module
 from interpreter.native.steps import AT, LISTED, SIZE
 
 METH_O, METH_FASTCALL = 0x08, 0x80

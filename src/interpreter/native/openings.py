@@ -11,13 +11,13 @@ from functools import lru_cache
 from threading import Event
 
 from interpreter.engine.state import Opening
-from interpreter.native import move_codes
-from interpreter.native.code import Value
-from interpreter.native.emitter import Emitter
-from interpreter.native.flow import Driver, Flow
-from interpreter.native.module import FAULT, Array
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.module import FAULT, Array
 from interpreter.native.playouts import Playouts
-from interpreter.native.positions import Resumable
+from interpreter.native.writers import move_codes
+from interpreter.native.writers.emitter import Emitter
+from interpreter.native.writers.flow import Driver, Flow
+from interpreter.native.writers.positions import Resumable
 from interpreter.program import machine as m
 from interpreter.program.totals import Totals
 

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from interpreter.engine import State
 from interpreter.limits import deep_recursion
-from interpreter.native import jit, moves
-from interpreter.native.code import Value
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STOPPED, Module
-from interpreter.native.moves import CountedRows
-from interpreter.native.positions import Resumable
+from interpreter.native.llvm import jit
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.module import FAULT, STOPPED, Module
+from interpreter.native.writers import moves
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.writers.moves import CountedRows
+from interpreter.native.writers.positions import Resumable
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program import machine as m

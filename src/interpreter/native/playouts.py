@@ -8,14 +8,15 @@ from threading import Event
 from typing import NamedTuple
 
 from interpreter.limits import deep_recursion
-from interpreter.native import chance, jit, kept
-from interpreter.native.code import Code, Value, signed
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.loops import UNPOLLED_STEPS
-from interpreter.native.module import FAULT, STOPPED, Array, Module
-from interpreter.native.moves import CountedRows
+from interpreter.native.llvm import jit, kept
+from interpreter.native.llvm.code import Code, Value, signed
+from interpreter.native.llvm.module import FAULT, STOPPED, Array, Module
 from interpreter.native.samples import SampleTotals, TeamCounts
+from interpreter.native.writers import chance
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.writers.loops import UNPOLLED_STEPS
+from interpreter.native.writers.moves import CountedRows
 from interpreter.program import build, streams
 from interpreter.program import machine as m
 from interpreter.program.expressions import LARGEST, NO_NUMBER, Const, Site

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 from itertools import compress, count
 
-from interpreter.native.code import Value
-from interpreter.native.module import Module
-from interpreter.native.storage import Storage
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.module import Module
+from interpreter.native.writers.storage import Storage
 from interpreter.program.machine import Program, Teams
 from interpreter.program.totals import EXACT_BITS, Sample, TeamTotals
 

@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from interpreter.limits import deep_recursion
-from interpreter.native import chance, jit
-from interpreter.native.code import Value, signed
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STOPPED, Array, Module
-from interpreter.native.moves import CountedRows
-from interpreter.native.positions import Resumable
+from interpreter.native.llvm import jit
+from interpreter.native.llvm.code import Value, signed
+from interpreter.native.llvm.module import FAULT, STOPPED, Array, Module
+from interpreter.native.writers import chance
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.writers.moves import CountedRows
+from interpreter.native.writers.positions import Resumable
 from interpreter.program import machine as m
 from interpreter.program.types import Maybe
 

@@ -16,8 +16,10 @@ from interpreter.engine.refusals import Wording
 from interpreter.engine.runner import Offer, Told
 from interpreter.engine.unlisted import Unlisted
 from interpreter.limits import PLAYERS, deep_recursion
-from interpreter.native import calls, images, jit, move_codes, steps
-from interpreter.native.move_codes import MoveCodes
+from interpreter.native import calls, steps
+from interpreter.native.llvm import jit
+from interpreter.native.writers import images, move_codes
+from interpreter.native.writers.move_codes import MoveCodes
 from interpreter.program import machine as m
 from interpreter.program.evaluator import Memory
 from interpreter.program.expressions import Var

@@ -16,14 +16,14 @@ from dataclasses import replace
 
 from interpreter.engine.runner import blank, with_subsets_charged
 from interpreter.limits import Limits
-from interpreter.native import images, loops, move_codes
-from interpreter.native.code import Value
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STOPPED, Array, Module
-from interpreter.native.move_codes import MoveCodes, Offered
-from interpreter.native.moves import CountedRows
-from interpreter.native.positions import Resumable
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.module import FAULT, STOPPED, Array, Module
+from interpreter.native.writers import images, loops, move_codes
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.writers.move_codes import MoveCodes, Offered
+from interpreter.native.writers.moves import CountedRows
+from interpreter.native.writers.positions import Resumable
 from interpreter.program import build, pools
 from interpreter.program import expressions as x
 from interpreter.program import machine as m

@@ -10,15 +10,15 @@ from itertools import groupby
 from interpreter.engine import State
 from interpreter.engine.vectors import Layout, Part, length
 from interpreter.limits import deep_recursion
-from interpreter.native import jit
-from interpreter.native.code import Value
-from interpreter.native.desks import Desk
-from interpreter.native.emitter import Emitter
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.loops import Loops
-from interpreter.native.module import FAULT, STOPPED, VECTOR, Array, Module
+from interpreter.native.llvm import jit
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.desks import Desk
+from interpreter.native.llvm.module import FAULT, STOPPED, VECTOR, Array, Module
 from interpreter.native.state import NativeState, Stepper
-from interpreter.native.storage import Masks
+from interpreter.native.writers.emitter import Emitter
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.loops import Loops
+from interpreter.native.writers.storage import Masks
 from interpreter.program import types as t
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Program, Query, Variable

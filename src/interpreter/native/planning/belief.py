@@ -6,13 +6,13 @@ and the seed alone.
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Row, Struct, are_equal, bit_length, size_of
 from interpreter.native.planning.board import Board, Luck
 from interpreter.native.planning.candidates import Candidate, new_candidate
 from interpreter.native.planning.changes import Changes
 from interpreter.native.planning.history import History
 from interpreter.native.planning.mismatch import DEAD_END, ILLEGAL
 from interpreter.native.planning.replay import Replay, new_replay
-from interpreter.native.records import Record, Row, are_equal, bit_length, size_of
 
 PATIENCE = 96  # changes that bring a candidate no closer, before it is left
 RESCUE, LEAST_RESCUE = 2_000_000, 2_000  # steps, for a sighting that no candidate fits
@@ -22,7 +22,7 @@ PROPOSAL = 2  # the steps that it is worth to propose a change
 STIRS = 8  # for each guess of a candidate
 
 
-class Belief(Record):
+class Belief(Struct):
     board: Board
     history: History
     luck: Luck

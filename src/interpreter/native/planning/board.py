@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from interpreter.native.records import (
+from interpreter.native.llvm.structs import (
     Inline,
-    Record,
     Row,
+    Struct,
     Words,
     copy,
     high_product,
@@ -25,34 +25,34 @@ IN_RACE, RACER, PICKS_RACER = 1, 2, 4  # the bits of a decision's manner
 SHOWN_ACTOR, SHOWN_RACE, MOVE_COUNT, MOVE_HASH, FIRST_CELL = range(5)  # the cells of a view
 
 
-class Move(Record):
+class Move(Struct):
     """A kind is an event's number, or a later one for one sort's draws. Spare values are 0."""
 
     kind: int
     values: Inline[Words]
 
 
-class Offer(Record):
+class Offer(Struct):
     """A draw's weight is its odds. A seat's move stands for so many, where not all are listed."""
 
     weight: int
     move: Inline[Move]
 
 
-class Told(Record):
+class Told(Struct):
     hearers: int  # a bit for each seat
     mover: int  # `CHANCE` for an event that is no move
     move: Inline[Move]
 
 
-class Position(Record):
+class Position(Struct):
     decision: int
     length: int
     actor: int
     image: Inline[Words]
 
 
-class Spot(Record):
+class Spot(Struct):
     """A position, with what was told on the way there and what is on offer."""
 
     offers: Words
@@ -63,7 +63,7 @@ class Spot(Record):
     position: Inline[Position]
 
 
-class Subsets(Record):
+class Subsets(Struct):
     """As in `program.subsets`."""
 
     high: int
@@ -74,7 +74,7 @@ class Subsets(Record):
     tables: Words
 
 
-class Ban(Record):
+class Ban(Struct):
     """As in `program.bans`. The `argument` is -1 for a whole action."""
 
     seat: int
@@ -83,13 +83,13 @@ class Ban(Record):
     value: int
 
 
-class Ending(Record):
+class Ending(Struct):
     how: int  # or `BROKEN`
     moves: int
     seats: Inline[Words]  # for each: whether it won, its score, and its team
 
 
-class Request(Record):
+class Request(Struct):
     """What a routine is given. Each says which of these it reads."""
 
     source: Position
@@ -102,13 +102,13 @@ class Request(Record):
     ban: Ban
 
 
-class Routine(Record):
+class Routine(Struct):
     address: int
     heap: int  # this and the next count words from the start of all the routines' heaps
     request: int
 
 
-class Rules(Record):
+class Rules(Struct):
     """A value's *sort* numbers its type. Tables by kind have `width` entries for each."""
 
     players: int
@@ -148,7 +148,7 @@ def folded(hashed: int, word: int) -> int:
     return hashed ^ hashed >> 29
 
 
-class Luck(Record):
+class Luck(Struct):
     state: int
 
     def word(self) -> int:
@@ -165,7 +165,7 @@ class Luck(Record):
         return (self.word() >> 11) / (1 << 53)
 
 
-class Board(Record):
+class Board(Struct):
     """`work` counts the steps played. It is the only clock, so all machines think alike."""
 
     rules: Rules

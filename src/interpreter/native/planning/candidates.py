@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Inline, Struct, Words, copy, size_of
 from interpreter.native.planning.board import CHANCE, Board, Move, Position
 from interpreter.native.planning.mismatch import Mismatch, new_mismatch
-from interpreter.native.records import Inline, Record, Words, copy, size_of
 
 
-class Step(Record):
+class Step(Struct):
     sighting: int  # the one that it gives, or the next if it is silent
     place: int  # among the steps since the sighting before
     picks: int  # of racers, in an unbroken run of silent steps
@@ -28,7 +28,7 @@ class Step(Record):
         return 1 + self.move.kind % 63 if self.actor == CHANCE else 0
 
 
-class Candidate(Record):
+class Candidate(Struct):
     """It has passed `seen` sightings. `mismatch` is why it got no further, or one of its flaws."""
 
     seen: int

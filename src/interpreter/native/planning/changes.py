@@ -7,11 +7,11 @@ of use to change.
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Struct, Words, bit_length, copy, size_of
 from interpreter.native.planning.board import HIDDEN, NUMBERS, Board, Luck, Move, joined
 from interpreter.native.planning.candidates import Candidate, Step
 from interpreter.native.planning.history import History, Sighting
 from interpreter.native.planning.mismatch import Clue, Judge
-from interpreter.native.records import Record, Words, bit_length, copy, size_of
 
 MOST_EDITS = 32
 NONE, NEVER = -1, 1 << 40  # in place of a step
@@ -25,7 +25,7 @@ WARM, COLDEST = (
 NEAR = 256  # guesses to go through for a value
 
 
-class Changes(Record):
+class Changes(Struct):
     board: Board
     history: History
     luck: Luck

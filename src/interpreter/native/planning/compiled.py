@@ -11,13 +11,14 @@ from functools import cache, cached_property, lru_cache
 
 from interpreter.engine import Move
 from interpreter.limits import Limits, deep_recursion
-from interpreter.native import images, jit, kernels, move_codes
+from interpreter.native.llvm import jit, kernels
+from interpreter.native.llvm.structs import Constants, size_of
 from interpreter.native.planning import board, stepping, tasks
 from interpreter.native.planning.observing import NO_SORT, Observing
 from interpreter.native.planning.rolling import Rolling
 from interpreter.native.planning.tables import RoutineModule, Tables, arguments, manner
-from interpreter.native.records import Constants, size_of
 from interpreter.native.state import SMALL_FRAME_REGISTERS
+from interpreter.native.writers import images, move_codes
 from interpreter.program import machine as m
 from interpreter.program import types as t
 from interpreter.program.secrets import first_secret
@@ -55,7 +56,7 @@ class Compiled:
         sorts = tables.by_kind([[*map(tables.sort, each)] for each in tables.signatures], NO_SORT)
         private = [[field.private for field in arguments(event)] for event in tables.events]
         subsets = {sort: self._subsets(sort) for sort in tables.subsets()}
-        self.rules = self.constants.record(
+        self.rules = self.constants.struct(
             board.Rules,
             players=program.players,
             direction={"highest": 1, "lowest": -1, None: 0}[program.best],
@@ -82,7 +83,7 @@ class Compiled:
 
     def _subsets(self, sort: int) -> int:
         kind = self.tables.subsets()[sort]
-        return self.constants.record(
+        return self.constants.struct(
             board.Subsets,
             high=kind.high,
             most=kind.most,
@@ -98,7 +99,7 @@ class Compiled:
         self.is_light &= module.code.names <= SMALL_FRAME_REGISTERS
         heap, self.heap_words = self.heap_words, self.heap_words + executable.heap_bytes // 8
         request = heap + module.request.offset // 8
-        return self.constants.record(
+        return self.constants.struct(
             board.Routine, address=executable.address, heap=heap, request=request
         )
 

@@ -6,6 +6,7 @@ Within a tolerance, a step that does not fit may pass as a *flaw*.
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Struct, Words, copy, size_of
 from interpreter.native.planning.board import (
     BROKEN,
     CHANCE,
@@ -20,14 +21,13 @@ from interpreter.native.planning.board import (
 from interpreter.native.planning.candidates import Step
 from interpreter.native.planning.history import History, Sighting
 from interpreter.native.planning.mismatch import DEAD_END, ILLEGAL, Judge, Mismatch, new_mismatch
-from interpreter.native.records import Record, Words, copy, size_of
 
 MOST_EXCHANGES = 16
 WEIGHED = 256  # past so many offers, they are tried without regard to their odds
 PROBES = 2  # silent outcomes of a draw, before the rest are taken to be silent too
 
 
-class Fitter(Record):
+class Fitter(Struct):
     board: Board
     history: History
     luck: Luck

@@ -6,6 +6,7 @@ the seat nothing and leaves its view as it was is *silent*, and leaves no trace 
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Row, Struct, Words, copy, size_of
 from interpreter.native.planning.board import (
     BROKEN,
     CHANCE,
@@ -15,10 +16,9 @@ from interpreter.native.planning.board import (
     Spot,
     Told,
 )
-from interpreter.native.records import Record, Row, Words, copy, size_of
 
 
-class Sighting(Record):
+class Sighting(Struct):
     """What one step showed. The fields after `changes` are what guessing has found out about it."""
 
     view: int  # these two are hashes
@@ -33,14 +33,14 @@ class Sighting(Record):
     failures: Words  # for each step since the sighting before: how often changing it was no use
 
 
-class History(Record):
+class History(Struct):
     seat: int
     count: int
     room: int
     sightings: Row[Sighting]
 
 
-class Witness(Record):
+class Witness(Struct):
     board: Board
     history: History
     here: Spot

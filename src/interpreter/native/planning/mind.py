@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from interpreter.engine import Move, Runner
-from interpreter.native.code import signed
+from interpreter.native.llvm.code import signed
+from interpreter.native.llvm.structs import size_of, structure
 from interpreter.native.planning import tasks
 from interpreter.native.planning.board import Board
 from interpreter.native.planning.compiled import compiled
-from interpreter.native.records import size_of, structure
 from interpreter.program.bans import Ban
 from interpreter.program.streams import mix
 

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Struct, Words, bit_length, copy, size_of
 from interpreter.native.planning.board import HIDDEN, NUMBERS, Board, Move, Spot, Told
 from interpreter.native.planning.history import History, Sighting
-from interpreter.native.records import Record, Words, bit_length, copy, size_of
 
 MOST_CLUES = 24
 IN_THE_WAY = 3  # offers to blame for a move that is illegal
 WRONG_ITEM, WRONG_EVENT, ILLEGAL, DEAD_END = 16, 64, 1 << 12, 1 << 40  # distances
 
 
-class Clue(Record):
+class Clue(Struct):
     sort: int
     value: int
     is_missing: bool  # or else it showed up where it should not
 
 
-class Mismatch(Record):
+class Mismatch(Struct):
     distance: int
     count: int
     clues: Words
@@ -53,7 +53,7 @@ def new_mismatch(board: Board) -> Mismatch:
     return mismatch
 
 
-class Judge(Record):
+class Judge(Struct):
     """`view` is that of the last of the first `seen` sightings. It writes `found`."""
 
     board: Board

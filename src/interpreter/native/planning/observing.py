@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from interpreter.native.code import Value
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.module import FAULT, STOPPED
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.module import FAULT, STOPPED
 from interpreter.native.planning.board import FIRST_CELL, HIDDEN, MOVE_COUNT, NUMBERS
 from interpreter.native.planning.tables import RoutineModule, Tables, words_at
+from interpreter.native.writers.expressions import ExpressionEmitter
 from interpreter.program import build
 from interpreter.program import machine as m
 from interpreter.program import types as t

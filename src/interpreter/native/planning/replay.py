@@ -6,18 +6,18 @@ Metropolis and Hastings, if the replay was exact.
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Struct, are_equal, copy, size_of
 from interpreter.native.planning.board import CHANCE, PICKS_RACER, Board, Luck, Move, Offer
 from interpreter.native.planning.candidates import Candidate, Step, new_candidate
 from interpreter.native.planning.changes import NEVER, Changes, new_changes
 from interpreter.native.planning.fitting import Fitter, new_fitter
 from interpreter.native.planning.history import History
 from interpreter.native.planning.mismatch import DEAD_END, Mismatch, new_mismatch
-from interpreter.native.records import Record, are_equal, copy, size_of
 
 PICKS_PER_RACER = 4  # with nothing to be seen, before a race counts as stuck
 
 
-class Replay(Record):
+class Replay(Struct):
     board: Board
     history: History
     luck: Luck

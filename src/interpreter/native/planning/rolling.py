@@ -5,15 +5,15 @@ It draws from `seed`. A seat that picks a move under the `ban` picks again.
 
 from __future__ import annotations
 
-from interpreter.native import chance
-from interpreter.native.code import Value
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STACK_ARRAY_BYTES, STOPPED
-from interpreter.native.moves import CountedRows
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.module import FAULT, STACK_ARRAY_BYTES, STOPPED
+from interpreter.native.llvm.structs import place_of, size_of
 from interpreter.native.planning.board import OVER, Ban, Ending
 from interpreter.native.planning.tables import RoutineModule, Tables, field, words_at
-from interpreter.native.records import place_of, size_of
+from interpreter.native.writers import chance
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.writers.moves import CountedRows
 from interpreter.program import machine as m
 from interpreter.program import types as t
 from interpreter.program.expressions import LARGEST, NO_NUMBER, Var

@@ -6,16 +6,16 @@ even spread: of them all, or else of `span` of them from `first` on.
 
 from __future__ import annotations
 
-from interpreter.native import loops, move_codes
-from interpreter.native.code import Value
-from interpreter.native.expressions import ExpressionEmitter
-from interpreter.native.flow import ENDED, TRUNCATED, Flow
-from interpreter.native.module import FAULT, STOPPED
-from interpreter.native.move_codes import Offered
-from interpreter.native.moves import CountedRows
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.module import FAULT, STOPPED
+from interpreter.native.llvm.structs import place_of, size_of
 from interpreter.native.planning.board import BROKEN, CHANCE, OVER, START, Position, Spot
 from interpreter.native.planning.tables import RoutineModule, Tables, field, inline, words_at
-from interpreter.native.records import place_of, size_of
+from interpreter.native.writers import loops, move_codes
+from interpreter.native.writers.expressions import ExpressionEmitter
+from interpreter.native.writers.flow import ENDED, TRUNCATED, Flow
+from interpreter.native.writers.move_codes import Offered
+from interpreter.native.writers.moves import CountedRows
 from interpreter.program import build, pools
 from interpreter.program import expressions as x
 from interpreter.program import machine as m
@@ -106,12 +106,12 @@ class Stepping(Flow):
             code.jump(self.label(offered.target))
 
     def _append(self, row: str, count: str, head: list[Value], values: list[Value]) -> None:
-        """A record whose `head` ends with a move's kind."""
+        """A struct whose `head` ends with a move's kind."""
         code = self.code
-        record = [*head, *values, *[0] * (self.tables.width - 1 - len(values))]
+        struct = [*head, *values, *[0] * (self.tables.width - 1 - len(values))]
         words = words_at(code, field(code, Spot, row, self.module.given("target")))
-        start = code.mul(code.bump(count), len(record))
-        for i, value in enumerate(record):
+        start = code.mul(code.bump(count), len(struct))
+        for i, value in enumerate(struct):
             words.store(code, code.add(start, i), value)
 
     def _tell(self, tell: m.Tell) -> None:

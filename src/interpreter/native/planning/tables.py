@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from interpreter.native import move_codes
-from interpreter.native.code import Code, Value
-from interpreter.native.module import Array, Module
+from interpreter.native.llvm.code import Code, Value
+from interpreter.native.llvm.module import Array, Module
+from interpreter.native.llvm.structs import place_of, size_of
 from interpreter.native.planning.board import (
     IN_RACE,
     NUMBERS,
@@ -15,8 +15,8 @@ from interpreter.native.planning.board import (
     Position,
     Request,
 )
-from interpreter.native.positions import Resumable
-from interpreter.native.records import place_of, size_of
+from interpreter.native.writers import move_codes
+from interpreter.native.writers.positions import Resumable
 from interpreter.program import machine as m
 from interpreter.program import types as t
 from interpreter.program.subsets import Subsets
@@ -71,13 +71,13 @@ def words_at(code: Code, address: Value) -> Array:
     return Array(code.pure(f"inttoptr i64 {address} to ptr"), 2**40, 8)
 
 
-def field(code: Code, record: type, name: str, address: Value) -> Value:
-    return words_at(code, address).load(code, place_of(record, name))
+def field(code: Code, struct: type, name: str, address: Value) -> Value:
+    return words_at(code, address).load(code, place_of(struct, name))
 
 
-def inline(code: Code, record: type, address: Value) -> Value:
-    """The address of a record's last field."""
-    return code.add(address, 8 * size_of(record))
+def inline(code: Code, struct: type, address: Value) -> Value:
+    """The address of a struct's last field."""
+    return code.add(address, 8 * size_of(struct))
 
 
 class RoutineModule(Module):

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Struct, Words, copy, size_of, sqrt
 from interpreter.native.planning.belief import Belief, new_belief
 from interpreter.native.planning.board import BROKEN, Ban, Board, Move, Rules, joined
 from interpreter.native.planning.history import History, Witness, new_witness
 from interpreter.native.planning.tree import Tree, new_tree
-from interpreter.native.records import Record, Words, copy, size_of, sqrt
 
 SEARCH, SAMPLE = range(2)
 LEAD_WEIGHT, HEAVIEST_LEAD = 3.0, 0.5  # it fades with the root of the number of simulations
 
 
-class Task(Record):
+class Task(Struct):
     """The fields before `what` never change. With no `candidates`, the rules have no secrets."""
 
     rules: Rules

@@ -8,6 +8,7 @@ compare them.
 
 from __future__ import annotations
 
+from interpreter.native.llvm.structs import Inline, Row, Struct, Words, bit_length, size_of, sqrt
 from interpreter.native.planning.board import (
     BROKEN,
     CHANCE,
@@ -20,7 +21,6 @@ from interpreter.native.planning.board import (
     Spot,
     joined,
 )
-from interpreter.native.records import Inline, Record, Row, Words, bit_length, size_of, sqrt
 from interpreter.program.machine import DRAWN, WON
 
 DEEPEST = 256  # steps, before a simulation leaves the tree
@@ -30,14 +30,14 @@ HASTE = 1e-6  # what each move takes from a win, so that a won game is brought t
 RIVALRY = 0.9375  # below 1, or a score that all share would be worth nothing
 
 
-class Edge(Record):
+class Edge(Struct):
     visits: int
     wins: float
     points: float
     offer: int  # at the root
 
 
-class Node(Record):
+class Node(Struct):
     visits: int
     count: int
     edges: Inline[Words]
@@ -46,7 +46,7 @@ class Node(Record):
         return Edge(self.edges + i * size_of(Edge))
 
 
-class Tree(Record):
+class Tree(Struct):
     board: Board
     seat: int
     ban: Ban

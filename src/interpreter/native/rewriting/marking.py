@@ -1,0 +1,120 @@
+"""Where a function lists some cells only for them to be looked up, it marks them instead.
+
+A piece's targets are such a list. Marks are a mask, to which a whole ray or leap is added at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from interpreter.native.llvm.code import Unsuitable
+from interpreter.native.rewriting.snapshots import is_load
+from interpreter.program import bodies, build
+from interpreter.program import expressions as x
+from interpreter.program.bodies import Body, Guarded, Part, Put
+from interpreter.program.expressions import Bind, Clause, Const, Do, Expr, Range, Var
+
+MARKED_VALUES = range(6, 65)
+
+
+def marked(clauses: Sequence[Clause]) -> list[Clause]:
+    """Nothing after the clauses reads the list, which only they can name."""
+    found = list(clauses)
+    for i in range(len(found) - 1):
+        match found[i : i + 2]:
+            case [Bind(length, Do() as listing), x.Among(var, Const(0), Const(last), source)] if (
+                last + 1 in MARKED_VALUES
+                and _reads_all([found[i], *source.clauses], source.value)
+                and build.free(found[i + 2 :]).isdisjoint((length, *listing.gives))
+            ):
+                marks = Var("", "local", -1, last + 1, 0, 1)
+                try:
+                    filled = _marking(listing, marks, clears=True)
+                except Unsuitable:
+                    continue
+                rows = Range(var, build.ZERO, build.const(last))
+                test = x.Guard(build.load(marks, build.load(var)))
+                return [*found[:i], _run(filled), rows, test, *marked(found[i + 2 :])]
+    return found
+
+
+def _run(node: Expr) -> Bind:
+    return Bind(Var("", "local", -1, 1, 0, 0), node)
+
+
+def _reads_all(clauses: Sequence[Clause], value: Expr) -> bool:
+    """Whether the clauses make a list, and go through it with `value` as each element."""
+    match clauses:
+        case [Bind(length, Do(gives=(array,))), Range(i, Const(0), last), *names]:
+            match names:
+                case [Bind(name, each)] if is_load(value, name):
+                    value, names = each, []
+            is_element = isinstance(value, x.Load) and value.var is array
+            return is_element and not names and is_load(last, length, -1) and _at(value, i)
+    return False
+
+
+def _at(element: Expr, place: Var) -> bool:
+    return is_load(x.children(element)[0], place)
+
+
+def _marking(listing: Do, marks: Var, clears: bool) -> Expr:
+    """Unless it `clears`, it adds to the marks that there are."""
+    match listing:
+        case Do(body, x.Load(length), restores, (array,)):
+            if not clears:
+                if not body or not _empties(body[0], length):
+                    raise Unsuitable
+                body = body[1:]
+            body = _body(body, array, length, marks, clears)
+            found = build.do(body, build.ZERO, restores, (marks,))
+            if not any({array, length} & part.reads for part in x.children(found)):
+                return found
+    raise Unsuitable
+
+
+def _empties(step: bodies.Step, length: Var) -> bool:
+    match step:
+        case Put((), ((var, _, Const(0)),)):
+            return var is length
+    return False
+
+
+def _body(body: Body, array: Var, length: Var, marks: Var, clears: bool) -> Body:
+    found: list[bodies.Step] = []
+    for step in body:
+        match step:
+            case Put() if clears and _empties(step, length):
+                each = Var("", "local", -1, 1, 0, marks.size - 1)
+                rows = (Range(each, build.ZERO, build.const(each.high)),)
+                step = Put(rows, ((marks, build.load(each), build.ZERO),))
+            case Put(clauses, ((var, at, value), (counted, _, more))) if (
+                var is array
+                and counted is length
+                and is_load(at, length)
+                and is_load(more, length, 1)
+            ):
+                step = _added(clauses, value, marks)
+            case Put() if {array, length} & set(bodies.written((step,))):
+                raise Unsuitable
+            case Guarded() | Part():
+                step = replace(step, body=_body(step.body, array, length, marks, clears))
+        found.append(step)
+    return tuple(found)
+
+
+def _added(clauses: tuple[Clause, ...], value: Expr, marks: Var) -> Put:
+    for i, clause in enumerate(clauses):
+        match clause:
+            case Bind(_, Do() as inner) if _reads_all(clauses[i:], value):
+                with suppress(Unsuitable):
+                    return Put((*clauses[:i], _run(_marking(inner, marks, clears=False))), ())
+    if value.low < 0 or value.high >= marks.size:
+        each = Var("", "local", -1, 1, value.low, value.high)
+        cell, size = build.load(each), build.const(marks.size)
+        inside = build.both(build.binary("<=", build.ZERO, cell), build.binary("<", cell, size))
+        clauses = (*clauses, Bind(each, value), x.Guard(inside))
+        value = build.load(each, within=(0, marks.size - 1))
+    return Put(clauses, ((marks, value, build.ONE),))

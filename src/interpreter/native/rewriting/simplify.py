@@ -1,0 +1,330 @@
+"""Rewrites expressions into ones that mean the same, and suit masks and speculation better.
+
+The main thing is to drop each `Check` that an earlier test has settled, as in
+`board[s] != none and board[s].kind == pawn`, since code that cannot fault may run for all lanes at
+once. A clamp takes its place, so every range stays true even while speculating.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from interpreter.lower.budgets import gathered
+from interpreter.native.rewriting.marking import marked
+from interpreter.program import bodies, build, shapes
+from interpreter.program import expressions as x
+from interpreter.program.expressions import Clause, Const, Expr, Var
+
+COMPARED_SIZE = 120  # operations; nothing is remembered of a larger expression
+TABULATED_VALUES = 64
+
+
+class Fact(NamedTuple):
+    low: int
+    high: int
+    reads: frozenset[Var]
+
+
+Facts = dict[Hashable, Fact]  # by `Simplifier._key`
+
+
+class Simplifier:
+    def __init__(self) -> None:
+        self._keys: dict[Expr, Hashable] = {}
+        self._functions: dict[x.Function, x.Function] = {}
+        self._done: dict[Expr, Expr] = {}
+
+    def value(self, node: Expr) -> Expr:
+        if node not in self._done:
+            self._done[node] = self._value(node, {})
+        return self._done[node]
+
+    def rows(self, clauses: Sequence[Clause]) -> tuple[Clause, ...]:
+        return self._rows(clauses, {})[0]
+
+    def _value(self, node: Expr, facts: Facts) -> Expr:
+        if not node.may_fault and not node.cost:
+            return node
+        match node:
+            case x.Load(var, index):
+                return build.load(var, self._value(index, facts), (node.low, node.high))
+            case x.Lookup(table, index):
+                return build.lookup(table, self._value(index, facts))
+            case x.Binary(op, left, right, site):
+                left = self._value(left, facts)
+                right = self._value(right, self._after(left, None, facts))
+                return _searched(op, left, right) or build.binary(op, left, right, site)
+            case x.If(x.Charge(site=None), then, otherwise):
+                return build.choose(node.test, self._value(then, facts), otherwise)
+            case x.If(test, then, otherwise):
+                test = self._value(test, facts)
+                then = self._value(then, self._after(test, True, facts))
+                otherwise = self._value(otherwise, self._after(test, False, facts))
+                return build.choose(test, then, otherwise)
+            case x.Check():
+                return self._check(node, facts)
+            case x.Let(var, value, body):
+                value = self._value(value, facts)
+                return build.let(var, value, self._value(body, self._bound(var, value, facts)))
+            case x.Fold():
+                return self._fold(node, facts)
+            case x.Apply(function, arguments):
+                given = [self._value(argument, facts) for argument in arguments]
+                return build.apply(self._function(function), given)
+            case x.Do(body, result, restores, gives):
+                facts = _without(facts, bodies.written(body))
+                body, result = self._body(body, facts), self._value(result, facts)
+                kept = _needed(x.Do(body, result, restores, gives))
+                return build.do(kept.body, result, kept.restores, gives)
+        return node
+
+    def _function(self, function: x.Function) -> x.Function:
+        for each in function.callees_first(self._functions):
+            self._functions[each] = replace(each, body=self._value(each.body, {}))
+        return self._functions[function]
+
+    def _check(self, node: x.Check, facts: Facts) -> Expr:
+        value = self._value(node.value, facts)
+        low, high, _ = self._fact(value, facts)
+        if not node.least <= low <= high <= node.most:
+            return build.check(value, node.least, node.most, node.site)
+        clamped = value
+        if value.low < node.low:
+            clamped = build.binary("max", clamped, build.const(node.low))
+        if value.high > node.high:
+            clamped = build.binary("min", clamped, build.const(node.high))
+        if not isinstance(clamped, Const):
+            self._keys[clamped] = self._key(value)
+        return clamped
+
+    def _fold(self, node: x.Fold, facts: Facts) -> Expr:
+        if (check := _first_check(node)) and (made := self._check(check, facts)).may_fault:
+            known = self._after(made, None, facts)
+            if not self._check(check, known).may_fault:
+                unused = Var("", "local", -1, 1, made.low, made.high)
+                return build.let(unused, made, self._fold(node, known))
+        clauses, inside = self._rows(node.clauses, facts)
+        value = self._value(node.value, inside)
+        found = build.fold(node.op, clauses, value, node.empty, node.site)
+        match [*found.reads]:
+            case [var] if var.size == 1 and var.high - var.low < TABULATED_VALUES:
+                if build.is_idle(found) and found.cost <= TABULATED_VALUES:
+                    return _tabulated(found, var)
+        return _stepped(found) or found
+
+    def _rows(self, clauses: Sequence[Clause], facts: Facts) -> tuple[tuple[Clause, ...], Facts]:
+        found: list[Clause] = []
+        for clause in clauses:
+            is_range = isinstance(clause, x.Range) and build.is_idle(clause.first)
+            check = _first_check(x.operands(clause)[1]) if is_range else None
+            if check and (made := self._check(check, facts)).may_fault:
+                found.append(x.Bind(Var("", "local", -1, 1, made.low, made.high), made))
+                facts = self._after(made, None, facts)
+            match clause:
+                case x.Guard(test) | x.While(test):
+                    clause = replace(clause, test=self._value(test, facts))
+                    facts = self._after(clause.test, True, facts)
+                case x.Bind(var, value):
+                    clause = x.Bind(var, self._value(value, facts))
+                    facts = self._bound(var, clause.value, _without(facts, x.bound_by(clause)))
+                case _:
+                    if isinstance(clause, x.Range):
+                        first, last = (self._value(end, facts) for end in x.operands(clause))
+                        clause = x.Range(clause.var, first, last)
+                    elif isinstance(clause, x.Walk | x.Flood | x.Spread):
+                        clause = replace(clause, start=self._value(clause.start, facts))
+                    facts = _without(facts, x.bound_by(clause))
+                    if isinstance(clause, x.Among | x.Spread):
+                        rows, inside = self._rows(clause.source.clauses, facts)
+                        source = build.source(rows, self._value(clause.source.value, inside))
+                        clause = replace(clause, source=source)
+            found.append(clause)
+        return tuple(marked(gathered(found, _is_wide))), facts
+
+    def _body(self, body: bodies.Body, facts: Facts) -> bodies.Body:
+        """No fact may be about a variable that the body writes."""
+        found: list[bodies.Step] = []
+        for step in body:
+            match step:
+                case bodies.Put(clauses, stores):
+                    clauses, inside = self._rows(clauses, facts)
+                    inside = _without(inside, bodies.written((step,)))
+                    value = self._value
+                    stores = tuple((v, value(i, inside), value(to, inside)) for v, i, to in stores)
+                    step = bodies.Put(clauses, stores)
+                case bodies.Guarded(test, inner):
+                    test = self._value(test, facts)
+                    inside = _without(self._after(test, True, facts), bodies.written(inner))
+                    step = bodies.Guarded(test, self._body(inner, inside))
+                case bodies.Part(_, inner):
+                    step = replace(step, body=self._body(inner, facts))
+            found.append(step)
+        return tuple(found)
+
+    # Facts
+
+    def _key(self, node: Expr) -> Hashable:
+        """Equal only for expressions with the same value."""
+        if node not in self._keys:
+            key: Hashable = node
+            match node if node.size <= COMPARED_SIZE else None:
+                case Const(value):
+                    key = value
+                case x.Check(value):
+                    key = self._key(value)
+                case x.Load(var, index):
+                    key = var, self._key(index)
+                case x.Lookup(table, index):
+                    key = table, self._key(index)
+                case x.Binary(op, left, right):
+                    key = op, self._key(left), self._key(right)
+                case x.If():
+                    key = "if", *map(self._key, x.children(node))
+                case x.Fold():
+                    form, variables = shapes.shape(node)
+                    key = form, *(var if var in node.reads else None for var in variables)
+            self._keys[node] = key
+        return self._keys[node]
+
+    def _fact(self, node: Expr, facts: Facts) -> Fact:
+        return (facts and facts.get(self._key(node))) or Fact(node.low, node.high, node.reads)
+
+    def _narrowed(self, node: Expr, low: int, high: int, facts: Facts) -> Facts:
+        known = self._fact(node, facts)
+        if any(var.role == "stream" for var in node.reads) or isinstance(node, Const):
+            return facts
+        fact = Fact(max(known.low, low), min(known.high, high), node.reads)
+        return facts if fact == known else {**facts, self._key(node): fact}
+
+    def _bound(self, var: Var, value: Expr, facts: Facts) -> Facts:
+        low, high, _ = self._fact(value, facts)
+        facts = _without(self._after(value, None, facts), [var])
+        return self._narrowed(build.load(var), low, high, facts)
+
+    def _after(self, node: Expr, holds: bool | None, facts: Facts) -> Facts:
+        """What is known once the expression has been evaluated, perhaps as a test."""
+        match node:
+            case x.If(left, right, Const(0)) if holds:
+                return self._after(right, True, self._after(left, True, facts))
+            case x.If(left, Const(1), right) if holds is False:
+                return self._after(right, False, self._after(left, False, facts))
+            case x.Binary("==", x.If() as inner, Const(0)) if holds is not None:
+                return self._after(inner, not holds, facts)
+            case x.Binary("==" | "!=" as op, left, Const(value)) if holds is not None:
+                low, high, _ = self._fact(left, facts := self._after(left, None, facts))
+                if holds == (op == "=="):
+                    return self._narrowed(left, value, value, facts)
+                return self._narrowed(left, low + (low == value), high - (high == value), facts)
+            case x.Binary("<" | "<=" as op, left, right) if holds is not None:
+                lesser, greater = (left, right) if holds else (right, left)
+                gap = int(holds == (op == "<"))
+                facts = self._narrowed(lesser, lesser.low, greater.high - gap, facts)
+                return self._narrowed(greater, lesser.low + gap, greater.high, facts)
+            case x.Check(value, least, most):
+                return self._narrowed(value, least, most, self._after(value, None, facts))
+        if node.may_fault and not isinstance(node, x.Fold):
+            for part in _certain(node):
+                facts = self._after(part, None, facts)
+        return _without(facts, [node.var]) if isinstance(node, x.Let) else facts
+
+
+def _is_wide(loop: x.Range, source: x.Fold) -> bool:
+    return build.passes(loop) > 64 and not source.may_fault
+
+
+def _without(facts: Facts, changed: Iterable[Var]) -> Facts:
+    gone = set(changed) if facts else set()
+    return {key: fact for key, fact in facts.items() if fact.reads.isdisjoint(gone)}
+
+
+def _needed(node: x.Do) -> x.Do:
+    """Without the stores that nothing reads, such as to a move counter while a move is tried."""
+    while True:
+        read = set(node.gives).union(*(child.reads for child in x.children(node)))
+        read.update(c.array for c in bodies.clauses(node.body) if isinstance(c, x.Flood))
+        body = _pruned(node.body, read)
+        written = bodies.written(body)
+        if written == bodies.written(node.body):
+            return replace(node, body=body)
+        node = x.Do(body, node.result, tuple(v for v in node.restores if v in written), node.gives)
+
+
+def _pruned(body: bodies.Body, read: set[Var]) -> bodies.Body:
+    found: list[bodies.Step] = []
+    for step in body:
+        match step:
+            case bodies.Put(clauses, stores):
+                stores = tuple(
+                    s for s in stores if s[0] in read or not all(map(build.is_idle, s[1:]))
+                )
+                if stores or not all(build.is_idle(e) for c in clauses for e in x.operands(c)):
+                    found.append(bodies.Put(clauses, stores))
+            case bodies.Guarded(test, inner):
+                if (inner := _pruned(inner, read)) or not build.is_idle(test):
+                    found.append(bodies.Guarded(test, inner))
+            case bodies.Part(_, inner):
+                found.append(replace(step, body=_pruned(inner, read)))
+            case _:
+                found.append(step)
+    return tuple(found)
+
+
+def _certain(node: Expr) -> Iterator[Expr]:
+    """The operands that are sure to be evaluated, in order."""
+    match node:
+        case x.If(first) | x.Let(_, first):
+            yield first
+        case x.Fold(_, clauses):
+            for clause in clauses:
+                yield from x.operands(clause)[: 1 if isinstance(clause, x.Spread) else 2]
+                is_full = isinstance(clause, x.Range) and clause.first.high <= clause.last.low
+                if not is_full and not isinstance(clause, x.Bind):
+                    break
+        case x.Load() | x.Lookup() | x.Binary() | x.Check() | x.Apply():
+            yield from x.children(node)
+
+
+def _first_check(node: Expr) -> x.Check | None:
+    """The check that comes before any other fault or effect, if it could come before the node."""
+    if (part := next((p for p in _certain(node) if not build.is_idle(p)), None)) is None:
+        return node if isinstance(node, x.Check) else None
+    check = _first_check(part)
+    return check if check and check.reads <= node.reads else None
+
+
+def _searched(op: x.Op, left: Expr, right: Expr) -> Expr | None:
+    """A count that is only compared with 0 can stop at the first row."""
+    match op, left, right:
+        case ("==" | "!=", x.Fold() as count, Const(0)) | ("<", Const(0), x.Fold() as count):
+            if count.op == "sum" and build.is_true(count.value) and build.is_idle(count):
+                found = build.fold("any", count.clauses)
+                return build.negate(found) if op == "==" else found
+    return None
+
+
+def _tabulated(node: Expr, var: Var) -> Expr:
+    try:
+        return build.tabulate(node, var)
+    except (IndexError, ArithmeticError):  # an earlier test rules some values out
+        return node
+
+
+def _stepped(node: Expr) -> Expr | None:
+    """The cell that lies a fixed number of steps away, from a table."""
+    match node:
+        case x.Fold("first", (x.Walk() as walk, x.Tally(n), x.Guard(test)), x.Load(cell)):
+            match test:
+                case x.Binary("==", x.Load(var), Const(far)) if var is n and cell is walk.var:
+                    steps = ends = walk.board.steps
+                    if not 0 <= far < walk.most or node.empty != -1:
+                        return None
+                    for _ in range(far):
+                        ends = tuple(
+                            c if c < 0 else steps[c * 8 + i % 8] for i, c in enumerate(ends)
+                        )
+                    return build.lookup(
+                        ends, build.plus(build.times(walk.start, 8), walk.direction)
+                    )
+    return None

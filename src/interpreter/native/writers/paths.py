@@ -1,0 +1,132 @@
+"""Floods and breadth-first searches, a whole mask of places at a time.
+
+On a grid, all steps in one direction are the same shift. So lanes work out once which steps are
+open, and each round of the search is then a few shifts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
+from interpreter.native.writers import boards, sieves
+from interpreter.native.writers.emitter import MASK_LINES, Emitter
+from interpreter.native.writers.lanes import Lanes
+from interpreter.program import build
+from interpreter.program import expressions as x
+
+ROWS = 16  # for each place
+
+Steps = dict[int, Value]  # see `MaskCode.moved`
+
+
+def steps(e: Emitter, loop: x.Spread) -> Steps | None:
+    rows, value = loop.source.clauses, loop.source.value
+    if loop.var.high >= MOST_BITS or not _are_few(rows):
+        return None
+    lanes = Lanes(e, loop.var, 0, loop.var.high + 1)
+    return e.attempt(lambda: lanes.leads_to(rows, value, lanes.all), MASK_LINES)
+
+
+def _are_few(rows: Sequence[x.Clause]) -> bool:
+    return build.extent(rows)[0] <= ROWS
+
+
+def around(e: Emitter, clauses: Sequence[x.Clause], value: x.Expr, count: int) -> Value | None:
+    """The cells that a few steps lead to from those of a flood, such as a group's liberties."""
+    loop, rest = clauses[0], clauses[1:]
+    if not isinstance(loop, x.Flood) or not boards.floods(e, loop) or not _are_few(rest):
+        return None
+    if count != boards.size(loop.board) or any(isinstance(c, x.While) for c in rest):
+        return None
+    lanes = Lanes(e, loop.var, 0, count)
+
+    def write() -> Value:
+        joined = boards.flooded(e, loop, sieves.bounds(e, loop))
+        return lanes.m.either(*lanes.leads_to(rest, value, joined).values())
+
+    return e.attempt(write, MASK_LINES)
+
+
+def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
+    """A count that grows with a flood; or, if it passes `most`, some number that does."""
+    if not _flood_of(count) or not e.optimising:
+        return None
+    count = e.simple.value(count)  # in which no flood stands in two places
+    loop = _flood_of(count)
+    if not loop or not boards.floods(e, loop) or not build.free([loop]) <= count.reads:
+        return None
+    code, result = e.code, e.code.slot()
+    for after, joined, is_whole in boards.flooding(e, loop, sieves.bounds(e, loop)):
+        e.flooded[loop] = joined
+        try:
+            code.set(result, number := e.value(count))
+        finally:
+            del e.flooded[loop]
+        code.leave(code.either(is_whole, code.compare("slt", most, number)), after)
+    return code.get(result)
+
+
+def _flood_of(count: x.Expr) -> x.Flood | None:
+    match count:
+        case x.Fold("sum", clauses, x.Const(1)) if build.is_idle(count):
+            return next(_growing(clauses), None)
+    return None
+
+
+def _growing(clauses: Sequence[x.Clause]) -> Iterator[x.Flood]:
+    """The floods with which the rows can only become more."""
+    if any(isinstance(clause, x.While | x.Tally) for clause in clauses):
+        return
+    for clause in sieves.separate(clauses):
+        match clause:
+            case x.Flood():
+                yield clause
+            case x.Among(source=inner) | x.Guard(x.Fold("any") as inner):
+                yield from _growing(inner.clauses)
+
+
+def rounds(
+    e: Emitter, loop: x.Spread, start: Value, ways: Steps
+) -> Iterator[tuple[MaskCode, Value]]:
+    """A loop that sets the distance, and gives the places that lie so far away."""
+    code, m = e.code, mask_code(e.module, loop.var.high + 1)
+    seen, newest, far = m.slot(m.single(start)), m.slot(m.single(start)), code.slot(0)
+    for after in code.repeat():
+        e.bound[loop.far] = code.bump(far)
+        yield m, m.get(newest, m.all)
+        old = m.get(seen)
+        m.set(seen, grown := boards.grown(m, old, ways))
+        m.set(newest, new := m.without(grown, old))
+        code.leave(code.negate(m.any(new)), after)
+
+
+def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | None:
+    """Whether a flood has a row, or how far away a search's first row lies."""
+    code, loop, rest = e.code, clauses[0], clauses[1:]
+    match loop, node.op, node.value:
+        case x.Flood(), "any", _ if boards.floods(e, loop):
+            m = mask_code(e.module, boards.size(loop.board))
+            if (goal := _goal(e, loop.var, m.count, rest)) is not None:
+                return m.any(m.both(boards.flooded(e, loop, sieves.bounds(e, loop), goal), goal))
+        case x.Spread(var, far), "first", x.Load(read) if read is far and far not in build.free(
+            rest
+        ):
+            mark, goal = code.mark(), _goal(e, var, var.high + 1, rest)
+            if goal is not None and (ways := steps(e, loop)) is not None:
+                result, done = code.slot(node.empty), code.name()
+                for m, places in rounds(e, loop, sieves.bounds(e, loop)[0], ways):
+                    code.leave(m.any(m.both(places, goal)), done, setting={result: e.bound[far]})
+                code.place(done)
+                return code.get(result)
+            code.undo(mark)
+    return None
+
+
+def _goal(e: Emitter, var: x.Var, count: int, rest: Sequence[x.Clause]) -> Value | None:
+    """The places for which the clauses have a row."""
+    if count > MOST_BITS or not _are_few(rest) or any(type(c) is x.While for c in rest):
+        return None
+    lanes = Lanes(e, var, 0, count)
+    return e.attempt(lambda: lanes.m.either(*lanes.rows(rest, lanes.all, [lanes.all])), MASK_LINES)

@@ -1,0 +1,258 @@
+"""Where each variable lives: in a register, as bit masks, or in an array of narrow cells.
+
+A board that is too large or too varied for masks in registers has both: its array is *mirrored* by
+a mask for each value. The array tells what lies in a cell, and the masks where a value lies.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
+from interpreter.native.llvm.module import VECTOR, Array, Module, width_for
+from interpreter.native.writers import images
+from interpreter.program.expressions import Clause, Const, Range, Var
+from interpreter.program.machine import Program
+from interpreter.program.types import Items, Per
+
+MASKED_CELLS = range(6, 65)
+MASKED_VALUES = 5
+MIRRORED_VALUES = 32
+
+
+class Masks(NamedTuple):
+    """For each value above the lowest, a slot with a bit set for each cell that holds it."""
+
+    slots: dict[int, str]
+
+
+def _slots(place: str | Masks | Array) -> list[str]:
+    if isinstance(place, Masks):
+        return [*place.slots.values()]
+    return [place] if isinstance(place, str) else []
+
+
+class Storage:
+    def __init__(self, module: Module, program: Program) -> None:
+        self.module, self.code = module, module.code
+        placed = program.layouts.placed
+        self._shared = {*placed, *placed.values()}  # `fits` reads these in a function of its own
+        self._stored: dict[tuple[Value, ...], Value] = {}  # by a cell, and its masks just after
+        self._places: dict[Var, str | Masks | Array] = {}
+        self._boards = {
+            each.var
+            for each in (*program.variables.values(), *program.internals.values())
+            if isinstance(kind := each.type, Per) and isinstance(kind.index, Items)
+            if kind.index.board and len(kind.index.names) == each.var.size <= MOST_BITS
+            if each.var.role == "state" and each.var.high - each.var.low < MIRRORED_VALUES
+        }
+        self._mirrors: dict[Var, Array] = {}
+
+    def place(self, var: Var) -> str | Masks | Array:
+        if var not in self._places:
+            self._places[var] = self._allot(var)
+        return self._places[var]
+
+    def _allot(self, var: Var) -> str | Masks | Array:
+        width = width_for(var.low, var.high)
+        if var in self._shared:
+            return self.module.heap(var.size, width)
+        if var.size == 1:
+            return self.module.slot(var.low)
+        if var.size in MASKED_CELLS and var.high - var.low < MASKED_VALUES:
+            values = range(var.low + 1, var.high + 1)
+            return Masks({value: self.module.slot() for value in values})
+        if var in self._boards:
+            words = (var.high - var.low + 1) * self.mask_code(var).words
+            self._mirrors[var] = self.module.array(words + -words % 8)  # whole vectors copy best
+        return self.module.array(var.size, width)
+
+    def mask_code(self, var: Var) -> MaskCode:
+        return mask_code(self.module, var.size)
+
+    def has_masks(self, var: Var) -> bool:
+        """Whether `holding` and `equal` can be asked."""
+        return self.masked(var) or var in self._mirrors
+
+    def holding(self, var: Var, values: Collection[int]) -> Value:
+        """The cells that hold one of these values."""
+        place, m = self.place(var), self.mask_code(var)
+        others = [value for value in range(var.low, var.high + 1) if value not in values]
+        wanted = [value for value in range(var.low, var.high + 1) if value in values]
+        if var.low in values if isinstance(place, Masks) else len(others) < len(wanted):
+            return m.without(m.all, self.holding(var, others))
+        if isinstance(place, Masks):
+            return m.either(*(m.get(place.slots[value], m.all) for value in wanted))
+        return m.either(*(m.load(self._mirror(var, value), m.all) for value in wanted))
+
+    def equal(self, var: Var, value: Value) -> Value:
+        """The cells that hold this value, which may be any number."""
+        code, m = self.code, self.mask_code(var)
+        if isinstance(value, int):
+            return self.holding(var, [value])
+        if self.masked(var):
+            return m.pick({v: self.holding(var, [v]) for v in range(var.low, var.high + 1)}, value)
+        inside = code.clamp(value, var.low, var.high)
+        found = m.load(self._mirror(var, inside), m.all)
+        return m.select(code.compare("eq", value, inside), found, 0)
+
+    def _mirror(self, var: Var, value: Value) -> str:
+        at = self.code.mul(self.code.sub(value, var.low), self.mask_code(var).words)
+        return self._mirrors[var].address(self.code, at)
+
+    def _reflect(self, var: Var) -> None:
+        """Makes the mirror anew."""
+        cells = self.place(var)
+        assert isinstance(cells, Array)
+        code, m, count = self.code, self.mask_code(var), -(-var.size // VECTOR) * VECTOR
+        held, kind = cells.vector(code, 0, count), f"<{count} x {cells.cell}>"
+        for value in code.count(var.low, var.high):
+            flags = code.pure(f"icmp eq {kind} {held}, {code.spread(value, count, cells.cell)}")
+            m.store(self._mirror(var, value), m.from_flags(flags, count))
+
+    def load(self, var: Var, index: Value = 0) -> Value:
+        place, code = self.place(var), self.code
+        if isinstance(place, str):
+            return code.get(place, 1 if (var.low, var.high) == (0, 1) else -1)
+        if isinstance(place, Array):
+            return place.load(code, index)
+        above = (
+            code.mul(code.bit(code.get(slot), index), value - var.low)
+            for value, slot in place.slots.items()
+        )
+        return code.add(*above, var.low)
+
+    def store(self, var: Var, index: Value, value: Value) -> None:
+        place = self.place(var)
+        if isinstance(place, str):
+            self.code.set(place, value)
+        elif isinstance(place, Array):
+            if var in self._mirrors:
+                m, old = self.mask_code(var), self._mirror(var, place.load(self.code, index))
+                m.store(old, m.without(m.load(old), cell := m.single(index)))
+                m.store(new := self._mirror(var, value), m.either(m.load(new), cell))
+            place.store(self.code, index, value)
+        else:
+            self.fill(place, self.code.up(1, index), value)
+            self._stored[self._cell(place, index)] = value
+
+    @contextmanager
+    def rewriting(self, unread: Iterable[Var], clauses: Sequence[Clause]) -> Iterator[None]:
+        """Around a loop that stores. One over a whole board makes the mirror afterwards."""
+        passes = 0
+        match clauses:
+            case [Range(_, Const(first), Const(last))]:
+                passes = last - first + 1
+        whole = [
+            var for var in dict.fromkeys(unread) if 2 * passes > var.size and self.has_masks(var)
+        ]
+        mirrors = {var: self._mirrors.pop(var) for var in whole if var in self._mirrors}
+        yield
+        self._mirrors |= mirrors
+        for var in mirrors:
+            self._reflect(var)
+
+    def _cell(self, place: Masks, index: Value) -> tuple[Value, ...]:
+        return index, *place.slots.values(), *map(self.code.get, place.slots.values())
+
+    def equal_to(self, var: Var, index: Value) -> Value:
+        """The cells that hold the same as this one."""
+        code, place, m = self.code, self.place(var), self.mask_code(var)
+        if not isinstance(place, Masks):
+            return m.load(self._mirror(var, self.load(var, index)), m.all)
+        if isinstance(stored := self._stored.get(self._cell(place, index)), int):
+            return self.holding(var, [stored])
+        *others, equal = (self.holding(var, [value]) for value in range(var.low, var.high + 1))
+        for mask in others:
+            equal = code.select(code.bit(mask, index), mask, equal)
+        return equal
+
+    def fill(self, place: Masks, cells: Value, value: Value) -> None:
+        """Stores one value in all the cells of a mask."""
+        code = self.code
+        for each, slot in place.slots.items():
+            mask = code.get(slot)
+            gained, lost = code.either(mask, cells), code.both(mask, code.flip(cells))
+            code.set(slot, code.select(code.compare("eq", value, each), gained, lost))
+
+    def wipe(self, var: Var) -> None:
+        """A variable that cannot hold 0 will not be read again, so it may keep what it has."""
+        place = self.place(var)
+        if not var.low <= 0 <= var.high:
+            return
+        if isinstance(place, Array):
+            place.clear(self.code)
+        elif isinstance(place, Masks):
+            self.fill(place, (1 << var.size) - 1, 0)
+        else:
+            self.code.set(place, 0)
+
+    def scratch(self, read: Container[Var]) -> set[str]:
+        """The slots of the locals that an expression may use but whose values it does not read."""
+        places = (p for var, p in self._places.items() if var.role == "local" and var not in read)
+        return {slot for place in places for slot in _slots(place)}
+
+    def save(self, var: Var) -> Callable[[], None]:
+        """Keeps what the variable holds now, and gives the means to put that back."""
+        place, code = self.place(var), self.code
+        arrays = [each for each in (self._mirrors.get(var), place) if isinstance(each, Array)]
+        spares = {array: self.module.array(array.size, array.width) for array in arrays}
+        for array, spare in spares.items():
+            spare.copy(code, array.pointer)
+        held = {slot: code.get(slot) for slot in _slots(place)}
+
+        def put_back() -> None:
+            for array, spare in spares.items():
+                array.copy(code, spare.pointer)
+            for slot, value in held.items():
+                code.set(slot, value)
+
+        return put_back
+
+    # An image is some variables as bytes, as they are kept here but without mirrors.
+
+    def image(self, variables: Iterable[Var], memory: Sequence[int]) -> bytes:
+        return images.pack(self.layout(variables), memory)
+
+    def layout(self, variables: Iterable[Var]) -> tuple[images.Entry, ...]:
+        """What `images` needs to read and write them. It holds nothing but numbers."""
+        entries = []
+        for var in variables:
+            place = self.place(var)
+            width = place.width if isinstance(place, Array) else 0 if self.masked(var) else 8
+            entries.append(images.Entry(var.offset, var.size, var.low, var.high, width))
+        return tuple(entries)
+
+    def masked(self, var: Var) -> bool:
+        return isinstance(self.place(var), Masks)
+
+    def _parts(self, variables: Iterable[Var], image: str) -> Iterator[tuple[Array | str, str]]:
+        """Each array or slot, with its address in the image."""
+        offset = 0
+        for place in map(self.place, variables):
+            for part in place.slots.values() if isinstance(place, Masks) else [place]:
+                yield part, self.code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
+                size = part.size * part.width if isinstance(part, Array) else 8
+                offset += size + -size % 8
+
+    def restore(self, variables: Sequence[Var], image: str) -> None:
+        """Reads them from the image at that address."""
+        for part, address in self._parts(variables, image):
+            if isinstance(part, Array):
+                part.copy(self.code, address)
+            else:
+                self.code.set(part, self.code.fresh(f"load i64, ptr {address}"))
+        for var in variables:
+            if var in self._mirrors:
+                self._reflect(var)
+
+    def keep(self, variables: Iterable[Var], image: str) -> None:
+        """Writes them as an image at that address."""
+        for part, address in self._parts(variables, image):
+            if isinstance(part, Array):
+                part._replace(pointer=address).copy(self.code, part.pointer)
+            else:
+                self.code.do(f"store i64 {self.code.get(part)}, ptr {address}")
