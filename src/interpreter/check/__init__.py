@@ -7,8 +7,9 @@ stays silent about whatever depends on it.
 
 from interpreter.check.cleared import Cleared
 from interpreter.check.enclosing import noting
+from interpreter.check.forms import watching
 from interpreter.check.game import Request, check
 from interpreter.check.tree import Checked
 from interpreter.check.values import Setting
 
-__all__ = ["Checked", "Cleared", "Request", "Setting", "check", "noting"]
+__all__ = ["Checked", "Cleared", "Request", "Setting", "check", "noting", "watching"]

@@ -59,6 +59,11 @@ FUNCTIONS = {
     "line": Builtin(boards.line, "board cell"),
     "connected": Builtin(boards.connected, "board cell"),
 }
+# For an editor to offer: the usual spellings in `values`, and the two that depend on the place.
+VALUES = (
+    *("true", "false", "none", "bool", "Player", "everyone", "players", "Position", "Direction"),
+    *("orthogonal", "diagonal", *names.DIRECTION.names, "player", "winners"),
+)
 
 
 def values(scope: Scope) -> dict[str, Thing]:

@@ -2,16 +2,43 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import assert_never
 
 from interpreter.check import amounts, comprehensions, operands, operators, probing
 from interpreter.check.expressions import Expect, evaluate, truth
-from interpreter.check.scope import Scope
+from interpreter.check.scope import Form, Scope, Unit
 from interpreter.check.values import Thing, Value
 from interpreter.diagnostics import RulesError
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.syntax import tree as s
+
+Watcher = Callable[[Unit, s.Expression, Thing], None]
+_WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Within this, the checker shows each expression with what it has found it to stand for."""
+    token = _WATCHER.set(watcher)
+    try:
+        yield
+    finally:
+        _WATCHER.reset(token)
+
+
+def watched_form() -> Form:
+    if (watcher := _WATCHER.get()) is None:
+        return form
+
+    def watched(scope: Scope, node: s.Expression, expect: Expect) -> Thing:
+        watcher(scope.unit, node, thing := form(scope, node, expect))
+        return thing
+
+    return watched
 
 
 def form(scope: Scope, node: s.Expression, expect: Expect) -> Thing:

@@ -21,7 +21,7 @@ from interpreter.check import expressions as e
 from interpreter.check.asking import warn_of_telling_asks
 from interpreter.check.builtins import FUNCTIONS
 from interpreter.check.cleared import Cleared
-from interpreter.check.forms import form
+from interpreter.check.forms import watched_form
 from interpreter.check.scope import Endings, Scope, Sight, TooLarge, Unit
 from interpreter.check.values import Nothing, Place, Setting, Value
 from interpreter.diagnostics import Diagnostic, RulesError, error, has_errors
@@ -63,6 +63,7 @@ def check(
     variables.refuse_unknown(request.parameters, model.parameters, "this game")
     seats = tuple(str(seat + 1) for seat in range(request.players))
     tainted: dict[str, str] = {}
+    form = watched_form()
     while True:  # Internal state that turns out to hold a secret is checked again as one.
         unit = Unit(model, request.limits, t.Items("Player", seats, ring=True), form, FUNCTIONS)
         unit.tainted, unit.cleared = dict(tainted), request.cleared

@@ -29,7 +29,7 @@ from interpreter.program.expressions import Const, Expr
 from interpreter.program.machine import Each, Mark, Store
 from interpreter.syntax import tree as s
 
-_WORDS = ("again", "break", "draw", "finish", "stop")
+WORDS = ("again", "break", "draw", "finish", "stop")
 
 
 def run_code(scope: Scope, code: s.Block | None) -> None:
@@ -288,7 +288,7 @@ def _run(scope: Scope, node: s.Run) -> None:
             raise error(node.span, "there is no loop here to break out of", hint)
         scope.emit(tree.Leave(section))
     else:
-        hint = suggest(name.text, [*model.steps, *_WORDS], "declare it under `steps`")
+        hint = suggest(name.text, [*model.steps, *WORDS], "declare it under `steps`")
         if name.text in model.actions:
             hint = f"it is an action: write `ask player to {call.text}`"
         elif name.text in scope.unit.events:

@@ -35,6 +35,7 @@ COMMANDS = (
     "replay",
     "serve",
     "schema",
+    "lsp",
 )
 RULES_WRONG, USAGE_WRONG, OUR_FAULT = 1, 2, 70
 COMPLETE = "_RULESRUN_COMPLETE"  # set by a shell, as for any program that is made with Click

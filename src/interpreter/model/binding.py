@@ -44,6 +44,9 @@ Names = Mapping[str, Binding]
 class Binder:
     def __init__(self, declarations: Sequence[d.Declaration]) -> None:
         self.bindings: dict[s.Name, Binding] = {}
+        # What an unbound name could have been: a local in sight, or a name of those sections.
+        self.in_sight: dict[s.Node, Names] = {}
+        self.sought: dict[s.Node, tuple[str, ...]] = {}
         self.changed: set[d.Variable] = set()  # by some statement
         self.given: dict[object, tuple[Local, ...]] = {}
         self.sections: dict[str, dict[str, d.Declaration]] = {}
@@ -135,10 +138,14 @@ class Binder:
     def _refer(self, name: s.Node, *sections: str) -> None:
         if isinstance(name, s.Name) and (found := self._named(name.text, *sections)):
             self.bindings[name] = found
+        else:
+            self.sought[name] = sections
 
     def _use(self, use: s.Expression, names: Names, *sections: str) -> None:
         """The name of a step or the like, with any arguments."""
         self._refer(name := use.callee if isinstance(use, s.Call) else use, *sections)
+        if name in self.sought:
+            self.in_sight[name] = names
         self.bind(name.subject if isinstance(name, s.Attribute) else None, names)
         self._each(use.arguments if isinstance(use, s.Call) else (), names)
 
@@ -155,6 +162,10 @@ class Binder:
                     self.bindings[node] = found
                     if isinstance(found, Local):
                         found.reads += 1
+                else:
+                    self.in_sight[node] = names
+            case s.Invalid():
+                self.in_sight[node] = names
             case s.Call(s.Name(text="after") as callee, [*steps, test]) if self._built_in(
                 callee, names
             ):
@@ -205,7 +216,7 @@ class Binder:
                 self._each((kind, first), names)
                 return self._declare(name, "let", names)
             case s.Assign(s.Name() as name) if not (name.text in names or name.text in self.values):
-                self.bind(node.value, names)
+                self._each((name, node.value), names)
                 return {**names, name.text: Local(name.text, "mistake", name.span)}
             case s.Run():
                 self._use(node.call, names, "steps")
@@ -239,6 +250,7 @@ class Binder:
         """Any unknown word of a line that could not be read may be a name that it gives."""
         if not isinstance(node, s.Invalid):
             return names
+        self.in_sight[node] = names
         words = (word for word in re.findall(r"\w+", node.text) if word not in self.values)
         return {**{word: Local(word, "mistake", node.span) for word in words}, **names}
 

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -20,6 +20,22 @@ SHEET_ENCODINGS = ("cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-1
 _EDITION_KEY = re.compile(r"""(?im)^["']?extends["']? *: *[^\s#\[{]""")
 _GAME_KEY = re.compile(r"""(?im)^["']?(format["']? *: *["']?[0-9]|flow["']? *:)""")
 _READ: ContextVar[list[Path] | None] = ContextVar("read", default=None)
+_UNSAVED: ContextVar[Mapping[str, str] | None] = ContextVar("unsaved", default=None)
+
+
+@contextmanager
+def with_unsaved(texts: Mapping[str, str]) -> Iterator[None]:
+    """Within this, these texts are read in place of the files with those real paths."""
+    token = _UNSAVED.set(texts)
+    try:
+        yield
+    finally:
+        _UNSAVED.reset(token)
+
+
+def _unsaved(path: Path) -> str | None:
+    texts = _UNSAVED.get()
+    return texts.get(os.path.realpath(path)) if texts and "\0" not in str(path) else None
 
 
 @contextmanager
@@ -30,6 +46,12 @@ def noting_reads() -> Iterator[None]:
         yield
     finally:
         _READ.reset(token)
+
+
+def is_same(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def was_read(path: str | os.PathLike[str]) -> bool:
@@ -78,7 +100,8 @@ def find(name: str, beside: Path | None = None) -> Path:
     for folder in folders:
         for path in _spellings(folder / _for_system(name)):
             # An edition may bear the name of the bundled game that it extends.
-            if os.path.isfile(path) and not (beside and folder == own[0] and path == beside):
+            exists = os.path.isfile(path) or _unsaved(path) is not None
+            if exists and not (beside and folder == own[0] and path == beside):
                 return path
     if not name:
         raise OptionError("the name of the rule file is empty")
@@ -122,6 +145,8 @@ def load_bytes(path: Path, limits: Limits) -> bytes:
     """No more than it takes to tell that there are too many."""
     if (noted := _READ.get()) is not None:
         noted.append(path)
+    if (text := _unsaved(path)) is not None:
+        return text.encode(errors="replace")[: limits.file_bytes + 1]
     with path.open("rb") as file:
         return file.read(min(limits.file_bytes, os.fstat(file.fileno()).st_size) + 1)
 

@@ -89,16 +89,20 @@ def item_name(typed: str) -> str:
     return name if name.isidentifier() or re.fullmatch("[0-9]+", name) else f"_{name}"
 
 
-def fill_from_text(grid: Grid, text: str) -> None:
-    """A first line such as `sep=;` is no row, as in Excel."""
+def separator_of(text: str) -> tuple[str, int]:
+    """With where the rows start: a first line such as `sep=;` is no row, as in Excel."""
     if stated := re.match(r'(?i)"?sep=(.)"?[,;\t ]*\n', text):
-        separator, text = stated[1], text[stated.end() :]
-    else:
-        separator = max(SEPARATORS, key=lambda each: _fit(text, each))
+        return stated[1], stated.end()
+    return max(SEPARATORS, key=lambda each: _fit(text, each)), 0
+
+
+def fill_from_text(grid: Grid, text: str) -> None:
+    separator, start = separator_of(text)
+    text = text[start:]
     if separator not in SEPARATORS:
         hint = "separate the cells by commas, semicolons or tabs"
         raise grid.error(1, 1, f"`{separator}` cannot separate cells", hint)
-    number, grid.lines[1] = 0, 2 if stated else 1
+    number, grid.lines[1] = 0, 2 if start else 1
     try:
         for number, cells in enumerate(_rows(text.rstrip(f"\n {separator}"), separator, True), 1):
             grid.check_size(number, 1, 0)

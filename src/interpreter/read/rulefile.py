@@ -147,7 +147,7 @@ def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) ->
         except OptionError as problem:
             message, _, hint = problem.args[0].partition("; ")
             raise error(base.span, message, hint) from None
-        if any(path.samefile(earlier) for earlier in paths):
+        if any(files.is_same(path, earlier) for earlier in paths):
             message = f"these files extend each other in a circle, back to `{source.name}`"
             raise error(base.span, message, "one of them must be a whole game, without `extends`")
         paths.append(path)

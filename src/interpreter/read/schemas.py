@@ -50,6 +50,11 @@ def checker_of(schema: dict[str, Any]) -> Callable[[object], str]:
     return check
 
 
+def whole(schema_name: str) -> dict[str, Any]:
+    """With each `$ref` replaced by its target."""
+    return _linked(f"{schema_name}.schema.json", "")
+
+
 def _instance(node: Node) -> Any:
     if isinstance(node, Map):
         entries = {key: _instance(value) for key, value in node.values.items()}
@@ -90,7 +95,7 @@ def _validator(name: str) -> Any:
         **{keyword: bound(keyword) for keyword in BOUNDS},
     }
     extended = validators.extend(Draft202012Validator, keywords, type_checker=types)  # type: ignore[no-untyped-call]
-    return extended(_linked(f"{name}.schema.json", ""))
+    return extended(whole(name))
 
 
 _TRUTHS = ("true", "false")

@@ -31,6 +31,12 @@ def _parser() -> tuple[lark.Lark, dict[str, str]]:
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
 
+@cache
+def keywords() -> frozenset[str]:
+    """The words of the grammar. All but the `RESERVED` can be names too."""
+    return frozenset(word for word in _parser()[1] if word.isidentifier())
+
+
 @lru_cache(8192)  # a rule is parsed once, however many variants and player counts are loaded
 def parse(code: Text, start: Start) -> Any:
     """A `Block`, an `Expression` or a `Type`. What cannot be read is an `Invalid` node in it."""

@@ -1,0 +1,85 @@
+"""Does all the work in one thread, so that the server keeps listening, and drops what is stale.
+
+What someone is waiting for comes first, then checks, then what an editor asks for by itself.
+"""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from interpreter.check import watching
+from interpreter.limits import deep_recursion
+
+STACK = 64 * 2**20  # bytes; a thread's own is too small for deeply nested rules on macOS
+Answer = TypeVar("Answer")
+Job = tuple[Callable[[], Any], Future[Any]]
+
+
+class Overtaken(BaseException):
+    """Breaks off a check. It is no `Exception`, so that nothing in the checker catches it."""
+
+
+class Desk:
+    def __init__(self, check: Callable[[str], None]) -> None:
+        self._check = check
+        self._changed = threading.Condition()
+        self._urgent, self._patient = deque[Job](), deque[Job]()
+        self._due: list[str] = []
+        self._is_overtaken = False
+        usual = threading.stack_size(STACK)
+        threading.Thread(target=self._work, daemon=True).start()
+        threading.stack_size(usual)
+
+    def check(self, paths: Iterable[str]) -> None:
+        """These go before all that are due. One that is under way starts again later."""
+        with self._changed:
+            self._due = list(dict.fromkeys([*paths, *self._due]))
+            self._is_overtaken = True
+            self._changed.notify()
+
+    def ask(self, job: Callable[[], Answer], urgent: bool) -> Future[Answer]:
+        future = Future[Answer]()
+        with self._changed:
+            (self._urgent if urgent else self._patient).append((job, future))
+            self._is_overtaken |= urgent
+            self._changed.notify()
+        return future
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._urgent or self._due or self._patient)
+                self._is_overtaken = False
+                path = self._due.pop(0) if self._due and not self._urgent else None
+                job = (self._urgent or self._patient).popleft() if path is None else None
+            if path is not None:
+                self._run_check(path)
+            elif job:
+                self._answer(*job)
+
+    def _run_check(self, path: str) -> None:
+        try:
+            with watching(self._look_up):
+                self._check(path)
+        except Overtaken:
+            with self._changed:
+                self._due += [] if path in self._due else [path]
+        except Exception:
+            logging.getLogger(__name__).exception("checking %s", path)
+
+    def _look_up(self, *_: object) -> None:
+        if self._is_overtaken:
+            raise Overtaken
+
+    def _answer(self, job: Callable[[], Any], future: Future[Any]) -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                with deep_recursion():
+                    future.set_result(job())
+            except Exception as problem:
+                future.set_exception(problem)
