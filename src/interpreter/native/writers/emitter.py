@@ -11,6 +11,7 @@ clamps what it uses as an index, and gives up on whatever could fault or draw.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Container, Hashable, Sequence
 from typing import TypeVar
 
@@ -52,9 +53,11 @@ class Emitter(ABC):
         self.speculating = False
         self.doubt: str | None = None  # a slot that a failing `Check` may set, while speculating
         self.cold = False  # whether play hardly ever runs what is being written
+        self.is_small = True  # of the program, as `Flow` finds it
         self.copies = 1  # how often unrolled loops repeat what is being written
         self._effort = 0
         self._functions: dict[tuple[Hashable, bool], Callable[..., Value]] = {}
+        self._inlined = Counter[x.Function]()
         self._sizes: dict[Expr, int] = {}
         self._plain: dict[Expr, bool] = {}
 
@@ -141,7 +144,10 @@ class Emitter(ABC):
         return self._sizes[node]
 
     def inlines(self, function: x.Function) -> bool:
-        return function.size <= INLINE_SIZE and self.optimising
+        """Whether to write it out once more."""
+        self._inlined[function] += function.size * (not self.speculating)
+        fits = function.size <= INLINE_SIZE and self._inlined[function] <= 3 * INLINE_SIZE
+        return fits and self.optimising
 
     def function(
         self,

@@ -23,7 +23,7 @@ from interpreter.program.expressions import Var
 
 ENDED, TRUNCATED = "%ended", "%truncated"
 COPIES = 4  # of one block
-COPIED_SIZE = 2_000  # operations in a program
+SMALL_SIZE = 700  # operations; only a program this small repays copies and long unrolled loops
 SHARED = "shared"
 
 Known = frozenset[tuple[Var, int]]
@@ -52,7 +52,8 @@ class Flow:
         self._metered = {each.otherwise for each in branches if x.is_allowance(each.test)}
         usual = (block for i, block in enumerate(program.blocks) if i not in self._metered)
         size = sum(e.size(part) for block in usual for part in _expressions(block))
-        self._followed = _turn_keepers(program) if size <= COPIED_SIZE else set()
+        e.is_small = size <= SMALL_SIZE
+        self._followed = _turn_keepers(program) if e.is_small else set()
         self._known: dict[Var, int] = {}
         self._copies: dict[tuple[int, str], dict[Known, str]] = defaultdict(dict)
         self._waiting: list[tuple[int, str, Known]] = []

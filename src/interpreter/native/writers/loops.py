@@ -146,7 +146,8 @@ class Loops:
 
     def _unrolls(self, passes: int, rest: Sequence[Clause]) -> bool:
         size = self.size + sum(4 + self.e.size(operand) for c in rest for operand in x.operands(c))
-        small = passes <= UNROLLED_PASSES and self.e.copies * passes * size <= UNROLLED_SIZE
+        most = UNROLLED_SIZE if self.e.is_small else UNROLLED_SIZE // 4
+        small = passes <= UNROLLED_PASSES and self.e.copies * passes * size <= most
         return passes <= 1 or (small and self.e.optimising)
 
     def _sieved(self, sieved: Sieve) -> Iterator[Value]:
