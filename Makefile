@@ -4,6 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 GAME ?= hexherbei.yaml
 INPUTS ?= 300000
+JS := tools/javascript
 RULES := $(wildcard rules/*.yaml rules/*/*.yaml)
 
 .PHONY: play test deep fuzz lint bench wheel pin
@@ -22,11 +23,13 @@ fuzz: $(VENV)/.dev
 	ulimit -d 2000000 && RULESRUN_FUZZ=$(INPUTS) timeout --foreground 1h \
 	  $(BIN)/pytest -n auto --maxprocesses 4 -m fuzz -rfEP
 
-lint: $(VENV)/.dev
+lint: $(VENV)/.dev $(JS)/node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js src/interpreter/table/static
+	$(JS)/node_modules/.bin/tsc --project $(JS) --checkJs
 	$(BIN)/check-jsonschema --schemafile schemas/rules.schema.json $(RULES)
 	$(BIN)/rulesrun check $(RULES)
 	$(BIN)/rulesrun test $(RULES)
@@ -48,6 +51,9 @@ pin: $(VENV)/.dev
 	old=$$(mktemp -d) && git archive $(RELEASE) | tar -x -C $$old && \
 	  PYTHONPATH=$$old/src $(BIN)/python tests/released/observe.py $$old tests/released/$(RELEASE) && \
 	  rm -rf $$old
+
+$(JS)/node_modules/.package-lock.json: $(JS)/package-lock.json
+	cd $(JS) && npm ci --ignore-scripts
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -240,7 +240,10 @@ actions:
     fleeting: true
     do: showing[player] = chance inside[ball_on[tray(player)]]
   call:
-    about: Stop everyone, and have your tile checked in the open. A wrong call costs nothing.
+    about: >
+      Stop everyone, and have your tile checked in the open. A wrong call costs nothing. A player who
+      is alone in last place may also call the milestone of the next piece, and then takes the Magic
+      Mile, up to the clearing just behind the player ahead.
     cite: Discover Clues
     key: c
     text: "{player} calls a halt."
@@ -548,7 +551,10 @@ words:
       shake:
         about: Schüttle deine Kugel, damit sie eines ihrer Plättchen zeigt.
         assumed: Schütteln zeigt ein Plättchen, jedes gleich oft, und Rufen ist ein eigener Handgriff.
-      call: Halte alle an und lass dein Plättchen offen prüfen. Ein falscher Ruf kostet nichts.
+      call: >
+        Halte alle an und lass dein Plättchen offen prüfen. Ein falscher Ruf kostet nichts. Wer allein
+        ganz hinten steht, darf auch beim Meilenstein des nächsten Waldteils rufen und nimmt dann die
+        Zaubermeile bis zur Lichtung gleich hinter dem Vordermann.
       pass_balls: Jede Kugel wandert eine Schale nach links, auch durch die freien Schalen.
       flow: >
         In jeder Runde wandern die Kugeln weiter. Dann schütteln alle zugleich, bis jemand ein

@@ -48,3 +48,7 @@ scenarios:
     set: {columns: 2, rows: 1}
     play: [drop 1, drop 2]
     winners: []
+
+table:
+  show:
+    board: {ground: holes}

@@ -149,5 +149,6 @@ scenarios:
 table:
   show:
     jumping: {as: nothing}
+    quiet: {as: nothing}
   looks:
     king: {glyph: ♛}

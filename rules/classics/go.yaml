@@ -99,7 +99,7 @@ scenarios:
 table:
   colour: "#a8793a"
   show:
-    board: {piece: disc}
+    board: {piece: disc, ground: lines}
     ko: {as: nothing}
     passes: {as: nothing}
   looks:

@@ -69,3 +69,7 @@ scenarios:
     set: {swap_rule: false}
     play: [place f6]
     illegal: swap
+
+table:
+  show:
+    board: {sides: {bottom: 1, top: 1, left: 2, right: 2}}

@@ -116,4 +116,4 @@ scenarios:
 
 table:
   show:
-    seeds: {piece: counters}
+    seeds: {as: pits, piece: counters}

@@ -74,3 +74,7 @@ scenarios:
       board[a1] = 1
       board[h8] = 2
     winners: []
+
+table:
+  show:
+    board: {ground: plain}

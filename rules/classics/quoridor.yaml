@@ -130,7 +130,7 @@ scenarios:
 
 table:
   show:
-    pawn: {with: [wall_above, wall_on_the_right]}
+    pawn: {ground: plain, sides: {top: wall_above, right: wall_on_the_right}}
     middle: {as: nothing}
     walls_left: {piece: counters}
   looks:

@@ -198,7 +198,7 @@ scenarios:
 table:
   colour: "#35553a"
   show:
-    land: {piece: disc, with: reaper}
+    land: {piece: tile, with: reaper, ground: plain, lays: tile}
     tile: {piece: tile}
     bag: {as: pile}
     at_home: {piece: counters}

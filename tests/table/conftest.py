@@ -72,10 +72,10 @@ def visit(browser):
     """Opens a page in a browser profile of its own. Any error on any page fails the test."""
     contexts, errors = [], []
 
-    def open_page(url, width=1000, height=700, reduced_motion="reduce", locale="en-GB"):
+    def open_page(url, width=1000, height=700, reduced_motion="reduce", locale="en-GB", **device):
         size = {"width": width, "height": height}
         wishes = {"reduced_motion": reduced_motion, "locale": locale}
-        contexts.append(browser.new_context(viewport=size, **wishes, **COARSE))
+        contexts.append(browser.new_context(viewport=size, **wishes, **COARSE, **device))
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.on("pageerror", lambda error: errors.append(error.stack))

@@ -25,7 +25,7 @@ def test_cards_are_read_and_a_map_is_played_on(visit):
         expect(page.locator("body")).not_to_contain_text("A secret")
 
         axe.dispatch_event("pointerdown", {"pointerType": "touch"})
-        expect(page.locator("#toast")).to_have_text(AXE)
+        expect(page.locator(".enlarged")).to_contain_text("Chop <b>twice</b>.")
         axe.click()
 
         def place(name):

@@ -89,7 +89,7 @@ async def test_a_score_has_its_plural(hall):
     client = await table(hall, language="pl")
     for fruit in ("apple", "pear"):
         await client.move(f"take {fruit}")
-    assert client.frame["scores"] == ["2 punkty", "5 punktów"]
+    assert client.frame["ending"]["figures"] == ["2 punkty", "5 punktów"]
 
 
 async def test_a_name_in_another_direction_is_isolated(hall):

@@ -30,7 +30,7 @@ def test_cards_are_picked_taken_back_and_never_sent_as_subsets(visit):
             expect(page.locator(".picked").last).to_contain_text(card)
         expect(page.locator(".picked")).to_have_count(3)
         expect(page.locator(".held.lit")).to_have_count(0)
-        assert not any("sell copper+silver" in frame or "sales" in frame for frame in frames)
+        assert not any("sell copper+silver" in frame or '"sales"' in frame for frame in frames)
         page.get_by_role("button", name="gold ✕").click()
         expect(page.locator(".picked")).to_have_count(2)
         page.locator(".held.lit", has_text="pearl").dispatch_event("click")

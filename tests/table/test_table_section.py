@@ -44,6 +44,8 @@ def mistakes(tmp_path, table, more=""):
         ("{show: {hats: {}}}", "hats", "did you mean `hat`?"),
         ("{show: {hat: {as: rink}}}", "rink", "ring"),
         ("{show: {hat: {as: wheels}}}", "wheels", "two `parts`"),
+        ("{show: {spare: {as: pits}}}", "pits", "an even number of places"),
+        ("{show: {hat: {ground: lines}}}", "ground", "only for a board of squares"),
         ("{show: {hat: {as: hand}}}", "hand", "a pile or a list"),
         ("{show: {hat: {pawns: [steps, stops]}}}", "stops", "no variable"),
         ("{show: {hat: {covers: spare}}}", "spare", "same places"),

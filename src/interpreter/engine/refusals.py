@@ -5,10 +5,12 @@ from __future__ import annotations
 import random
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Protocol
+from itertools import islice
+from typing import NamedTuple, Protocol
 
 from interpreter.diagnostics import Fault, IllegalMove, RulesError, printable
 from interpreter.engine.runner import Move, Offer, Runner
@@ -22,6 +24,7 @@ from interpreter.program.subsets import EMPTY, JOINER, Subsets
 
 LISTED = 12
 SHUFFLES = 40
+TRIED = 64  # values of the next argument, to learn why none will do
 
 
 class Wording(Protocol):
@@ -123,6 +126,47 @@ def _reasons(
         m[var.offset] = value
         yield from _broken(runner, words, m, action, argument.requirements)
     yield words.phrase("not_allowed")
+
+
+class Objection(NamedTuple):
+    """To the first arguments of a move, of which the last is or is not one of its `from`."""
+
+    is_candidate: bool
+    broken: str = ""  # the reason of a requirement that these arguments already break
+    later: Sequence[str] = ()  # or else the commonest against the next argument's values
+
+
+def is_secret(choice: ir.Choice) -> bool:
+    """Whether its legality rests on anything that the chooser cannot see."""
+    rules = [*choice.requirements, *(x for each in choice.arguments for x in each.requirements)]
+    return any(each.secret for each in choice.arguments) or any(each.secret for each in rules)
+
+
+def against(
+    runner: Runner, words: Wording, m: Memory, choice: ir.Choice, values: Sequence[int]
+) -> Objection:
+    """All that the mover may know against a move that begins so. None of it is a subset."""
+
+    def broken(requirements: list[ir.Requirement]) -> str:
+        return next(_broken(runner, words, m, choice.action.name, requirements), "")
+
+    if reason := broken(choice.requirements):
+        return Objection(True, reason)
+    for argument, value in zip(choice.arguments, values, strict=False):
+        if not argument.var.low <= value <= argument.var.high:
+            return Objection(False)
+        with suppress(Fault):
+            if not argument.secret and not offers(runner, argument, value, m):
+                return Objection(False)
+        m[argument.var.offset] = value
+        if reason := broken(argument.requirements):
+            return Objection(True, reason)
+    reasons = Counter[str]()
+    for argument in choice.arguments[len(values) :][:1]:
+        with suppress(Fault):
+            for _ in () if argument.secret else islice(runner.rows(argument.clauses)(m), TRIED):
+                reasons[broken(argument.requirements)] += 1
+    return Objection(True, later=[each for each, _ in reasons.most_common(2) if each])
 
 
 def read_value(kind: t.Plain, word: str) -> int | None:

@@ -5,7 +5,8 @@ It reads the model, from the small to the large. `kinds` guesses what an express
 use each other. Then come `statements`, `entries` for declarations, and the `sheet`. Sentences are
 put together by `phrasing`, with `prose` and `grammar`. `rulebook` finds the sections of a
 rulebook's text, and `citations` sets the entries beside them. `report.rules_sheet` makes a document
-of it all.
+of it all. For people at a table, `guide` has the rules to learn from, and `closing` says why a game
+ended.
 """
 
 from interpreter.explain.citations import Concordance, concordance

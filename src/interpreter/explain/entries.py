@@ -229,15 +229,22 @@ class Reteller:
         if action.fleeting:
             yield Step(0, self.line("fleeting"))
 
+    def options(self, argument: d.Argument) -> str:
+        """What it is chosen from, without what it is called later."""
+        with deep_recursion(), self.names.scope():
+            return self.line("entry_choose", options=self._options(argument))
+
+    def _options(self, argument: d.Argument) -> Said:
+        if self.names.kinds.function(source := bare(argument.source)) == "subsets":
+            return values.value(self.names, source)
+        return ranges.members(self.names, source, "any_one")
+
     def _choice(self, argument: d.Argument) -> str:
         names, action = self.names, self.game.model.actions[argument.path[1]]
         local = next(each for each in names.model.locals(action) if each.name == argument.name)
         noun, called = names.noun(names.kinds.of(argument.source).kind), names.local(local)
         several = Said(lambda form: "plural" if form == "gender" else noun("plural"))
-        if names.kinds.function(source := bare(argument.source)) == "subsets":
-            options = values.value(names, source)
-        else:
-            options = ranges.members(names, source, "any_one")
+        options = self._options(argument)
         if called() in (self.say("chosen", thing=noun)(), self.say("chosen", thing=several)()):
             said = self.line("entry_choose", options=options)
         else:

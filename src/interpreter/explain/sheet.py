@@ -50,7 +50,7 @@ def rules_sheet(game: Game, seed: int = 0) -> Sheet:
         return [each for each in told if each.title or each.steps or each.lead or each.notes]
 
     whole = teller.authors_part(model.heading)
-    opening = [tidy(game.words.about), _players(teller), whole.cite, *whole.notes]
+    opening = [tidy(game.words.about), for_players(teller), whole.cite, *whole.notes]
     opening.append(teller.line("how_to_read"))
     sections = {
         "changes": [*_changes(teller)],
@@ -59,7 +59,7 @@ def rules_sheet(game: Game, seed: int = 0) -> Sheet:
         "setup": entries(model.setup, *model.constraints.values()),
         "play": entries(model.flow, *model.steps.values()),
         "moves": entries(*model.actions.values()),
-        "end": [*_endings(teller), *entries(model.result)],
+        "end": [*endings(teller), *entries(model.result)],
         "terms": entries(*model.define.values()),
     }
     headed = {teller.line(f"section_{key}"): found for key, found in sections.items() if found}
@@ -89,7 +89,7 @@ def retold(game: Game, path: d.Address) -> str:
         return unmarked(teller.line("sentence_end", text=said))
 
 
-def _endings(teller: Reteller) -> Iterator[Entry]:
+def endings(teller: Reteller) -> Iterator[Entry]:
     """Each statement that ends the game, under the conditions that lead to it."""
     model = teller.game.model
     on_items = (each for component in model.components.values() for each in component.inner())
@@ -184,11 +184,11 @@ def _stated(teller: Reteller, change: Change, side: Stated | None) -> Entry | No
     if side is None:
         return None
     if change.path == ("players",):
-        return Entry("", steps=[Step(0, _players(teller))])
+        return Entry("", steps=[Step(0, for_players(teller))])
     return Entry(tidy(change.name), steps=[Step(0, tidy(side.text))])
 
 
-def _players(teller: Reteller) -> str:
+def for_players(teller: Reteller) -> str:
     counts = teller.game.player_counts
     if len(counts) > 1:
         return teller.line("for_players_from_to", least=counts[0], most=counts[-1])

@@ -49,6 +49,9 @@ class Area(NamedTuple):
     scenery: Text | None
     centre: Text | None
     click: Text | None
+    ground: Text | None
+    sides: Mapping[str, Text]
+    lays: Text | None
     turns_when: Text | None
     turns_by: Text | None
     keys: Mapping[str, Span]  # where each of its keys stands

@@ -12,6 +12,7 @@ from interpreter.diagnostics import Fault, IllegalMove, printable
 from interpreter.engine import CHANCE, Heard, Move, State
 from interpreter.engine.unlisted import Unlisted
 from interpreter.play.ending import announced
+from interpreter.play.ledger import Ledger
 from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
 from interpreter.play.picking import abridged
@@ -107,9 +108,11 @@ class Timeline(Match):
 
     def _trace(self, mark: Mark, memory: object) -> None:
         self.trail.append(mark)
+        self.ledger.enter(mark)
 
     def _begin(self) -> None:
         self.trail.clear()
+        self.ledger = Ledger(self.game)
         super()._begin()
         self.state.words = self.words
         viewers = [*range(self.game.players), None]
@@ -140,6 +143,7 @@ class Timeline(Match):
         return bool(first_secret(self.game.program))
 
     def _note(self, declined: Mapping[int | None, Ask]) -> None:
+        self.ledger.note(self.state)
         self.news: News = {}
         self._picked: dict[int, State | None] = {}
         if not self.state.told:

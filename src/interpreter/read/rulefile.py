@@ -121,6 +121,10 @@ class RuleFile:
         """Where an edition states one of these variants again."""
         return [own[-1].span for own in self._chosen(variants).values() if own[1:]]
 
+    def clash(self, *variants: str) -> bool:
+        """Whether two of them change the same rule, and so exclude each other."""
+        return bool(layers.conflicts(self._chosen(variants)))
+
     def _chosen(self, variants: Sequence[str]) -> dict[str, list[Map]]:
         chosen = {}
         for name in (unicodedata.normalize("NFC", each) for each in variants):

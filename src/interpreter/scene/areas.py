@@ -28,6 +28,10 @@ class Area:
     scenery: t.Items | None = None
     turns_when: str = ""
     turns_by: tuple[int, ...] = ()
+    ground: str = ""
+    owners: tuple[tuple[str, int], ...] = ()  # the `sides` that are a seat's
+    walls: tuple[tuple[str, str], ...] = ()  # and those that are a variable's
+    lays: str = ""
 
 
 class Scene:
@@ -46,6 +50,7 @@ class Scene:
 
     def _declared(self, name: str, entry: sections.Area) -> Area:
         by = self.game.parameters[entry.turns_by.value].value if entry.turns_by else []
+        sides = [(side, _said(each)) for side, each in entry.sides.items()]
         return Area(
             name,
             layout=_said(entry.layout) or self._usual_layout(self.drawables[name]),
@@ -58,6 +63,10 @@ class Scene:
             scenery=self.program.components.get(_said(entry.scenery)),
             turns_when=_said(entry.turns_when),
             turns_by=tuple(by) if isinstance(by, list) else (by,),
+            ground=_said(entry.ground),
+            owners=tuple((side, int(each) - 1) for side, each in sides if each.isdecimal()),
+            walls=tuple((side, each) for side, each in sides if not each.isdecimal()),
+            lays=_said(entry.lays),
         )
 
     def _usual_layout(self, drawable: Drawable) -> str:
@@ -93,6 +102,7 @@ class Scene:
         """Those that are declared, and then all else that is worth seeing."""
         areas = dict(self.declared)
         taken = {n for a in areas.values() for n in (a.name, *a.layers, *a.pawns, *a.covers)}
+        taken |= {name for area in areas.values() for _, name in area.walls}
         for name, drawable in self.drawables.items():
             if name not in taken and drawable.source in ("state", "view") and self._in_sight(name):
                 twins = (a for a in areas.values() if drawable.fits_over(self.drawables[a.name]))

@@ -70,6 +70,7 @@ def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterato
         if role in area.keys and layout != wanted:
             message = f"`{role}` has no meaning without `as: {wanted}`"
             yield Diagnostic(area.keys[role], message, "add that, or remove this")
+    yield from _board_mistakes(game, known, area, layout)
     yield from _unknown(area.scenery, program.components, "component")
     items = program.components.get(area.scenery.value) if area.scenery else None
     if area.scenery and items and not thing.homes(items):
@@ -88,6 +89,38 @@ def area_mistakes(game: Game, known: dict[str, Drawable], area: Area) -> Iterato
     yield from _unknown(area.turns_by, lists, "parameter with a list of numbers")
 
 
+def _board_mistakes(
+    game: Game, known: dict[str, Drawable], area: Area, layout: str
+) -> Iterator[Diagnostic]:
+    def board(thing: Drawable) -> str:
+        found = thing.one_on_each_place and getattr(thing.places, "board", None)
+        return "" if not found else "hex" if found.hexagonal else "square"
+
+    thing, most = known[area.key.value], game.player_counts[-1]
+    shape = board(thing) if layout in ("", "grid") else ""
+    for role in (each for each in ("ground", "sides", "lays") if each in area.keys):
+        if not shape or (shape == "hex" and role != "sides"):
+            what = "a board" if role == "sides" else "a board of squares"
+            yield Diagnostic(area.keys[role], f"`{role}` is only for {what}", "remove this")
+            return
+    for side in area.sides.values():
+        if (name := side.value.strip()).removeprefix("-").isdecimal():
+            if len(name) > len(str(most)) or not 1 <= int(name) <= most:
+                yield Diagnostic(side.span, f"there is no player {name}", f"write 1 to {most}")
+        elif name not in known:
+            yield from _undrawable(game, side, known)
+        elif shape == "hex" or not known[name].fits_over(thing):
+            hint = "a wall takes one value for each square of the same board"
+            yield Diagnostic(
+                side.span, f"`{name}` does not fit `sides` of `{area.key.value}`", hint
+            )
+    if area.lays and (tile := known.get(area.lays.value)) is None:
+        yield from _undrawable(game, area.lays, known)
+    elif area.lays and tile and (board(tile) != "square" or tile.per_seat or tile is thing):
+        message = f"`{area.lays.value}` does not fit `lays` of `{area.key.value}`"
+        yield Diagnostic(area.lays.span, message, "that takes one variable `per` a smaller board")
+
+
 def _needs(game: Game, layout: str, thing: Drawable) -> str:
     index = thing.places
     if layout == "map" and not (map_of(game, index) and thing.one_on_each_place):
@@ -96,6 +129,8 @@ def _needs(game: Game, layout: str, thing: Drawable) -> str:
         return "a variable `per` a board, or `per` a component of two `parts`"
     if layout in ("ring", "track", "row") and not isinstance(thing.type, t.Per | t.List):
         return "a `per` variable or a list"
+    if layout == "pits" and not (thing.one_on_each_place and index and t.width(index) % 2 == 0):
+        return "one value `per` an even number of places"
     if layout in ("hand", "pile") and isinstance(t.innermost(thing.type), t.Scalar):
         return "a pile or a list"
     return ""

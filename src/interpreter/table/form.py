@@ -9,14 +9,16 @@ from typing import Any
 
 from interpreter import native
 from interpreter.diagnostics import OptionError, RulesError, has_errors
+from interpreter.explain.entries import Reteller
 from interpreter.game import Game, Options
 from interpreter.play.lineup import HUMAN
 from interpreter.play.search import SEARCH
 from interpreter.read import RuleFile
 from interpreter.read.tuning import is_tuning
-from interpreter.table.languages import Complaint, bot_label, page_wording, seat_wording
+from interpreter.table.languages import STRENGTHS, Complaint, bot_label, page_wording, seat_wording
 from interpreter.table.live import HERE
 from interpreter.table.parameters import Field
+from interpreter.table.teaching import guide
 from interpreter.wording import Words, language_name
 
 PARADED = 9  # glyphs over the title
@@ -24,8 +26,16 @@ QUOTED = 60  # characters of what was typed
 
 
 def offered_bots(game: Game, named: Sequence[str]) -> list[str]:
-    built_in = [SEARCH] if native.available() else []
-    declared = [game.default_bot, *game.model.bots, "random", *built_in, *named]
+    """A race is won by pace and not by thought, so the strengths of `search` say nothing there."""
+    races = any(getattr(block.exit, "race", False) for block in game.program.blocks)
+    searches = native.available() and SEARCH not in game.model.bots and not races
+    declared = [
+        game.default_bot,
+        *game.model.bots,
+        "random",
+        *(STRENGTHS if searches else ()),
+        *named,
+    ]
     return [name for name in dict.fromkeys(declared) if name != HUMAN]
 
 
@@ -40,6 +50,9 @@ def offer(game: Game, given: Options, bots: Sequence[str]) -> dict[str, Any]:
         **page_wording(words),
         "title": words.title,
         "about": words.about,
+        "guide": guide(Reteller(game)),
+        "file": game.rules.sources[0].name,
+        "seats_given": bool(seats or given.players),
         "colour": table.colour,
         "glyphs": glyphs[:PARADED],
         "languages": [[code, language_name(code)] for code in languages],
@@ -49,6 +62,7 @@ def offer(game: Game, given: Options, bots: Sequence[str]) -> dict[str, Any]:
                 "word": words.name(name),
                 "about": words.note(variant, "about"),
                 "on": name in game.options.variants,
+                "rivals": [x for x in game.model.variants if game.rules.clash(name, x)],
             }
             for name, variant in game.model.variants.items()
         ],

@@ -10,10 +10,15 @@ from typing import Any
 from babel.core import get_global, parse_locale
 
 from interpreter.diagnostics import OptionError, RulesError
+from interpreter.play.search import SEARCH
 from interpreter.wording import Phrases, Words
 from interpreter.wording.messages import phrases
 
 PREFIX = "table_"
+STRENGTHS = {
+    f"{SEARCH}:simulations={count}": strength
+    for strength, count in (("easy", 20), ("medium", 200), ("hard", 2000))
+}
 MOST_PREFERRED = 20
 PREFERENCE = re.compile(r"([A-Za-z][\w-]*)\s*(?:;\s*q\s*=\s*([01](?:\.[0-9]*)?))?")
 SEAT_PHRASES = (
@@ -67,8 +72,9 @@ def page_wording(words: Phrases) -> dict[str, Any]:
         key.removeprefix(PREFIX): words.phrase(key)
         for key in (*plain, "true", "false", "none", "space_key")
     }
-    # For several actions at once, whose words the page joins. They have no forms to choose by.
-    said["choose"] = words.phrase("table_choose", action="{action}", argument="{argument}")
+    said["use_button"] = words.phrase(
+        "table_use_button", actions="{actions}"
+    )  # the page joins them
     return {"language": words.language, "direction": words.direction, "phrases": said}
 
 
@@ -78,4 +84,6 @@ def seat_wording(words: Words, seat: int) -> dict[str, str]:
 
 
 def bot_label(words: Words, bot: str) -> str:
+    if bot in STRENGTHS:
+        return words.phrase("table_search", name=words.bot(SEARCH), strength=STRENGTHS[bot])
     return words.phrase("table_bot", name=words.bot(bot))

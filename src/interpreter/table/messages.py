@@ -17,12 +17,14 @@ from interpreter.game import Options
 from interpreter.play import record_files, records
 from interpreter.read.schemas import checker_of
 from interpreter.read.tuning import is_tuning
+from interpreter.table.invitations import LONGEST_LINK, qr_code
 from interpreter.table.languages import Complaint
 from interpreter.table.live import Played, Seat, Setting, Table
 from interpreter.table.lobby import Lobby
 from interpreter.table.pacing import SPEEDS
 from interpreter.table.saving import NAME_LENGTH
 from interpreter.table.screens import Json, Screen
+from interpreter.table.teaching import why_not
 from interpreter.table.threads import apart, loading
 
 LONGEST_NAME = 24
@@ -48,6 +50,8 @@ AT_THE_DOOR: dict[str, Json] = {
 AT_A_TABLE: dict[str, Json] = {
     "move": {"seat": _NUMBER, "move": _TEXT, "stamp": _NUMBER},
     "pick": {"seat": _NUMBER, "begun": _TEXT},
+    "why": {"seat": _NUMBER, "begun": _TEXT},
+    "code": {"link": _TEXT},
     "look": {"seat": _NUMBER},
     "again": {},
     "accept": {},
@@ -238,6 +242,16 @@ class Sitter:
         """Says how a subset that is being put together can go on."""
         moves = self.table.timeline.openings(self._own(seat), begun)
         self._screen.send({"type": "picks", "seat": seat, "begun": begun, "moves": moves})
+
+    def _why(self, seat: int, begun: str) -> None:
+        """Says what is wrong with a click, and never makes a move."""
+        raise IllegalMove(why_not(self.table.timeline, self._own(seat), begun))
+
+    def _code(self, link: str) -> None:
+        """Only the page knows by which address it has reached the server."""
+        if len(link) > LONGEST_LINK:
+            raise BadMessage(f"`link` has at most {LONGEST_LINK} characters")
+        self._screen.send({"type": "code", "link": link, "rows": qr_code(link)})
 
     def _look(self, seat: int) -> None:
         self._screen.focus = self._own(seat)

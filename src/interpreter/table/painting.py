@@ -5,18 +5,26 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.engine import to_json
+from interpreter.explain.entries import Reteller
 from interpreter.game import Game
 from interpreter.program import types as t
+from interpreter.program.machine import Ask
 from interpreter.program.subsets import Subsets
 from interpreter.scene.areas import Area, Scene
 from interpreter.scene.maps import map_of
+from interpreter.table import teaching, uses
 
 Json = dict[str, Any]
 
 
 def described(game: Game) -> Json:
     words, actions, painter = game.words, game.model.actions, _Painter(Scene(game))
+    teller, asks = Reteller(game), [block.exit for block in game.program.blocks]
+    sealed = {
+        c.action for x in asks if isinstance(x, Ask) and x.manner == "sealed" for c in x.choices
+    }
     return {
+        "guide": teaching.guide(teller),
         "title": words.title,
         "about": words.about,
         "translated": words.language != game.model.languages[0],
@@ -26,15 +34,15 @@ def described(game: Game) -> Json:
             name: {
                 "word": words.name(name),
                 "key": actions[name].key if name in actions else "",
+                "sealed": event in sealed,
                 "fields": [
                     {
                         "name": f.name,
                         "word": words.name(f.name),
                         "type": painter.key(f.type.of if isinstance(f.type, Subsets) else f.type),
                         "several": isinstance(f.type, Subsets),
-                        "question": words.phrase(
-                            "table_choose", action=words.noun(name), argument=words.noun(f.name)
-                        ),
+                        "turns": uses.turned(game, name, f.name),
+                        **teaching.asking(teller, name, f.name),
                     }
                     for f in event.fields[event.is_move :]
                 ],
@@ -62,6 +70,8 @@ class _Painter:
         if drawable.source == "attribute" and isinstance(items := drawable.places, t.Items):
             of, table = items.attributes[drawable.field]
             worded["fixed"] = [to_json.value(self.program, of, each) for each in table]
+        variable = self.program.variables.get(name)
+        worded["secret"] = bool(variable and not variable.visible.low)
         return {**drawable._asdict(), **worded, **self.look(name)}
 
     def shape(self, kind: t.Type) -> Json:
@@ -148,6 +158,12 @@ class _Painter:
             "with": list(area.layers),
             "covers": list(area.covers),
             "pawns": list(area.pawns),
+            "ground": area.ground,
+            "owners": {side: seat for side, seat in area.owners if seat < self.game.players},
+            "walls": dict(area.walls),
+            "lays": area.lays,
+            "laid_by": uses.laying(self.game, area.lays, area.name),
+            "counted": area.layout == "grid" and uses.is_counted(self.game, area.name),
             "scenery": items and {"type": self.key(items), "on": scenery},
             "turns": {"when": area.turns_when, "by": list(area.turns_by)},
         }

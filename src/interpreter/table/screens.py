@@ -9,6 +9,7 @@ from typing import Any
 from interpreter.engine import to_json
 from interpreter.play.sealing import SealingTimeline
 from interpreter.play.timeline import News, Sentence, Timeline, told_to
+from interpreter.table import summing
 from interpreter.table.designer import designers_view
 from interpreter.table.sights import Sight
 
@@ -49,7 +50,6 @@ class Screen:
             shown = tuple(range(timeline.game.players))
         program, latest = state.program, timeline.latest[self.focus]
         views = {seat: self._sight(timeline, seat).view(state) for seat in shown}
-        scores = state.scores if state.over else []
         frame = {
             "type": "frame",
             "view": state.view(None) if self.focus is None else views[self.focus],
@@ -63,7 +63,10 @@ class Screen:
             "log": _log(timeline, self.focus),
             "latest": {name: to_json.arguments(program, heard) for name, heard in latest.items()},
             "outcome": timeline.outcome(),
-            "scores": [words.phrase("table_score", score=n) for n in scores],
+            "ending": summing.ending(timeline),
+            "since": summing.since(timeline, self.focus),
+            "untouched": not timeline.acts,
+            "dealing": not (timeline.acts or timeline.ledger.is_set_up or timeline.at_rest),
             "sealing": sealing,
             "sealed": _sealed(timeline, self.focus),
             **extra,

@@ -9,7 +9,7 @@ const MOST_IN_HAND = 60;
 const SHAKE = { rotate: ["0deg", "-16deg", "13deg", "-9deg", "5deg", "0deg"], scale: [1, 1.07, 1] };
 
 export function hasPlaces(area, { type }) {
-  const laidOut = ["grid", "ring", "track", "wheels", "map", "row"].includes(area.as);
+  const laidOut = ["grid", "ring", "track", "wheels", "map", "pits", "row"].includes(area.as);
   return laidOut && (type.is === "list" || type.of.is === "value");
 }
 

@@ -1,6 +1,7 @@
 // An area with places: keeps its pieces up to date, and shows how they got there.
 
 import { animate, at, fill, svg } from "./dom.js";
+import { walls } from "./grounds.js";
 import { landscape, stretch } from "./landscape.js";
 import { layouts } from "./layouts.js";
 import { Pawns } from "./pawns.js";
@@ -35,12 +36,13 @@ export class Board {
     const fitted = this.centre && at(0, 0, 146 / (this.centre.layout.box[2] / 2 - 56));
     this.drawing = svg(
       "g",
-      { class: `as-${area.as} ${named ? "" : "by-column"}` },
+      { class: `as-${area.as} on-${area.ground} ${named ? "" : "by-column"}` },
       this.layout.backdrop,
       this.slots.filter((slot) => !slot.spot.wheel).map((slot) => slot.node),
       this.layout.overlay,
       this.centre && svg(area.map ? "g" : "g.centre", area.map ? {} : fitted, this.centre.drawing),
       this.pawns.node,
+      (this.walls = svg("g")),
     );
   }
 
@@ -77,6 +79,10 @@ export class Board {
     else this.travel(changes, glimpses);
     for (const [slot, value] of glimpses) this.glimpse(slot, value);
     this.pawns.show(frame);
+    fill(this.walls, walls(values, frame, this));
+    const line = frame.ending?.line[area.name] ?? [];
+    this.drawing.classList.toggle("has-line", line.length > 0);
+    for (const slot of this.slots) slot.node.classList.toggle("winning", line.includes(slot.key));
     if (this.centre) this.centre.show(frame);
   }
 
@@ -168,6 +174,11 @@ export class Board {
         continue;
       }
       const source = sources.findIndex(([other, was]) => other !== slot && was === value);
+      if (source < 0 && this.area.ground === "holes") {
+        const height = this.layout.box[1] - slot.spot.y;
+        animate(slot.top, { translate: [`0 ${height}px`, "0 0"] }, { duration: 380, easing: "ease-in" });
+        continue;
+      }
       if (source < 0 || slot.spot.wheel || this.area.scenery) {
         animate(slot.top, { scale: [0.55, 1.12, 1], opacity: [0, 1, 1] }, 320);
         continue;

@@ -1,9 +1,11 @@
 // Lights what may be clicked, offers the rest as buttons, and turns clicks into moves.
 
 import { html, redraw } from "./dom.js";
+import { showLaying, turnedTile } from "./laying.js";
 import { DONE, Moves } from "./moves.js";
 import { button, say, toast } from "./page.js";
 import { boxed, pawn, piece } from "./pieces.js";
+import { prompt, stillSelected, whatFirst } from "./prompts.js";
 import { inFull } from "./values.js";
 
 const MOST_BUTTONS = 40;
@@ -34,7 +36,7 @@ export class Choosing {
     if (!about) return;
     this.holding = setTimeout(() => {
       this.held = true;
-      toast(about);
+      this.read(target);
     }, HOLD_MS);
   }
 
@@ -73,7 +75,7 @@ export class Choosing {
 
   /** A choice that is under way survives a frame that leaves the seat's moves as they were. */
   show(frame) {
-    Object.assign(this, { racing: frame.view.racing, unanswered: false });
+    Object.assign(this, { racing: frame.view.racing, unanswered: false, frame });
     const same = (a, b) =>
       a.seat === b.seat && String([a.texts, a.offers]) === String([b.moves, b.offers]);
     this.seats = frame.seats
@@ -93,6 +95,13 @@ export class Choosing {
     const { mover } = this;
     const targets = [...this.root.querySelectorAll(".target")];
     this.lit = new Map();
+    const kept = mover && !mover.chosen.length && stillSelected(mover, this.frame, this.values);
+    if (kept) {
+      this.light(mover.questions[0], targets);
+      mover.choose(kept, [...this.lit.keys()][0]);
+      mover.chosen[0].kept = true;
+      this.lit = new Map();
+    }
     const unplaced = (mover?.questions ?? []).filter((question) => !this.light(question, targets));
     for (const node of targets) {
       const on = this.lit.has(node) || Boolean(this.clicker(node)?.texts.includes(node.action));
@@ -102,6 +111,7 @@ export class Choosing {
       else node.removeAttribute("tabindex");
       node.setAttribute("role", on ? "button" : node.matches("div") ? "group" : "img");
     }
+    showLaying(this.values, this.frame, this.root, this.lit);
     const drawn = this.seats.map((m) => [m.seat, m.texts, m.offers, m.chosen.map((c) => c.text)]);
     redraw(this.node, [drawn, unplaced.map((question) => question.action)], () => {
       this.keys.clear();
@@ -150,7 +160,7 @@ export class Choosing {
     const { mover } = this;
     const direct = nodes.find((node) => this.clicker(node));
     if (direct) return this.play(this.clicker(direct).seat, direct.action);
-    if (!mover) return nodes.length > 0 && !this.seats.length && toast(say("not_your_turn"));
+    if (!mover) return this.explainIdleClick(element);
     const lit = () => nodes.find((node) => this.lit.has(node));
     if (lit()) return this.choose(mover, this.lit.get(lit()), lit());
     const pick = mover.picked.findLast((each) => nodes.includes(each.node));
@@ -160,7 +170,7 @@ export class Choosing {
       nodes
         .map((node) => mover.answer(node.picks, question))
         .filter((text) => text !== undefined && !question.legal.has(text))
-        .map((text) => mover.attempt(question.action, text)),
+        .map((text) => [question.action, text]),
     );
     if (mover.chosen.length && nodes.length && !mover.picked.length) {
       // It may be a change of mind about the first argument.
@@ -170,7 +180,24 @@ export class Choosing {
       Object.assign(mover, { open, chosen });
       this.refresh();
     }
-    if (refused) this.play(mover.seat, refused);
+    if (refused && element.closest(".held")) this.read(element);
+    if (refused) this.refuse(mover, ...refused);
+    else this.explainIdleClick(element);
+  }
+
+  explainIdleClick(element) {
+    if (element.closest(".held")) this.read(element);
+    if (!element.closest(".area") || this.frame.view.over) return;
+    const moves = this.mover ?? this.seats[0];
+    toast(moves ? whatFirst(this.values.scene, moves) : say("not_your_turn"));
+  }
+
+  /** Asks the server why. A subset can be judged only as part of a whole move. */
+  refuse(moves, action, text) {
+    const { fields } = moves.open.find((move) => move.action === action);
+    if (fields.slice(0, moves.chosen.length + 1).some((field) => field.several))
+      return this.play(moves.seat, moves.attempt(action, text));
+    this.why(moves.seat, [action, ...moves.chosen.map((each) => each.text), text].join(" "));
   }
 
   choose(moves, answers, node) {
@@ -219,16 +246,12 @@ export class Choosing {
     const plain = moves.offers.filter((action) => scene.events[action].fields.length === 0);
     const keyOf = (action, n) => (order ? SPARE_KEYS[order - 1]?.[n] : scene.events[action].key);
     const asked = moves.questions;
-    const action = asked.map((question) => wordOf(question.action)).join(" / ");
-    const argument = [...new Set(asked.map((question) => question.field.word))].join(" / ");
-    const prompt =
-      asked.length === 1 ? asked[0].field.question : say("choose", { action, argument });
     return html(
       "div.choice",
       { "data-seat": String(moves.seat) },
       this.seats.length > 1 &&
         html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
-      asked.length > 0 && html("span.question", {}, prompt),
+      asked.length > 0 && html("span.question", {}, prompt(scene, asked)),
       moves.picked.map((pick) => {
         const { type } = pick.field;
         const { word } = this.values.look(type, this.values.untyped(type, pick.text));
@@ -254,7 +277,7 @@ export class Choosing {
           class: "primary legal",
         }),
       ),
-      moves.chosen.length
+      moves.chosen.some((each) => !each.kept)
         ? button(say("cancel"), () => this.cancel())
         : plain.map((action, n) => this.actionButton(moves, action, keyOf(action, n))),
     );
@@ -292,10 +315,9 @@ export class Choosing {
       const { word, glyph, colour, about } = look(text);
       const told = about && inFull(look(text));
       const picture = (glyph || colour) && boxed(piece(shape, look(text)), shape);
-      const act = legal.has(text)
-        ? choose
-        : () => this.play(moves.seat, moves.attempt(action, text));
-      return button([picture, word], () => act(text), {
+      const act = legal.has(text) ? choose : () => this.refuse(moves, action, text);
+      const turned = field.turns && turnedTile(values, this.frame, field.turns, Number(text));
+      return button([turned || picture, word], () => act(text), {
         class: legal.has(text) ? "answer legal" : "answer illegal",
         "data-value": text,
         "data-about": told,

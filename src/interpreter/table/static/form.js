@@ -1,8 +1,11 @@
 // The page that sets a table up: who plays, and under which rules.
 
 import { fill, html, svg } from "./dom.js";
+import { guideButton } from "./guide.js";
 import { button, dress, say, showMistake } from "./page.js";
 import { boxed, pawn } from "./pieces.js";
+import { recalled, remember } from "./remembered.js";
+import { variantRows } from "./variants.js";
 
 const HERE = "(here)";
 const LINK = "(link)";
@@ -32,7 +35,7 @@ export class Form {
     this.offer = offer;
     this.language = offer.language;
     this.variants = offer.variants.filter((each) => each.on).map((each) => each.name);
-    this.seats ??= offer.seats.map((plays) => [plays, ""]);
+    if (!this.seats) Object.assign(this, recalled(offer));
     this.resize(this.seats.length);
     dress(offer);
     showMistake(offer.mistake);
@@ -65,6 +68,7 @@ export class Form {
       .map((each) => [each.name, this.valueOf(each), each.default])
       .filter(([, value, usual]) => value !== usual);
     const { variants, language, seats, speed } = this;
+    remember(this.offer.file, { seats, speed });
     this.send("open", {
       variants,
       language,
@@ -91,6 +95,7 @@ export class Form {
       html("div.parade", { "aria-hidden": "true" }, glyphs),
       html("h1", {}, offer.title),
       html("p", {}, offer.about),
+      guideButton(offer.guide),
     );
     const sheet = html(
       "form.sheet",
@@ -100,7 +105,9 @@ export class Form {
       this.seats.length < offer.players.at(-1) &&
         button(`+ ${say("add_player")}`, () => this.addSeat(), { "aria-label": say("add_player") }),
       offer.variants.length > 0 && html("h2", {}, say("variants")),
-      offer.variants.map((variant) => this.variantRow(variant)),
+      variantRows(offer.variants, (variants) =>
+        this.send("form", { variants, language: this.language }),
+      ),
       html("div.fields", {}, this.languageField(), this.speedField()),
       offer.parameters.length > 0 &&
         html(
@@ -152,23 +159,6 @@ export class Form {
       select(kinds, seat[0], (plays) => (seat[0] = plays), said.who_plays),
       this.seats.length > this.offer.players[0] &&
         button("×", remove, { "aria-label": said.remove_player }),
-    );
-  }
-
-  /** A variant that clashes with a chosen one is refused with the reason, and stays unticked. */
-  variantRow({ name, word, about, on }) {
-    const toggle = (event) => {
-      event.preventDefault();
-      const variants = on
-        ? this.variants.filter((each) => each !== name)
-        : [...this.variants, name];
-      this.send("form", { variants, language: this.language });
-    };
-    return html(
-      "label.variant",
-      {},
-      html("input", { type: "checkbox", checked: on, "aria-label": word, onclick: toggle }),
-      html("span", {}, html("b", {}, word), html("small", {}, about)),
     );
   }
 

@@ -3,11 +3,13 @@
 // its x, y and scale, its `ground`, where pawns `stand`, and the wheel that it rides on.
 
 import { at, polar, range, svg } from "./dom.js";
+import { lines, ownedSides, pits } from "./grounds.js";
 import { label, sparkle } from "./pieces.js";
 import { inFull } from "./values.js";
 
 const TEETH = 18;
 const MAP_UNIT = 220;
+const isTall = () => innerHeight > 1.9 * innerWidth;
 const caption = (text, x, y, size = 26, width = 100) =>
   svg("g.caption", at(x, y), label(text, size, width));
 const round = (r, colour) =>
@@ -15,7 +17,7 @@ const round = (r, colour) =>
 const plate = (x, y, width, height, rx = 26) => svg("rect.plate", { x, y, width, height, rx });
 
 /** `rows` and `columns` hold the looks along each side. A board's first row is at the bottom. */
-function grid({ places, type, sides, named }) {
+function grid({ places, type, sides, named, area }) {
   const [columns, rows] = type.board ? sides : [...sides].reverse();
   const hex = type.board === "hex";
   const margin = type.board ? 46 : 130;
@@ -32,7 +34,9 @@ function grid({ places, type, sides, named }) {
     const dark = { class: (column + row) % 2 === 0 && "dark" };
     const cell = hex
       ? svg("polygon.ground.cell", { points: corners })
-      : svg("rect.ground.cell", { x: -48, y: -48, width: 96, height: 96, rx: 8, ...dark });
+      : area.ground === "holes"
+        ? svg("circle.ground.cell", { r: 42 })
+        : svg("rect.ground.cell", { x: -48, y: -48, width: 96, height: 96, rx: 8, ...dark });
     return { x, y, ground: [cell, svg("circle.hint", { r: 11 })], size: 0.92 };
   });
   const right = Math.max(...spots.map((spot) => spot.x)) + 50;
@@ -40,12 +44,16 @@ function grid({ places, type, sides, named }) {
   const letter = (n) => places[n].name.replace(/\d+$/, "");
   const backdrop = [
     hex || plate(-62, top - 12, right + 74, 74 - top, 18),
+    area.ground === "lines" && lines(spots, columns.length),
     columns.map((look, n) =>
       caption(type.board && named ? letter(n) : look.word, place(n, 0)[0], 84),
     ),
     rows.map((look, n) => caption(look.word, place(0, n)[0] - 60 - margin / 2, place(0, n)[1])),
   ];
-  return { spots, backdrop, box: [-62 - margin, top - 16, right + 62 + 2 * margin, 122 - top] };
+  const overlay = ownedSides(spots, columns.length, hex, area.owners);
+  const [over, under] = ["top", "bottom"].map((side) => (side in area.owners ? 90 : 0));
+  const box = [-62 - margin, top - 16 - over, right + 62 + 2 * margin, 122 - top + over + under];
+  return { spots, backdrop, overlay, box };
 }
 
 function row({ places, narrow }) {
@@ -62,7 +70,7 @@ function row({ places, narrow }) {
 /** A path that snakes to and fro. Pawns start before its first place. */
 function track({ places, narrow }) {
   const stops = places.length + 1;
-  const columns = Math.ceil(stops / Math.ceil(stops / (narrow ? 8 : stops > 48 ? 22 : 16)));
+  const columns = Math.ceil(stops / Math.ceil(stops / (narrow ? (isTall() ? 8 : 11) : stops > 48 ? 22 : 16)));
   const [start, ...spots] = range(stops).map((n) => {
     const line = Math.floor(n / columns);
     const x = 104 * (line % 2 ? columns - 1 - (n % columns) : n % columns);
@@ -121,7 +129,7 @@ function wheels({ sides: [hubs, seats], narrow }) {
   const reach = Math.max(84, (seats.length * 125) / (2 * Math.PI));
   const radius = reach + 76;
   const pitch = 360 / TEETH;
-  const [across, up] = polar(2 * radius + 3, narrow ? 90 + 2 * pitch : 90);
+  const [across, up] = polar(2 * radius + 3, narrow && isTall() ? 90 + 2 * pitch : 90);
   const outline = range(TEETH).flatMap((n) =>
     [
       [-0.3, -11],
@@ -194,4 +202,4 @@ function map({ area, values, narrow, inner }) {
   return { spots, stops, backdrop, box: [left, top, right - left, bottom - top] };
 }
 
-export const layouts = { grid, row, track, ring, wheels, map };
+export const layouts = { grid, row, track, ring, wheels, map, pits };

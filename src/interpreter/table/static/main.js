@@ -90,6 +90,7 @@ const handlers = {
     showChange(frame.changed, table.scene.owner && (() => send("accept")));
   },
   picks: (answer) => table?.choosing.goOn(answer),
+  code: (answer) => table?.panels.forEach(({ invitation }) => invitation?.draw(answer)),
   record({ text }) {
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
     html("a", {

@@ -140,13 +140,13 @@ export function piece(shape, look, badges = []) {
   const pinned = badges.map((badge, n) =>
     svg(
       "g.badge",
-      at(30 - 30 * n, -30),
+      { ...at(30 - 30 * n, -30), "--badge": badge.seat !== undefined && badge.colour },
       svg("circle", { r: 17 }),
       svg("g", at(0, 0, 0.5), face(badge, 46, 60)),
     ),
   );
   const classes = `${shape} ${look.hidden ? "back" : ""} ${look.colour ? "coloured" : ""}`;
-  return svg("g.piece", { class: classes, "--colour": look.colour }, drawn, pinned);
+  return svg(look.crowned ? "g.piece.crowned" : "g.piece", { class: classes, "--colour": look.colour }, drawn, pinned);
 }
 
 export function pawn(seat) {

@@ -27,7 +27,8 @@ export class Stage {
       const isPiece =
         isValue && (scene.types[thing.type.of].is === "items" || area.piece === "card");
       if (!thing.per_seat) {
-        put(hasPlaces(area, thing) ? boards : shelf, area);
+        const isLaid = scene.areas.some((each) => each.lays === area.name);
+        put(hasPlaces(area, thing) && !isLaid ? boards : shelf, area);
       } else if (isPiece && !isPrivate) {
         put(shelf, area, { acrossSeats: true });
       } else {

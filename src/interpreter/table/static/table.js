@@ -3,22 +3,31 @@
 import { GLIMPSE_MS } from "./board.js";
 import { Choosing } from "./choosing.js";
 import { Designer } from "./designer.js";
+import { closeDialogs } from "./dialog.js";
 import { fill, html, range, redraw } from "./dom.js";
+import { explained } from "./ending.js";
+import { Fitting } from "./fitting.js";
+import { guideButton } from "./guide.js";
+import { Invitation } from "./invitation.js";
 import { Keyboard } from "./keyboard.js";
+import { News } from "./news.js";
 import { button, dress, say, showMistake, toast } from "./page.js";
-import { boxed, pawn, piece } from "./pieces.js";
+import { boxed, pawn } from "./pieces.js";
+import { markSealed } from "./prompts.js";
+import { Reading } from "./reading.js";
 import { Stage } from "./stage.js";
 import { Values, seatColour } from "./values.js";
 
 const NARROW = matchMedia("(max-width: 760px), (orientation: portrait) and (max-width: 1100px)");
-const FLEETING_MS = GLIMPSE_MS + 600;
 
 export class Table {
   constructor(root, scene, send, isHost) {
     Object.assign(this, { scene, send, values: new Values(scene), closing: new AbortController() });
     dress(scene);
-    this.news = html("div.news", { "aria-live": "polite" });
+    this.news = new News(this.values);
+    this.lobby = html("div.lobby", { hidden: true }, html("p", {}, say("dealing")));
     this.status = html("div.status", { "aria-live": "polite" });
+    this.ending = html("div.ending");
     this.centre = html("div.cloth");
     this.curtain = html("div.curtain", { hidden: true });
     this.confetti = html("div.confetti", { "aria-hidden": "true" });
@@ -29,6 +38,7 @@ export class Table {
     this.panels = scene.seats.map((_, seat) => ({
       head: html("div.head"),
       things: html("div"),
+      invitation: scene.seats[seat].link && new Invitation(scene.seats[seat], send),
       seat,
     }));
     this.node = html("div.table");
@@ -37,21 +47,25 @@ export class Table {
       send("move", { seat, move, stamp: this.frame.stamps[seat] });
     });
     this.choosing.ask = (seat, begun) => send("pick", { seat, begun });
+    this.choosing.why = (seat, begun) => send("why", { seat, begun });
     this.designer = new Designer(this.values, send, isHost);
     const { signal } = this.closing;
     this.keyboard = new Keyboard(this.node, this.choosing, signal);
+    this.reading = new Reading(this.node, signal);
+    this.choosing.read = (node) => this.reading.open(node);
+    this.fitting = new Fitting(this.centre, signal);
     const resized = () => this.frame && this.show({ ...this.frame, events: [] });
     NARROW.addEventListener("change", resized, { signal });
     for (const panel of this.panels) {
       const { seat, head, things } = panel;
-      panel.node = html(
-        "section.player",
-        { "--seat": seatColour(seat) },
-        head,
-        things,
-        this.invitation(seat),
-      );
+      panel.node = html("section.player", { "--seat": seatColour(seat) }, head, things);
+      head.addEventListener("click", () => panel.node.classList.toggle("unfolded"));
     }
+    this.players = html(
+      "div.players",
+      {},
+      this.panels.map((panel) => panel.node),
+    );
     fill(
       this.node,
       html(
@@ -62,32 +76,31 @@ export class Table {
           "nav",
           {},
           this.rematch,
+          html("span.guiding", {}, guideButton(scene.guide)),
           this.designer.toggle,
           html("a", { href: `#lang=${scene.language}` }, say("new_table")),
         ),
       ),
-      html("main", {}, this.news, this.centre),
+      html("main", {}, this.news.node, this.news.shown, this.centre),
       html(
         "footer.bar",
         {},
         this.countdown,
         this.status,
+        this.ending,
         this.choosing.node,
         this.designer.controls,
       ),
       html(
         "aside",
         {},
-        html(
-          "div.players",
-          {},
-          this.panels.map((panel) => panel.node),
-        ),
+        this.players,
         this.designer.node,
         this.earlier,
         html("section.log", {}, html("h2", {}, say("log")), this.log),
         html("p.about", {}, scene.about),
       ),
+      this.reading.node,
       this.curtain,
       this.confetti,
     );
@@ -96,25 +109,20 @@ export class Table {
 
   close() {
     this.closing.abort();
+    closeDialogs();
     clearTimeout(this.curtainTimer);
   }
 
-  invitation(seat) {
-    const { link, link_for } = this.scene.seats[seat];
-    if (!link) return null;
-    const value = `${location.origin}${location.pathname}#key=${link}`;
-    const field = html("input", {
-      value,
-      readonly: true,
-      dir: "ltr",
-      "aria-label": link_for,
-    });
-    // `navigator.clipboard` is missing on a plain http address, as on a home network.
-    const copy = () => {
-      field.select();
-      if (document.execCommand("copy")) toast(say("copied"));
-    };
-    return html("div.invitation", {}, field, button(say("copy_link"), copy));
+  /** Until the game has begun, those who are waited for are invited in place of the board. */
+  showInvitations({ awaited, untouched, dealing, away }) {
+    const waiting = awaited !== null && untouched;
+    this.stage.node.classList.toggle("waiting", waiting || dealing);
+    this.lobby.hidden = !waiting;
+    this.node.classList.toggle("dealing", dealing);
+    for (const { invitation, seat, node } of this.panels) {
+      const home = waiting && away.includes(seat) ? this.lobby : node;
+      if (invitation && invitation.node.parentNode !== home) home.append(invitation.node);
+    }
   }
 
   show(frame) {
@@ -126,13 +134,16 @@ export class Table {
       this.staging = staging;
       this.stage = new Stage(this.values, shown, NARROW.matches, this.stage);
       fill(this.centre, this.stage.node);
+      this.stage.node.append(this.lobby);
+      if (NARROW.matches) this.news.node.after(this.players);
+      else this.node.querySelector("aside").prepend(this.players);
       for (const { things, seat } of this.panels) fill(things, this.stage.panels[seat]);
     }
-    this.stage.show(frame);
+    if (!frame.dealing) this.stage.show(frame); // until then, the values are no position of the game
     this.choosing.show(frame);
     this.designer.show(frame);
     this.panels.forEach((panel) => this.showPlayer(panel, frame));
-    this.announce(frame);
+    this.showInvitations(frame);
     if (before && before.halt.count !== frame.halt.count) this.halt(frame.halt.seconds);
     this.showStatus(frame);
     this.showOtherGames(frame);
@@ -141,6 +152,9 @@ export class Table {
     showMistake(frame.mistake);
     if (frame.view.winners.length && before && !before.view.over)
       this.celebrate(frame.view.winners);
+    this.news.show(frame);
+    this.reading.refresh();
+    this.fitting.fit();
     this.keyboard.keepFocus();
   }
 
@@ -151,45 +165,37 @@ export class Table {
     this.countdown.animate({ scale: ["1 1", "0 1"] }, duration);
   }
 
-  showPlayer({ node, head, seat }, { view, away, ready, scores }) {
+  showPlayer({ node, head, seat }, { view, away, ready, ending, sealing }) {
     const { name, bot, mine } = this.scene.seats[seat];
     const won = view.winners.includes(seat);
     const notes = [
       bot || (mine && say("you")),
       away.includes(seat) && say("away"),
-      scores[seat],
+      sealing.includes(seat) && !bot && !mine && say("choosing"),
       ready.includes(seat) && say("ready"),
     ];
     node.classList.toggle("active", view.actor === seat || won);
     node.classList.toggle("away", away.includes(seat));
-    redraw(head, [notes, won, view.actor === seat], () => [
+    const figures = ending?.figures[seat] || this.counted(seat);
+    redraw(head, [notes, won, figures, view.actor === seat], () => [
       boxed(pawn(seat)),
-      html("div", {}, html("b", {}, name), html("small", {}, notes.filter(Boolean).join(" · "))),
-      won && html("span.flag", {}, `♛ ${say("winner")}`),
+      html(
+        "div",
+        {},
+        html("b", {}, name),
+        html("small", {}, notes.filter(Boolean).join(" · ")),
+        figures && html("span.figures", {}, figures),
+        won && html("span.flag", {}, `♛ ${say("winner")}`),
+      ),
       view.actor === seat && html("span.flag.pointer", { "aria-hidden": "true" }, "◀"),
     ]);
   }
 
-  /** News takes itself out of the page again, and sooner if it is fleeting. */
-  announce({ events, view }) {
-    const { values, scene } = this;
-    const own = (event) => event.move && scene.seats[Object.values(event.values)[0]]?.mine;
-    const told = events.filter((event) => !(view.racing && event.fleeting && own(event))).slice(-4);
-    if (!told.length) return;
-    const lines = told.map((event) => {
-      const pictures = scene.events[event.name].fields
-        .flatMap(({ name, type }) => [event.values[name]].flat().map((value) => [type, value]))
-        .map(([type, value]) => [values.pieceFor(type), values.look(type, value)])
-        .filter(([, look]) => !look.hidden && !look.empty)
-        .filter(
-          ([shape, look]) => ["card", "die"].includes(shape) || (shape && look.name && look.glyph),
-        )
-        .map(([shape, look]) => boxed(piece(shape, look), shape));
-      const line = html("span", {}, pictures, event.text, " ");
-      setTimeout(() => line.remove(), event.fleeting ? FLEETING_MS : 3 * FLEETING_MS);
-      return line;
-    });
-    fill(this.news, html("p", {}, lines));
+  counted(seat) {
+    const boards = this.scene.areas.filter((area) => area.counted);
+    const pieces = boards.flatMap(({ name }) => Object.values(this.values.read(this.frame, name)));
+    const count = pieces.filter((each) => each === seat).length;
+    return boards.length > 0 && !pieces.includes("?") && `${count} ${say("on_the_board")}`;
   }
 
   showStatus(frame) {
@@ -203,8 +209,11 @@ export class Table {
     else if (view.racing) text = say("race");
     else if (view.actor !== null) text = actor.mine ? actor.your_turn : actor.turn_of;
     this.node.classList.toggle("over", view.over);
-    redraw(this.status, [text, view.over], () => [
+    const seal = markSealed(this.node, frame.sealed, this.scene);
+    redraw(this.ending, frame.ending, () => explained(frame.ending, this.scene.seats));
+    redraw(this.status, [text, view.over, frame.sealed], () => [
       html("b", {}, text),
+      seal,
       view.over && !recorded && button(say("download"), () => this.send("record")),
       cut && !view.over && button(say("go_on"), () => this.send("pause", { on: false })),
     ]);
@@ -247,7 +256,9 @@ export class Table {
     this.curtainTimer = setTimeout(
       () => {
         this.curtain.hidden = false;
-        fill(this.news);
+        this.news.forget();
+        this.reading.close();
+        closeDialogs();
         ready.focus();
       },
       seats.length ? GLIMPSE_MS : 0,

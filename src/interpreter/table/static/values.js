@@ -75,6 +75,9 @@ export class Values {
       words.push(more.word);
       if (look.empty && area.piece !== "ball") {
         look = more;
+      } else if (other === true && thing.glyph && look.seat !== undefined && !look.glyph) {
+        badges.push(look);
+        look = { ...look, glyph: thing.glyph, crowned: true };
       } else {
         look = { ...look, colour: more.colour ?? look.colour };
         badges.push(more);
@@ -102,7 +105,8 @@ export class Values {
     if (source === "attribute") return this.byPlace(type, fixed);
     if (source === "view") return this.byPlace(type, (per_seat ? own : frame.view)?.view[name]);
     const value = (frame.designer ?? own ?? frame.view).state[name];
-    return per_seat && seat !== undefined ? value[seat] : value;
+    if (!per_seat || seat === undefined) return value;
+    return isHidden(value[seat]) ? (frame.ending?.shown[name]?.[seat] ?? "?") : value[seat];
   }
 
   /** A list with a value for each place, keyed as a variable is. */

@@ -1,0 +1,108 @@
+"""Says why one game ended, given the rules that play went through."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Reversible
+from typing import NamedTuple
+
+from interpreter.diagnostics import Span
+from interpreter.explain import conditions
+from interpreter.explain.entries import Reteller
+from interpreter.explain.kinds import code
+from interpreter.explain.prose import unmarked
+from interpreter.limits import deep_recursion
+from interpreter.model import Model
+from interpreter.model import declarations as d
+from interpreter.syntax import tree as s
+
+
+class Cause(NamedTuple):
+    """The game ended as the `test` came out as `holds`. Without one, no more can be said."""
+
+    test: s.Expression | None = None
+    holds: bool = True
+    ran_out: bool = False  # the flow came to its end
+
+
+def cause(model: Model, entered: Reversible[Span]) -> Cause:
+    """`entered` are the spans of the marks that play has passed, the latest last.
+
+    A block with an ending among its own statements ends the game once it is entered, so the last
+    such block is to blame. One that may be left early proves nothing either way.
+    """
+    blocks = {
+        span: (block, why)
+        for span, block, why in _blocks(model)
+        if any(_ends(each) for each in block.statements)
+    }
+    for span in reversed(entered):
+        if span in blocks:
+            block, why = blocks[span]
+            return Cause() if _has(block, "stop", "break") else why
+    return _running_out(model.flow.do) if model.flow and model.flow.do else Cause()
+
+
+def _ends(node: s.Statement) -> bool:
+    return isinstance(node, s.Outcome) or (
+        isinstance(node, s.Run) and node.call.text in ("draw", "finish")
+    )
+
+
+def _has(code: s.Node, *words: str) -> bool:
+    return any(isinstance(each, s.Run) and each.call.text in words for each in code.walk())
+
+
+def _blocks(model: Model) -> Iterator[tuple[Span, s.Block, Cause]]:
+    """Each block that leaves a mark when it is entered, with that mark's span."""
+    for declared in model.declarations:
+        if isinstance(declared, d.Action | d.Routine) and declared.do:
+            if declared is not model.flow:
+                yield declared.span, declared.do, Cause()
+            for node in (each for each in declared.do.walk() if isinstance(each, s.If)):
+                for arm in node.arms:
+                    yield arm.body.statements[0].span, arm.body, Cause(arm.test)
+                if node.otherwise:
+                    why = Cause() if node.arms[1:] else Cause(node.arms[0].test, holds=False)
+                    yield node.otherwise.statements[0].span, node.otherwise, why
+
+
+def _running_out(flow: s.Block) -> Cause:
+    """The last loop decides, unless there are other ways out of it that leave no mark."""
+    for node in reversed(flow.statements):
+        if isinstance(node, s.Turns | s.Race | s.While | s.Repeat):
+            if _has(node, "break", "stop") or any(
+                map(_ends, getattr(node, "body", flow).statements)
+            ):
+                return Cause()
+            match node:
+                case s.While(test=test, until=until):
+                    return Cause(test, holds=until)
+                case s.Turns(until=s.Node() as until_test) | s.Race(until=until_test):
+                    return Cause(until_test)
+            return Cause(ran_out=isinstance(node, s.Repeat) and node.rounds is not None)
+    return Cause(ran_out=not any(map(_ends, flow.statements)) and not _has(flow, "break", "stop"))
+
+
+def reason(teller: Reteller, why: Cause) -> str:
+    if why.test is None:
+        return teller.words.phrase("table_ran_out") if why.ran_out else ""
+    with deep_recursion(), teller.names.scope():
+        condition = conditions.test(teller.names, why.test, why.holds)
+        return unmarked(teller.line("ended_because", condition=condition))
+
+
+def unfolded(model: Model, node: s.Node | None) -> Iterator[s.Node]:
+    """Every node of an expression, and of the terms that it uses."""
+    waiting, seen = [*node.walk()] if node else [], set[d.Declaration]()
+    for each in waiting:
+        yield each
+        term = model.binding(each) if isinstance(each, s.Name) else None
+        if isinstance(term, d.Definition) and term not in seen:
+            seen.add(term)
+            waiting += code(term)
+
+
+def named(model: Model, node: s.Node | None) -> list[d.Declaration]:
+    """The terms and variables that an expression rests on."""
+    bound = (model.binding(each) for each in unfolded(model, node) if isinstance(each, s.Name))
+    return [*dict.fromkeys(x for x in bound if isinstance(x, d.Definition | d.Variable))]

@@ -1,0 +1,44 @@
+// Why the game ended, and how the scores arose.
+
+import { openDialog } from "./dialog.js";
+import { html } from "./dom.js";
+import { button, say } from "./page.js";
+
+/**
+ * @typedef {object} Ending
+ * @property {string} reason
+ * @property {string[]} figures for each seat
+ * @property {[string, string][]} scoring the rule, and the terms that it uses
+ * @property {[string, string][][]} gains for each seat: an amount, and what was told with it
+ */
+
+/**
+ * @param {Ending} ending
+ * @param {{name: string}[]} seats
+ */
+function account({ reason, figures, scoring, gains }, seats) {
+  const rules = scoring.map(([term, text]) =>
+    html("p", {}, term && html("b", {}, `${term}: `), text),
+  );
+  const players = seats.map(({ name }, seat) => {
+    const rows = gains[seat].map(([amount, text]) =>
+      html("tr", {}, html("th", { dir: "ltr" }, amount), html("td", {}, text)),
+    );
+    return [html("h3", {}, `${name} – ${figures[seat]}`), html("table", {}, rows)];
+  });
+  openDialog("account", say("scoring"), html("p.opening", {}, reason), rules, players);
+}
+
+/**
+ * @param {Ending | null} ending
+ * @param {{name: string}[]} seats
+ */
+export function explained(ending, seats) {
+  if (!ending) return null;
+  const isScored = ending.scoring.length > 0 && ending.figures.some(Boolean);
+  const rule = !isScored && ending.scoring.map(([, text]) => text);
+  return [
+    html("p.reason", {}, [ending.reason, ...(rule || [])].join(" ").trim()),
+    isScored && button(say("scoring"), () => account(ending, seats)),
+  ];
+}

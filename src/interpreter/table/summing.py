@@ -1,0 +1,141 @@
+"""What a screen is shown of the past: the latest events, and at the end how it all came about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from interpreter.engine import Heard, State, to_json
+from interpreter.explain import closing
+from interpreter.explain.entries import Reteller
+from interpreter.explain.prose import unmarked
+from interpreter.model import declarations as d
+from interpreter.play.ledger import Gain, is_tally
+from interpreter.play.timeline import Sentence, Timeline
+from interpreter.program import types as t
+from interpreter.syntax import tree as s
+
+Json = dict[str, Any]
+MOST_RECENT = 24  # events
+MOST_GAINS = 200  # for each seat
+_endings: WeakKeyDictionary[Timeline, tuple[object, Json]] = WeakKeyDictionary()
+
+
+def since(timeline: Timeline, viewer: int | None) -> list[Json]:
+    """What the viewer was told from their own last move on. In a race, only the latest."""
+    told: list[Sentence] = []
+    for move in reversed(timeline.histories[viewer]):
+        told[:0] = move
+        movers = [each.heard.values[0] for each in move if each.heard.event.is_move]
+        anyone = viewer is None or timeline.state.racing
+        if (movers and anyone) or viewer in movers or len(told) >= MOST_RECENT:
+            break
+    return [to_json.event(timeline.game.program, *each) for each in told[-MOST_RECENT:]]
+
+
+def ending(timeline: Timeline) -> Json | None:
+    """The same for all screens, and only of what everyone sees or was told."""
+    state = timeline.state
+    if not state.over or state.truncated:
+        return None
+    known = _endings.get(timeline)
+    if not known or known[0] is not state.past:
+        known = _endings[timeline] = state.past, _ending(timeline)
+    return known[1]
+
+
+def _ending(timeline: Timeline) -> Json:
+    game, state, words = timeline.game, timeline.state, timeline.words
+    model, teller, seen = game.model, Reteller(game), state.variables(None)
+    why = closing.cause(model, timeline.ledger.entered)
+    score = model.result.score if model.result else None
+    rests_on = closing.named(model, score or why.test)
+    figures = [[words.phrase("table_score", score=n)] if score else [] for n in state.scores]
+    for name in (each.name for each in rests_on if each.name in seen):
+        numbers = seen[name]
+        if not is_tally(game, game.program.variables[name]) or not isinstance(numbers, tuple):
+            continue
+        if not (score and list(numbers) == state.scores):
+            for own, number in zip(figures, numbers, strict=True):
+                said = words.number(number) if isinstance(number, int) else "?"
+                own.append(words.phrase("entry_of", name=words.noun(name), entry=said))
+    terms = [each for each in rests_on if score and isinstance(each, d.Definition)]
+    entries = [teller.entry(each) for each in (model.result, *terms) if each]
+    return {
+        "reason": closing.reason(teller, why),
+        "figures": [" · ".join(each) for each in figures],
+        "scoring": [
+            [unmarked(x.title), x.lead or " ".join(unmarked(step.text) for step in x.steps)]
+            for x in entries
+        ],
+        "gains": [_gains(timeline, seat, seen) for seat in range(game.players)],
+        "shown": dict(_shown(state)),
+        "line": dict(_lines(timeline, why.test)),
+    }
+
+
+def _gains(timeline: Timeline, seat: int, seen: Json) -> list[list[str]]:
+    words, player = timeline.words, timeline.game.program.player
+    gains = [each for each in timeline.ledger.gains if each.seat == seat]
+    several = len({each.name for each in timeline.ledger.gains}) > 1
+
+    def concerns(heard: Heard) -> bool:
+        pairs = zip(heard.event.fields, heard.values, strict=True)
+        return any(t.plain(field.type) is player and value == seat for field, value in pairs)
+
+    def line(gain: Gain) -> list[str]:
+        amount = words.number(gain.amount, signed=True)
+        told = [*filter(concerns, gain.told)] or gain.told
+        said = " ".join(words.event(*each) for each in told if not each.event.fleeting)
+        return [f"{amount} {words.name(gain.name)}" if several else amount, said]
+
+    return [line(each) for each in gains if seen[each.name][seat] is not None][-MOST_GAINS:]
+
+
+def _shown(state: State) -> Iterator[tuple[str, list[Any]]]:
+    """The players' own secrets that the last move told to everyone, as at a showdown."""
+    program, everything = state.program, state.everything()
+    told = set[tuple[object, object, object]]()
+    for event, values in (each for each in state.heard(None) if not each.event.is_move):
+        pairs = [(t.plain(f.type), v) for f, v in zip(event.fields, values, strict=True)]
+        told |= {(seat, *pair) for of, seat in pairs if of is program.player for pair in pairs}
+    for name, variable in program.variables.items():
+        kind, held = variable.type, everything[name]
+        if not isinstance(kind, t.Per) or kind.index is not program.player or variable.visible.low:
+            continue
+        if isinstance(of := kind.of, t.Scalar) and isinstance(held, tuple):
+            public = (v if (seat, t.plain(of), v) in told else None for seat, v in enumerate(held))
+            yield name, to_json.value(program, kind, tuple(public))
+
+
+def _lines(timeline: Timeline, test: s.Expression | None) -> Iterator[tuple[str, list[str]]]:
+    """If a `line` on a board has won the game, the places of the winners' longest ones there."""
+    model, state = timeline.game.model, timeline.state
+    seen = state.variables(None)
+    for node in closing.unfolded(model, test) if state.winners else ():
+        match node:
+            case s.Call(s.Name(text="line"), (s.Name(text=name), *_)) if name in seen:
+                kind, held = state.program.variables[name].type, seen[name]
+                if isinstance(kind, t.Per) and isinstance(held, tuple):
+                    yield name, _longest(kind, held)
+
+
+def _longest(kind: t.Per, held: tuple[Any, ...]) -> list[str]:
+    places = kind.index
+    if not isinstance(places, t.Items) or not places.board or not isinstance(kind.of, t.Maybe):
+        return []
+    spots = [*zip(*(places.attributes[part][1] for part in places.parts), strict=True)]
+    at = {spot: n for n, spot in enumerate(spots) if held[n] not in (None, kind.of.none)}
+    runs = []
+    for right, up in [(1, 0), (0, 1), (1, -1), (1, 1)][: 3 if places.board.hexagonal else 4]:
+        for (x, y), first in at.items():
+            run = [first]
+            while (n := at.get((x + right * len(run), y + up * len(run)))) is not None:
+                if held[n] != held[first]:
+                    break
+                run.append(n)
+            runs.append(run)
+    most = max(map(len, runs), default=0)
+    return [places.names[n] for n in sorted({*chain(*(x for x in runs if len(x) == most))})]

@@ -1,0 +1,147 @@
+"""What the table teaches: the guide, questions, refusals, the latest events and the end."""
+
+import pytest
+from table_helpers import Client, loaded, table
+
+import interpreter
+from interpreter.game import Options
+from interpreter.read import read_rules
+from interpreter.table.live import HERE, LINK
+from interpreter.table.lobby import Lobby
+from interpreter.table.painting import described
+from interpreter.testing import survey
+
+TO_A_DOUBLE_JUMP = "e3 d4, b6 a5, g3 h4, c7 b6, h2 g3, d8 c7, g1 h2, f6 e5"
+ORCHARD = """\
+format: 1
+name: Orchard
+players: 2
+components:
+  Plot: {grid: [3, 3]}
+state:
+  fruit: 0..9 per Player
+  fence: bool per Plot
+  trees: optional Player per Plot
+actions:
+  pick:
+    text: "{player} picks {number}."
+    choose: {number: 1..3}
+    do: |
+      fruit[player] += number
+      if fruit[player] == 6:
+        win player
+flow: |
+  turns until sum(fruit) > 7:
+    ask player to pick
+"""
+
+
+async def play(client, moves):
+    for move in moves.split(", "):
+        assert await client.move(move) is None
+
+
+async def why(client, begun):
+    (answer,) = await client.say("why", seat=client.frame["view"]["actor"], begun=begun)
+    return answer["text"]
+
+
+async def orchard(tmp_path, more=""):
+    (path := tmp_path / "orchard.yaml").write_text(ORCHARD + more)
+    return await table(Lobby(interpreter.load(path), seed=1))
+
+
+@pytest.mark.parametrize(
+    ("language", "mile"), [("en", "Magic Mile"), ("de", "Zaubermeile"), ("fr", "Lieue magique")]
+)
+async def test_the_form_explains_the_magic_mile_among_the_moves(language, mile):
+    client = Client(Lobby(loaded("hexherbei")))
+    (form,) = await client.say("form", variants=[], language=language)
+    _, moves = form["guide"]["sections"][1]
+    assert mile in moves[1]["about"]
+
+
+def test_questions_are_sentences():
+    def questions(game, action):
+        return [each["question"] for each in described(game)["events"][action]["fields"]]
+
+    assert questions(loaded("kleinemagier"), "hide")[0] == "To hide, choose the animal."
+    german = loaded("kleinemagier", language="de")
+    assert questions(german, "hide")[0] == "Wähle für „verstecken“ das Tier."
+    assert questions(loaded("draughts"), "jump") == [
+        "Choose where to jump from.",
+        "Choose where to jump to.",
+    ]
+
+
+async def test_a_refusal_speaks_of_what_was_clicked_and_gives_the_rule():
+    client = await table("draughts")
+    assert await why(client, "move a1") == "“a1” cannot be chosen now. That square is taken."
+    assert "“b6” cannot be chosen now. Choose a cell among the own" in await why(client, "move b6")
+    await play(client, ", ".join(f"move {each}" for each in TO_A_DOUBLE_JUMP.split(", ")))
+    assert await why(client, "jump a3") == "“a3” cannot be chosen now. You must jump if you can."
+    assert await why(client, "jump d4 c5") == "“c5” cannot be chosen now. You must jump if you can."
+    await play(client, "jump d4 f6")
+    assert await why(client, "jump c3") == "The piece that has just jumped must jump on."
+    for junk in ("", "jump", "jump z9", "jump f6 d8 d8", "fly f6"):
+        assert await why(client, junk) == "That move is not allowed now."
+    assert client.state["board"]["f6"] == 0
+
+
+async def test_without_a_result_the_end_has_the_deciding_numbers_and_no_scores(tmp_path):
+    client = await orchard(tmp_path)
+    await play(client, "pick 3, pick 1, pick 3")
+    ending = client.frame["ending"]
+    assert ending["reason"] == "The game ended because the fruit of the active player is 6."
+    assert ending["figures"] == ["fruit: 6", "fruit: 1"]
+
+
+async def test_the_end_says_which_loop_ran_out_and_how_the_scores_grew(tmp_path):
+    client = await orchard(tmp_path, "result: 10 * fruit[player]\n")
+    await play(client, "pick 3, pick 1, pick 2, pick 3")
+    ending = client.frame["ending"]
+    assert "7" in ending["reason"]
+    assert ending["figures"] == ["Score: 50 · fruit: 5", "Score: 40 · fruit: 4"]
+    assert ending["gains"][1] == [["+1", "Player 2 picks 1."], ["+3", "Player 2 picks 3."]]
+
+
+async def test_the_winning_four_are_marked():
+    client = await table("connectfour")
+    await play(client, ", ".join(f"drop {n}" for n in (1, 2, 2, 3, 3, 4, 3, 4, 4, 7, 4)))
+    assert client.frame["ending"]["line"] == {"board": ["a1", "b2", "c3", "d4"]}
+
+
+@pytest.mark.parametrize(("reply", "is_shown"), [("call", True), ("fold", False)])
+async def test_a_showdown_turns_the_cards_up_and_a_fold_does_not(reply, is_shown):
+    first = await table("kuhnpoker", HERE, LINK)
+    (second,) = await first.guests()
+    await play(first, "bet")
+    await play(second, reply)
+    cards = [first.state["card"][0], second.state["card"][1]]
+    assert first.frame["ending"]["shown"]["card"] == (cards if is_shown else ["?", "?"])
+
+
+async def test_both_bids_stay_until_each_has_moved_again():
+    first = await table("goofspiel", HERE, LINK)
+    (second,) = await first.guests()
+    await play(first, "bid 3")
+    await play(second, "bid 4")
+    await play(first, "bid 5")
+    told = [each["text"] for each in second.frame["since"]]
+    assert told[:2] == ["Player 1 bids 3.", "Player 2 bids 4."]
+    assert "Player 1 bids 5." not in told
+
+
+@pytest.mark.parametrize(
+    ("entry", "says"),
+    [
+        ("{sides: {top: 3}}", "there is no player 3"),
+        ("{sides: {top: fense}}", "did you mean `fence`?"),
+        ("{sides: {top: fruit}}", "each square of the same board"),
+        ("{lays: fruit}", "a smaller board"),
+    ],
+)
+def test_a_side_or_a_tile_that_does_not_fit_is_a_mistake(tmp_path, entry, says):
+    (path := tmp_path / "game.yaml").write_text(f"{ORCHARD}table: {{show: {{trees: {entry}}}}}\n")
+    (mistake,) = (x for x in survey.mistakes(read_rules(path), Options()) if "table:" in str(x))
+    assert says in str(mistake)
