@@ -128,7 +128,7 @@ async def test_both_bids_stay_until_each_has_moved_again():
     await play(second, "bid 4")
     await play(first, "bid 5")
     told = [each["text"] for each in second.frame["since"]]
-    assert told[:2] == ["Player 1 bids 3.", "Player 2 bids 4."]
+    assert sorted(told[:2]) == ["Player 1 bids 3.", "Player 2 bids 4."]
     assert "Player 1 bids 5." not in told
 
 

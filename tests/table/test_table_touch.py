@@ -1,0 +1,111 @@
+"""The page on a small phone, played by touch."""
+
+import json
+
+import pytest
+import segno
+from table_helpers import loaded, opening, serving
+from websockets.sync.client import connect
+
+from interpreter.table.live import HERE, LINK
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=20_000)
+pytestmark = pytest.mark.deep
+
+# Whether all of it is on the screen, and nothing lies over its middle.
+IN_VIEW = """(node) => {
+  const { left, top, right, bottom } = node.getBoundingClientRect();
+  const hit = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  const notice = document.querySelector("#toast p")?.getBoundingClientRect();
+  const inside = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+  return inside && node.contains(hit) && !(notice && notice.bottom > top && notice.top < bottom);
+}"""
+MODULES = """(svg) => {
+  const side = svg.viewBox.baseVal.width - 8;
+  const row = (y) => Array.from({ length: side }, (_, x) =>
+    Number(svg.firstChild.isPointInFill(new DOMPoint(x + 0.5, y + 0.5))));
+  return Array.from({ length: side }, (_, y) => row(y));
+}"""
+
+
+@pytest.fixture
+def phone(visit):
+    return lambda url: visit(url, 360, 560, has_touch=True, is_mobile=True)
+
+
+def opened(site, *seats):
+    with connect(site.socket_url, open_timeout=60) as socket:
+        socket.send(json.dumps(opening(*seats)))
+        return f"{site.url}#key={json.loads(socket.recv())['key']}"
+
+
+def assert_in_view(page, *selectors):
+    for selector in selectors:
+        expect(page.locator(selector).first).to_be_visible()
+        for node in page.locator(selector).all():
+            assert node.evaluate(IN_VIEW), selector
+
+
+def test_a_guest_is_invited_and_no_board_is_shown_before_it_is_dealt(phone):
+    with serving(loaded("hexherbei")) as site:
+        page = phone(opened(site, HERE, LINK))
+        assert_in_view(page, ".qr", ".invitation input")
+        link = page.get_by_label("Link for Player 2").input_value()
+        code = [[*row] for row in segno.make_qr(link, error="m").matrix]
+        assert page.locator(".qr").evaluate(MODULES) == code
+        expect(page.locator(".silhouette, .held")).to_have_count(0)
+
+        guest = phone(link)
+        guest.locator("[data-action=call]").tap()
+        expect(guest.locator("#toast")).to_contain_text("Shake first")
+        assert_in_view(guest, "[data-name=showing] .held", "[data-name=look_for] .held")
+        guest.locator("[data-name=showing] .held").tap()
+        expect(guest.locator("[data-action=call]")).to_have_class("primary legal")
+
+
+def test_a_sealed_bid_is_marked_and_then_both_lie_on_the_table(phone):
+    with serving(loaded("goofspiel")) as site:
+        page = phone(opened(site, HERE, LINK))
+        assert_in_view(page, ".qr", "[data-name=prize] .held", ".front .held")
+        guest = phone(page.get_by_label("Link for Player 2").input_value())
+        guest.locator("[data-name=prize] .held").tap()
+        expect(guest.locator("#toast")).to_have_text("To bid, choose the card.")
+        guest.locator('.front [data-value="9"]').tap()
+        expect(guest.locator(".sealed")).to_have_attribute("data-value", "9")
+        page.locator('.front [data-value="4"]').tap()
+        for each in (page, guest):
+            expect(each.locator(".laid text")).to_have_text(["4", "9"])
+            assert_in_view(each, ".laid", ".front .held", "[data-name=points] .number")
+
+
+def test_a_jumping_piece_stays_selected(phone):
+    squares = "e3 d4 b6 a5 g3 h4 c7 b6 h2 g3 d8 c7 g1 h2 f6 e5 d4 f6"
+    with serving(loaded("draughts")) as site:
+        page = phone(opened(site, HERE, HERE))
+        for square in squares.split():
+            page.locator(f".lit[data-value={square}]").tap()
+        expect(page.locator(".question")).to_have_text("Choose where to jump to.")
+        expect(page.locator(".chosen")).to_have_attribute("data-value", "f6")
+        page.locator("[data-value=d8]").tap()
+        expect(page.locator(".news")).to_contain_text("The man on d8 becomes a king.")
+
+
+def test_the_form_has_one_choice_of_variant_and_remembers_its_players(phone):
+    with serving(loaded("kleinemagier")) as site:
+        page = phone(site.url)
+        page.get_by_role("button", name="How to play").tap()
+        expect(page.get_by_role("dialog")).to_contain_text("Course of play")
+        page.get_by_role("button", name="Close").tap()
+        for number in (0, 1):
+            page.get_by_role("radio").nth(number).tap()
+            expect(page.locator("[type=radio][checked]")).to_have_count(1)
+            expect(page.get_by_role("radio").nth(number)).to_have_attribute("checked", "")
+        page.get_by_label("Name of Player 1").fill("Ada")
+        page.get_by_label("Who plays as Player 2").select_option(HERE)
+        page.get_by_role("button", name="Start the game").tap()
+        assert_in_view(page, "[data-name=won] .number", "button.answer")
+        page.get_by_role("link", name="New table").tap()
+        page.reload()
+        expect(page.get_by_label("Name of Player 1")).to_have_value("Ada")
+        expect(page.get_by_label("Who plays as Player 2")).to_have_value(HERE)
