@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from interpreter.table import threads
+from interpreter.table import lobby, threads
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 COARSE = {"device_scale_factor": 0.4}  # painting is most of what these tests cost
@@ -29,7 +29,8 @@ def pytest_pyfunc_call(pyfuncitem):
 
     arguments = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
     # A message then has had all its effects by the time it is received, however busy the machine.
-    with ThreadPoolExecutor(1) as pool, patch.object(threads, "PATIENCE", 60):
+    patient = patch.object(threads, "PATIENCE", 60), patch.object(lobby, "HEAD_START", 60)
+    with ThreadPoolExecutor(1) as pool, patient[0], patient[1]:
         pool.submit(asyncio.run, test(**arguments)).result()
     return True
 

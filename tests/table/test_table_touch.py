@@ -104,7 +104,7 @@ def test_the_form_has_one_choice_of_variant_and_remembers_its_players(phone):
         page.get_by_label("Name of Player 1").fill("Ada")
         page.get_by_label("Who plays as Player 2").select_option(HERE)
         page.get_by_role("button", name="Start the game").tap()
-        assert_in_view(page, "[data-name=won] .number", "button.answer")
+        assert_in_view(page, "[data-name=won] .number", ".lit")
         page.get_by_role("link", name="New table").tap()
         page.reload()
         expect(page.get_by_label("Name of Player 1")).to_have_value("Ada")

@@ -32,7 +32,8 @@ def command(shared: Shared, file: str, host: str, port: int | None, no_browser: 
     from interpreter.table.shelf import Shelf
 
     game, warn = shared.load(file), partial(say, err=True)
-    lobby, words = Lobby(game, shared.bots, shared.seed, warn), game.words
+    lobby = Lobby(game, shared.bots, shared.seed, warn, shared.options.players)
+    words = game.words
     shelf = None
     try:
         shelf = Shelf(game.rules.paths[0], repr((host, port, shared.options, shared.bots)))

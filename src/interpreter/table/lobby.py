@@ -48,7 +48,7 @@ HEAD_START = 0.5  # seconds that one table has to itself to replay its game afte
 
 
 class Lobby:
-    """`game` and `bots` are the command line's choices, which the form offers first.
+    """`game`, `bots` and `players` are the command line's choices, which the form offers first.
 
     Tables are saved once there is a `store`. Those of an earlier run rest there until they are
     asked for. `warn` is given what only the host may read.
@@ -60,10 +60,11 @@ class Lobby:
         bots: list[str] | None = None,
         seed: int | None = None,
         warn: Callable[[str], None] = lambda text: None,
+        players: int | None = None,
     ) -> None:
         if mistakes := table_mistakes(game):
             raise RulesError(*mistakes)
-        self.rules, self.options = game.rules, game.options
+        self.rules, self.options = game.rules, replace(game.options, players=players)
         self._game, self._wordings = game, dict[str, Words]()
         self.bots = Lineup(game, bots).names if bots else []
         self.host_key, self.watcher, self._warn = new_key(), Watcher(game.rules), warn

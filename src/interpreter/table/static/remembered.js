@@ -18,10 +18,10 @@ export function remember(file, choices) {
 
 /**
  * Seats that the command line names come first, though they keep their remembered names.
- * @param {{file: string, seats: string[], seats_given: boolean}} offer
+ * @param {{file: string, seats: string[], seats_given: boolean, count_given: boolean}} offer
  * @returns {Choices}
  */
-export function recalled({ file, seats, seats_given: isGiven }) {
+export function recalled({ file, seats, seats_given: isGiven, count_given: isCounted }) {
   /** @type {Choices} */
   const usual = { seats: seats.map((plays) => [plays, ""]), speed: "normal" };
   try {
@@ -29,8 +29,13 @@ export function recalled({ file, seats, seats_given: isGiven }) {
     const last = JSON.parse(localStorage.getItem(`form ${file}`) ?? "");
     /** @type {Choices["seats"]} */
     const former = last.seats.map(([plays, name]) => [String(plays), String(name)]);
+    /** @type {Choices["seats"]} */
+    const given = seats.map((plays, n) => [
+      isGiven ? plays : (former[n]?.[0] ?? plays),
+      former[n]?.[1] ?? "",
+    ]);
     return {
-      seats: isGiven ? seats.map((plays, n) => [plays, former[n]?.[1] ?? ""]) : former,
+      seats: isGiven || isCounted ? given : former,
       speed: SPEEDS.includes(last.speed) ? last.speed : usual.speed,
     };
   } catch {

@@ -105,6 +105,7 @@ export class Table {
       this.confetti,
     );
     fill(root, this.node);
+    scrollTo(0, 0);
   }
 
   close() {
