@@ -30,6 +30,7 @@ def samples(state, seat, count):
     return [state.resample_from_infostate(seat, sampler) for _ in range(count)]
 
 
+@pytest.mark.deep
 def test_the_other_card_is_either_of_the_two_whichever_it_truly_is():
     found = [
         [tuple(each.history()) for each in samples(after("kuhnpoker", deal), 1, 300)]

@@ -26,6 +26,7 @@ def test_perft(name, parameters, known):
     assert counts(name, len(known), **parameters) == known
 
 
+@pytest.mark.deep
 def test_perft_from_kiwipete():
     assert perft(*kiwipete(), 3).counts == [48, 2039, 97862]
 

@@ -57,6 +57,7 @@ def lead(state):
     return (0 in state.winners) - (1 in state.winners)
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize(
     ("name", "counts"),
     [

@@ -212,6 +212,7 @@ def pass_cards(state, peer, rng):
         choose_at_once(state, hands[n::3], picks[n::3], lambda card: f"pass {CARDS[card]}")
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("players", [2, 5])
 def test_crazy_eights(players):
     """OpenSpiel values the cards left in hand differently, so only the winner is compared."""

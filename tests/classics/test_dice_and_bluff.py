@@ -49,6 +49,7 @@ def test_liars_dice_move_for_move(sides):
         play_out(*each, spell)
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize(
     ("name", "parameters", "expected"), [("leducpoker", {}, 936), ("liarsdice", {"sides": 3}, 192)]
 )

@@ -147,6 +147,7 @@ def test_a_translation_lists_only_the_words_that_it_adds(capsys, tmp_path):
     assert found["answer"].startswith("“base.yaml” and “de.yaml” have the same rules; only the")
 
 
+@pytest.mark.deep
 def test_a_parameter_that_has_no_say_with_two_players(capsys):
     arguments = "diff", "hexherbei.yaml", "base", "mile_lands=level", "--games", 0, "--json"
     assert run(capsys, *arguments)["search"]["proved"]

@@ -85,6 +85,7 @@ def maze_odds(lefts, rights, to_left):
     return numpy.linalg.matrix_power(steps, 2**14)[0]
 
 
+@pytest.mark.deep
 def test_mazes_with_circles_agree_with_trying_every_strategy():
     endless = uncertain = 0
     for seed in range(120):
@@ -182,6 +183,7 @@ def test_a_draw_that_hides_in_a_branch_is_a_secret():
     assert solve(game_of(guessing)).wins == [Fraction(1, 2)] * 2
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize("file", ["connectfour.yaml", "hexherbei.yaml"])
 def test_a_hopeless_search_is_refused_from_a_sample(capsys, file):
     said = run(capsys, "solve", file, "--play", "random", status=1)

@@ -50,7 +50,7 @@ def try_out(text):
     return True
 
 
-@pytest.mark.fuzz(quick=120, share=5)
+@pytest.mark.fuzz(quick=60, share=5)
 def test_mutated_code_never_crashes(inputs):
     texts = [
         re.split(r"^(?:words|table|scenarios):", p.read_text("utf-8"), flags=re.M)[0] for p in FILES

@@ -92,6 +92,7 @@ def test_constants_that_a_step_needs_stay_constants_however_many_there_are():
     ]
 
 
+@pytest.mark.deep
 def test_a_flat_chain_of_elifs_is_not_nesting():
     arms = "".join(f"elif k == {i}:\n  n = {2 * i}\n  ask 1 to go\n" for i in range(1, 501))
     flow = f"let k = chance 0..500\nif k == 0:\n  n = 0\n{arms}"
@@ -115,6 +116,7 @@ def test_a_chain_with_a_term_for_each_of_150_cards(value, total):
         assert simulate(load_text(text), games=1, engine=engine).measures.total.mean == total
 
 
+@pytest.mark.deep
 def test_a_deck_builder_with_an_effect_for_each_of_120_cards():
     effects = ["draw_cards(player, {k})", "attack(next(player), c{j})", "ask player to drop"]
     chosen = (effects[i % 3].format(k=i % 4, j=i // 2) for i in range(120))

@@ -74,6 +74,7 @@ def test_without_a_list_every_answer_is_that_of_the_list(tmp_path, monkeypatch):
     assert reached == {*map(str, listed.moves())}
 
 
+@pytest.mark.deep
 def test_a_seed_gives_the_games_that_it_gives_with_a_list(tmp_path, monkeypatch):
     game = seated(dealt(tmp_path, MIXED, "cabdcac"))
     wanted = [reference_trace(game, number, False) for number in range(40)]

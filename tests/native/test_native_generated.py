@@ -19,7 +19,12 @@ def generated(folder, seed, loop_steps=100_000, write=rule_file):
     return seated(game, *(["keen", "random"] if seed % 2 else []))
 
 
-@pytest.mark.parametrize("seed", range(12))
+def seeds(quick, in_all):
+    deep = (pytest.param(seed, marks=pytest.mark.deep) for seed in range(quick, in_all))
+    return pytest.mark.parametrize("seed", [*range(quick), *deep])
+
+
+@seeds(4, 12)
 def test_the_same_moves_and_faults(tmp_path, seed):
     same_moves(generated(tmp_path, seed), GAMES, rotate=seed % 4 == 1)
 
@@ -60,7 +65,7 @@ def test_a_processor_without_pdep(tmp_path, monkeypatch, seed):
     same_moves(generated(tmp_path, seed), GAMES)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@seeds(2, 6)
 def test_functions_trials_offers_subsets_and_teams(tmp_path, monkeypatch, seed):
     if seed == 5:
         monkeypatch.setattr(emitter, "INLINE_SIZE", 0)
@@ -68,14 +73,12 @@ def test_functions_trials_offers_subsets_and_teams(tmp_path, monkeypatch, seed):
     same_moves(game, GAMES, rotate=seed == 1)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeds(1, 3)
 def test_code_on_items_amounts_and_paths(tmp_path, seed):
     game = generated(tmp_path, seed, 1_500 if seed == 2 else 100_000, component_rule_file)
     same_moves(game, GAMES)
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.deep) for seed in range(4, 20))]
-)
+@seeds(2, 20)
 def test_large_boards(tmp_path, seed):
     same_moves(generated(tmp_path, seed, write=board_rule_file), 3)

@@ -77,6 +77,7 @@ def test_procedures_that_each_call_the_one_before_twice(levels, expected):
     assert len(game.program.blocks) < 5 * levels
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize(("levels", "expected"), [(17, 2**17), (60, None)])
 def test_functions_that_each_apply_the_one_before_twice(levels, expected):
     game = Builder()

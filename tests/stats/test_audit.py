@@ -143,6 +143,7 @@ def test_nothing_to_audit(capsys):
     assert status == 0 and shown.startswith("Nothing in these rules is marked")
 
 
+@pytest.mark.deep
 @pytest.mark.parametrize(("players", "verdict"), [(2, "negligible"), (4, "matters")])
 def test_where_the_magic_mile_lands(players, verdict, tmp_path, capsys):
     (source,) = (path for path in bundled() if path.name == "hexherbei.yaml")
