@@ -54,7 +54,7 @@ def fill_from_workbook(
         if sum(each.characters for each in surveys.values()) > MOST_UNPACKED:
             raise _TooLarge(f"holds more than {MOST_UNPACKED:,} characters")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = book.get_sheet_by_name(grid.worksheet)
+        sheet = book.get_sheet_by_name(grid.worksheet, load_merged_cells=False)
         top, left = sheet.start or (0, 0)
         for row, values in enumerate(sheet.to_python(), top + 1):
             for column, value in enumerate(values, left + 1):
