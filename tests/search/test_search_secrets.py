@@ -116,7 +116,7 @@ def test_its_move_does_not_depend_on_when_it_was_asked_before_or_on_its_memory(m
 
 
 @pytest.mark.deep
-def test_it_plays_on_and_says_so_when_no_guess_fits(tmp_path):
+def test_it_plays_on_and_says_so_when_no_guess_fits(tmp_path, monkeypatch):
     from interpreter.analysis.simulation.summary import Simulation
     from interpreter.report.simulation import lost_searches
 
@@ -124,8 +124,17 @@ def test_it_plays_on_and_says_so_when_no_guess_fits(tmp_path):
     result = interpreter.simulate(game, games=2, bots="search:simulations=20", workers=1, seed=1)
     assert (result.searches, result.lost_searches, result.wins[0].mean) == (2, 2, 1)
     assert "In 2 of 2 decisions" in lost_searches(game.words, Simulation(**result))
+    monkeypatch.setattr(mind, "SAMPLERS_RESCUE", mind.RESCUE)
     with pytest.raises(NoHistory):
         Resampler(game, 0, random_moves(game, 0, 6)).sample(0)
+
+
+@pytest.mark.deep
+def test_a_sampler_goes_on_where_a_bot_would_lose_track():
+    game = load("hexherbei", 4)
+    moves = random_moves(game, 4, 260)
+    sample = Resampler(game, 0, moves).sample(4)
+    assert sample != moves and experience(game, sample, 0) == experience(game, moves, 0)
 
 
 @pytest.mark.deep

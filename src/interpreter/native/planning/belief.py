@@ -15,7 +15,7 @@ from interpreter.native.planning.mismatch import DEAD_END, ILLEGAL
 from interpreter.native.planning.replay import Replay, new_replay
 
 PATIENCE = 96  # changes that bring a candidate no closer, before it is left
-RESCUE, LEAST_RESCUE = 2_000_000, 2_000  # steps, for a sighting that no candidate fits
+LEAST_RESCUE = 2_000  # steps
 RESCUED = 8  # candidates
 STRICT = -1  # in place of a heat
 PROPOSAL = 2  # the steps that it is worth to propose a change
@@ -31,6 +31,7 @@ class Belief(Struct):
     candidates: Row[Candidate]
     count: int
     effort: int  # steps, to repair at each sighting and to stir at each decision
+    rescue_effort: int  # steps, for a sighting that no candidate fits
     seen: int
     flaws: int  # that a candidate may have, since none with fewer was found
     failures: int  # rescues in vain, less those that have succeeded since
@@ -133,7 +134,7 @@ class Belief(Struct):
     def rescue(self) -> bool:
         """Some candidates are repaired strictly, and the others annealed, each at its own heat."""
         board, count, turn = self.board, min(self.count, RESCUED), 0
-        end = board.work + max(LEAST_RESCUE, RESCUE >> min(2 * self.failures, 32))
+        end = board.work + max(LEAST_RESCUE, self.rescue_effort >> min(2 * self.failures, 32))
         while board.work < end and not board.is_halted():
             n = turn % count
             if self.repair(self.candidates[n], end, (n // 2 + 1) % 4 if n % 2 else STRICT):

@@ -20,6 +20,8 @@ from interpreter.program.streams import mix
 
 FEWEST_CANDIDATES, MOST_CANDIDATES = 4, 128
 EFFORT, MOST_EFFORT = 16, 1_000_000  # steps of repair and of stirring, for each simulation
+# Steps, where no candidate fits. A bot can play on without a fit, but a sample cannot be had.
+RESCUE, SAMPLERS_RESCUE = 2_000_000, 64_000_000
 MOST_NODES, MOST_TREE_WORDS = 2**21, 2**25
 HISTORY_WORDS = 2**22  # at first; should room run out within a task, that starts again with more
 BRIEF_SECONDS, BRIEF_MOVES = 0.05, 300  # a longer task gets a thread, so that Ctrl-C can end it
@@ -92,6 +94,7 @@ class Mind:
         task.seat, task.seed, task.for_score = self.seat, self._seed, self._for_score
         task.candidates = candidates * game.has_secrets
         task.effort = min(EFFORT * simulations, MOST_EFFORT)
+        task.rescue_effort = RESCUE if self._searches else SAMPLERS_RESCUE
         task.simulations = simulations * self._searches
         task.slots, task.tree_room = slots, tree_words
         self._followed = []
@@ -118,7 +121,7 @@ class Mind:
         task.what, task.luck, task.ban = orders
         began = time.perf_counter()
         is_brief = game.pace * task.simulations < BRIEF_SECONDS and len(news) < BRIEF_MOVES
-        if game.is_light and is_brief:
+        if game.is_light and is_brief and (self._searches or not news):
             game.call(ctypes.addressof(task), ctypes.addressof(_NEVER))
         else:
             game.kernel.run(self._heap)

@@ -23,6 +23,7 @@ class Task(Struct):
     seed: int
     candidates: int
     effort: int
+    rescue_effort: int
     simulations: int
     for_score: bool
     slots: int
@@ -57,6 +58,7 @@ class Task(Struct):
             history = History(board.take(size_of(History)))
             history.seat = self.seat
             self.belief = new_belief(board, history, self.candidates, self.effort, self.seed)
+            self.belief.rescue_effort = self.rescue_effort
         self.witness = new_witness(board, self.seat, history)
         if self.simulations:
             tree = new_tree(board, self.candidates + 1, self.slots, self.tree_room)
