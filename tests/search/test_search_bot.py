@@ -50,6 +50,30 @@ flow: |
 result: {score: "kept[player]"}
 """
 
+# Only a bot that listens gains by the hint.
+HINTED = """
+parameters:
+  is_told: {type: bool, default: false, assumed: A guess., try: [true]}
+state:
+  number: {type: 1..4, seen_by: nobody}
+  right: 0..1
+actions:
+  guess: {choose: {n: 1..4}, do: right = 1 if n == number else 0}
+events:
+  hint: {with: {n: 1..4}, text: "{n}"}
+flow: |
+  number = chance 1..4
+  if is_told:
+    tell hint(number)
+  ask 1 to guess
+  if right == 1:
+    win 1
+  lose 1
+variants:
+  blind: {set: {is_told: false}}
+  told: {set: {is_told: true}}
+"""
+
 
 def finished(lineup, number=0):
     match = Match(lineup, 1, number)
@@ -147,7 +171,7 @@ def test_workers_play_the_same_games_with_no_notice():
 
 
 @pytest.mark.deep
-def test_the_commands_take_it():
+def test_the_commands_take_it(tmp_path):
     def run(*arguments):
         main = "from interpreter.cli import main; main()"
         command = [sys.executable, "-c", main, *map(str, arguments), "--json", "--seed=1"]
@@ -158,3 +182,9 @@ def test_the_commands_take_it():
     file, bots = GAMES / "smuggler.yaml", "--bots=search:simulations=20"
     assert run(file, bots)["status"] == "finished"
     assert run("simulate", file, bots, "--games=50", "--workers=1")["searches"] >= 100
+
+    written(tmp_path, HINTED)
+    file, options = tmp_path / "game.yaml", (bots, "--games=60", "--workers=1")
+    compared = run("diff", file, "blind", "told", *options)
+    assert compared["a"]["wins"][0]["mean"] < 0.5 and compared["b"]["wins"][0]["mean"] == 1
+    assert run("audit", file, *options)["findings"][0]["verdict"] == "matters"

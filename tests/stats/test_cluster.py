@@ -73,6 +73,13 @@ def test_a_study_of_balance_equals_the_local_one(cluster, tmp_path, capsys):
     assert json.loads(remote)["games"] == 300 and sum(tasks_done(client)) > before
 
 
+@pytest.mark.deep
+def test_search_plays_the_same_games_there(cluster):
+    game, bots = load("kuhnpoker.yaml"), "search:simulations=20,random"
+    remote = simulate(game, 200, bots=bots, cluster=cluster[0].scheduler.address)
+    assert remote == simulate(game, 200, bots=bots, workers=1) and remote.searches >= 200
+
+
 def test_games_go_on_from_a_position(cluster):
     game = load("pig.yaml", parameters={"target": 20})
     state = game.start()

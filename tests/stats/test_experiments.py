@@ -128,10 +128,11 @@ def test_a_swept_bot_keeps_one_line_in_the_report(capsys):
     )
 
 
-def test_the_budget_of_a_built_in_bot(capsys):
-    flags = "--bots mcts,fixed:pick=4 --sweep mcts:simulations=1,200 --games 8 --workers 1"
+@pytest.mark.parametrize("bot", ["mcts", pytest.param("search", marks=pytest.mark.deep)])
+def test_the_budget_of_a_built_in_bot(capsys, bot):
+    flags = f"--bots {bot},fixed:pick=4 --sweep {bot}:simulations=1,200 --games 8 --workers 1"
     few, many = answer(capsys, f"highest.yaml {flags}")["sweep"]
-    assert many["bots"][0] == "mcts:simulations=200"
+    assert many["bots"][0] == f"{bot}:simulations=200"
     assert few["wins"][0]["mean"] < many["wins"][0]["mean"] == 1
 
 
