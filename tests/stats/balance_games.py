@@ -72,6 +72,31 @@ flow: |
   lose everyone
 """
 
+# Whoever takes the key can win, with the right code. Its search is too short to find that out.
+VAULT = """
+format: 1
+name: Vault
+players: 1
+components:
+  Tool: [key, crowbar, feather]
+state:
+  odds: 0..10
+actions:
+  take:
+    choose: {tool: Tool}
+    do: |
+      odds = 4 if tool == crowbar else 0
+      if tool == key:
+        let noise = chance 1..500
+        ask player to dial
+  dial: {choose: {code: 1..20}, do: odds = 10 if code == 7 else 0}
+flow: |
+  ask 1 to take
+  if (chance 1..10) <= odds:
+    win 1
+  lose everyone
+"""
+
 # One of three is the fox, who escapes 1 time in 4 by running, and 3 times in 4 by hiding.
 HUNT = """
 format: 1

@@ -14,7 +14,7 @@ from interpreter.analysis.balance.choices import Groups
 
 MODERN = Path(__file__).parents[2] / "rules/modern"
 BOT = "--bots=search:simulations=100"
-FLAGS = {"essential", "strong", "not worth taking"}
+FLAGS = {"essential", "strong", "underrated", "not worth taking"}
 
 
 @pytest.fixture
@@ -75,6 +75,23 @@ def test_a_player_who_knows_the_ban_plans_round_it(ask):
     (reap,) = result["choices"]
     assert holds(reap["worth"], 0.9 - 0.7, 0.15) and reap["foresight"]
     assert result["contest"] == "together" and result["seats"] == result["skill"] == []
+
+
+@pytest.mark.deep
+def test_a_card_that_the_bots_pass_over_is_tried_for_them(ask):
+    result = ask(games.VAULT, "--json", BOT, "--only=take")
+    key, feather = (by_move(result)[each] for each in ("take key", "take feather"))
+    assert key["taken"] < 0.1 and key["verdict"] == "underrated"
+    assert holds(key["gain"], 1 - 0.4, 0.8) and feather["verdict"] == "not worth taking"
+    said = ask(games.VAULT, BOT, "--only=key")
+    assert "“take key” may be too strong" in said and "The bots underrate “take key”" in said
+
+
+@pytest.mark.deep
+def test_fixed_teams_are_not_told_of_again_as_seats(ask):
+    text = games.TROPHY + "result: {team: trophy if player == 1 else spoon}\n"
+    headline = ask(text, BOT).partition("Trophy -")[0]
+    assert "Team trophy is ahead" in headline and "Seat" not in headline
 
 
 @pytest.mark.deep

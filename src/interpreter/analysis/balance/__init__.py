@@ -3,7 +3,7 @@
 `effort` fits the bots and the number of games to the game, and `choices` groups its moves. `games`
 plays numbered games, also with a choice forbidden, and `wins` says what each was worth to whom.
 `evidence` keeps the results, `verdicts` judges them, and `study` plays on where one is open.
-`skill` is the ladder of bots.
+`skill` is the ladder of bots, and `blind_spots` tries the choices that they pass over.
 """
 
 from interpreter.analysis.balance.answer import Balance, Choice, Contest, Verdict

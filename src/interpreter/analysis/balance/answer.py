@@ -13,6 +13,7 @@ from interpreter.analysis.statistics.estimates import Estimate
 class Verdict(StrEnum):
     ESSENTIAL = "essential"
     STRONG = "strong"
+    UNDERRATED = "underrated"
     FAIR = "fair"
     WEAK = "not worth taking"
     RARE = "too rare to matter"
@@ -36,7 +37,8 @@ class Choice:
     """`offered` and `taken` are the shares of a player's games in which that happens at all.
 
     `worth` is the wins lost without it, and `worth_if_offered` that over `offered`. So many `games`
-    were played without it. With `foresight`, the player knew of the ban from the start.
+    were played without it. With `foresight`, the player knew of the ban from the start. `gain` is the
+    further wins of a player who is made to take it, where the bot passed over its first chance.
     """
 
     move: str
@@ -44,6 +46,7 @@ class Choice:
     taken: float
     worth: Estimate
     worth_if_offered: Estimate
+    gain: Estimate
     verdict: Verdict
     games: int
     foresight: bool

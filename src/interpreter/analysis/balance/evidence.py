@@ -68,6 +68,7 @@ class Evidence:
         self.wins_if_offered = 0.0  # their sum
         self.popularity = Ratio()  # picks over blind picks
         self.loss = Ratio()  # of a seat that played again
+        self.gain = Ratio()  # of a seat that was made to take it
         self._all, self._if_offered = _Picks(), _Picks()
         self.games = 0  # played again
         self.next = 0  # the first free game that has not been looked at

@@ -32,12 +32,13 @@ class Order(NamedTuple):
 class Use:
     """What one seat did with a choice that it was offered. To *pick* it, it must have another."""
 
-    __slots__ = ("blind_picks", "first", "picks", "taken")
+    __slots__ = ("blind_picks", "first", "passed", "picks", "taken")
 
     def __init__(self) -> None:
         self.taken, self.picks = False, 0
         self.blind_picks = 0.0  # how often a random player would have, in its place
         self.first = 0  # how many moves the seats had made before its first pick
+        self.passed: tuple[int, Move] | None = None  # where it let its first chance go, and what
 
 
 class Outcome(NamedTuple):
@@ -101,6 +102,8 @@ class Games:
                 use = uses[seat].get(choice) or uses[seat].setdefault(choice, Use())
                 use.taken |= choice in taken
                 if moves < len(offered):
+                    if not use.blind_picks and choice not in taken:
+                        use.passed = at, next(x for x in offered if choice in of_move(x))
                     use.blind_picks += moves / len(offered)
                     if choice in taken:
                         use.first = use.first if use.picks else at

@@ -13,6 +13,7 @@ from statistics import fmean
 
 from interpreter.analysis.balance import verdicts
 from interpreter.analysis.balance.answer import Balance, Choice, Contest, Rung, Seat, Team, Verdict
+from interpreter.analysis.balance.blind_spots import BlindSpots, corrected
 from interpreter.analysis.balance.choices import Groups
 from interpreter.analysis.balance.effort import Effort
 from interpreter.analysis.balance.evidence import Evidence, Free, Standing
@@ -26,7 +27,7 @@ from interpreter.diagnostics import OptionError, suggest
 from interpreter.engine import Move
 
 FIRST_GAMES, FIRST_PART = 400, 0.08  # the free games to begin with: at most so many, and this part
-LADDER_PART = 0.15
+LADDER_PART, BLIND_SPOTS_PART = 0.15, 0.1
 LEAST_ROUND, GROWTH = 64, 0.15
 STANDINGS_PART = 0.1  # the least part of a round, while a seat or team is open
 COMMON = 0.05  # a choice that is picked in fewer games does without foresight
@@ -70,6 +71,9 @@ class Study:
         for each in common if len(common) <= self.effort.foresight else ():
             each.foreseeing = sorted(each.seats)
         skill = self._ladder.climb(self._play, self._wins)
+        BlindSpots(self._bots, first, self._wins).probe(
+            self._choices, self._play, int(budget * BLIND_SPOTS_PART), *self._judging()[:2]
+        )
         while self._free and (left := budget - self._played) > 0:
             size = min(left, max(LEAST_ROUND, int(self._played * GROWTH)))
             if not self._round(*self._shares(size)):
@@ -201,7 +205,8 @@ class Study:
             taken=each.taken / (each.chances or 1),
             worth=each.worth(RISK),
             worth_if_offered=each.worth_if_offered(RISK),
-            verdict=judge(each).verdict,
+            gain=each.gain.estimate(RISK),
+            verdict=corrected(judge(each).verdict, each, *self._judging()[:2]),
             games=each.games,
             foresight=each.foresight,
             wins=fmean(wins) if wins else None,

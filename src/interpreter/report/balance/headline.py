@@ -17,7 +17,9 @@ CLEAR = 0.1  # the widest margin of error at which it is worth saying that no sk
 def headline(words: Words, result: Balance) -> str:
     if result.wins is None:
         return trouble(words, result)
-    sides = (("teams", labels.teams(words, result)), ("seats", labels.seats(words, result)))
+    teams, seats = labels.teams(words, result), labels.seats(words, result)
+    is_told = all(seat.wins in (team.wins for team in teams) for seat in seats)  # by fixed teams
+    sides = (("teams", teams), ("seats", [] if is_told else seats))
     said = [trouble(words, result), *_choices(words, result)]
     said += [_sides(words, kind, each) for kind, each in sides if each[1:]]
     if result.contest == Contest.TOGETHER:
@@ -63,6 +65,9 @@ def _choices(words: Words, result: Balance) -> Iterator[str]:
         yield tell(words, "none_essential_yet" if doubtful else "none_essential")
     elif result.is_whole:
         yield tell(words, "no_choices")
+    if underrated := names(judged(Verdict.UNDERRATED)):
+        listed = words.listing(few(underrated))
+        yield tell(words, "some_underrated", choices=listed, count=len(underrated))
     weak = sorted(judged(Verdict.WEAK), key=lambda x: -x.offered)
     groups = {"strong": names(strong), "weak": names(weak), "never": _unreached(words, result)}
     for key, texts in groups.items():

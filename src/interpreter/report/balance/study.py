@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from interpreter.analysis.balance import Balance, Choice, Contest, Verdict
 from interpreter.analysis.balance.choices import Group
+from interpreter.analysis.statistics.estimates import Estimate
 from interpreter.game import Game
 from interpreter.report import blocks as b
 from interpreter.report import numbers
@@ -55,6 +56,11 @@ def _choices(words: Words, result: Balance) -> Iterator[b.Block]:
     yield b.Tabular([tell(words, "column_choice"), *labels.columns(words)], rows, "lrrrrl")
     left_out = more_in_json(words, len(offered) - len(shown)) if offered[len(shown) :] else ""
     yield b.Paragraph(paragraph([left_out, *method(words, result)]), quiet=True)
+    for each in shown:
+        if each.verdict == Verdict.UNDERRATED:
+            name = labels.quoted(words, labels.choice(words, each.group))
+            gain, interval = labels.points(words, each.gain)
+            yield b.Note(tell(words, "made_to", choice=name, gain=gain, interval=interval.text))
 
 
 def _worth(choice: Choice) -> float:
@@ -63,7 +69,8 @@ def _worth(choice: Choice) -> float:
 
 def prominence(choice: Choice) -> tuple[bool, float]:
     """Sorts first what a designer should see: the strong, and then what comes up most."""
-    return choice.verdict not in (Verdict.ESSENTIAL, Verdict.STRONG), -choice.offered
+    strong = Verdict.ESSENTIAL, Verdict.STRONG, Verdict.UNDERRATED
+    return choice.verdict not in strong, -choice.offered
 
 
 def _chart(words: Words, result: Balance, choices: Sequence[Choice]) -> Iterator[b.Block]:
@@ -137,6 +144,12 @@ def _sides(words: Words, result: Balance) -> Iterator[b.Block]:
     yield b.Paragraph(tell(words, "shared"), quiet=True)
 
 
+def _wins(words: Words, wins: Estimate) -> str:
+    if wins.mean is not None and wins.low == wins.high:
+        return labels.percent(words, wins.mean)
+    return numbers.margined(words, wins, True)
+
+
 def _skill(words: Words, result: Balance) -> Iterator[b.Block]:
     if not result.skill or result.wins is None:
         return
@@ -145,7 +158,7 @@ def _skill(words: Words, result: Balance) -> Iterator[b.Block]:
     rows: list[list[str | b.Toned]] = [
         [
             words.bot(each.bot),
-            numbers.margined(words, each.wins, True),
+            _wins(words, each.wins),
             *labels.points(words, each.gain),
             words.bot(each.against) if each.against and each.against != above.bot else "",
         ]

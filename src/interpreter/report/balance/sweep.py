@@ -18,7 +18,8 @@ from interpreter.report.simulation import Row, conditions
 from interpreter.report.sweep import Along
 
 MOST_TABLES = 8
-NOTABLE = (Verdict.ESSENTIAL, Verdict.STRONG, Verdict.AHEAD, Verdict.WEAK)  # the gravest first
+# The gravest first.
+NOTABLE = (Verdict.ESSENTIAL, Verdict.STRONG, Verdict.UNDERRATED, Verdict.AHEAD, Verdict.WEAK)
 
 
 def sweep(parameter: str, runs: Sequence[tuple[str, Game, Balance]], bot: str = "") -> b.Document:
