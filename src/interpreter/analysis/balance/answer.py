@@ -37,8 +37,8 @@ class Choice:
     """`offered` and `taken` are the shares of a player's games in which that happens at all.
 
     `worth` is the wins lost without it, and `worth_if_offered` that over `offered`. So many `games`
-    were played without it. With `foresight`, the player knew of the ban from the start. `gain` is the
-    further wins of a player who is made to take it, where the bot passed over its first chance.
+    were played without it. With `foresight`, the player knew of the ban from the start. `gain` is
+    the further wins of a player who is made to take it, where the bot passed over its first chance.
     """
 
     move: str

@@ -18,6 +18,7 @@ from interpreter.analysis.statistics.estimates import RISK
 
 PASSED_OVER = 0.5  # a suspect is taken in less than this part of the games that offer it
 STEP = 12  # games for a suspect, before it is looked at again
+LEAST = 96  # for one that gains, since a figure that is proved early tends to be too high
 
 
 class BlindSpots:
@@ -53,8 +54,8 @@ class BlindSpots:
             budget -= len(tries)
             for each in likeliest:
                 del waiting[each][:STEP]
-                is_open = (each.gain.mean or 0) > margin / 2 >= each.gain.ends(risk)[0]
-                if not (is_open and waiting[each]):
+                is_proved = each.gain.weights >= LEAST and each.gain.ends(risk)[0] > margin / 2
+                if is_proved or (each.gain.mean or 0) <= margin / 2 or not waiting[each]:
                     del waiting[each]
 
     def _chances(self, choice: Evidence) -> list[tuple[int, int]]:

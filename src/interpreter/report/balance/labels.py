@@ -17,7 +17,7 @@ from interpreter.wording import Words
 TONES: dict[Verdict, b.Tone] = {  # in the order of a table
     Verdict.ESSENTIAL: "bad",
     Verdict.STRONG: "unsure",
-    Verdict.UNDERRATED: "unsure",
+    Verdict.UNDERRATED: "bad",
     Verdict.AHEAD: "bad",
     Verdict.BEHIND: "bad",
     Verdict.FAIR: "good",

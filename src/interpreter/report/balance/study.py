@@ -144,10 +144,8 @@ def _sides(words: Words, result: Balance) -> Iterator[b.Block]:
     yield b.Paragraph(tell(words, "shared"), quiet=True)
 
 
-def _wins(words: Words, wins: Estimate) -> str:
-    if wins.mean is not None and wins.low == wins.high:
-        return labels.percent(words, wins.mean)
-    return numbers.margined(words, wins, True)
+def _exact(words: Words, wins: Estimate) -> str:
+    return labels.percent(words, wins.mean) if wins.mean and wins.low == wins.high else ""
 
 
 def _skill(words: Words, result: Balance) -> Iterator[b.Block]:
@@ -158,7 +156,7 @@ def _skill(words: Words, result: Balance) -> Iterator[b.Block]:
     rows: list[list[str | b.Toned]] = [
         [
             words.bot(each.bot),
-            _wins(words, each.wins),
+            _exact(words, each.wins) or numbers.margined(words, each.wins, True),
             *labels.points(words, each.gain),
             words.bot(each.against) if each.against and each.against != above.bot else "",
         ]
@@ -169,8 +167,9 @@ def _skill(words: Words, result: Balance) -> Iterator[b.Block]:
     header += [tell(words, "over")] if any(row[-1] for row in rows) else []
     yield b.Tabular(header, [row[: len(header)] for row in rows], "lrrrl"[: len(header)])
     bars = [
-        b.BarGroup(words.bot(each.bot), [(each.wins, numbers.value(words, each.wins, True))])
+        b.BarGroup(words.bot(each.bot), [(each.wins, shown)])
         for each in result.skill
+        if (shown := _exact(words, each.wins) or numbers.value(words, each.wins, True))
     ]
     yield b.Bars(capitalised(wins), bars)
     yield b.Paragraph(tell(words, "ladder" if is_rivalry else "ladder_together"), quiet=True)
