@@ -145,7 +145,7 @@ def test_words_in_a_sheet(tmp_path):
     assert loaded("").start().measures() == {"alike": 1}
     with pytest.raises(RulesError) as problem:
         loaded("Last,green,three")
-    assert problem.value.diagnostics[0].hint == "the other items have a number here"
+    assert problem.value.diagnostics[0].to_json()["hint"] == "most items have a number here"
 
 
 def test_coverage_names_the_card():

@@ -88,7 +88,7 @@ def _refuse_a_stray_word(scope: Scope, nodes: Sequence[s.Expression]) -> None:
     parameters = scope.unit.model.parameters
     for node in nodes:
         if _is_unknown(scope, node) and not node.text[-1].isdigit():  # or it may be a board's cell
-            hint = suggest(node.text, parameters, "the other items have a number here")
+            hint = suggest(node.text, parameters, "most items have a number here")
             raise error(node.span, f"nothing is called `{node.text}`", hint)
 
 

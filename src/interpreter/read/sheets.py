@@ -268,7 +268,7 @@ class _Table:
         hint = cells.PROSE_HINT.format(name)
         if self.naming[1:]:
             hint = "to leave this column out, start its header with `#`"
-        advice = hint if self.numbers[column.number] <= 0 else "most of this column is numbers"
+        advice = hint if self.numbers[column.number] <= 0 else "most items have a number here"
         cell = self._cell(number, column.number, True, advice)
         named = cells.named_items(cell, self.known)
         if not named and cells.is_prose(cell):

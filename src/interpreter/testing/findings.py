@@ -18,6 +18,8 @@ class Finding(Exception):
     record: Record | None = None  # a game that leads to it
 
     def __str__(self) -> str:
+        if not self.details:
+            return str(self.diagnostic)
         lines = [str(self.diagnostic._replace(hint=""))]
         details = {**self.details, "hint": self.diagnostic.hint}
         lines += [printable(f"    {label}: {text}") for label, text in details.items() if text]
