@@ -51,6 +51,12 @@ def test_the_answer_comes_first(capsys, arguments, answer):
     assert status == 0 and shown.startswith(answer)
 
 
+@pytest.mark.parametrize("players", [1, 3])
+def test_with_nobody_to_beat_the_answer_is_the_score(capsys, players):
+    Path("solo.yaml").write_text(f"format: 1\nplayers: {players}\nflow: finish\nresult: 6 * 7\n")
+    assert run(capsys, "simulate", "solo.yaml")[1].startswith("The average score is 42.")
+
+
 def test_a_histogram_in_the_terminal(capsys):
     Path("two.yaml").write_text(DIE.replace("pips: face", "pips: 5 if face <= 50 else 7"))
     shown = run(capsys, "simulate", "two.yaml")[1]

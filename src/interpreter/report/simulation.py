@@ -50,7 +50,7 @@ class Row(NamedTuple):
 def simulation(game: Game, result: Simulation) -> b.Document:
     words = game.words
     blocks = [*(_figures(game, result) if result.finished else ()), *unfinished(game, result)]
-    answer = [trouble(words, result), *(_answer(words, result) if result.finished else ())]
+    answer = [trouble(words, result), *(_answer(game, result) if result.finished else ())]
     played = say(words, "simulated", games=result.games, seed=str(result.seed))
     how = paragraph([played, *conditions(game, result.bots, result.rotate)])
     return b.Document(game.name, blocks, paragraph(answer), how, words=words)
@@ -207,14 +207,17 @@ def apart(rows: Sequence[Row], surely: bool = True, tries: int = 1) -> tuple[Row
     return None
 
 
-def _answer(words: Words, result: Simulation) -> Iterator[str]:
-    players, wins = len(result.wins), result.wins[0]
+def _answer(game: Game, result: Simulation) -> Iterator[str]:
+    words, players, wins = game.words, len(result.wins), result.wins[0]
     together = _total(wins, result.shared_losses, result.draws) > 1 - ROUNDING
     ranked = _ranked([Row(name, wins) for name, wins in result.team_wins.items()])
     if ranked[1:] and _parted(ranked[-2], best := ranked[-1], len(ranked)):
         yield say(words, "team_ahead", name=words.team(best.label), share=best.value(words))
+    one_score = all(each == result.scores[0] for each in result.scores)
     if not _total(*result.wins):
         yield say(words, "nobody_won", games=result.finished)
+    elif game.program.best and all(each.mean == 1 for each in result.wins) and one_score:
+        yield say(words, "mean_score", score=numbers.value(words, result.scores[0], False))
     elif players == 1 or (together and all(each == wins for each in result.wins)):
         key = "win_alone" if players == 1 else "win_together"
         yield say(words, key, share=numbers.value(words, wins, True))
