@@ -50,6 +50,21 @@ flow: |
 result: {score: "kept[player]"}
 """
 
+# To be `bold` pays only if the other slips, which nobody who thinks would do.
+SEALED = """
+components:
+  Plan: [safe, bold, slip]
+state:
+  plan: Plan per Player
+actions:
+  commit: {choose: {chosen: Plan}, do: "plan[player] = chosen"}
+flow: ask everyone at once to commit
+result:
+  score: >
+    2 if plan[player] == safe
+    else 30 if [plan[player], plan[next(player)]] == [bold, slip] else 0
+"""
+
 # Only a bot that listens gains by the hint.
 HINTED = """
 parameters:
@@ -127,6 +142,14 @@ def test_it_takes_a_win_and_blocks_a_loss_where_nothing_is_secret():
         for square in squares.split():
             state.play(next(move for move in state.moves() if move.text.endswith(square)))
         assert choice(game, state.history(), 0, 500).text.endswith(best)
+
+
+@pytest.mark.deep
+def test_it_seals_the_same_move_whether_it_is_asked_first_or_last(tmp_path):
+    """Or `balance` would find a seat ahead in a game whose seats are alike."""
+    lineup = Lineup(written(tmp_path, SEALED, 2), "search:goal=score:simulations=4000")
+    for number in range(3):
+        assert [move.text for move in finished(lineup, number).history] == ["commit bold"] * 2
 
 
 def test_a_rule_file_keeps_its_own_bot_of_that_name(tmp_path):

@@ -21,7 +21,7 @@ START = -1  # in place of a decision
 HIDDEN = NO_NUMBER + 1  # in place of a value
 OFFERS_PER_STEP = 48  # listing so many counts as another step
 NUMBERS = 0  # the sort of all numbers
-IN_RACE, RACER, PICKS_RACER = 1, 2, 4  # the bits of a decision's manner
+IN_RACE, RACER, PICKS_RACER, SEALED = 1, 2, 4, 8  # the bits of a decision's manner
 SHOWN_ACTOR, SHOWN_RACE, MOVE_COUNT, MOVE_HASH, FIRST_CELL = range(5)  # the cells of a view
 
 

@@ -12,6 +12,7 @@ from interpreter.native.planning.board import (
     NUMBERS,
     PICKS_RACER,
     RACER,
+    SEALED,
     Position,
     Request,
 )
@@ -63,7 +64,7 @@ def arguments(event: m.Event) -> Sequence[m.Field]:
 
 def manner(decision: m.Ask | m.Draw) -> int:
     if isinstance(decision, m.Ask):
-        return (IN_RACE | RACER) * (decision.manner == "race")
+        return {"open": 0, "sealed": SEALED, "race": IN_RACE | RACER}[decision.manner]
     return IN_RACE | PICKS_RACER if decision.race else IN_RACE * decision.during_race
 
 

@@ -3,7 +3,8 @@
 A node is what the seat to move knows: its view, its moves and the events that it has heard since
 the root. So nobody answers a sealed move. Nodes choose by UCB. The root halves its moves round by
 round instead, and tries each on the same positions with the same luck, so that few tries
-compare them.
+compare them. Seats that seal a move after the searcher pick evenly, as those before it are taken to
+have done: otherwise it would play better in one seat than in another.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from interpreter.native.llvm.structs import Inline, Row, Struct, Words, bit_leng
 from interpreter.native.planning.board import (
     BROKEN,
     CHANCE,
+    SEALED,
     Ban,
     Board,
     Ending,
@@ -152,7 +154,9 @@ class Tree(Struct):
         self.path[0], self.movers[0], self.depth = first, self.seat, 1
         position = self.starts[(number + (seed >> 8)) % self.start_count]
         move = board.offer(self.root, first.offer).move
+        is_sealed = bool(board.rules.manners[position.decision] & SEALED)
         for _ in range(DEEPEST):
+            decision, mover = position.decision, position.actor
             board.step(position, move, self.there)
             self.here, self.there = self.there, self.here
             here, position = self.here, self.here.position
@@ -160,7 +164,10 @@ class Tree(Struct):
                 break
             for seat in range(board.rules.players):
                 self.heard[seat] = board.listen(here, seat, self.heard[seat])
-            if position.actor == CHANCE:
+            is_sealed = is_sealed and position.decision == decision and position.actor > mover
+            if is_sealed:
+                offer = board.pick(here, self.chance)
+            elif position.actor == CHANCE:
                 offer = board.pick(here, self.chance)
                 odds *= board.odds(here, offer)  # to leave where no simulation will come again
             else:
