@@ -1,14 +1,11 @@
 """One server for all these tests, each of which has a folder of its own."""
 
 import asyncio
-import sys
 
 import pytest_asyncio
 import pytest_lsp
-from editing import Editor
+from editing import COMMAND, Editor
 from lsprotocol import types as lsp
-
-COMMAND = [sys.executable, "-c", "from interpreter.cli import main; main()", "lsp"]
 
 
 @pytest_lsp.fixture(

@@ -1,8 +1,11 @@
 """Stands in for a person at an editor, who counts columns in UTF-16 as VS Code does."""
 
 import re
+import sys
 
 from lsprotocol import types as lsp
+
+COMMAND = [sys.executable, "-c", "from interpreter.cli import main; main()", "lsp"]
 
 
 def units(text):

@@ -1,12 +1,13 @@
 import json
 import subprocess
-import sys
 import unicodedata
 
 import openpyxl
 import pytest
-from editing import applied
+from editing import COMMAND, Editor, applied
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.client import LanguageClient
 
 from interpreter.read import data_folder
 
@@ -34,7 +35,7 @@ async def test_unsaved_text_gets_what_check_says_of_it(editor):
     editor.type("game.yaml", wrong)
     found = await editor.diagnostics("game.yaml")
     editor.save("saved.yaml", wrong)
-    command = [sys.executable, "-c", "from interpreter.cli import main; main()", "check", "--json"]
+    command = [*COMMAND[:-1], "check", "--json"]
     said = subprocess.run([*command, editor.folder / "saved.yaml"], capture_output=True).stdout
     expected = [
         (x["line"], f"{x['message']}\n{x['hint']}") for x in json.loads(said)["diagnostics"]
@@ -167,3 +168,20 @@ async def test_stale_texts_are_dropped(editor):
     (found,) = await editor.diagnostics("game.yaml")
     assert "slip29" in found.message
     assert len([each for each in editor.heard if each.uri == editor.uri("game.yaml")]) < 10
+
+
+@pytest.mark.deep
+async def test_a_refusal_and_the_end_leave_nothing_in_the_editors_log(tmp_path):
+    client = LanguageClient("editor", "1")
+    await client.start_io(*COMMAND)
+    await client.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities()))
+    editor = Editor(client, tmp_path)
+    editor.type("game.yaml", GAME)
+    with pytest.raises(JsonRpcException, match="Not renamed"):
+        at = editor.at("game.yaml", "  ¦größe")
+        await client.text_document_rename_async(lsp.RenameParams(new_name="if", **at))
+    await client.shutdown_async(None)
+    client.exit(None)
+    process = client._server
+    assert (await process.stderr.read(), await process.wait()) == (b"", 0)
+    await client.stop()

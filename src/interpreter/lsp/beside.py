@@ -20,7 +20,13 @@ from interpreter.lsp.symbols import (
 from interpreter.lsp.trees import Part, in_layer
 from interpreter.read.nodes import Text
 
-SHOWN = {"click": (ACTION,), "when": (EVENT, ACTION), "with": (VALUE, VIEW, ATTRIBUTE)}
+SHOWN = {
+    "click": (ACTION,),
+    "when": (EVENT, ACTION),
+    "with": (VALUE, VIEW, ATTRIBUTE),
+    "scenery": (VALUE,),
+    "by": (VALUE,),
+}
 
 
 def note(found: Mentions, types: kinds.Kinds, part: Part) -> None:
@@ -30,9 +36,9 @@ def note(found: Mentions, types: kinds.Kinds, part: Part) -> None:
             for word in words(key):
                 found.note(word, ITEM, VALUE, VIEW, EVENT, role="label")
         case "table", "show", _ if key:
-            found.note(key, VALUE, VIEW, EVENT, ACTION)
+            _shown(found, key, VALUE, VIEW, EVENT, ACTION)
         case "table", "show", _, *_, role if text and "enum" not in (part.schema or {"enum": ()}):
-            found.note(text, *SHOWN.get(role, (VALUE, VIEW)))
+            _shown(found, text, *SHOWN.get(role, (VALUE, VIEW)))
         case "scenarios", _, "variants" if text:
             found.note(Text(text.value, text.locate(0, len(text.value))), Sort("variants"))
         case "scenarios", _, "set", _:
@@ -51,6 +57,12 @@ def note(found: Mentions, types: kinds.Kinds, part: Part) -> None:
         case "scenarios", _, *_, "sees" | "cannot_see", _ if text:
             for number, word in enumerate(words(text)):
                 found.note(word, ITEM if number else VALUE)
+
+
+def _shown(found: Mentions, name: Text, *sorts: Sort) -> None:
+    """A definition is not drawn, so a view or event of the same name is meant."""
+    is_state = name.value in found.variables
+    found.note(name, *(sorts if is_state else sorted(sorts, key=lambda each: each == VALUE)))
 
 
 def _move(found: Mentions, types: kinds.Kinds, text: Text, *sorts: Sort) -> None:

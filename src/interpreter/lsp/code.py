@@ -9,7 +9,9 @@ from interpreter.lsp import kinds
 from interpreter.lsp.symbols import (
     ATTRIBUTE,
     BUILT_IN,
+    EVENT,
     ITEM,
+    STEP,
     VALUE,
     Mentions,
     Sort,
@@ -124,8 +126,11 @@ class Code:
             case None if node.span.source.cell and node.text.lower() in self._model.names.items:
                 self._note(node, typed, ITEM, name=node.text.lower())
             case None:
-                sought = self._model.names.sought.get(node, ())
-                self._note(node, typed, *(map(Sort, sought) if sought else [BUILT_IN]))
+                sought = [*map(Sort, self._model.names.sought.get(node, ()))]
+                if EVENT in sought and STEP in sought:  # `times` counts the items' steps too
+                    carriers = (x for x in self._model.components.values() if node.text in x.steps)
+                    sought += [Sort("attribute", each.name) for each in carriers]
+                self._note(node, typed, *sought or [BUILT_IN])
             case Item():
                 self._note(node, typed, *kinds.sorts("item", self._types.elements(node)))
             case Local():

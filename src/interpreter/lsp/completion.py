@@ -18,7 +18,17 @@ from interpreter.lsp import hover, trees
 from interpreter.lsp.colours import colour
 from interpreter.lsp.index import Index
 from interpreter.lsp.keys import texts_in
-from interpreter.lsp.symbols import ANY, ATTRIBUTE, BUILT_IN, ITEM, VALUE, Sort, Symbol, sort_at
+from interpreter.lsp.symbols import (
+    ANY,
+    ATTRIBUTE,
+    BUILT_IN,
+    ITEM,
+    STEP,
+    VALUE,
+    Sort,
+    Symbol,
+    sort_at,
+)
 from interpreter.lsp.texts import Place, Texts, is_word
 from interpreter.model.binding import Local
 from interpreter.read.document import SECTIONS
@@ -153,7 +163,7 @@ def _at_value(texts: Texts, part: trees.Part, cursor: Place) -> Iterator[lsp.Com
         sorts = [ATTRIBUTE]
     yield from _named(index, sorts)
     yield from _plain(_built_in(index, sorts), Kind.Property)
-    starts_line = part.is_code and Sort("steps") in sorts and re.search(_OPENING, text.value)
+    starts_line = part.is_code and STEP in sorts and re.search(_OPENING, text.value)
     if part.is_code and (not sorts or BUILT_IN in sorts or starts_line):
         yield from _in_sight(index)
         yield from _named(index, [VALUE, ITEM])

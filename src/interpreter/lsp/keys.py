@@ -25,6 +25,8 @@ def layer(found: Mentions, written: Map) -> None:
             parent = parent.map(step)
         name = _signature(found, parent.keys[path[-1]], sort_at(tuple(map(bare, path))))
         match path:
+            case "state", _:
+                found.variables.add(name)
             case "components", _:
                 component(found, name, body)
             case "parameters", _ if isinstance(choice := body.values.get("type"), Seq):
@@ -79,13 +81,19 @@ def component(found: Mentions, name: str, body: Map) -> None:
             found.note(end, Sort("item", name))
 
 
-def address(found: Mentions, text: Text) -> list[str]:
-    """A path such as `actions.buy.require.enough`, which may start with a variant's name."""
+def dotted(text: Text) -> list[Text]:
+    """Not `words`, since a variant's name may have hyphens."""
     steps, at = list[Text](), 0
     for step in text.value.split("."):
         name = bare(step)
         steps.append(Text(name, text.locate(at + step.find(name), len(name))))
         at += len(step) + 1
+    return steps
+
+
+def address(found: Mentions, text: Text) -> list[str]:
+    """A path such as `actions.buy.require.enough`, which may start with a variant's name."""
+    steps = dotted(text)
     if steps[0].value == "variants" and steps[1:]:
         found.note(steps[1], Sort("variants"))
         steps = steps[2:]

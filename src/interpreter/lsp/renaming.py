@@ -11,11 +11,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from interpreter.check.statements import WORDS
 from interpreter.limits import DEFAULT_LIMITS
 from interpreter.lsp import findings, labels, projects, trees
 from interpreter.lsp.index import Index, Uses, uses
-from interpreter.lsp.symbols import BUILT_IN, Mention, words
+from interpreter.lsp.symbols import BUILT_IN, Mention, Symbol, words
 from interpreter.lsp.texts import Edits, Place, Texts
 from interpreter.read import files, sheet_files
 from interpreter.read.grids import item_name
@@ -28,7 +27,6 @@ MEANINGFUL = {
     "actions": ("decline", "wait"),
     "text": ("title",),
     "attribute": ("title",),
-    "steps": WORDS,
 }
 
 
@@ -51,21 +49,53 @@ def rename(texts: Texts, path: str, cursor: Place, new: str, folders: Sequence[s
         if trees.tree(texts, each) is None:
             raise Refusal(f"the YAML of {os.path.basename(each)} cannot be read; mend that first")
     before = [Index(texts, each) for each in family]
-    old, used = prepare(before[0], cursor).name, uses(before, cursor)
-    if new == old:
+    if prepare(before[0], cursor).name == new:
         return {}
-    try:
-        _refuse_names(before, used, old, new)
-        _refuse_files(texts, {place.path for place in used.mentions}, path, folders)
-        for index in before:
-            _refuse_unread(index, used, old)
-        edits = {place: _spelt(texts, place, old, new) for place in used.mentions}
-        edits = labels.kept(before, used, edits, new)
-        edits |= labels.sources(before, texts.edited(edits), edits, old, new)
-        _refuse_changes(before, texts, texts.edited(edits))
-    except Refusal as reason:
-        raise Refusal(f"`{old}` cannot be renamed to `{new}`: {reason}") from None
+    edits = proposed(before, uses(before, cursor), new, folders)
+    refuse_changes(before, texts.edited(edits))
     return edits
+
+
+def proposed(indexes: list[Index], used: Uses, new: str, folders: Sequence[str]) -> Edits:
+    texts, old = indexes[0].texts, next(iter(used.symbols)).name
+    _refuse_names(indexes, used, old, new)
+    _refuse_files(texts, {place.path for place in used.mentions}, indexes[0].path, folders)
+    for index in indexes:
+        _refuse_unread(index, used, old)
+    edits = _respelt(indexes, used, new)
+    names = {old: new}
+    if any(symbol.sort.kind == "item" for symbol in used.symbols):
+        for link, name in list(_links(indexes, texts.edited(edits))):
+            edits |= _respelt(indexes, uses(indexes, link.place), name)
+            names[link.name] = name
+    _refuse_files(texts, {place.path for place in edits}, indexes[0].path, folders)
+    renamed = texts.edited(edits)
+    for was, now in names.items():
+        edits |= labels.sources(indexes, renamed, edits, was, now)
+    return edits
+
+
+def _respelt(indexes: list[Index], used: Uses, new: str) -> Edits:
+    texts = indexes[0].texts
+    edits = {place: _spelt(texts, place, each.name, new) for place, each in used.mentions.items()}
+    return labels.kept(indexes, used, edits, new)
+
+
+def _links(indexes: list[Index], renamed: Texts) -> Iterator[tuple[Mention, str]]:
+    """A link is named after its ends, so that `aran_brod` must follow `aran`."""
+
+    def links(index: Index) -> list[Symbol]:
+        return [
+            x for x in index.found.declared if x in index.found.implied and x.sort.kind == "item"
+        ]
+
+    for index in indexes:
+        named = {x: each for each in index.mentions for x in each.symbols}
+        if named.keys() & (before := links(index)):
+            after = links(Index(renamed, index.path, typed=False))
+            for was, now in zip(before, after, strict=False):
+                if was != now and was in named:
+                    yield named[was], now.name
 
 
 def _refuse_names(indexes: list[Index], used: Uses, old: str, new: str) -> None:
@@ -73,7 +103,7 @@ def _refuse_names(indexes: list[Index], used: Uses, old: str, new: str) -> None:
     spelt = new.replace("-", "_") if kinds == {"variants"} else new
     if not spelt.isidentifier() or new in RESERVED:
         why = "is a word of the language" if new in RESERVED else "is no name"
-        raise Refusal(f"that {why}; a name is letters, digits and `_`, and starts with no digit")
+        raise Refusal(f"`{new}` {why}; a name is letters, digits and `_`, and starts with no digit")
     if old.isdigit():
         raise Refusal("a number stands for this item wherever it fits")
     for name in {old, new} & {name for kind in kinds for name in MEANINGFUL.get(kind, ())}:
@@ -81,13 +111,13 @@ def _refuse_names(indexes: list[Index], used: Uses, old: str, new: str) -> None:
     for index in indexes:
         for symbol in used.symbols & index.found.declared.keys():
             if symbol in index.found.implied:
-                raise Refusal("that name is not written where it is declared, but worked out")
+                raise Refusal(f"`{old}` is not written where it is declared, but worked out")
             if taken := index.found.declared.get(symbol._replace(name=new)):
-                raise Refusal(f"that name is taken, at {taken[0]}")
+                raise Refusal(f"`{new}` is taken, at {taken[0]}")
 
 
 def _refuse_files(texts: Texts, paths: Iterable[str], own: str, folders: Sequence[str]) -> None:
-    for path in sorted(paths):
+    for path in sorted(paths, key=lambda each: (projects.is_beside_rules(each), each)):
         name = os.path.basename(path)
         if sheet_files.is_workbook(path):
             raise Refusal(f"it is written in the workbook {name}, which an editor cannot change")
@@ -145,20 +175,28 @@ def _spelt(texts: Texts, place: Place, old: str, new: str) -> str:
     typed = unicodedata.normalize("NFC", texts.at(place))
     if typed == old or not projects.is_beside_rules(place.path):
         return new
-    spaced = new.replace("_", " ") if old.count("_") == typed.count(" ") else new
-    styled = spaced.title() if typed.istitle() else spaced
+    had = typed.split() or [typed]
+    kept = {item_name(each): each for each in had}
+    parts = []
+    for number, part in enumerate([new] if "_" in typed else new.strip("_").split("_")):
+        like = had[min(number, len(had) - 1)]
+        cased = part.upper() if like[1:].isupper() else part.capitalize()
+        parts.append(kept.get(part) or (cased if like[:1].isupper() else part))
+    styled = " ".join(parts)
     return styled if item_name(styled) == new else new
 
 
-def _refuse_changes(before: list[Index], texts: Texts, renamed: Texts) -> None:
+def refuse_changes(before: list[Index], renamed: Texts) -> None:
     for index in before:
-        had, has = (findings.mistakes(each, index.path)[0] for each in (texts, renamed))
+        had, has = (findings.mistakes(each, index.path)[0] for each in (index.texts, renamed))
         room = Counter((each.span.source.name, each.severity) for each in had)
         said = {each.message for each in had}
         for each in sorted(has, key=lambda each: each.message not in said):
             room[key := (each.span.source.name, each.severity)] -= 1
             if room[key] < 0:
-                raise Refusal(f"then, at {renamed.place(each.span)}, {each.message}")
+                raise Refusal(
+                    f"that would make a mistake at {renamed.place(each.span)}: {each.message}"
+                )
         for was, now in zip_longest(_meanings(index), _meanings(Index(renamed, index.path))):
             if not was or not now or was[1] != now[1]:
                 raise Refusal(f"a name at {(was or now)[0]} would stand for something else")

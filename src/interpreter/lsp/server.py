@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import logging
+import os
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from importlib.metadata import version
@@ -18,6 +21,7 @@ from interpreter.lsp.session import Session
 from interpreter.lsp.texts import Place, Texts, path_of
 
 WATCHED = "**/*.{yaml,yml,po,csv,tsv,txt,xlsx,ods}"
+REFUSED = lsp.LSPErrorCodes.RequestFailed
 Answer = TypeVar("Answer")
 
 
@@ -56,7 +60,7 @@ class Server(LanguageServer):
             try:
                 return job(texts, root, texts.cursor(path, params.position)) if root else None
             except renaming.Refusal as reason:
-                raise JsonRpcException(str(reason), lsp.LSPErrorCodes.RequestFailed) from None
+                raise JsonRpcException(f"Not renamed: {reason}", REFUSED) from None
 
         return await asyncio.wrap_future(self.session.desk.ask(work, urgent=True))
 
@@ -66,8 +70,16 @@ server = Server("rulesrun", version("rulesrun"), lsp.TextDocumentSyncKind.Full)
 
 
 def serve() -> int:
-    server.start_io()
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
+    # pygls closes what it writes to, and standard output must outlast it.
+    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return int(not server.was_shut_down)
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """A refused rename and a lapsed question are answers, and need no traceback in the log."""
+    problem = record.exc_info[1] if record.exc_info else None
+    return record.levelno >= logging.ERROR and not isinstance(problem, JsonRpcException)
 
 
 @server.feature(lsp.SHUTDOWN)

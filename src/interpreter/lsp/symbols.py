@@ -39,7 +39,8 @@ class Symbol(NamedTuple):
 
 
 VALUE, ITEM, ATTRIBUTE = Sort("value"), Sort("item", ANY), Sort("attribute", ANY)
-ACTION, EVENT, VIEW, BUILT_IN = Sort("actions"), Sort("events"), Sort("view"), Sort("built in")
+ACTION, EVENT, STEP, VIEW = Sort("actions"), Sort("events"), Sort("steps"), Sort("view")
+BUILT_IN = Sort("built in")
 
 
 def sort_at(path: Address) -> Sort | None:
@@ -71,6 +72,7 @@ class Mentions:
         self.texts = texts
         self.all: dict[tuple[Place, tuple[Sort, ...]], Mention] = {}
         self.declared: dict[Symbol, list[Place]] = {}
+        self.variables: set[str] = set()  # the values that are state, in any variant
         self.implied: set[Symbol] = set()  # such as a link, whose name is made from its ends
 
     def note(self, word: Text, *sorts: Sort, role: Role = "uses") -> Place | None:

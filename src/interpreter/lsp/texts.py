@@ -142,8 +142,10 @@ class Texts:
         end = start + len(name)
         if line.startswith(name, start) and not is_word(_first(line, end)):
             return Place(path, number, start, end)
-        if span.source.cell:
-            return _as_typed(Place(path, number, start, start + span.length), line, name)
+        if cell := span.source.cell:
+            last, end = self._in_cell(path, cell, len(cell.text))
+            found = _as_typed(line[start : end if last == number else None], name)
+            return found and Place(path, number, start + found[0], start + found[1])
         pieces = _PIECE.finditer(line, start)
         end = next((x.start() for x in pieces if not is_word(_unescaped(x[0]))), len(line))
         is_spelt = unicodedata.normalize("NFC", _unescaped(line[start:end])) == name
@@ -196,17 +198,16 @@ def _first(line: str, at: int) -> str:
     return _unescaped(line[at : at + 10])[:1]
 
 
-def _as_typed(place: Place, line: str, name: str) -> Place | None:
-    """A sheet may say `Black Market` for `black_market`, and has two names in `Cost.Wood`."""
-    end = place.end
-    while end < len(line) and not unicodedata.is_normalized("NFC", line[place.start : end + 1]):
-        if len(unicodedata.normalize("NFC", line[place.start : end + 1])) > place.end - place.start:
-            break
-        end += 1
-    typed = line[place.start : end]
-    for part in (*re.finditer(r".+", typed), *re.finditer(r"[^.\s][^.]*(?<! )", typed)):
-        if item_name(part[0]) in (name, item_name(name)):
-            return place._replace(start=place.start + part.start(), end=place.start + part.end())
+def _as_typed(rest: str, name: str) -> tuple[int, int] | None:
+    """A cell may say `King's Court` for `kings_court`, and has two names in `Cost.Wood`."""
+    rest = rest[: 4 * len(name) + 100]
+    ends = [
+        n + 1 for n, each in enumerate(rest) if is_word(each) and not is_word(rest[n + 1 :][:1])
+    ]
+    for start in (0, *(dot.end() for dot in re.finditer(r"\.\s*", rest))):
+        for end in ends:
+            if item_name(unicodedata.normalize("NFC", rest[start:end])) == item_name(name):
+                return start, end
     return None
 
 

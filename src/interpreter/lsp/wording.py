@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from interpreter.diagnostics import Source, Span
 from interpreter.lsp import kinds
-from interpreter.lsp.keys import address
+from interpreter.lsp.keys import address, dotted
 from interpreter.lsp.symbols import ACTION, ANY, EVENT, ITEM, Mentions, Sort, sort_at, words
 from interpreter.lsp.texts import Texts
 from interpreter.lsp.trees import Part, in_layer
@@ -46,13 +46,13 @@ def note(found: Mentions, types: kinds.Kinds, part: Part) -> None:
             found.note(key, ACTION, EVENT)
             _placeholders(found, types, text, name)
         case "words", _, "names", _ if key:
-            _name(found, list(words(key)))
+            _name(found, dotted(key))
         case "words", _, "names", name, "each":
             _placeholders(found, types, text, name, "attribute")
         case "words", _, "names", _, _ if key:
             found.note(key, Sort("text", ANY))
         case "words", _, ("because" | "notes") as section, _ if key:
-            _sentence(found, list(words(key)), REASONS if section == "because" else NOTED)
+            _sentence(found, dotted(key), REASONS if section == "because" else NOTED)
 
 
 def _name(found: Mentions, steps: list[Text]) -> None:
@@ -106,7 +106,7 @@ def catalogue(found: Mentions, types: kinds.Kinds, path: str) -> None:
         owner, kind = "", "argument"
         match address(found, context):
             case "names", *rest if rest:
-                steps = list(words(context, context.value.index("names.") + len("names.")))
+                steps = dotted(context)[-len(rest) :]
                 # After a name comes a form. After an item of a product, there may be one.
                 _name(found, steps[:1])
                 for word in steps[1:] if steps[2:] else ():
