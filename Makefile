@@ -5,9 +5,10 @@ BIN := $(VENV)/bin
 GAME ?= hexherbei.yaml
 INPUTS ?= 300000
 JS := tools/javascript
+VSCODE := editors/vscode
 RULES := $(wildcard rules/*.yaml rules/*/*.yaml)
 
-.PHONY: play test deep fuzz lint bench wheel pin
+.PHONY: play test deep fuzz lint bench wheel extension pin
 
 play: $(VENV)/.play
 	$(BIN)/rulesrun $(GAME)
@@ -23,13 +24,14 @@ fuzz: $(VENV)/.dev
 	ulimit -d 2000000 && RULESRUN_FUZZ=$(INPUTS) timeout --foreground 1h \
 	  $(BIN)/pytest -n auto --maxprocesses 4 -m fuzz -rfEP
 
-lint: $(VENV)/.dev $(JS)/node_modules/.package-lock.json
+lint: $(VENV)/.dev $(JS)/node_modules/.package-lock.json $(VSCODE)/node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js src/interpreter/table/static
+	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js src/interpreter/table/static $(VSCODE)
 	$(JS)/node_modules/.bin/tsc --project $(JS) --checkJs
+	$(JS)/node_modules/.bin/tsc --project $(VSCODE) --checkJs
 	$(BIN)/check-jsonschema --schemafile schemas/rules.schema.json $(RULES)
 	$(BIN)/rulesrun check $(RULES)
 	$(BIN)/rulesrun test $(RULES)
@@ -45,6 +47,11 @@ wheel: $(VENV)/.dev
 	rm -rf dist
 	$(BIN)/python -m build
 
+extension: $(VSCODE)/node_modules/.package-lock.json
+	mkdir -p dist
+	cd $(VSCODE) && node_modules/.bin/vsce package --skip-license --allow-missing-repository \
+	  --out ../../dist/rulesrun.vsix
+
 # Keeps what a released commit does, as data for tests/released.
 pin: $(VENV)/.dev
 	@test -n "$(RELEASE)" || { echo "name the commit: make pin RELEASE=0acd9b5" >&2; exit 1; }
@@ -52,8 +59,8 @@ pin: $(VENV)/.dev
 	  PYTHONPATH=$$old/src $(BIN)/python tests/released/observe.py $$old tests/released/$(RELEASE) && \
 	  rm -rf $$old
 
-$(JS)/node_modules/.package-lock.json: $(JS)/package-lock.json
-	cd $(JS) && npm ci --ignore-scripts
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -13,4 +13,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" },
   },
+  { files: ["editors/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];
