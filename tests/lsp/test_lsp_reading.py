@@ -108,6 +108,10 @@ async def test_references_reach_files_that_are_not_open(editor, game):
         ("for {card.cost}.", "for {¦", "card player", "amount coins"),
         ("[buy farm]", "[buy ¦]", "farm black_market", "axe"),
         ("[buy farm]", "[¦]", "buy borrow", "paid"),
+        ("[buy farm]", "\n      - ¦", "buy chance seat decline", "paid"),
+        ("gender: n}", "¦}", "gender plural", "word"),
+        ("for {card.cost}.", "for {card.¦", "cost plural", "weight"),
+        ("      tell paid(due)", "      let x = [¦]", "due card coins", "tool"),
         ("[rich]", "[¦]", "rich", "buy"),
         ("      coins: Münzen", "      ¦", "coins axe buy", "held"),
         ("    remove: [", "    actions:\n      ¦\n    remove: [", "buy borrow", "coins"),
@@ -123,6 +127,15 @@ async def test_completion(editor, old, typing, offered, not_offered):
     labels = {each.label for each in found}
     assert set(offered.split()) <= labels
     assert not set(not_offered.split()) & labels
+
+
+async def test_completion_knows_the_cells_of_a_board(editor):
+    game = GAME.replace("  Tool:", "  Field: {grid: [2, 2]}\n  Tool:")
+    game = game.replace("{tool: Tool}", "{tool: Tool, field: Field}")
+    lay_out(editor, game.replace("[borrow farm]", "[borrow farm ]"))
+    params = lsp.CompletionParams(**editor.at("market.yaml", "borrow farm ¦]"))
+    found = await editor.client.text_document_completion_async(params)
+    assert {each.label for each in found} == {"a1", "a2", "b1", "b2"}
 
 
 @both

@@ -63,7 +63,7 @@ def complete(texts: Texts, cursor: Place) -> list[lsp.CompletionItem]:
         has_colon = after.lstrip().startswith(":")
         if key := _probed(texts, cursor, before + ("" if has_colon else ": "), after, as_key=True):
             found += _at_key(*key, cursor, "" if has_colon else ": ")
-    if value and not (found and is_alone):
+    if value and not (found and is_alone and value[1].key):  # an entry of a list may be either
         found += _at_value(*value, cursor)
     unique = {each.label: each for each in reversed(found) if PROBE not in each.label}
     typed = texts.range(cursor._replace(start=start))
@@ -132,6 +132,8 @@ def _at_key(
         return
     index = _index(texts, part, cursor.path)
     inner = trees.in_layer(part.path)
+    if inner[:1] == ("words",) and inner[2:3] == ("names",) and len(inner) == 5:
+        yield from _plain((x for x in _forms(index) if x not in holder.node), Kind.Field)
     is_replacing = "add" not in part.path and (inner != part.path or index.lineage[1:])
     for mention in index.mentions:
         is_carried = mention.sorts[0].kind == "attribute"
@@ -147,6 +149,8 @@ def _at_value(texts: Texts, part: trees.Part, cursor: Place) -> Iterator[lsp.Com
     choices = schema.get("enum", ("true", "false") if schema.get("type") == "boolean" else ())
     if part.path[-1] == "seen_by" and part.is_code:
         choices = ("everyone", "nobody", "owner")
+    if part.path[-1] == "play" and text.value == PROBE:
+        choices = ("chance", "decline", "seat")
     if part.path[-1] == "remove" and text.value == PROBE:
         choices = (*SECTIONS, "setup", "scenarios", "variants")
     yield from (lsp.CompletionItem(as_typed(each), kind=Kind.Value) for each in choices)
@@ -181,13 +185,17 @@ def _names_things(part: trees.Part) -> bool:
 
 
 def _built_in(index: Index, sorts: list[Sort]) -> Iterator[str]:
-    """The attributes that nobody declares, and the mover."""
+    """What nobody declares: some attributes, a board's cells, the forms of names, the mover."""
     for kind, owner in sorts:
         component = next((x.components.get(owner) for x in index.models.values()), None)
         if kind == "attribute":
             yield "number"
             yield from ("column", "row") if component and component.size else ()
             yield from ("right", "up") if owner == "Direction" else ()
+        elif kind == "item":
+            yield from index.kinds.cells(owner)
+        elif kind == "text":
+            yield from _forms(index)
         elif kind == "argument" and any(owner in each.actions for each in index.models.values()):
             yield "player"
     nodes = (x for nodes in index.code.nodes.values() for x in nodes if isinstance(x, s.Attribute))
@@ -195,11 +203,20 @@ def _built_in(index: Index, sorts: list[Sort]) -> Iterator[str]:
         yield from ("first", "last")
 
 
+def _forms(index: Index) -> Iterator[str]:
+    """An author chooses what they are called."""
+    yield from ("word", "plural", "gender")
+    for part in (part for parts in index.parts.values() for part in parts):
+        match trees.in_layer(part.path):
+            case "words", _, "names", _, form:
+                yield form
+
+
 def _in_sight(index: Index) -> Iterator[lsp.CompletionItem]:
     """The locals. If the line cannot be read, those before it and those that it seems to give."""
     for model in index.models.values():
         for node, names in model.names.in_sight.items():
-            if PROBE in node.text and isinstance(node, s.Name | s.Invalid):
+            if PROBE in node.text:
                 real = (
                     k for k, v in names.items() if not isinstance(v, Local) or v.kind != "mistake"
                 )

@@ -45,6 +45,12 @@ class Kinds:
     def of(self, node: s.Node) -> list[Thing]:
         return list(self.things.get(node, {}).values())
 
+    def cells(self, board: str) -> list[str]:
+        """Those of a board that some move or event names."""
+        fields = (x.type for events in self.events.values() for each in events for x in each.fields)
+        boards = (x for x in map(single, fields) if isinstance(x, t.Items) and x.board)
+        return next(([*each.names] for each in boards if each.name == board), [])
+
     def elements(self, node: s.Node) -> list[t.Scalar]:
         return [kind for thing in self.of(node) if (kind := element_type(thing))]
 
