@@ -205,7 +205,7 @@ scenarios:
 table:
   colour: saddlebrown
   show:
-    owner: {as: ring, with: checkers}
+    owner: {as: points, with: checkers}
     dice: {piece: die}
     bar: {piece: counters}
     borne_off: {piece: counters}

@@ -92,7 +92,7 @@ async def test_without_a_result_the_end_has_the_deciding_numbers_and_no_scores(t
     client = await orchard(tmp_path)
     await play(client, "pick 3, pick 1, pick 3")
     ending = client.frame["ending"]
-    assert ending["reason"] == "The game ended because the fruit of the active player is 6."
+    assert ending["reason"] == "The game ended because the fruit of Player 1 is 6."
     assert ending["figures"] == ["fruit: 6", "fruit: 1"]
 
 
@@ -109,6 +109,7 @@ async def test_the_winning_four_are_marked():
     client = await table("connectfour")
     await play(client, ", ".join(f"drop {n}" for n in (1, 2, 2, 3, 3, 4, 3, 4, 4, 7, 4)))
     assert client.frame["ending"]["line"] == {"board": ["a1", "b2", "c3", "d4"]}
+    assert client.frame["ending"]["reason"] == "The game ended with 4 in a line."
 
 
 @pytest.mark.parametrize(("reply", "is_shown"), [("call", True), ("fold", False)])
@@ -145,3 +146,28 @@ def test_a_side_or_a_tile_that_does_not_fit_is_a_mistake(tmp_path, entry, says):
     (path := tmp_path / "game.yaml").write_text(f"{ORCHARD}table: {{show: {{trees: {entry}}}}}\n")
     (mistake,) = (x for x in survey.mistakes(read_rules(path), Options()) if "table:" in str(x))
     assert says in str(mistake)
+
+
+async def test_an_ending_without_a_condition_names_its_step():
+    client = await table("kuhnpoker", HERE, "random")
+    while not client.frame["ending"]:
+        await play(client, client.frame["seats"][0]["moves"][-1])
+    assert client.frame["ending"]["reason"] == "The game ended with “take pot”."
+
+
+async def test_a_named_ending_is_spelled_out_with_its_terms(tmp_path):
+    terms = (
+        "define:\n  bare: harvest > 7\n  harvest: {about: All fruit so far., value: sum(fruit)}\n"
+    )
+    (path := tmp_path / "game.yaml").write_text(ORCHARD.replace("sum(fruit) > 7", "bare") + terms)
+    client = await table(Lobby(interpreter.load(path)))
+    await play(client, "pick 3, pick 1, pick 2, pick 3")
+    ending = client.frame["ending"]
+    assert "harvest" in ending["reason"] and "7" in ending["reason"]
+    assert ["Harvest", "All fruit so far."] in ending["terms"]
+
+
+def test_an_argument_knows_the_pile_that_it_is_chosen_from():
+    events = described(loaded("deckbuilder"))["events"]
+    sources = [events[x]["fields"][0]["source"] for x in ("hire", "fetch", "dismiss", "light")]
+    assert sources == ["market", "wagon", "hand", ""]

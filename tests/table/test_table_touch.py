@@ -7,6 +7,7 @@ import segno
 from table_helpers import loaded, opening, serving
 from websockets.sync.client import connect
 
+import interpreter
 from interpreter.table.live import HERE, LINK
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -109,3 +110,71 @@ def test_the_form_has_one_choice_of_variant_and_remembers_its_players(phone):
         page.reload()
         expect(page.get_by_label("Name of Player 1")).to_have_value("Ada")
         expect(page.get_by_label("Who plays as Player 2")).to_have_value(HERE)
+
+
+SHOP = """\
+format: 1
+name: Shop
+players: 2
+components:
+  Card: {items: {axe: {cost: 2}, bow: {cost: 3}}}
+state:
+  supply: {type: 0..9 per Card, start: [4, 7]}
+  junk: {type: pile of 9 Card, start: {axe: 5, bow: 3}}
+  deck: {type: pile of 99 Card, start: {axe: 50, bow: 40}, seen_by: nobody}
+  coins: 0..9 per Player
+actions:
+  buy:
+    choose: {card: Card}
+    require: {paid: {rule: "card.cost <= coins[player]", because: You are too poor.}}
+    do: supply[card] -= 1
+  work: coins[player] = 2
+flow: |
+  turns:
+    ask player to buy or work
+"""
+
+
+def test_a_supply_is_cards_with_counts_and_a_refusal_gives_its_rule(phone, tmp_path):
+    (file := tmp_path / "shop.yaml").write_text(SHOP)
+    with serving(interpreter.load(file)) as site:
+        page = phone(opened(site, HERE, HERE))
+        expect(page.locator(".supply .tally")).to_have_text(["4", "7"])
+        expect(page.locator("[data-name=junk] .copies")).to_have_text(["×5", "×3"])
+        axe = page.locator(".supply[data-value=axe]")
+        axe.tap()
+        expect(page.locator("#toast")).to_have_text("You are too poor.")
+        expect(page.locator(".enlarged")).to_contain_text("cost 2")
+        for player in (1, 2):
+            expect(page.locator(".status")).to_contain_text(f"Player {player}")
+            page.get_by_role("button", name="work").tap()
+        page.locator(".supply.lit").tap()
+        expect(axe.locator(".tally")).to_have_text("3")
+
+        key = page.url
+        page.goto(site.host_url)
+        expect(page.locator(".form")).to_be_visible()
+        page.goto(key)
+        page.get_by_role("button", name="Designer").tap()
+        deck = page.locator("[data-name=deck] .stack")
+        expect(deck).to_have_attribute("data-about", "50\xa0×\xa0axe, 40\xa0×\xa0bow")
+
+
+def test_a_tap_just_beside_a_small_place_counts_for_it(phone):
+    with serving(loaded("routes")) as site:
+        page = phone(opened(site, HERE, "random"))
+        page.locator(".lit").first.tap()
+        line = page.locator(".place.lit .ground").first
+        box = line.bounding_box()
+        page.touchscreen.tap(box["x"] - 6, box["y"] + box["height"] / 2)
+        expect(page.locator(".place.chosen")).to_have_count(1)
+
+
+def test_a_board_that_is_laid_bit_by_bit_is_shown_close(phone):
+    with serving(loaded("tiles")) as site:
+        page = phone(opened(site, HERE, "random"))
+        page.locator(".answer.legal").first.tap()
+        assert_in_view(page, ".question")
+        plot = page.locator(".place.lit .ground").first.bounding_box()
+        assert plot["width"] > 360 / 14  # more than its share of the whole board
+        assert_in_view(page, ".ghost .piece")

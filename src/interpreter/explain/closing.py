@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Reversible
+from collections.abc import Iterator, Reversible, Sequence
 from typing import NamedTuple
 
 from interpreter.diagnostics import Span
 from interpreter.explain import conditions
 from interpreter.explain.entries import Reteller
 from interpreter.explain.kinds import code
-from interpreter.explain.prose import unmarked
+from interpreter.explain.phrasing import fixed
+from interpreter.explain.prose import marked, unmarked
 from interpreter.limits import deep_recursion
 from interpreter.model import Model
 from interpreter.model import declarations as d
@@ -22,6 +23,8 @@ class Cause(NamedTuple):
     test: s.Expression | None = None
     holds: bool = True
     ran_out: bool = False  # the flow came to its end
+    rule: str = ""  # the move or step that ends the game whenever it is played
+    ending: s.Statement | None = None
 
 
 def cause(model: Model, entered: Reversible[Span]) -> Cause:
@@ -38,7 +41,9 @@ def cause(model: Model, entered: Reversible[Span]) -> Cause:
     for span in reversed(entered):
         if span in blocks:
             block, why = blocks[span]
-            return Cause() if _has(block, "stop", "break") else why
+            if _has(block, "stop", "break"):
+                return Cause()
+            return why._replace(ending=next(filter(_ends, block.statements)))
     return _running_out(model.flow.do) if model.flow and model.flow.do else Cause()
 
 
@@ -57,7 +62,7 @@ def _blocks(model: Model) -> Iterator[tuple[Span, s.Block, Cause]]:
     for declared in model.declarations:
         if isinstance(declared, d.Action | d.Routine) and declared.do:
             if declared is not model.flow:
-                yield declared.span, declared.do, Cause()
+                yield declared.span, declared.do, Cause(rule=declared.name)
             for node in (each for each in declared.do.walk() if isinstance(each, s.If)):
                 for arm in node.arms:
                     yield arm.body.statements[0].span, arm.body, Cause(arm.test)
@@ -83,12 +88,31 @@ def _running_out(flow: s.Block) -> Cause:
     return Cause(ran_out=not any(map(_ends, flow.statements)) and not _has(flow, "break", "stop"))
 
 
-def reason(teller: Reteller, why: Cause) -> str:
-    if why.test is None:
-        return teller.words.phrase("table_ran_out") if why.ran_out else ""
+def reason(teller: Reteller, why: Cause, won: Sequence[str], lost: Sequence[str]) -> str:
+    """`won` and `lost` are the players' names."""
+    words, model, test = teller.words, teller.game.model, why.test
+    if test is None:
+        if why.rule:
+            return words.phrase("table_ended_with", rule=words.name(why.rule))
+        return words.phrase("table_ran_out") if why.ran_out else ""
+    term = model.binding(test) if isinstance(test, s.Name) else None
+    if isinstance(term, d.Definition) and term.value:  # "“over” holds" would say nothing
+        test = term.value
     with deep_recursion(), teller.names.scope():
-        condition = conditions.test(teller.names, why.test, why.holds)
+        match why.ending:
+            case s.Outcome(verb, s.Name() as who) if teller.names.kinds.built_in(who) == "player":
+                if len(concerned := won if verb == "win" else lost) == 1:
+                    teller.names.player = fixed(marked(concerned[0]))
+        condition = conditions.test(teller.names, test, why.holds)
         return unmarked(teller.line("ended_because", condition=condition))
+
+
+def is_by_line(why: Cause) -> bool:
+    """Whether the length of a `line` was all that the ending asked for."""
+    match why.test:
+        case s.Comparison([s.Call(s.Name(text="line")), _], [sign]):
+            return why.holds and sign.text in (">=", ">", "==")
+    return False
 
 
 def unfolded(model: Model, node: s.Node | None) -> Iterator[s.Node]:

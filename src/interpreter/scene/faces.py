@@ -23,6 +23,7 @@ class Fact(NamedTuple):
     label: str
     value: str  # empty for an attribute that is simply true
     main: bool  # else only the setup reads it, as it does a card's number of copies
+    amounts: tuple[tuple[str, str], ...] = ()  # how many of which item, if that is what it says
 
     def __str__(self) -> str:
         return f"{self.label} {self.value}".strip()
@@ -53,7 +54,12 @@ class Faces:
             return Face()
         said = ((name, self.said(items, name, value)) for name in self.columns(items))
         facts = (
-            Fact(self.words.name(name), text, name not in self._for_the_setup)
+            Fact(
+                self.words.name(name),
+                text,
+                name not in self._for_the_setup,
+                self._amounts(items, name, value),
+            )
             for name, text in said
             if text is not None
         )
@@ -94,16 +100,19 @@ class Faces:
             return "" if t.plain(of) == t.BOOL else self.words.value(of, table[value])
         node = self.game.model.components[items.name].items[value].attributes.get(name)
         if isinstance(node, s.Amounts):
-            counts = (
-                (key.text, self._written(x)) for key, x in zip(node.keys, node.values, strict=True)
-            )
-            said = (f"{count} {self.words.name(key)}" for key, count in counts if count != "0")
-            return ", ".join(said) or None
+            counts = self._amounts(items, name, value)
+            return ", ".join(f"{count} {self.words.name(key)}" for count, key in counts) or None
         if isinstance(node, s.Listing):
             return ", ".join(map(self._written, node.items)) or None
         if node is None or node.text in ("0", "false", "none"):
             return None
         return "" if node.text == "true" else self._written(node)
+
+    def _amounts(self, items: t.Items, name: str, value: int) -> tuple[tuple[str, str], ...]:
+        node = self.game.model.components[items.name].items[value].attributes.get(name)
+        pairs = zip(node.values, node.keys, strict=True) if isinstance(node, s.Amounts) else ()
+        counts = ((self._written(count), key.text) for count, key in pairs)
+        return tuple(each for each in counts if each[0] != "0")
 
     def _written(self, node: s.Expression) -> str:
         """A value of a column that the program has no table for."""

@@ -129,7 +129,8 @@ def _needs(game: Game, layout: str, thing: Drawable) -> str:
         return "a variable `per` a board, or `per` a component of two `parts`"
     if layout in ("ring", "track", "row") and not isinstance(thing.type, t.Per | t.List):
         return "a `per` variable or a list"
-    if layout == "pits" and not (thing.one_on_each_place and index and t.width(index) % 2 == 0):
+    is_even = thing.one_on_each_place and index and t.width(index) % 2 == 0
+    if layout in ("pits", "points") and not is_even:
         return "one value `per` an even number of places"
     if layout in ("hand", "pile") and isinstance(t.innermost(thing.type), t.Scalar):
         return "a pile or a list"

@@ -72,9 +72,8 @@ def page_wording(words: Phrases) -> dict[str, Any]:
         key.removeprefix(PREFIX): words.phrase(key)
         for key in (*plain, "true", "false", "none", "space_key")
     }
-    said["use_button"] = words.phrase(
-        "table_use_button", actions="{actions}"
-    )  # the page joins them
+    for key in ("use_button", "decline", "which_move"):  # the page joins the actions
+        said[key] = words.phrase(PREFIX + key, actions="{actions}")
     return {"language": words.language, "direction": words.direction, "phrases": said}
 
 

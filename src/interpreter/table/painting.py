@@ -11,6 +11,7 @@ from interpreter.program import types as t
 from interpreter.program.machine import Ask
 from interpreter.program.subsets import Subsets
 from interpreter.scene.areas import Area, Scene
+from interpreter.scene.faces import Fact
 from interpreter.scene.maps import map_of
 from interpreter.table import teaching, uses
 
@@ -41,6 +42,7 @@ def described(game: Game) -> Json:
                         "word": words.name(f.name),
                         "type": painter.key(f.type.of if isinstance(f.type, Subsets) else f.type),
                         "several": isinstance(f.type, Subsets),
+                        "source": uses.source(game, name, f.name),
                         "turns": uses.turned(game, name, f.name),
                         **teaching.asking(teller, name, f.name),
                     }
@@ -72,6 +74,7 @@ class _Painter:
             worded["fixed"] = [to_json.value(self.program, of, each) for each in table]
         variable = self.program.variables.get(name)
         worded["secret"] = bool(variable and not variable.visible.low)
+        worded["unseen"] = bool(variable and not variable.visible.high)
         return {**drawable._asdict(), **worded, **self.look(name)}
 
     def shape(self, kind: t.Type) -> Json:
@@ -125,9 +128,24 @@ class _Painter:
     def face(self, kind: t.Items, value: int) -> Json:
         """A glyph that is only lent is an `emblem`, since it does not tell the item from others."""
         face, (emblem, colour) = self.scene.faces.of(kind, value), self.scene.lent_look(kind, value)
-        facts = [[each.label, each.value] for each in face.facts if each.main]
+        # A sort that the emblem shows, and the words of amounts, are the first to go for room.
+        sorts = {
+            self.game.words.name(x)
+            for x in self.scene.faces.sorts(kind, value)
+            if emblem and self.scene.look(x)[0] == emblem
+        }
+        facts = [
+            [each.label, each.value, "" if each.value in sorts else self.brief(each)]
+            for each in face.facts
+            if each.main
+        ]
         found = {"about": str(face), "facts": facts, "texts": list(face.texts)} if face else {}
         return found | {k: v for k, v in (("emblem", emblem), ("colour", colour)) if v}
+
+    def brief(self, fact: Fact) -> str | None:
+        """Amounts, with glyphs for words. None if that cannot be done."""
+        glyphs = [(count, self.scene.look(name)[0]) for count, name in fact.amounts]
+        return " ".join(map("".join, glyphs)) if glyphs and all(x for _, x in glyphs) else None
 
     def map(self, area: Area) -> Json | None:
         kind = self.scene.drawables[area.name].places
@@ -144,6 +162,9 @@ class _Painter:
 
     def area(self, area: Area) -> Json:
         drawable, items = self.scene.drawables[area.name], area.scenery
+        is_bare = drawable.one_on_each_place and not (
+            area.piece or area.layers or area.covers or area.pawns
+        )
         scenery: dict[str, list[str]] = {}
         for item, home in zip(items.names, drawable.homes(items), strict=True) if items else ():
             if home != drawable.held.none:
@@ -163,6 +184,7 @@ class _Painter:
             "walls": dict(area.walls),
             "lays": area.lays,
             "laid_by": uses.laying(self.game, area.lays, area.name),
+            "tallies": area.layout == "row" and is_bare and isinstance(drawable.held, t.Number),
             "counted": area.layout == "grid" and uses.is_counted(self.game, area.name),
             "scenery": items and {"type": self.key(items), "on": scenery},
             "turns": {"when": area.turns_when, "by": list(area.turns_by)},

@@ -18,6 +18,7 @@ from interpreter.program import types as t
 from interpreter.syntax import tree as s
 
 Json = dict[str, Any]
+Lines = tuple[int, list[str]]  # their length, and all their places
 MOST_RECENT = 24  # events
 MOST_GAINS = 200  # for each seat
 _endings: WeakKeyDictionary[Timeline, tuple[object, Json]] = WeakKeyDictionary()
@@ -62,17 +63,31 @@ def _ending(timeline: Timeline) -> Json:
                 said = words.number(number) if isinstance(number, int) else "?"
                 own.append(words.phrase("entry_of", name=words.noun(name), entry=said))
     terms = [each for each in rests_on if score and isinstance(each, d.Definition)]
-    entries = [teller.entry(each) for each in (model.result, *terms) if each]
-    return {
-        "reason": closing.reason(teller, why),
-        "figures": [" · ".join(each) for each in figures],
-        "scoring": [
+    won, lost = (
+        [words.player(seat) for seat in range(game.players) if (seat in state.winners) == wins]
+        for wins in (True, False)
+    )
+    lines = dict(_lines(timeline, why.test))
+    if closing.is_by_line(why) and (length := max((x[0] for x in lines.values()), default=0)):
+        reason = words.phrase("table_ended_by_line", count=length)
+    else:
+        reason = closing.reason(teller, why, won, lost)
+    meant = [x for x in closing.named(model, why.test) if isinstance(x, d.Definition)]
+
+    def told(*declarations: d.Declaration | None) -> list[list[str]]:
+        return [
             [unmarked(x.title), x.lead or " ".join(unmarked(step.text) for step in x.steps)]
-            for x in entries
-        ],
+            for x in (teller.entry(each) for each in declarations if each)
+        ]
+
+    return {
+        "reason": reason,
+        "terms": told(*(each for each in meant if each not in terms)),
+        "figures": [" · ".join(each) for each in figures],
+        "scoring": told(model.result, *terms),
         "gains": [_gains(timeline, seat, seen) for seat in range(game.players)],
         "shown": dict(_shown(state)),
-        "line": dict(_lines(timeline, why.test)),
+        "line": {name: places for name, (_, places) in lines.items()},
     }
 
 
@@ -110,8 +125,8 @@ def _shown(state: State) -> Iterator[tuple[str, list[Any]]]:
             yield name, to_json.value(program, kind, tuple(public))
 
 
-def _lines(timeline: Timeline, test: s.Expression | None) -> Iterator[tuple[str, list[str]]]:
-    """If a `line` on a board has won the game, the places of the winners' longest ones there."""
+def _lines(timeline: Timeline, test: s.Expression | None) -> Iterator[tuple[str, Lines]]:
+    """If a `line` on a board has won the game, the winners' longest ones there."""
     model, state = timeline.game.model, timeline.state
     seen = state.variables(None)
     for node in closing.unfolded(model, test) if state.winners else ():
@@ -122,10 +137,10 @@ def _lines(timeline: Timeline, test: s.Expression | None) -> Iterator[tuple[str,
                     yield name, _longest(kind, held)
 
 
-def _longest(kind: t.Per, held: tuple[Any, ...]) -> list[str]:
+def _longest(kind: t.Per, held: tuple[Any, ...]) -> Lines:
     places = kind.index
     if not isinstance(places, t.Items) or not places.board or not isinstance(kind.of, t.Maybe):
-        return []
+        return 0, []
     spots = [*zip(*(places.attributes[part][1] for part in places.parts), strict=True)]
     at = {spot: n for n, spot in enumerate(spots) if held[n] not in (None, kind.of.none)}
     runs = []
@@ -138,4 +153,4 @@ def _longest(kind: t.Per, held: tuple[Any, ...]) -> list[str]:
                 run.append(n)
             runs.append(run)
     most = max(map(len, runs), default=0)
-    return [places.names[n] for n in sorted({*chain(*(x for x in runs if len(x) == most))})]
+    return most, [places.names[n] for n in sorted({*chain(*(x for x in runs if len(x) == most))})]

@@ -12,7 +12,7 @@ from interpreter.engine.runner import Output
 from interpreter.explain import guide as guides
 from interpreter.explain.entries import Entry, Reteller
 from interpreter.explain.kinds import code
-from interpreter.explain.prose import unmarked
+from interpreter.explain.prose import capital, unmarked
 from interpreter.game import Game
 from interpreter.model import declarations as d
 from interpreter.play.timeline import Timeline
@@ -31,8 +31,12 @@ def guide(teller: Reteller) -> Json:
     def told(entry: Entry) -> Json:
         declared = model.by_path.get(entry.path or ())
         rules = declared.require.values() if isinstance(declared, d.Action) else ()
+        # What a step is given matters only to its exact retelling.
+        is_step = entry.lead and declared and declared.path[0] == "steps"
         return {
-            "title": unmarked(entry.title),
+            "title": capital(teller.words.name(declared.name))
+            if declared and is_step
+            else unmarked(entry.title),
             "about": unmarked(entry.lead),
             "rules": [teller.words.because(x.name, x.path[:-1]) for x in rules if x.because],
             "steps": [[step.depth, unmarked(step.text)] for step in entry.steps],

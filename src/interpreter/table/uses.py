@@ -6,6 +6,7 @@ from typing import Any
 
 from interpreter.explain.closing import named, unfolded
 from interpreter.game import Game
+from interpreter.model import declarations as d
 from interpreter.program import types as t
 from interpreter.syntax import tree as s
 
@@ -33,6 +34,24 @@ def turned(game: Game, action: str, argument: str) -> dict[str, Any] | None:
             if is_square and keys and set(keys) <= set(getattr(places, "names", ())):
                 return {"name": name, "over": keys}
     return None
+
+
+def source(game: Game, action: str, argument: str) -> str:
+    """The variable that an argument is plainly chosen out of, such as a hand. Else empty."""
+    declared = game.model.actions.get(action)
+    node = declared.choose[argument].source if declared and argument in declared.choose else None
+    while True:
+        match node:
+            case s.Index(inner) | s.Call(s.Name(text="subsets" | "unique"), (inner, *_)):
+                node = inner
+            case s.Comprehension(s.Name() as each, [clause]) if each.text == clause.name.text:
+                node = clause.source
+            case s.Name(text=name) if isinstance(game.model.binding(node), d.Variable):
+                variable = game.program.variables.get(name)
+                holds_many = variable and isinstance(t.innermost(variable.type), t.Pile | t.List)
+                return name if holds_many else ""
+            case _:
+                return ""
 
 
 def is_counted(game: Game, board: str) -> bool:

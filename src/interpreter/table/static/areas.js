@@ -1,15 +1,17 @@
 // One area of the table: a board, or else a value, a hand, a pile, or a row of those.
 
-import { Board, GLIMPSE_MS } from "./board.js";
+import { Board } from "./board.js";
 import { animate, fill, html, range, redraw, svg } from "./dom.js";
 import { boxed, counter, piece, print, printed } from "./pieces.js";
+import { contents, isGrouped, tally } from "./tallies.js";
 import { SEAT, held, hiddenCount, inFull } from "./values.js";
 
 const MOST_IN_HAND = 60;
 const SHAKE = { rotate: ["0deg", "-16deg", "13deg", "-9deg", "5deg", "0deg"], scale: [1, 1.07, 1] };
 
 export function hasPlaces(area, { type }) {
-  const laidOut = ["grid", "ring", "track", "wheels", "map", "pits", "row"].includes(area.as);
+  const laidOut = ["grid", "ring", "track", "wheels", "map", "pits", "points", "row"].includes(area.as);
+  if (area.tallies) return false;
   return laidOut && (type.is === "list" || type.of.is === "value");
 }
 
@@ -59,7 +61,7 @@ export class Area {
     }
   }
 
-  /** Every seat's value. When the last move of a round clears them all, they stay a moment. */
+  /** Every seat's value. When the last move of a round clears them all, they stay until the next. */
   round(frame) {
     const { values, area, last = [] } = this;
     const now = values.all(SEAT).map((seat) => values.read(frame, area.name, seat));
@@ -67,12 +69,12 @@ export class Area {
     const field =
       move && values.scene.events[move.name].fields.find((f) => f.type === this.thing.type.of);
     const seat = move && Object.values(move.values)[0];
-    clearTimeout(this.timer);
     this.last = now;
     const completes = field && last.every((each, n) => (each === null) === (n === seat));
-    if (!completes || !last.length || now.some((each) => each !== null)) return now;
-    this.timer = setTimeout(() => this.show({ ...frame, events: [] }), GLIMPSE_MS);
-    return last.with(seat, move.values[field.name]);
+    if (now.some((each) => each !== null) || frame.history) this.past = null;
+    else if (completes && last.length) this.past = last.with(seat, move.values[field.name]);
+    this.node.classList.toggle("past", Boolean(this.past));
+    return this.past ?? now;
   }
 
   isOwn(event) {
@@ -104,9 +106,10 @@ export class Area {
       const place = values.look(shape.index, key);
       const about = place.about && inFull(place);
       const told = { title: about, "aria-label": about, "data-about": about };
-      const node = html(
+      const attributes = { "data-value": values.typed(shape.index, key), ...told };
+      const node = this.area.tallies ? tally(place, value[key], attributes) : html(
         "div.entry.target",
-        { "data-value": values.typed(shape.index, key), ...told },
+        attributes,
         this.draw(
           shape.of,
           value[key],
@@ -151,9 +154,10 @@ export class Area {
   several(shape, value, id) {
     const { values, area } = this;
     const count = hiddenCount(value) ?? value.length;
-    const stacked = area.as === "pile" || !Array.isArray(value);
+    const stacked = area.as === "pile" || this.thing.unseen || !Array.isArray(value);
     const all = Array.isArray(value) ? value : Array(Math.min(count, 3)).fill("?");
-    const shown = all.slice(stacked ? -3 : -MOST_IN_HAND);
+    const grouped = !stacked && shape.is === "pile" && isGrouped(values, area.name, shape.of, all);
+    const shown = (grouped ? [...new Set(all)] : all).slice(stacked ? -3 : -MOST_IN_HAND);
     const nodes = shown.map((each, n) => {
       const node = this.single(shape.of, each, [], `${id}/${n - shown.indexOf(each)}`, true);
       if (each !== "?" && each !== null && !area.click) {
@@ -161,10 +165,15 @@ export class Area {
         node.picks = values.picks(shape.of, each);
         node.dataset.value = node.picks[0].text;
       }
+      const copies = grouped ? all.filter((other) => other === each).length : 1;
+      if (copies > 1) node.append(html("b.tally.copies", {}, `×${copies}`));
       return node;
     });
-    const tally = (stacked || count > shown.length) && html("b.tally", {}, String(count));
+    const size = (stacked || (!grouped && count > shown.length)) && html("b.tally", {}, String(count));
     const gap = count === 0 && this.single(held(shape), null, [], id, true);
-    return html(stacked ? "div.stack" : "div.hand", {}, nodes, gap, count > 0 && tally);
+    const listed = stacked && Array.isArray(value) && contents(values, shape.of, value);
+    if (listed) for (const node of nodes) node.removeAttribute("data-about");
+    const attributes = { "data-about": listed };
+    return html(stacked ? "div.stack" : "div.hand", attributes, nodes, gap, count > 0 && size);
   }
 }

@@ -1,7 +1,7 @@
 // An area with places: keeps its pieces up to date, and shows how they got there.
 
 import { animate, at, fill, svg } from "./dom.js";
-import { walls } from "./grounds.js";
+import { stacked, walls } from "./grounds.js";
 import { landscape, stretch } from "./landscape.js";
 import { layouts } from "./layouts.js";
 import { Pawns } from "./pawns.js";
@@ -97,6 +97,9 @@ export class Board {
       const { type, on } = area.scenery;
       const scenery = (on[value] ?? []).map((item) => values.look(type, item));
       fill(slot.top, stretch(look, scenery, slot.spot.angle, this.layout.step));
+    } else if (slot.spot.stacks && badges[0]?.number) {
+      const one = () => piece(this.shape, look);
+      fill(slot.top, stacked(one, badges[0].number, slot.spot.stacks));
     } else {
       fill(slot.top, shown !== false && piece(this.shape, look, badges));
     }

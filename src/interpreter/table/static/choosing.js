@@ -5,10 +5,12 @@ import { showLaying, turnedTile } from "./laying.js";
 import { DONE, Moves } from "./moves.js";
 import { button, say, toast } from "./page.js";
 import { boxed, pawn, piece } from "./pieces.js";
-import { prompt, stillSelected, whatFirst } from "./prompts.js";
+import { either, markRare, prompt, stillSelected, whatFirst } from "./prompts.js";
+import { aimedAt } from "./touch.js";
 import { inFull } from "./values.js";
 
 const MOST_BUTTONS = 40;
+const READABLE = ".held, .entry, .stack";
 const TAP_MS = 400;
 const HOLD_MS = 500;
 const TAP_PIXELS = 24;
@@ -19,7 +21,7 @@ export class Choosing {
     Object.assign(this, { values, root, seats: [], keys: new Map(), lit: new Map() });
     Object.assign(this, { send: play, racing: false, unanswered: false, made: 0 });
     this.node = html("div.choices");
-    root.addEventListener("click", (event) => this.click(event.target));
+    root.addEventListener("click", (event) => this.click(aimedAt(event, this.pressed)));
     root.addEventListener("pointerdown", (event) => this.press(event), true);
     root.addEventListener("click", (event) => this.dropIfStale(event), true);
     root.addEventListener("pointerdown", (event) => this.hold(event), true);
@@ -59,7 +61,7 @@ export class Choosing {
     const near = last && Math.hypot(x - last.x, y - last.y) < TAP_PIXELS;
     // A mouse's clicks are counted by the system, and a finger's are not everywhere.
     const tapsAgain = pointerType === "touch" && near && timeStamp - last.timeStamp < TAP_MS;
-    this.pressed = { x, y, timeStamp, taps: tapsAgain ? last.taps + 1 : 1, on: this.decision };
+    this.pressed = { x, y, timeStamp, pointerType, taps: tapsAgain ? last.taps + 1 : 1, on: this.decision };
   }
 
   /** A click belongs to the decision at which it began, and a double click to its first half's. */
@@ -111,6 +113,7 @@ export class Choosing {
       else node.removeAttribute("tabindex");
       node.setAttribute("role", on ? "button" : node.matches("div") ? "group" : "img");
     }
+    markRare(this.lit);
     showLaying(this.values, this.frame, this.root, this.lit);
     const drawn = this.seats.map((m) => [m.seat, m.texts, m.offers, m.chosen.map((c) => c.text)]);
     redraw(this.node, [drawn, unplaced.map((question) => question.action)], () => {
@@ -131,6 +134,9 @@ export class Choosing {
     for (const node of targets.filter((each) => !taken.has(each) || !hasTwin(each))) {
       const text = textOf(node);
       const area = node.closest(".area");
+      // The same card in another pile is not the one that is asked for.
+      const { source } = question.field;
+      if (source && area.dataset.name !== source && !node.picks?.[0].place) continue;
       if (question.legal.has(text)) areas.set(area, [...(areas.get(area) ?? []), [node, text]]);
     }
     const merit = ([area, found]) =>
@@ -180,15 +186,17 @@ export class Choosing {
       Object.assign(mover, { open, chosen });
       this.refresh();
     }
-    if (refused && element.closest(".held")) this.read(element);
+    if (refused && element.closest(READABLE)) this.read(element);
     if (refused) this.refuse(mover, ...refused);
     else this.explainIdleClick(element);
   }
 
   explainIdleClick(element) {
-    if (element.closest(".held")) this.read(element);
-    if (!element.closest(".area") || this.frame.view.over) return;
+    const isRead = element.closest(READABLE) && this.read(element);
     const moves = this.mover ?? this.seats[0];
+    if (!element.closest(".area") || this.frame.view.over || (isRead && !moves)) return;
+    const barred = moves?.barred(element.closest(".target")?.picks);
+    if (barred) return this.why(moves.seat, barred);
     toast(moves ? whatFirst(this.values.scene, moves) : say("not_your_turn"));
   }
 
@@ -252,6 +260,8 @@ export class Choosing {
       this.seats.length > 1 &&
         html("span.who", {}, boxed(pawn(moves.seat)), scene.seats[moves.seat].name),
       asked.length > 0 && html("span.question", {}, prompt(scene, asked)),
+      asked.length === 0 && moves.complete.length > 0 &&
+        html("span.question", {}, say("which_move", { actions: either(moves.complete.map((move) => wordOf(move.action))) })),
       moves.picked.map((pick) => {
         const { type } = pick.field;
         const { word } = this.values.look(type, this.values.untyped(type, pick.text));
@@ -267,7 +277,8 @@ export class Choosing {
         .map(({ action: name }) => {
           const label = say(moves.picked.length ? "done" : "pick_none");
           const act = () => this.choose(moves, new Map([[name, DONE]]));
-          return button(asked.length > 1 ? `${wordOf(name)}: ${label}` : label, act, {
+          const isAlone = asked.length + moves.complete.length === 1;
+          return button(isAlone ? label : `${wordOf(name)}: ${label}`, act, {
             class: "primary legal",
             "data-done": name,
           });
@@ -287,7 +298,9 @@ export class Choosing {
   actionButton(moves, action, key) {
     const wordOf = (each) => this.values.scene.events[each].word;
     const declined = action === "decline" ? moves.offers.filter((each) => each !== action) : [];
-    const word = [wordOf(action), declined.map(wordOf).join(" / ")].filter(Boolean).join(": ");
+    const word = declined.length
+      ? say("decline", { actions: either(declined.map(wordOf)) })
+      : wordOf(action);
     const act = () => this.play(moves.seat, action);
     const free = key && !this.keys.has(key.toLowerCase());
     if (free) this.keys.set(key.toLowerCase(), act);

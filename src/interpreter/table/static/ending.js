@@ -7,26 +7,29 @@ import { button, say } from "./page.js";
 /**
  * @typedef {object} Ending
  * @property {string} reason
+ * @property {[string, string][]} terms those that the reason uses
  * @property {string[]} figures for each seat
  * @property {[string, string][]} scoring the rule, and the terms that it uses
  * @property {[string, string][][]} gains for each seat: an amount, and what was told with it
  */
 
+/** @param {[string, string][]} terms */
+const defined = (terms) =>
+  terms.map(([term, text]) => html("p", {}, term && html("b", {}, `${term}: `), text));
+
 /**
  * @param {Ending} ending
  * @param {{name: string}[]} seats
  */
-function account({ reason, figures, scoring, gains }, seats) {
-  const rules = scoring.map(([term, text]) =>
-    html("p", {}, term && html("b", {}, `${term}: `), text),
-  );
+function account({ reason, terms, figures, scoring, gains }, seats) {
   const players = seats.map(({ name }, seat) => {
     const rows = gains[seat].map(([amount, text]) =>
       html("tr", {}, html("th", { dir: "ltr" }, amount), html("td", {}, text)),
     );
     return [html("h3", {}, `${name} – ${figures[seat]}`), html("table", {}, rows)];
   });
-  openDialog("account", say("scoring"), html("p.opening", {}, reason), rules, players);
+  const opening = html("p.opening", {}, reason);
+  openDialog("account", say("scoring"), opening, defined([...terms, ...scoring]), players);
 }
 
 /**
@@ -37,8 +40,12 @@ export function explained(ending, seats) {
   if (!ending) return null;
   const isScored = ending.scoring.length > 0 && ending.figures.some(Boolean);
   const rule = !isScored && ending.scoring.map(([, text]) => text);
+  const { reason, terms } = ending;
+  const define = () =>
+    openDialog("account", say("terms"), html("p.opening", {}, reason), defined(terms));
   return [
-    html("p.reason", {}, [ending.reason, ...(rule || [])].join(" ").trim()),
+    html("p.reason", {}, [reason, ...(rule || [])].join(" ").trim()),
     isScored && button(say("scoring"), () => account(ending, seats)),
+    !isScored && terms.length > 0 && button(say("terms"), define),
   ];
 }

@@ -1,14 +1,18 @@
 // Makes all that lies on the cloth fit in view: pieces shrink, and then cards keep only what matters most.
 
-/** @type {[scale: number, terse: boolean][]} */
+const [FULL, TERSE, SPARE] = [0, 1, 2]; // no texts; and only names on what cannot be chosen now
+
 const STEPS = [
-  [1, false],
-  [0.9, false],
-  [0.8, false],
-  [0.9, true],
-  [0.8, true],
-  [0.7, true],
-  [0.6, true],
+  [1, FULL],
+  [0.9, FULL],
+  [0.8, FULL],
+  [0.9, TERSE],
+  [0.8, TERSE],
+  [0.7, TERSE],
+  [0.6, TERSE],
+  [0.8, SPARE],
+  [0.7, SPARE],
+  [0.6, SPARE],
 ];
 
 export class Fitting {
@@ -28,9 +32,10 @@ export class Fitting {
   /** @param {number} step */
   fitsAt(step) {
     const { cloth } = this;
-    const [scale, terse] = STEPS[step];
+    const [scale, detail] = STEPS[step];
     cloth.style.setProperty("--fit", String(scale));
-    cloth.classList.toggle("terse", terse);
+    cloth.classList.toggle("terse", detail >= TERSE);
+    cloth.classList.toggle("spare", detail === SPARE);
     return cloth.scrollHeight <= cloth.clientHeight + 2;
   }
 
@@ -41,6 +46,7 @@ export class Fitting {
       cloth.clientWidth,
       cloth.clientHeight,
       cloth.getElementsByTagName("svg").length,
+      cloth.querySelector(".lit")?.closest(".area")?.getAttribute("data-name"),
     ]);
     if (filled === this.filled && this.fitsAt(this.step)) return;
     this.filled = filled;

@@ -106,3 +106,56 @@ export function pits({ places }) {
   ];
   return { spots, backdrop, box: [-84, -172, 124 * half + 168, 344] };
 }
+
+const POINT = 470; // its length
+const MOST_STACKED = 5;
+
+/**
+ * Two facing rows, clockwise from the bottom right, with a bar between their halves.
+ * @param {{places: {word: string}[]}} board
+ */
+export function points({ places }) {
+  const half = places.length / 2;
+  const bar = half % 2 ? 0 : 50;
+  const [right, edge] = [100 * (half - 1) + bar, POINT + 20];
+  const spots = places.map((_, n) => {
+    const [column, stacks] = n < half ? [half - 1 - n, -1] : [n - half, 1];
+    const lane = { x: -50, y: stacks > 0 ? -50 : 50 - POINT, width: 100, height: POINT };
+    const corners = `-48,${-50 * stacks} 48,${-50 * stacks} 0,${(POINT - 70) * stacks}`;
+    const ground = [
+      svg("polygon.point", { points: corners, class: n % 2 ? "dark" : "" }),
+      svg("rect.ground.lane", { ...lane, rx: 16 }),
+    ];
+    const x = 100 * column + (column < half / 2 ? 0 : bar);
+    return { x, y: -stacks * (edge - 50), ground, stacks };
+  });
+  const frame = { x: -70, y: -edge - 20, width: right + 140, height: 2 * edge + 40, rx: 18 };
+  const backdrop = [
+    svg("rect.plate", frame),
+    svg("rect.felt", { x: -50, y: -edge, width: right + 100, height: 2 * edge }),
+    bar > 0 && svg("rect.plate", { x: 50 * half - 46, y: -edge, width: 42, height: 2 * edge }),
+    spots.map(({ x, stacks }, n) =>
+      svg("g.caption", at(x, -stacks * (edge + 50)), label(places[n].word, 38, 100)),
+    ),
+  ];
+  return { spots, backdrop, box: [-76, -edge - 76, right + 152, 2 * edge + 152] };
+}
+
+/**
+ * So many pieces in a column. The last one bears their number, if not all can be drawn.
+ * @param {() => Element} one
+ * @param {number} count
+ * @param {number} direction 1 is downwards
+ */
+export function stacked(one, count, direction) {
+  return range(Math.min(count, MOST_STACKED)).map((n) =>
+    svg(
+      "g",
+      at(0, 88 * n * direction),
+      one(),
+      count > MOST_STACKED &&
+        n === MOST_STACKED - 1 &&
+        svg("g.count", {}, svg("circle", { r: 32 }), label(String(count), 42, 60)),
+    ),
+  );
+}

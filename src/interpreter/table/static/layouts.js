@@ -3,7 +3,7 @@
 // its x, y and scale, its `ground`, where pawns `stand`, and the wheel that it rides on.
 
 import { at, polar, range, svg } from "./dom.js";
-import { lines, ownedSides, pits } from "./grounds.js";
+import { lines, ownedSides, pits, points } from "./grounds.js";
 import { label, sparkle } from "./pieces.js";
 import { inFull } from "./values.js";
 
@@ -178,7 +178,7 @@ function map({ area, values, narrow, inner }) {
   const links = area.map.links.map(([from, to, middle]) => {
     const [x, y] = point(middle);
     const link = svg("polyline.link", { points: [towns[from], [x, y], towns[to]].join(" ") });
-    return { x, y, link, size: 0.72, ground: round(38) };
+    return { x, y, link, size: 0.95, ground: round(48) };
   });
   const keys = values.all(type);
   const named = keys.map((key, n) => {
@@ -186,8 +186,8 @@ function map({ area, values, narrow, inner }) {
     if (!onLinks || area.centre)
       return svg("g.town", at(...towns[n]), label(look.word, 30, 170, 62));
     const title = svg("title", {}, inFull(look));
-    const ground = svg("rect.ground", { x: -62, y: -27, width: 124, height: 54, rx: 14 });
-    const name = svg("g.town", {}, label(look.word, 30, 126));
+    const ground = svg("rect.ground", { x: -78, y: -31, width: 156, height: 62, rx: 14 });
+    const name = svg("g.town", {}, label(look.word, 38, 164));
     const node = svg("g.place.target", at(...towns[n]), title, ground, name);
     Object.assign(node.dataset, { value: key }, look.about && { about: inFull(look) });
     node.picks = values.picks(type, key).map((pick) => ({ ...pick, place: true }));
@@ -202,4 +202,4 @@ function map({ area, values, narrow, inner }) {
   return { spots, stops, backdrop, box: [left, top, right - left, bottom - top] };
 }
 
-export const layouts = { grid, row, track, ring, wheels, map, pits };
+export const layouts = { grid, row, track, ring, wheels, map, pits, points };

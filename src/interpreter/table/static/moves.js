@@ -82,6 +82,17 @@ export class Moves {
     return picks?.find(fits)?.text;
   }
 
+  /** How a click would begin an action that is on offer, but has no legal move at all. */
+  barred(picks) {
+    for (const action of this.chosen.length ? [] : this.offers) {
+      const { fields } = this.scene.events[action];
+      if (!fields.length || fields[0].several || this.all.some((m) => m.action === action)) continue;
+      const text = this.answer(picks, { field: fields[0], fields });
+      if (text !== undefined) return `${action} ${text}`;
+    }
+    return undefined;
+  }
+
   /** `answers` maps actions to a value. Gives the move, once only one is left and it is whole. */
   choose(answers, node) {
     const at = this.chosen.length;

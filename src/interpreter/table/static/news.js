@@ -20,6 +20,7 @@ export class News {
     this.passing = html("span");
     this.text = html("p", {}, this.lasting, this.passing);
     this.node = html("div.news", { "aria-live": "polite" }, this.text);
+    this.text.addEventListener("click", () => this.node.classList.toggle("unfolded"));
     new ResizeObserver(() => (this.text.scrollTop = this.text.scrollHeight)).observe(this.text);
     this.shown = html("section.just-shown", { "aria-label": say("just_shown") });
     const secrets = Object.values(values.scene.things).filter((x) => x.secret && x.per_seat);
@@ -46,6 +47,8 @@ export class News {
     const laid = isTurnedUp || view.racing ? [] : this.laid(since);
     this.shown.hidden = laid.length === 0;
     redraw(this.shown, laid, () => this.row(laid));
+    if (events.length) this.node.classList.remove("unfolded");
+    this.node.classList.toggle("long", this.text.scrollHeight > this.text.clientHeight + 2);
     this.text.scrollTop = this.text.scrollHeight;
   }
 

@@ -5,6 +5,7 @@ import { seatColour } from "./values.js";
 
 const MOST_COUNTERS = 30;
 const WIDE = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}]/gu;
+const SYMBOL = /^[♔-♟]$/u; // fonts draw these far smaller than emoji
 const SEAT_MARKS = [
   "M-12-12 12 12M12-12-12 12",
   "M0-14a14 14 0 1 0 .01 0",
@@ -64,7 +65,7 @@ export const counter = ({ glyph, colour }) =>
 
 const shapes = {
   plain: (look) => face(look, 80, 96),
-  disc: (look) => [solid("circle", { r: 43 }), svg("circle.rim", { r: 36 }), face(look, 50, 68)],
+  disc: (look) => [solid("circle", { r: 43 }), svg("circle.rim", { r: 36 }), face(look, SYMBOL.test(look.glyph) ? 76 : 50, 68)],
   tile: (look) => [solid("rect", square(42, 12)), face(look, 52, 76)],
   card(look) {
     // The part that gives the colour, such as a suit, goes below.
@@ -168,7 +169,16 @@ export const print = ({ facts = [], texts = [] }) => [
     html(
       "span.facts",
       {},
-      facts.map(([name, value]) => html("span", { dir: "auto" }, name, " ", html("b", {}, tied(value)))),
+      facts.map(([name, value, brief]) =>
+        html(
+          "span",
+          { dir: "auto", class: brief === "" && "sort" },
+          name,
+          " ",
+          html("b", { class: brief && "long" }, tied(value)),
+          brief && html("b.brief", {}, brief),
+        ),
+      ),
     ),
   texts.map((text) => html("span.wording", { dir: "auto" }, text)),
 ];
@@ -177,7 +187,7 @@ export const print = ({ facts = [], texts = [] }) => [
 export const printed = (look) =>
   html(
     "span.printed",
-    { "--colour": look.colour },
+    { "--colour": look.colour, "--letters": String(Math.max(...look.word.split(" ").map((word) => word.length))) },
     html("b.name", { dir: "auto" }, [look.glyph ?? look.emblem, look.word].join(" ").trim()),
     print(look),
   );

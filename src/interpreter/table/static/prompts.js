@@ -6,7 +6,7 @@ import { say } from "./page.js";
 const GAP = "\ufffc"; // where the server has left room for the actions' words
 
 /** @param {string[]} words */
-function either(words) {
+export function either(words) {
   const locales = [];
   try {
     locales.push(...Intl.getCanonicalLocales(document.documentElement.lang));
@@ -58,6 +58,22 @@ export function stillSelected({ seat, open }, frame, values) {
   return isSame && first.fields.at(-1).type === type
     ? new Map([[first.action, first.args[0]]])
     : undefined;
+}
+
+/**
+ * Where a few places take one action and many take another, the few stand out: a step among walls.
+ * @param {Map<Element, Map<string, string>>} lit the actions that each node answers
+ */
+export function markRare(lit) {
+  const actions = [...lit.values()].flatMap((answers) => [...answers.keys()]);
+  const count = (/** @type {string} */ action) => actions.filter((each) => each === action).length;
+  const rare = [...new Set(actions)].filter((action) => 4 * count(action) < lit.size);
+  for (const [node, answers] of lit) {
+    node.classList.toggle(
+      "rare",
+      rare.some((action) => answers.has(action)),
+    );
+  }
 }
 
 /**

@@ -16,6 +16,7 @@ import { boxed, pawn } from "./pieces.js";
 import { markSealed } from "./prompts.js";
 import { Reading } from "./reading.js";
 import { Stage } from "./stage.js";
+import { closeIn } from "./touch.js";
 import { Values, seatColour } from "./values.js";
 
 const NARROW = matchMedia("(max-width: 760px), (orientation: portrait) and (max-width: 1100px)");
@@ -142,6 +143,8 @@ export class Table {
     }
     if (!frame.dealing) this.stage.show(frame); // until then, the values are no position of the game
     this.choosing.show(frame);
+    for (const { area, body, board } of NARROW.matches ? this.stage.areas : [])
+      if (area.lays && board) closeIn(body.firstChild);
     this.designer.show(frame);
     this.panels.forEach((panel) => this.showPlayer(panel, frame));
     this.showInvitations(frame);
