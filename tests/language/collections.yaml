@@ -32,5 +32,7 @@ measures:
   lists_compare_in_order: row == [plum, apple, plum] and row != [plum, plum, apple]
   while_ends_it: (x for x in n while x != 4) == [3, 1]
   nests_within_itself: pairs(above(0)) == 5
+  chosen_loop: ((x for x in 1..5 if x > n[1]) if n[1] == 3 else [9]) == [4, 5]
+  other_loop: ([9] if n[1] == 0 else (x for x in 1..5 while x < n[1]))[2] == 2
   chosen_collection: (row if n[1] == 3 else [pear]) == row and (row if n[1] == 0 else [pear]) == [pear]
   negative_is_not_none: maybe == none and maybe != -1

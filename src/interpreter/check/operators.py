@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial, reduce
 
 from interpreter.check import amounts, collections, convert, ordering, piles, pitfalls, powers
@@ -104,21 +103,7 @@ def conditional(scope: Scope, node: s.Conditional, expect: Expect) -> Thing:
     kinds = [side.type for side in (one, other) if side.most] or [one.type]
     if not convert.alike(kinds[0], kinds[-1]):
         raise convert.mismatch(sides[1], Value(other.type, b.ZERO), one.type)
-
-    def at(i: Expr) -> Expr:
-        found = [
-            collections.at(scope, side, b.binary("min", i, b.const(side.most - 1)))
-            for side in (one, other)
-            if side.most
-        ] or [b.ZERO]
-        return b.choose(test, found[0], found[-1])
-
-    length = b.choose(test, collections.count(one), collections.count(other))
-    return replace(
-        collections.indexed(scope, convert.join(kinds), length, at),
-        unordered=one.unordered or other.unordered,
-        keys=one.keys if one.keys == other.keys else None,
-    )
+    return ordering.either(scope, node.span, test, one, other, convert.join(kinds))
 
 
 def comparison(scope: Scope, node: s.Comparison) -> Thing:

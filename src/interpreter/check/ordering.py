@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from interpreter.check import collections, comprehensions, convert, enclosing
+from interpreter.check import collections, comprehensions, convert, enclosing, tree
 from interpreter.check import expressions as e
 from interpreter.check.collections import Kept
 from interpreter.check.scope import Scope
@@ -102,6 +102,33 @@ def _sorted(scope: Scope, columns: Callable[[], list[Many]], span: Span) -> Many
         return inside, outline, kept
 
     return enclosing.collection(scope, make)
+
+
+def either(scope: Scope, span: Span, test: Expr, one: Many, other: Many, kind: t.Scalar) -> Many:
+    """`one if test else other`."""
+
+    def at(i: Expr) -> Expr:
+        found = [
+            collections.at(scope, side, b.binary("min", i, b.const(side.most - 1)))
+            for side in (one, other)
+            if side.most
+        ] or [b.ZERO]
+        return b.choose(test, found[0], found[-1])
+
+    def make() -> tuple[Scope, Many, Kept]:
+        inside, arms = enclosing.opened(scope), tree.When(test, [], [])
+        kept = Kept.room(inside, outline, span)
+        kept.fill(inside.into(arms.then, span), one)
+        kept.fill(inside.into(arms.otherwise, span), other)
+        inside.emit(arms)
+        return inside, outline, kept
+
+    keys, unordered = one.keys if one.keys == other.keys else None, one.unordered or other.unordered
+    outline = Many(kind, max(one.most, other.most), one.open, unordered=unordered, keys=keys)
+    if not (one.at and other.at):  # each place would take a loop of its own
+        return enclosing.collection(scope, make)
+    length = b.choose(test, collections.count(one), collections.count(other))
+    return replace(collections.indexed(scope, kind, length, at), unordered=unordered, keys=keys)
 
 
 def joined(scope: Scope, node: s.Arithmetic, one: Many, other: Many) -> Many:

@@ -8,6 +8,7 @@ of a test are judged one by one, and combined in three-valued logic.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from interpreter.native.llvm.code import ALL, Unsuitable, Value
@@ -52,18 +53,30 @@ def _judge(lanes: Lanes, node: x.Expr, active: int) -> Verdict:
             sure, maybe, risky = judge(lanes, inner, active)
             return Verdict(lanes.m.flip(maybe), lanes.m.flip(sure), risky)
         case x.Let(var, value, body):
-            lanes.bind(var, value, active)
-            return judge(lanes, body, active)
+
+            def bind() -> Value:
+                lanes.bind(var, value, active)
+                return 0
+
+            risky = _doubting(lanes, value, bind).risky
+            found = judge(lanes, body, active)
+            return found._replace(risky=lanes.m.either(risky, found.risky))
         case x.Apply(function) as call if function.size <= FUNCTION_SIZE:
             lanes.enter(call, active)
             return judge(lanes, function.body, active)
         case x.Fold("any", clauses) as fold:
-            whole = lanes.e.attempt(lambda: lanes.at_once(fold, active), MASK_LINES)
-            if whole is not None:
-                return _exact(lanes.mask(whole, active))
+            whole = partial(_doubting, lanes, fold, partial(_at_once, lanes, fold, active))
+            if verdict := lanes.e.attempt(whole, MASK_LINES):
+                return verdict
             if not any(isinstance(clause, x.While) for clause in clauses):
                 return _any(lanes, clauses, active)
     return _doubting(lanes, node, lambda: lanes.test(node, active))
+
+
+def _at_once(lanes: Lanes, fold: x.Fold, active: int) -> Value:
+    if (whole := lanes.at_once(fold, active)) is None:
+        raise Unsuitable
+    return lanes.mask(whole, active)
 
 
 def _exact(mask: Value) -> Verdict:
