@@ -30,7 +30,7 @@ components:
       scarab: {kind: beetle, wonder: 2, price: 1, printed: 6}
       goliath: {kind: beetle, wonder: 4, price: 3, printed: 3}
       flint: {kind: stone, wonder: 1, printed: 9}
-      amber: {kind: stone, wonder: 3, price: 3, printed: 5}
+      amber: {kind: stone, wonder: 2, price: 1, printed: 7}
       meteorite: {kind: stone, wonder: 5, price: 5, printed: 2}
       forgery:
         text: Stands in for one missing kind in a set.

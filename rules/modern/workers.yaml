@@ -20,13 +20,13 @@ components:
     steps: [task]
     defaults: {room: 1}
     items:
-      clay_pit: {miles: 1, yield: {clay: 2}}
+      clay_pit: {miles: 1, yield: {clay: 3}}
       wood: {miles: 1, yield: {charcoal: 2}}
       scrapyard: {miles: 1, yield: {clay: 1, copper: 1}}
       harbour: {miles: 2, yield: {copper: 1, tin: 1}}
       copper_mine: {miles: 3, yield: {copper: 3}}
       tin_stream: {miles: 3, yield: {charcoal: 1, tin: 2}}
-      moor: {miles: 4, yield: {clay: 2, charcoal: 2}}
+      moor: {miles: 3, yield: {clay: 1, charcoal: 2}}
       belfry: {miles: 2, text: Ring your peal for 1 fame a note., task: ring()}
       foundry: {miles: 0, room: players, text: Cast a bell., task: ask player to cast}
       market: {miles: 0, room: 12, text: "Take a good, and swap one if you like.", task: haggle()}

@@ -12,7 +12,7 @@ WONDERS = {
     "shell": {"cockle": 1, "conch": 2, "nautilus": 4},
     "fossil": {"fern": 1, "ammonite": 3, "tusk": 6},
     "beetle": {"ladybird": 1, "scarab": 2, "goliath": 4},
-    "stone": {"flint": 1, "amber": 3, "meteorite": 5},
+    "stone": {"flint": 1, "amber": 2, "meteorite": 5},
 }
 
 
