@@ -71,7 +71,7 @@ def test_a_variant_answers_for_its_own_entries_only(tmp_path):
 
 
 def test_the_manuals_example_has_no_mistake(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/table.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/looks.md").read_text("utf-8")
     (example,) = re.findall(r"```yaml\n(.*?)```", page, re.S)
     (path := tmp_path / "example.yaml").write_text(example, "utf-8")
     assert survey.mistakes(read_rules(path), Options()) == []
