@@ -171,3 +171,22 @@ def test_an_argument_knows_the_pile_that_it_is_chosen_from():
     events = described(loaded("deckbuilder"))["events"]
     sources = [events[x]["fields"][0]["source"] for x in ("hire", "fetch", "dismiss", "light")]
     assert sources == ["market", "wagon", "hand", ""]
+
+
+@pytest.mark.parametrize(
+    ("loop", "reason"),
+    [
+        ("turns", "there is at least one player whose fruit is more than 4."),
+        ("turns until sum(fruit) > 20", ""),  # either may have ended it
+    ],
+)
+async def test_an_ending_in_a_for_loop_is_told_only_if_it_is_certain(tmp_path, loop, reason):
+    (path := tmp_path / "game.yaml").write_text(
+        "format: 1\nname: Fruit\nplayers: 2\nstate: {fruit: 0..30 per Player}\n"
+        "actions: {pick: 'fruit[player] += 3'}\n"
+        f"flow: |\n  {loop}:\n    ask player to pick\n"
+        "    for p in Player if fruit[p] > 4:\n      win p\n"
+    )
+    client = await table(Lobby(interpreter.load(path)))
+    await play(client, "pick, pick, pick")
+    assert client.frame["ending"]["reason"] == (reason and f"The game ended because {reason}")

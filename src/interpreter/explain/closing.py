@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Reversible, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from interpreter.diagnostics import Span
-from interpreter.explain import conditions
+from interpreter.explain import conditions, ranges
 from interpreter.explain.entries import Reteller
 from interpreter.explain.kinds import code
 from interpreter.explain.phrasing import fixed
@@ -15,6 +16,8 @@ from interpreter.limits import deep_recursion
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.syntax import tree as s
+
+Rounds = s.Turns | s.Race | s.While | s.Repeat
 
 
 class Cause(NamedTuple):
@@ -25,6 +28,7 @@ class Cause(NamedTuple):
     ran_out: bool = False  # the flow came to its end
     rule: str = ""  # the move or step that ends the game whenever it is played
     ending: s.Statement | None = None
+    found: s.ForClause | None = None  # a loop that ends the game at its first member had one
 
 
 def cause(model: Model, entered: Reversible[Span]) -> Cause:
@@ -44,7 +48,29 @@ def cause(model: Model, entered: Reversible[Span]) -> Cause:
             if _has(block, "stop", "break"):
                 return Cause()
             return why._replace(ending=next(filter(_ends, block.statements)))
-    return _running_out(model.flow.do) if model.flow and model.flow.do else Cause()
+    if not model.flow or not model.flow.do:
+        return Cause()
+    flow = model.flow.do
+    if not (loops := [*_ending_loops(model, flow)]):
+        return _running_out(flow)
+    match loops, flow.statements[-1]:
+        case [loop], s.Repeat(rounds=None) | s.Turns(until=None) as last if loop.clause.filters:
+            if not _has(flow, "break", "stop") and not any(map(_ends, last.body.statements)):
+                return Cause(found=loop.clause)
+    return Cause()
+
+
+def _ending_loops(model: Model, flow: s.Block) -> Iterator[s.For]:
+    """They leave no mark. Those after the flow's last loop only name the winners."""
+    tail = [*takewhile(lambda node: not isinstance(node, Rounds), reversed(flow.statements))]
+    runs = (each for node in tail if isinstance(node, s.Run) for each in node.walk())
+    called = (model.binding(each) for each in runs if isinstance(each, s.Name))
+    after = {id(each) for each in (*tail, *called)}
+    for declared in model.declarations:
+        if isinstance(declared, d.Action | d.Routine) and declared.do and id(declared) not in after:
+            for node in (x for x in declared.do.walk() if isinstance(x, s.For)):
+                if id(node) not in after and any(map(_ends, node.body.statements)):
+                    yield node
 
 
 def _ends(node: s.Statement) -> bool:
@@ -74,7 +100,7 @@ def _blocks(model: Model) -> Iterator[tuple[Span, s.Block, Cause]]:
 def _running_out(flow: s.Block) -> Cause:
     """The last loop decides, unless there are other ways out of it that leave no mark."""
     for node in reversed(flow.statements):
-        if isinstance(node, s.Turns | s.Race | s.While | s.Repeat):
+        if isinstance(node, Rounds):
             if _has(node, "break", "stop") or any(
                 map(_ends, getattr(node, "body", flow).statements)
             ):
@@ -91,6 +117,11 @@ def _running_out(flow: s.Block) -> Cause:
 def reason(teller: Reteller, why: Cause, won: Sequence[str], lost: Sequence[str]) -> str:
     """`won` and `lost` are the players' names."""
     words, model, test = teller.words, teller.game.model, why.test
+    if why.found:
+        with deep_recursion(), teller.names.scope():
+            things = ranges.described(teller.names, why.found, "some")
+            condition = teller.names.say("test_there_is", things=things)
+            return unmarked(teller.line("ended_because", condition=condition))
     if test is None:
         if why.rule:
             return words.phrase("table_ended_with", rule=words.name(why.rule))

@@ -72,7 +72,7 @@ def _ending(timeline: Timeline) -> Json:
         reason = words.phrase("table_ended_by_line", count=length)
     else:
         reason = closing.reason(teller, why, won, lost)
-    meant = [x for x in closing.named(model, why.test) if isinstance(x, d.Definition)]
+    meant = [x for x in closing.named(model, why.found or why.test) if isinstance(x, d.Definition)]
 
     def told(*declarations: d.Declaration | None) -> list[list[str]]:
         return [
