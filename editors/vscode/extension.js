@@ -32,8 +32,10 @@ async function findProgram() {
     return program;
   } catch {
     const message = `"${program}" cannot be started. Install rulesrun, and say where it is.`;
+    // Over SSH, in WSL and in a browser, a path is not among the user's own settings.
+    const page = vscode.env.remoteName ? "openRemoteSettings" : "openSettings";
     vscode.window.showErrorMessage(message, "Set the Path").then((chosen) => {
-      if (chosen) vscode.commands.executeCommand("workbench.action.openSettings", SETTING);
+      if (chosen) vscode.commands.executeCommand(`workbench.action.${page}`, { query: SETTING });
     });
     return undefined;
   }
