@@ -84,6 +84,26 @@ async def test_words_that_serve_a_namesake_are_copied(editor):
         assert [game.words.lexicon.name(name).text for name in ("held", "lent")] == [word, word]
 
 
+@pytest.mark.parametrize(
+    ("context", "header"),
+    [
+        ("hut.co¦st", "Name,Other.Wood,Other.Clay,Other.Gold,Bonus"),
+        ("go¦ld]", "Name,Cost.Wood,Cost.Clay,Cost.Other,Bonus"),
+        ("{bo¦nus", "Name,Cost.Wood,Cost.Clay,Cost.Gold,Other"),
+    ],
+)
+async def test_a_rename_reaches_columns_that_are_empty_or_never_first(editor, context, header):
+    editor.save("houses.csv", "Name,Cost.Wood,Cost.Clay,Cost.Gold,Bonus\nhut,1,2,,\n")
+    editor.type(
+        "town.yaml",
+        "format: 1\nplayers: 1\nflow: draw\nmeasures: {all: sum(hut.cost) + hut.bonus}\n"
+        "components:\n  Good: [wood, clay, gold]\n"
+        "  House: {sheet: houses.csv, defaults: {bonus: 0}}\n",
+    )
+    changed = await renamed(editor, context, "other", "town.yaml")
+    assert changed["houses.csv"] == f"{header}\nhut,1,2,,\n"
+
+
 async def test_a_rename_works_beside_mistakes_and_loose_accents(editor):
     game = GAME.replace("win player", "win player +").replace("goal", "größe")
     game = unicodedata.normalize("NFD", game).replace("{gro\u0308ße: 3", '{"gr\\u00f6\\xdfe": 3')

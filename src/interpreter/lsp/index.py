@@ -44,6 +44,7 @@ class Index:
         for root in reversed(roots.values()):
             self._keys(copy(root))
         self.models = dict(self._models(self.rules, typed, only)) if self.rules else {}
+        keys.headers(self.found, self.rules.headers if self.rules else ())
         for part in (part for parts in self.parts.values() for part in parts):
             beside.note(self.found, self.kinds, part)
             wording.note(self.found, self.kinds, part)

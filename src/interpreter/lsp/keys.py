@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from interpreter.lsp.symbols import ACTION, EVENT, ITEM, VALUE, Mentions, Sort, sort_at, words
 from interpreter.read.document import bare, declarations
 from interpreter.read.items import listed
 from interpreter.read.nodes import Map, Node, Seq, Text
+from interpreter.read.sheets import Header
 
 
 def texts_in(node: Node | None) -> list[Text]:
@@ -79,6 +82,15 @@ def component(found: Mentions, name: str, body: Map) -> None:
     for entry in body.seq("links"):
         for end in texts_in(entry)[:2] if isinstance(entry, Seq) else ():
             found.note(end, Sort("item", name))
+
+
+def headers(found: Mentions, written: Sequence[Header]) -> None:
+    """Comes after the code, which knows better whose item `wood` is in a filled `cost.wood`."""
+    noted = {place for place, _ in found.all}
+    for owner, attribute, part, is_text in written:
+        found.declare(attribute, Sort("text" if is_text else "attribute", owner))
+        if part and found.texts.word(part.span, part.value) not in noted:
+            found.note(part, ITEM)
 
 
 def dotted(text: Text) -> list[Text]:

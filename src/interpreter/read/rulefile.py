@@ -73,6 +73,7 @@ class RuleFile:
     catalogues: tuple[Catalogue, ...]
     _layers: dict[str, list[Map]]
     sheet_paths: tuple[Path, ...] = ()
+    headers: tuple[sheets.Header, ...] = ()
     _tunings: tuple[tuple[str, str], ...] = ()
 
     @property
@@ -157,7 +158,11 @@ def read_rules(name: str | os.PathLike[str], limits: Limits = DEFAULT_LIMITS) ->
         paths.append(path)
         chain.append(_read(source, limits, path))
     rules = _assemble(chain, tuple(paths), find(paths, limits))
-    return replace(rules, sheet_paths=tuple(path for file in chain for path in file.sheet_paths))
+    return replace(
+        rules,
+        sheet_paths=tuple(path for file in chain for path in file.sheet_paths),
+        headers=tuple(each for file in chain for each in file.headers),
+    )
 
 
 def rules_from_sources(
@@ -182,6 +187,7 @@ class _File(NamedTuple):
     root: Map
     diagnostics: list[Diagnostic]
     sheet_paths: tuple[Path, ...] = ()
+    headers: tuple[sheets.Header, ...] = ()
 
 
 def _read(source: Source, limits: Limits, path: Path | None = None) -> _File:
@@ -200,9 +206,10 @@ def _read(source: Source, limits: Limits, path: Path | None = None) -> _File:
     if path and named:  # Every span must lead to the whole source, so the tree is made again.
         attached, paths = sheet_files.load_all(named, path, limits)
         return _read(replace(source, sheets=attached), limits)._replace(sheet_paths=paths)
+    headers: list[sheets.Header] = []
     for layer in layers_of(root):
-        diagnostics += sheets.write_in(layer, limits)
-    return _File(root, diagnostics)
+        diagnostics += sheets.write_in(layer, limits, headers)
+    return _File(root, diagnostics, headers=tuple(headers))
 
 
 def _refuse_newer(root: Map) -> None:

@@ -21,8 +21,17 @@ TOTALS = ("total", "totals", "grand_total", "sum", "summe", "gesamt", "insgesamt
 MOST_MISTAKES = 20  # in one sheet
 
 
-def write_in(layer: Map, limits: Limits) -> Iterator[Diagnostic]:
-    """Changes the layer in place. A component whose sheet has a mistake is left broken."""
+class Header(NamedTuple):
+    """That of a column of attributes. The tree has no trace of one whose cells are all empty."""
+
+    component: str
+    attribute: Text
+    part: Text | None
+    is_text: bool
+
+
+def write_in(layer: Map, limits: Limits, headers: list[Header]) -> Iterator[Diagnostic]:
+    """Changes the layer and adds to `headers`. A component whose sheet has a mistake is broken."""
     components = layer.map("components")
     tables: dict[str, _Table] = {}
     known: set[str] = set()  # a cell may name an item of any component, also of a later one
@@ -40,12 +49,14 @@ def write_in(layer: Map, limits: Limits) -> Iterator[Diagnostic]:
         try:
             if table := tables.get(key.value):
                 swap(component, "sheet", Text("items", component.keys["sheet"].span), table.items())
+                headers += table.read_headers(key.value)
                 yield from refuse_unused(component, table.attributes(), "column")
                 yield from _totals(component.map("items"))
             if reference := component.text("links"):
                 name = component.string("link", "Link")
                 table = _Table(_grid(reference, name, limits), Map(key.span), 2, name, known)
                 component.values["links"] = table.links()
+                headers += table.read_headers(name)
         except RulesError as problem:
             yield from problem.diagnostics
             break_component(components, key)
@@ -155,6 +166,10 @@ class _Table:
             within = Text(part, header.span) if part else None
             columns.append(_Column(number, header.value, Text(name, header.span), within))
         return columns
+
+    def read_headers(self, component: str) -> Iterator[Header]:
+        for each in self.columns:
+            yield Header(component, each.attribute, each.part, each.attribute.value in self.texts)
 
     def attributes(self) -> list[str]:
         return [TITLE, *self._own_title(), *(each.attribute.value for each in self.columns)]
