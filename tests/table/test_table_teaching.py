@@ -167,6 +167,16 @@ async def test_a_named_ending_is_spelled_out_with_its_terms(tmp_path):
     assert ["Harvest", "All fruit so far."] in ending["terms"]
 
 
+def test_an_item_called_by_a_colour_has_it_unless_it_has_a_look(tmp_path):
+    things = "components: {Stone: [black, red, arrow]}\nstate: {held: Stone}\n"
+    (path := tmp_path / "game.yaml").write_text(
+        f"format: 1\nname: Stones\nplayers: 2\n{things}actions: {{go: held = red}}\n"
+        "flow: ask 1 to go\ntable: {looks: {red: {colour: maroon}}}\n"
+    )
+    items = described(interpreter.load(path))["types"]["Stone"]["items"]
+    assert [each.get("colour") for each in items] == ["black", "maroon", None]
+
+
 def test_an_argument_knows_the_pile_that_it_is_chosen_from():
     events = described(loaded("deckbuilder"))["events"]
     sources = [events[x]["fields"][0]["source"] for x in ("hire", "fetch", "dismiss", "light")]

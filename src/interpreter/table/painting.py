@@ -16,6 +16,7 @@ from interpreter.scene.maps import map_of
 from interpreter.table import teaching, uses
 
 Json = dict[str, Any]
+COLOURS = ("black", "white", "red", "green", "blue", "yellow", "orange", "purple", "pink", "brown")
 
 
 def described(game: Game) -> Json:
@@ -119,11 +120,16 @@ class _Painter:
                     "parts": [attribute(part, value) for part in kind.parts],
                     "seat": attribute(seats[0], value) if seats else None,
                     **self.face(kind, value),
+                    **({"colour": name, "painted": True} if self.is_painted(name) else {}),
                     **self.look(name),
                 }
                 for value, name in enumerate(kind.names)
             ],
         }
+
+    def is_painted(self, item: str) -> bool:
+        """One that is called by a colour has it, unless the rule file says how it looks."""
+        return item in COLOURS and not self.look(item)
 
     def face(self, kind: t.Items, value: int) -> Json:
         """A glyph that is only lent is an `emblem`, since it does not tell the item from others."""

@@ -101,7 +101,8 @@ export class Board {
       const one = () => piece(this.shape, look);
       fill(slot.top, stacked(one, badges[0].number, slot.spot.stacks));
     } else {
-      fill(slot.top, shown !== false && piece(this.shape, look, badges));
+      const shape = look.painted && !area.piece ? "disc" : this.shape;
+      fill(slot.top, shown !== false && piece(shape, look, badges));
     }
     const below = glimpsed ? slot.glimpsed : beneath;
     const bare = covering && below !== null && !isHidden(below);

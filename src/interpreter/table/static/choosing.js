@@ -19,7 +19,7 @@ const SPARE_KEYS = ["klji", "vbnm", "1234", "7890"]; // for the other racers at 
 export class Choosing {
   constructor(values, root, play) {
     Object.assign(this, { values, root, seats: [], keys: new Map(), lit: new Map() });
-    Object.assign(this, { send: play, racing: false, unanswered: false, made: 0 });
+    Object.assign(this, { send: play, racing: false, made: 0 });
     this.node = html("div.choices");
     root.addEventListener("click", (event) => this.click(aimedAt(event, this.pressed)));
     root.addEventListener("pointerdown", (event) => this.press(event), true);
@@ -40,6 +40,14 @@ export class Choosing {
       this.held = true;
       this.read(target);
     }, HOLD_MS);
+  }
+
+  get unanswered() {
+    return this.node.getAttribute("aria-busy") === "true";
+  }
+
+  set unanswered(is) {
+    this.node.setAttribute("aria-busy", String(is));
   }
 
   /** Outside a race, one decision gets one move, however slow the answer is. */

@@ -39,12 +39,13 @@ function account({ reason, terms, figures, scoring, gains }, seats) {
 export function explained(ending, seats) {
   if (!ending) return null;
   const isScored = ending.scoring.length > 0 && ending.figures.some(Boolean);
-  const rule = !isScored && ending.scoring.map(([, text]) => text);
-  const { reason, terms } = ending;
+  const { reason, scoring } = ending;
+  const terms = [...ending.terms, ...(reason ? scoring : [])];
+  const rule = isScored ? "" : scoring.map(([, text]) => text).join(" ");
   const define = () =>
     openDialog("account", say("terms"), html("p.opening", {}, reason), defined(terms));
   return [
-    html("p.reason", {}, [reason, ...(rule || [])].join(" ").trim()),
+    html("p.reason", {}, reason || rule),
     isScored && button(say("scoring"), () => account(ending, seats)),
     !isScored && terms.length > 0 && button(say("terms"), define),
   ];

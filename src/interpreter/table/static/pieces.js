@@ -146,7 +146,7 @@ export function piece(shape, look, badges = []) {
       svg("g", at(0, 0, 0.5), face(badge, 46, 60)),
     ),
   );
-  const classes = `${shape} ${look.hidden ? "back" : ""} ${look.colour ? "coloured" : ""}`;
+  const classes = `${shape} ${look.hidden ? "back" : ""} ${look.colour ? "coloured" : ""} ${look.painted ? "painted" : ""}`;
   return svg(look.crowned ? "g.piece.crowned" : "g.piece", { class: classes, "--colour": look.colour }, drawn, pinned);
 }
 

@@ -25,7 +25,7 @@ export class Stage {
       const isValue = thing.type.is === "value";
       const isPrivate = thing.source === "view" || (isValue && Boolean(area.click));
       const isPiece =
-        isValue && (scene.types[thing.type.of].is === "items" || area.piece === "card");
+        isValue && (scene.types[thing.type.of].is === "items" || ["card", "die"].includes(area.piece));
       if (!thing.per_seat) {
         const isLaid = scene.areas.some((each) => each.lays === area.name);
         put(hasPlaces(area, thing) && !isLaid ? boards : shelf, area);
