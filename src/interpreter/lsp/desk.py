@@ -8,8 +8,10 @@ from __future__ import annotations
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from interpreter.check import watching
@@ -21,7 +23,16 @@ Job = tuple[Callable[[], Any], Future[Any]]
 
 
 class Overtaken(BaseException):
-    """Breaks off a check. It is no `Exception`, so that nothing in the checker catches it."""
+    """Breaks off some work. It is no `Exception`, so that nothing in the checker catches it."""
+
+
+_GIVING_WAY = ContextVar["Desk | None"]("giving way", default=None)
+
+
+def look_up(*_: object) -> None:
+    """Work that can wait is broken off here, if something more pressing has come."""
+    if (desk := _GIVING_WAY.get()) and desk.is_overtaken:
+        raise Overtaken
 
 
 class Desk:
@@ -30,7 +41,7 @@ class Desk:
         self._changed = threading.Condition()
         self._urgent, self._patient = deque[Job](), deque[Job]()
         self._due: list[str] = []
-        self._is_overtaken = False
+        self.is_overtaken = False
         usual = threading.stack_size(STACK)
         threading.Thread(target=self._work, daemon=True).start()
         threading.stack_size(usual)
@@ -39,14 +50,14 @@ class Desk:
         """These go before all that are due. One that is under way starts again later."""
         with self._changed:
             self._due = list(dict.fromkeys([*paths, *self._due]))
-            self._is_overtaken = True
+            self.is_overtaken = True
             self._changed.notify()
 
     def ask(self, job: Callable[[], Answer], urgent: bool) -> Future[Answer]:
         future = Future[Answer]()
         with self._changed:
             (self._urgent if urgent else self._patient).append((job, future))
-            self._is_overtaken |= urgent
+            self.is_overtaken |= urgent
             self._changed.notify()
         return future
 
@@ -54,17 +65,27 @@ class Desk:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._urgent or self._due or self._patient)
-                self._is_overtaken = False
+                self.is_overtaken = False
                 path = self._due.pop(0) if self._due and not self._urgent else None
-                job = (self._urgent or self._patient).popleft() if path is None else None
+                queue = self._urgent or self._patient
+                job = queue.popleft() if path is None else None
             if path is not None:
                 self._run_check(path)
             elif job:
-                self._answer(*job)
+                self._answer(*job, urgent=queue is self._urgent)
+
+    @contextmanager
+    def _giving_way(self) -> Iterator[None]:
+        token = _GIVING_WAY.set(self)
+        try:
+            with watching(look_up):
+                yield
+        finally:
+            _GIVING_WAY.reset(token)
 
     def _run_check(self, path: str) -> None:
         try:
-            with watching(self._look_up):
+            with self._giving_way():
                 self._check(path)
         except Overtaken:
             with self._changed:
@@ -72,14 +93,13 @@ class Desk:
         except Exception:
             logging.getLogger(__name__).exception("checking %s", path)
 
-    def _look_up(self, *_: object) -> None:
-        if self._is_overtaken:
-            raise Overtaken
-
-    def _answer(self, job: Callable[[], Any], future: Future[Any]) -> None:
-        if future.set_running_or_notify_cancel():
+    def _answer(self, job: Callable[[], Any], future: Future[Any], urgent: bool) -> None:
+        if future.running() or future.set_running_or_notify_cancel():
             try:
-                with deep_recursion():
+                with deep_recursion(), nullcontext() if urgent else self._giving_way():
                     future.set_result(job())
+            except Overtaken:
+                with self._changed:
+                    self._patient.appendleft((job, future))
             except Exception as problem:
                 future.set_exception(problem)
