@@ -1,9 +1,9 @@
 """The bot `search`: beside OpenSpiel's IS-MCTS, against weaker bots, and how long it thinks.
 
-All is on one core, in CPU time, with seats rotated.
+All but `report` is on one core, in CPU time, with seats rotated.
 
     python benchmarks/search.py [leduc] [strength] [waiting]
-    python benchmarks/search.py ladder    # not run unless named, since it takes ten minutes
+    python benchmarks/search.py [ladder] [report]    # only if named, since each takes minutes
 """
 
 from __future__ import annotations
@@ -15,9 +15,11 @@ import time
 from collections.abc import Iterator
 
 import pyspiel
+from _process import RULESRUN, measure
 from playouts import row
 
 import interpreter
+from interpreter.analysis.statistics.estimates import rate
 from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
 
@@ -53,10 +55,10 @@ def lineup(name: str, bot: str, others: str, players: int = 2) -> Lineup:
     return made
 
 
-def with_error(values: list[float], digits: int, scale: int = 1) -> str:
+def with_error(values: list[float]) -> str:
     """The mean, and half the width of its 95% interval."""
     mean, error = statistics.mean(values), 1.96 * statistics.stdev(values) / len(values) ** 0.5
-    return f"{scale * mean:.{digits}f}±{scale * error:.{digits}f}"
+    return f"{mean:.2f}±{error:.2f}"
 
 
 def leduc() -> bool:
@@ -83,7 +85,7 @@ def leduc() -> bool:
         chips[1].append(state.returns()[seat])
     mine, theirs = (SIMULATIONS / statistics.mean(each) for each in seconds)
     row("Leduc poker", "search", "OpenSpiel", "ratio", "floor")
-    row("chips a hand", *(with_error(each, 2) for each in chips))
+    row("chips a hand", *(with_error(each) for each in chips))
     row("simulations a second", f"{mine:,.0f}", f"{theirs:,.0f}", f"{mine / theirs:.1f}x", "3x")
     return mine >= 3 * theirs and sum(chips[0]) >= sum(chips[1])
 
@@ -98,12 +100,14 @@ def duel(name: str, simulations: int, other: str, games: int, floor: float) -> b
         winners, lost = match.state.winners or [0, 1], lost + match.searches()[1]
         wins.append((number % 2 in winners) / len(winners))
     seconds = (time.process_time() - began) / games
-    row(name, str(games), with_error(wins, 0, 100), f"{floor:.0%}", str(lost), f"{seconds:.2f}")
+    share = rate(int(sum(wins)), games)
+    interval = f"{share.low:.0%} to {share.high:.0%}"
+    row(name, f"{sum(wins):g} of {games}", interval, f"{floor:.0%}", str(lost), f"{seconds:.2f}")
     return statistics.mean(wins) > floor
 
 
 def duels(simulations: int, other: str, column: int, floor: float) -> bool:
-    row(f"{simulations} : {other[-15:]}", "games", "% won", "floor", "lost track", "s a game")
+    row(f"{simulations} : {other[-15:]}", "won", "interval", "floor", "lost track", "s a game")
     passed = [duel(name, simulations, other, n[column], floor) for name, n in MODERN.items()]
     return all(passed)
 
@@ -129,8 +133,17 @@ def waiting() -> bool:
     return True
 
 
+def report() -> bool:
+    """The whole `balance` command on two workers, which need two quiet cores. It has no floor."""
+    began = time.perf_counter()
+    cpu, peak = measure(*RULESRUN, "balance", "deckbuilder.yaml", "--workers=2")
+    row("balance", "wall s", "CPU s", "MB")
+    row("deckbuilder", *(f"{each:.0f}" for each in (time.perf_counter() - began, cpu, peak)))
+    return True
+
+
 def main(names: list[str]) -> int:
-    parts = {part.__name__: part for part in (leduc, strength, waiting, ladder)}
+    parts = {part.__name__: part for part in (leduc, strength, waiting, ladder, report)}
     passed = [parts[name]() for name in names or ["leduc", "strength", "waiting"]]
     return int(not all(passed))
 
