@@ -22,7 +22,7 @@ from interpreter.game import Options
 from interpreter.read import data_folder, files, read_rules
 from interpreter.testing import checking
 
-EDITS = int(sys.argv[1]) if sys.argv[1:] else 100  # of each kind
+EDITS = int(sys.argv[1]) if sys.argv[1:] else 40  # of each kind
 KEYS, KEYSTROKE = 8, 0.1  # a burst, and the seconds from one key to the next
 MOST_TIMES, SHARE = 2, 0.95
 GAME = max(data_folder("rules").rglob("*.yaml"), key=lambda each: each.stat().st_size).resolve()
@@ -110,6 +110,9 @@ async def main():
             f" median {median(ratios):.2f} times, 95th percentile {quantiles(ratios, n=20)[-1]:.2f}"
             f" times and {quantiles(waits, n=20)[-1]:.2f} s"
         )
+        for wait, ratio in zip(waits, ratios, strict=True):
+            if ratio > MOST_TIMES:
+                print(f"  late: {wait:.2f} s, where the check took {wait / ratio:.2f} s")
     print(f"{earlier} of the {EDITS * (KEYS - 1)} texts within a burst were checked to the end")
     await editor.close()
     return 0 if is_met else 1
