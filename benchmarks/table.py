@@ -118,7 +118,7 @@ async def beside_a_slow_table(url, _):
     """Gives the waits at the light table, and how long the slow move took."""
     slow, light = [
         (await seat(url, await open_key(url, [HERE, HERE], rounds=str(rounds))))[0]
-        for rounds in (9_000_000, 1)
+        for rounds in (2_000_000, 1)
     ]
 
     async def go(socket, turn):
