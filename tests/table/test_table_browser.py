@@ -116,6 +116,7 @@ def test_hex_herbei_as_a_race_between_two_browsers_to_the_end(visit):
         second.evaluate("""() => {
           const send = WebSocket.prototype.send;
           WebSocket.prototype.send = function (text) {
+            if (JSON.parse(text).type !== "move") return send.call(this, text);
             WebSocket.prototype.send = send;
             window.arrive = () => send.call(this, text);
           };

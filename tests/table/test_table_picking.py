@@ -24,7 +24,7 @@ def test_cards_are_picked_taken_back_and_never_sent_as_subsets(visit):
         page.on("websocket", lambda socket: socket.on("framereceived", lambda x: frames.append(x)))
         page.goto(site.url)
         start(page)
-        expect(page.get_by_role("button", name="decline")).to_be_visible()
+        expect(page.get_by_role("button", name="Don’t sell")).to_be_visible()
         for card in ("gold", "copper", "copper"):
             page.locator(".held.lit:not(.chosen)", has_text=card).first.dispatch_event("click")
             expect(page.locator(".picked").last).to_contain_text(card)

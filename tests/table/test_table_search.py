@@ -10,7 +10,7 @@ from interpreter.table.live import HERE
 
 @pytest.mark.deep
 async def test_it_answers_each_move_and_blocks_a_row():
-    client = await table("tictactoe", HERE, "search")
+    client = await table("tictactoe", HERE, "search:simulations=2000")
 
     async def answered(square):
         assert await client.move(f"mark {square}") is None

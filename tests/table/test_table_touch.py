@@ -115,7 +115,7 @@ def test_the_form_has_one_choice_of_variant_and_remembers_its_players(phone):
 SHOP = """\
 format: 1
 name: Shop
-players: 2
+players: 1
 components:
   Card: {items: {axe: {cost: 2}, bow: {cost: 3}}}
 state:
@@ -138,16 +138,14 @@ flow: |
 def test_a_supply_is_cards_with_counts_and_a_refusal_gives_its_rule(phone, tmp_path):
     (file := tmp_path / "shop.yaml").write_text(SHOP)
     with serving(interpreter.load(file)) as site:
-        page = phone(opened(site, HERE, HERE))
+        page = phone(opened(site, HERE))
         expect(page.locator(".supply .tally")).to_have_text(["4", "7"])
         expect(page.locator("[data-name=junk] .copies")).to_have_text(["×5", "×3"])
         axe = page.locator(".supply[data-value=axe]")
         axe.tap()
         expect(page.locator("#toast")).to_have_text("You are too poor.")
         expect(page.locator(".enlarged")).to_contain_text("cost 2")
-        for player in (1, 2):
-            expect(page.locator(".status")).to_contain_text(f"Player {player}")
-            page.get_by_role("button", name="work").tap()
+        page.get_by_role("button", name="work").tap()
         page.locator(".supply.lit").tap()
         expect(axe.locator(".tally")).to_have_text("3")
 
