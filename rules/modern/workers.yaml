@@ -24,7 +24,7 @@ components:
       wood: {miles: 1, yield: {charcoal: 2}}
       scrapyard: {miles: 1, yield: {clay: 1, copper: 1}}
       harbour: {miles: 2, yield: {copper: 1, tin: 1}}
-      copper_mine: {miles: 3, yield: {copper: 3}}
+      copper_mine: {miles: 3, yield: {copper: 2}}
       tin_stream: {miles: 3, yield: {charcoal: 1, tin: 2}}
       moor: {miles: 3, yield: {clay: 1, charcoal: 2}}
       belfry: {miles: 2, text: Ring your peal for 1 fame a note., task: ring()}
