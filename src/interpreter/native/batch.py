@@ -177,19 +177,20 @@ class _Writer(Flow):
         """A byte for each of the row's bits. The caller may change these, and never the bits."""
         code, bits = self.code, self._bits(self._after)
 
-        def spell(word: Value, count: int) -> None:
-            held = bits.load(code, word)
+        def spell(first: Value, held: Value, count: int) -> None:
             held = held if count == 64 else code.pure(f"trunc i64 {held} to i{count}")
             flags = code.pure(f"bitcast i{count} {held} to <{count} x i1>")
             entries = code.pure(f"zext <{count} x i1> {flags} to <{count} x i8>")
-            address = mask.address(code, code.mul(word, 64))
-            code.do(f"store <{count} x i8> {entries}, ptr {address}, align 1")
+            code.do(f"store <{count} x i8> {entries}, ptr {mask.address(code, first)}, align 1")
 
         whole, rest = divmod(mask.size, 64)
         for word in code.count(0, whole - 1):
-            spell(word, 64)
-        if rest:
-            spell(whole, rest)
+            spell(code.mul(word, 64), bits.load(code, word), 64)
+        # Without AVX-512, LLVM aborts on such a vector unless its length is a power of two.
+        for count in (32, 16, 8, 4, 2, 1):
+            if rest & count:
+                done = rest & -2 * count
+                spell(64 * whole + done, code.down(bits.load(code, whole), done), count)
 
     def _play(self, decision: m.Choice | m.Draw, variables: list[Var]) -> None:
         if isinstance(decision, m.Draw):
