@@ -28,7 +28,7 @@ HANDS = 10_000
 EXPLORATION = 2  # OpenSpiel's `uct_c`, as in its own examples
 # For two players: the games against `random`, and those against a tenth of the simulations.
 MODERN = {
-    "deckbuilder": (20, 30),
+    "deckbuilder": (20, 90),
     "draft": (40, 60),
     "routes": (20, 20),
     "suitors": (200, 300),
