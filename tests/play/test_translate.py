@@ -238,6 +238,13 @@ def test_a_catalogue_as_an_editor_on_windows_saves_it(polish, encoding):
     assert told("feed frog 1") == "Gracz 1 daje żabie 1 kamień."
 
 
+def test_a_date_that_runs_over_two_lines_is_located(rulesrun):
+    PO.write_text('msgid ""\nmsgstr "POT-Creation-Date: 2026-01-02\\n 03:04+0100\\n"\n', "utf-8")
+    status, *printed = rulesrun("check", RULES)
+    assert status == 1
+    assert "pond.pl.po:1:1: error: this header cannot be read: a date" in "".join(printed)
+
+
 @pytest.mark.parametrize(
     ("written", "at", "cause"),
     [

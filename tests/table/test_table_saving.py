@@ -120,8 +120,14 @@ async def test_an_edit_while_the_server_was_down_is_like_any_other(file):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda b: b"", lambda b: b[:200], lambda b: b.replace(b"pick 2", b"pick 3"), bytes.upper],
-    ids=["empty", "cut short", "one move altered", "garbled"],
+    [
+        lambda b: b"",
+        lambda b: b[:200],
+        lambda b: b.replace(b"pick 2", b"pick 3"),
+        bytes.upper,
+        lambda b: b + journal.line({"moves": ["pick \ud800"]}),
+    ],
+    ids=["empty", "cut short", "one move altered", "garbled", "half a character"],
 )
 async def test_a_damaged_file_loses_only_its_own_table_and_says_so(file, damage):
     hall = started(file)

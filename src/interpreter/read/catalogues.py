@@ -81,9 +81,10 @@ class Catalogue:
         except PoFileError as problem:
             cause = str(problem).rpartition(" on ")[0]
             raise error(Span(self.source, problem.lineno + 1, 1), cause) from None
-        except (ValueError, LookupError) as problem:
+        except (ValueError, LookupError, AttributeError) as problem:
             header = Span(self.source, min(marks, default=1), 1)
-            raise error(header, f"this header cannot be read: {problem}", "delete it") from None
+            cause = "a date is broken" if isinstance(problem, AttributeError) else problem
+            raise error(header, f"this header cannot be read: {cause}", "delete it") from None
 
     @cached_property
     def translations(self) -> Mapping[Key, Text]:

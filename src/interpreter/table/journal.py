@@ -60,6 +60,7 @@ def _entry(text: bytes, number: int) -> dict[str, Any]:
         raise Damaged(f"line {number} does not match its checksum")
     try:
         entry = json.loads(text[9:])
+        json.dumps(entry, ensure_ascii=False).encode()  # half a surrogate pair is no text
     except (ValueError, RecursionError):
         entry = None
     if not isinstance(entry, dict):
