@@ -1,9 +1,9 @@
 """Many tables at once on loopback, all being saved: how soon a move is answered, and the memory.
 
-Each table has two people on sockets of their own and a bot. A person moves about three times a
-second when they may, which is as fast as a race allows. Then the rule file is saved again, and the
-first table's wait for its reload is timed. Last, one table is timed beside another whose every move
-takes seconds.
+Each table has two people on sockets of their own and a bot. A person who may move does so after two
+seconds, and in a second run about three times a second, which is as fast as a race allows. Then the
+rule file is saved again, and the first table's wait for its reload is timed. Last, one table is timed
+beside another whose every move takes seconds.
 """
 
 import asyncio
@@ -16,13 +16,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from websockets.asyncio.client import connect
 
 from interpreter.read import bundled
 
-TABLES, SECONDS, THINKING = 200, 12, 0.35
+TABLES, SECONDS, PACES = 200, 12, (2, 0.35)
 GAMES = ("kleinemagier", "hexherbei")
 HERE, BEAT = "(here)", json.dumps({"type": "beat"})
 SLOW = """\
@@ -68,7 +69,7 @@ async def open_table(url):
     return first, second
 
 
-async def person(socket, waits):
+async def person(socket, waits, thinking):
     frame, answered = None, asyncio.Event()
 
     async def listen():
@@ -83,11 +84,11 @@ async def person(socket, waits):
             if message["type"] == "refused" or (movers and frame["seats"][0]["seat"] in movers):
                 answered.set()
 
-    await asyncio.sleep(THINKING * random.random())
+    await asyncio.sleep(thinking * random.random())
     await socket.send(BEAT)
     listening, end = asyncio.create_task(listen()), time.monotonic() + SECONDS
     while time.monotonic() < end:
-        await asyncio.sleep(THINKING * random.uniform(0.8, 1.2))
+        await asyncio.sleep(thinking * random.uniform(0.8, 1.2))
         if frame and frame["view"]["over"]:
             await socket.send(json.dumps({"type": "again"}))
         elif frame and (own := frame["seats"][0])["moves"]:
@@ -101,10 +102,10 @@ async def person(socket, waits):
     listening.cancel()
 
 
-async def load(url, file):
+async def load(thinking, url, file):
     sockets = [socket for _ in range(TABLES) for socket in await open_table(url)]
     waits = []
-    await asyncio.gather(*(person(socket, waits) for socket in sockets))
+    await asyncio.gather(*(person(socket, waits, thinking) for socket in sockets))
     await asyncio.gather(*(socket.send(BEAT) for socket in sockets))
     saved = time.perf_counter()
     file.write_text(file.read_text("utf-8") + "\n# saved again\n", "utf-8")
@@ -137,7 +138,7 @@ async def beside_a_slow_table(url, _):
 def measure(file, work):
     command = [sys.executable, "-c", "from interpreter.cli import main; main()", "serve", file]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    saving = os.environ | {"RULESRUN_DATA": str(file.parent)}
+    saving = os.environ | {"RULESRUN_DATA": tempfile.mkdtemp(dir=file.parent)}
     server = subprocess.Popen([*command, "--port", "0", "--json"], env=saving, **pipes)
     try:
         url = json.loads(server.stdout.readline())["url"].replace("http", "ws") + "socket"
@@ -157,12 +158,13 @@ def measure(file, work):
 def main():
     print(f"{TABLES} tables for {SECONDS} s; the aims are 95% within 50 ms, and under 500 MB")
     columns = f"{'moves':>7}{'median':>12}{'95%':>12}{'memory':>10}"
-    print(f"{'game':<14}{columns}{'reload':>10}{'CPU':>10}")
     met = []
     with tempfile.TemporaryDirectory() as folder:
-        for source in (path for path in bundled() if path.stem in GAMES):
-            (file := Path(folder, source.name)).write_bytes(source.read_bytes())
-            met.append(measure(file, load))
+        for pace in PACES:
+            print(f"\n{f'every {pace} s':<14}{columns}{'reload':>10}{'CPU':>10}")
+            for source in (path for path in bundled() if path.stem in GAMES):
+                (file := Path(folder, source.name)).write_bytes(source.read_bytes())
+                met.append(measure(file, partial(load, pace)))
         print(f"\n{'beside':<14}{columns}{'its move':>10}{'CPU':>10}")
         (file := Path(folder, "slow.yaml")).write_text(SLOW)
         met.append(measure(file, beside_a_slow_table))
