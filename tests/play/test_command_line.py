@@ -60,7 +60,8 @@ def test_a_missing_file_gives_no_clean_bill(rulesrun, command):
 
 
 @pytest.mark.parametrize("command", ["check", "play"])
-def test_a_closed_pipe_does_not_hide_a_failure(tmp_path, command):
+def test_a_closed_pipe_does_not_hide_a_failure(tmp_path, monkeypatch, command):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     (tmp_path / "wrong.yaml").write_text("format: 1")
     reader, writer = os.pipe()
     os.close(reader)
