@@ -8,15 +8,19 @@ JS := tools/javascript
 VSCODE := editors/vscode
 RULES := $(wildcard rules/*.yaml rules/*/*.yaml)
 
-.PHONY: play test deep fuzz lint bench wheel extension pin
+.PHONY: play bytecode test deep fuzz lint bench wheel extension pin
 
 play: $(VENV)/.play
 	$(BIN)/rulesrun $(GAME)
 
-test: $(VENV)/.dev
+# Tests start many processes. Under PYTHONDONTWRITEBYTECODE each would compile the source again.
+bytecode: $(VENV)/.dev
+	$(BIN)/python -m compileall -q src
+
+test: bytecode
 	$(BIN)/pytest -n auto --maxprocesses 4 -m "not deep"
 
-deep: $(VENV)/.dev
+deep: bytecode
 	$(BIN)/pytest -n auto --maxprocesses 4 -m deep
 
 # Each process may use 2 GB, and the whole run an hour. tests/fuzzing.py caps each input.

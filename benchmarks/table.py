@@ -1,9 +1,9 @@
 """Many tables at once on loopback, all being saved: how soon a move is answered, and the memory.
 
-Each table has two people on sockets of their own and a bot. A person who may move does so after two
-seconds, and in a second run about three times a second, which is as fast as a race allows. Then the
-rule file is saved again, and the first table's wait for its reload is timed. Last, one table is timed
-beside another whose every move takes seconds.
+Each table has two people on sockets of their own and a bot. A person who may move does so after
+two seconds, and in a second run about three times a second, which is as fast as a race allows. Then
+the rule file is saved again, and the first table's wait for its reload is timed. Last, one table is
+timed beside another whose every move takes seconds.
 """
 
 import asyncio

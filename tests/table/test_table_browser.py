@@ -71,6 +71,7 @@ def test_kleine_magier_to_the_end_and_its_record_stepped_through(visit, tmp_path
         expect(page.locator(".status b")).to_have_text(outcome)
 
 
+@pytest.mark.deep
 def test_the_cogwheels_are_seen_to_turn_against_each_other(visit):
     with serving(loaded("kleinemagier").changed(parameters={"die": "[symbol]"})) as site:
         page = start(visit(site.url, reduced_motion="no-preference"))
@@ -87,6 +88,7 @@ def test_the_cogwheels_are_seen_to_turn_against_each_other(visit):
         assert page.evaluate("turns")[:3] == ["-120deg", "120deg", "-120deg"]
 
 
+@pytest.mark.deep
 def test_hex_herbei_as_a_race_between_two_browsers_to_the_end(visit):
     # Calls as soon as the ball shows something that the page says to look for.
     racer = """() => {
@@ -183,6 +185,7 @@ def test_markup_in_any_name_stays_text_and_the_keyboard_is_enough(visit, tmp_pat
         expect(page.locator(".lit:focus")).to_have_count(1)
 
 
+@pytest.mark.deep
 def test_a_shared_screen_hides_one_hand_before_it_shows_the_next(visit):
     with serving(loaded("kuhnpoker")) as site:
         page = start(visit(site.url), "(here)", "(here)")
@@ -269,6 +272,7 @@ def test_a_press_that_outlasts_its_decision_makes_no_move(visit):
         assert moves_at(site) == ["drop 1", "drop 2"]
 
 
+@pytest.mark.deep
 def test_a_rematch_is_out_of_the_way_waits_for_both_and_keeps_the_record(visit):
     with serving(loaded("tictactoe")) as site:
         first = start(visit(site.url), "(here)", "(link)")

@@ -59,6 +59,7 @@ def pseudo(name, folder, **parameters):
     )
 
 
+@pytest.mark.deep
 def test_kleine_magier_from_the_form_to_its_record(visit, tmp_path):
     with serving(pseudo("kleinemagier", tmp_path, track_length=4, die="[two, symbol]")) as site:
         page = witnessed(visit, site.host_url)
@@ -84,6 +85,7 @@ def test_kleine_magier_from_the_form_to_its_record(visit, tmp_path):
         assert stray(page) == []
 
 
+@pytest.mark.deep
 def test_hex_herbei_while_waiting_and_racing(visit, tmp_path):
     with serving(pseudo("hexherbei", tmp_path, decoys=0)) as site:
         first = witnessed(visit, site.host_url)
@@ -109,6 +111,7 @@ def test_a_classic_on_a_shared_screen(visit, tmp_path, name):
         assert stray(page) == []
 
 
+@pytest.mark.deep
 def test_the_browser_picks_the_language_and_a_new_table_keeps_the_one_that_was_chosen(visit):
     with serving(loaded("kleinemagier")) as site:
         page = visit(site.url, locale="de-AT")

@@ -83,7 +83,7 @@ class Catalogue:
             raise error(Span(self.source, problem.lineno + 1, 1), cause) from None
         except (ValueError, LookupError, AttributeError) as problem:
             header = Span(self.source, min(marks, default=1), 1)
-            cause = "a date is broken" if isinstance(problem, AttributeError) else problem
+            cause = "a date is broken" if isinstance(problem, AttributeError) else str(problem)
             raise error(header, f"this header cannot be read: {cause}", "delete it") from None
 
     @cached_property
