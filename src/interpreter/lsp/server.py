@@ -71,6 +71,9 @@ server = Server("rulesrun", version("rulesrun"), lsp.TextDocumentSyncKind.Full)
 
 def serve() -> int:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
+    # Reading one message takes the interpreter from a running check about six times. At the usual
+    # 5 ms for each, the messages of quick typing pile up.
+    sys.setswitchinterval(0.0002)
     # pygls closes what it writes to, and standard output must outlast it.
     server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return int(not server.was_shut_down)
