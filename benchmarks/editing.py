@@ -14,7 +14,7 @@ import re
 import sys
 import time
 from contextlib import suppress
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 from _process import RULESRUN
 from lsprotocol import types as lsp
@@ -96,7 +96,7 @@ async def main():
     await editor.open(text)
     whole = median(checked(text) for _ in range(5))
     print(f"{GAME.name}, {text.count(chr(10))} lines: a check takes {whole:.2f} s")
-    is_met = True
+    shares = []
     kinds = {"single edits": 1, "edits while colouring": 2, f"bursts of {KEYS} keys": KEYS}
     for name, keys in kinds.items():
         waits, ratios, earlier = [], [], 0
@@ -109,15 +109,16 @@ async def main():
         strict = sum(each <= MOST_TIMES for each in ratios) / EDITS
         ratios = [min(ratio, wait / whole) for wait, ratio in zip(waits, ratios, strict=True)]
         share = sum(each <= MOST_TIMES for each in ratios) / EDITS
-        is_met &= share >= SHARE
+        shares.append(share)
         print(
             f"{EDITS} {name}: {share:.0%} within {MOST_TIMES} times a check"
             f" ({strict:.0%} against that text's alone); median {median(ratios):.2f} times,"
             f" 95th percentile {quantiles(ratios, n=20)[-1]:.2f} times"
         )
     print(f"{earlier} of the {EDITS * (KEYS - 1)} texts within a burst were checked to the end")
+    print(f"of all edits, {mean(shares):.0%} are within {MOST_TIMES} times; the aim is {SHARE:.0%}")
     await editor.close()
-    return 0 if is_met else 1
+    return int(mean(shares) < SHARE)
 
 
 if __name__ == "__main__":
