@@ -31,7 +31,7 @@ MODERN = {
     "deckbuilder": (20, 90),
     "draft": (40, 60),
     "routes": (20, 20),
-    "suitors": (200, 300),
+    "suitors": (200, 1500),
     "tiles": (20, 20),
     "workers": (40, 100),
 }
