@@ -64,6 +64,8 @@ IN_THE_FLOW = [
     ("n = count(«hat[c] == none for c in Cell»)", "count the false", "if test"),
     ("«players» = 1", "is not a variable", ""),
     ("win «player»", "nobody's turn", "turns"),
+    ("n = «player».number", "nobody's turn", "for p in Player"),
+    ("n = count(Colour «*» 3)", "does not repeat", "`x for x in Colour for n in 1..3`"),
     ("«again»", "nobody is taking turns", "turns"),
     ("«break»", "no loop here", ""),
     ("ask 1 to «go»", "no action is called `go`", "actions"),

@@ -79,7 +79,10 @@ def find(scope: Scope, node: s.Name, expect: t.Scalar | None) -> Thing:
         return _only(node, [items_of(scope, home, node) for home in binding.homes])
     if name == "player":
         if scope.player is None:
-            hint = "`player` has a value inside `turns` and in actions; or name a seat, such as 1"
+            hint = (
+                "`player` has a value inside `turns` and in actions; or name a seat, such as 1, "
+                "or go through them all with `for p in Player`"
+            )
             raise error(node.span, "it is nobody's turn here, so there is no `player`", hint)
         unit.player_reads += 1
         return scope.player

@@ -61,6 +61,9 @@ def calculation(scope: Scope, node: s.Arithmetic | s.Negative, expect: Expect) -
     if amounts.keys_of(first) or amounts.keys_of(second):
         combine = partial(arithmetic, node, op, scope=scope)
         return amounts.calculation(scope, node, (first, second), combine)
+    if op == "*" and _holds_items(first):
+        hint = f"write `x for x in {node.left.text} for n in 1..{node.right.text}`"
+        raise error(node.operator.span, "`*` does not repeat a collection", hint)
     left = as_type(scope, first, t.NUMBER, node.left)
     right = as_type(scope, second, t.NUMBER, node.right)
     if op == "**":
