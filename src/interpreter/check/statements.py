@@ -189,7 +189,7 @@ def _loop(scope: Scope, node: s.While | s.Repeat) -> None:
             rounds = e.integer(scope, node.rounds)
         piles.repeat(scope, rounds, node, lambda inner: block(inner, node.body))
         return
-    loop = tree.Section(node.span, repeats=True)
+    loop = tree.Section(node.span, repeats=True, first_local=len(scope.unit.memory))
     inner = scope.into(loop.body, node.span).but(loop=loop)
     if isinstance(node, s.While):
         test = _test(inner, node.test)

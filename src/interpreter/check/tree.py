@@ -31,6 +31,7 @@ class Section:
     repeats: bool = False
     body: Body = field(default_factory=list)
     most: int | None = None  # rounds, if that is known
+    first_local: int | None = None  # of a `while` or `repeat`: locals from here on are its own
 
 
 @dataclass(eq=False, repr=False, slots=True)

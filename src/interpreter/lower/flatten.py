@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from interpreter.check import tree
 from interpreter.diagnostics import Span
-from interpreter.lower import arranging
+from interpreter.lower import arranging, closures
 from interpreter.lower.budgets import Budgets, Meter
 from interpreter.lower.procedures import Procedures
 from interpreter.program import build as b
@@ -29,6 +29,7 @@ from interpreter.program.machine import (
     Goto,
     Program,
     Return,
+    Shortcut,
     Spend,
     Statement,
     Store,
@@ -44,6 +45,7 @@ class _Spot(NamedTuple):
 
     span: Span
     spins: bool
+    is_paid: bool = False  # for all that happens in it
 
 
 class Flattener:
@@ -93,6 +95,8 @@ class Flattener:
     def _statement(self, statement: tree.Statement, at: int, spot: _Spot) -> int:
         block = self.blocks[at]
         match statement:
+            case Shortcut():
+                block.statements.append(statement)
             case Store(_, index, value):
                 index, value = self._value(index, block, spot), self._value(value, block, spot)
                 store = replace(statement, index=index, value=value)
@@ -109,6 +113,8 @@ class Flattener:
             case tree.Call():
                 return self._call(statement, at, spot)
             case tree.Section():
+                if not spot.is_paid and (found := closures.closure(statement, self.budgets.limit)):
+                    return self._closure(statement, found, at, spot)
                 return self._section(statement, block, spot)
             case tree.Leave(section):
                 block.exit, at = Goto(self.after[section]), self._new(spot)
@@ -146,6 +152,8 @@ class Flattener:
 
     def _call(self, call: tree.Call, at: int, spot: _Spot) -> int:
         procedure, block = call.procedure, self.blocks[at]
+        if spot.is_paid:
+            return self._section(procedure.body, block, spot)
         if steps := self.procedures.charge(procedure):
             block.statements.append(Spend(self.budgets.shared(call.span).charge(steps)))
         if self.procedures.is_inlined(procedure):
@@ -162,7 +170,7 @@ class Flattener:
 
     def _section(self, section: tree.Section, block: Block, spot: _Spot) -> int:
         self.after[section] = after = self._new(spot)
-        spins = self.procedures.spins(section)
+        spins = self.procedures.spins(section) and not spot.is_paid
         if spins or not spot.spins:
             spot = _Spot(section.span, spins)
         start = self._new(spot)
@@ -173,8 +181,21 @@ class Flattener:
         self.blocks[end].exit = Goto(start if section.repeats else after)
         return after
 
+    def _closure(self, loop: tree.Section, found: closures.Closure, at: int, spot: _Spot) -> int:
+        done = self.program.allocate("local", 1, 0, 1)
+        shortcut = Shortcut(done, b.ZERO, b.ZERO, marks=found.marks, rules=found.rules)
+        ways = tree.When(b.load(done), [*found.last_round], [loop])
+        paid = _Spot(loop.span, True, is_paid=True)
+        self.blocks[at].exit = Goto(start := self._new(paid))
+        self.steps[self.blocks[start]] += found.charge
+        end = self._body([tree.When(found.skipped, [], [shortcut, ways])], start, paid)
+        self.blocks[end].exit = Goto(after := self._new(spot))
+        return after
+
     def _is_counted(self, steps: int, block: Block, spot: _Spot) -> bool:
         """Whether work of that worst case needs a meter. If not, it is paid for here or is free."""
+        if spot.is_paid:
+            return False
         if not spot.spins:
             return steps > min(FREE_STEPS, self.budgets.limit)
         if steps <= SHORT_STEPS:

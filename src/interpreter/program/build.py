@@ -272,6 +272,19 @@ def free(clauses: Iterable[Clause], *values: Expr) -> frozenset[Var]:
     return frozenset(reads - bound)
 
 
+def separate(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
+    """The clauses with a guard for each side of an `and`, so that each can be used alone."""
+    found: list[Clause] = []
+    waiting = list(reversed(clauses))
+    while waiting:
+        match waiting.pop():
+            case x.Guard(x.If(left, right, x.Const(0))):
+                waiting += [x.Guard(right), x.Guard(left)]
+            case clause:
+                found.append(clause)
+    return tuple(found)
+
+
 def _fold(
     op: x.FoldOp, clauses: Sequence[Clause], value: Expr, empty: int, site: Site | None
 ) -> x.Fold:

@@ -50,6 +50,24 @@ class Store:
     unsets: bool = False
 
 
+class Rule(NamedTuple):
+    """Each row marks a cell."""
+
+    clauses: tuple[Clause, ...]
+    cell: Expr
+
+
+@dataclass(eq=False, repr=False, slots=True, kw_only=True)
+class Shortcut(Store):
+    """Stores 0. An engine may instead apply the rules until they mark no more, and store 1.
+
+    It may do so only if they cannot fault. After a 0, a loop follows that does the same.
+    """
+
+    marks: Var
+    rules: tuple[Rule, ...]
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Wipe:
     """Sets all of a local's cells to 0, so that what it held before is no part of the position."""

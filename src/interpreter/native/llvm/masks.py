@@ -12,7 +12,7 @@ from functools import reduce
 
 from interpreter.native.llvm import jit
 from interpreter.native.llvm.code import ALL, WORD, Value, signed
-from interpreter.native.llvm.module import Module
+from interpreter.native.llvm.module import VECTOR, Module
 
 MOST_BITS = 1024
 
@@ -92,6 +92,13 @@ class MaskCode:
         if self.words > 1:
             bits = self.code.pure(f"bitcast i{64 * self.words} {bits} to {self.kind}")
         return self.both(bits, self.all)
+
+    def to_flags(self, mask: Value, first: int) -> str:
+        """A `VECTOR` of truths. LLVM widens some longer ones wrongly, such as 96 with AVX2."""
+        parts = f"<{64 * self.words // VECTOR} x i{VECTOR}>"
+        split = self.code.pure(f"bitcast {self.kind} {self.text(mask)} to {parts}")
+        bits = self.code.pure(f"extractelement {parts} {split}, i64 {first // VECTOR}")
+        return self.code.pure(f"bitcast i{VECTOR} {bits} to <{VECTOR} x i1>")
 
     # To numbers
 

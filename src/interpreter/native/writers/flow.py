@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Protocol, assert_never
 
 from interpreter.native.llvm.code import Value
-from interpreter.native.writers import loops, moves, sieves, subsets
+from interpreter.native.writers import loops, moves, paths, sieves, subsets
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.moves import CountedRows
 from interpreter.native.writers.storage import Masks
@@ -129,6 +129,8 @@ class Flow:
     def _statement(self, statement: m.Statement) -> None:
         e = self.e
         match statement:
+            case m.Shortcut(var):
+                self.assign(var, paths.close(e, statement))
             case m.Store():
                 self._store(statement)
             case m.Wipe():
@@ -190,7 +192,7 @@ class Flow:
             return False
 
         def write() -> bool:
-            sieved = sieves.sieve(e, sieves.separate(each.clauses), sieves.bounds(e, loop))
+            sieved = sieves.sieve(e, build.separate(each.clauses), sieves.bounds(e, loop))
             if not sieved or not sieved.complete or sieved.m.words > 1 or var in index.reads:
                 return False
             shifts = set()

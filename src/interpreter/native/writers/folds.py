@@ -54,7 +54,7 @@ def members(
     e: Emitter, clauses: Sequence[Clause], value: x.Expr, origin: int, m: MaskCode
 ) -> Value:
     """See `Emitter.members`."""
-    code, clauses = e.code, sieves.separate(clauses)
+    code, clauses = e.code, build.separate(clauses)
     if clauses and not origin and (near := paths.around(e, clauses, value, m.count)) is not None:
         return m.both(near, m.all)
     found = m.slot(0)
@@ -86,7 +86,7 @@ def _names(node: x.Expr, variables: set[x.Var]) -> bool:
 
 
 def fold(e: Emitter, node: x.Fold) -> Value:
-    code, clauses = e.code, sieves.separate(node.clauses)
+    code, clauses = e.code, build.separate(node.clauses)
     each = node.value.value if isinstance(node.value, x.Const) else None
     counts = node.op == "sum" and each is not None and not node.site
     sieved = sieves.pattern(e, clauses, build.ONE) if node.op == "any" else None
@@ -127,7 +127,7 @@ def first_passes(e: Emitter, node: x.Let) -> Value | None:
         e.bound[var] = empty
         if e.value(body) != 0:
             raise Unsuitable
-        sieved = sieves.sieve(e, sieves.separate((ray, *tests)), sieves.bounds(e, ray))
+        sieved = sieves.sieve(e, build.separate((ray, *tests)), sieves.bounds(e, ray))
         if not sieved or not sieved.complete or sieved.m.words > 1:
             raise Unsuitable
         code, mask, lanes = e.code, sieved.mask, Lanes(e, var, 0, sieved.m.count)

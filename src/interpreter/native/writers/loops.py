@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from interpreter.native.llvm.code import Value
 from interpreter.native.writers import boards, paths, sieves
 from interpreter.native.writers.emitter import UNROLLED_SIZE, Emitter
-from interpreter.native.writers.sieves import Sieve, separate
+from interpreter.native.writers.sieves import Sieve
 from interpreter.program import build, shapes
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Var
@@ -84,7 +84,7 @@ class Loops:
 
     def rows(self, clauses: Sequence[Clause], sieved: Sieve | None = None) -> Iterator[Value]:
         self._tallies = {c.var: self.code.slot(0) for c in clauses if isinstance(c, x.Tally)}
-        yield from self._sieved(sieved) if sieved else self._rows(separate(clauses))
+        yield from self._sieved(sieved) if sieved else self._rows(build.separate(clauses))
         self.code.join(self.done)
 
     def _rows(self, clauses: Sequence[Clause]) -> Iterator[Value]:

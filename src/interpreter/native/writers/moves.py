@@ -43,7 +43,7 @@ class CountedRows(NamedTuple):
 
 
 def count_rows(e: Emitter, clauses: Sequence[Clause], wanted: Sequence[Var]) -> CountedRows:
-    clauses = sieves.separate(clauses)
+    clauses = build.separate(clauses)
     if not clauses:
         return CountedRows(1, lambda k: None)
     if isinstance(clauses[0], x.Guard | x.Bind):

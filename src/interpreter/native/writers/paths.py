@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.native.writers import boards, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lanes import Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
+from interpreter.program.machine import Rule, Shortcut
 
 ROWS = 16  # for each place
 
@@ -79,7 +80,7 @@ def _growing(clauses: Sequence[x.Clause]) -> Iterator[x.Flood]:
     """The floods with which the rows can only become more."""
     if any(isinstance(clause, x.While | x.Tally) for clause in clauses):
         return
-    for clause in sieves.separate(clauses):
+    for clause in build.separate(clauses):
         match clause:
             case x.Flood():
                 yield clause
@@ -130,3 +131,33 @@ def _goal(e: Emitter, var: x.Var, count: int, rest: Sequence[x.Clause]) -> Value
         return None
     lanes = Lanes(e, var, 0, count)
     return e.attempt(lambda: lanes.m.either(*lanes.rows(rest, lanes.all, [lanes.all])), MASK_LINES)
+
+
+def close(e: Emitter, shortcut: Shortcut) -> Value:
+    """Applies the rules to all cells at once, round after round. Gives whether it could."""
+    var, storage = shortcut.marks, e.storage
+    if not storage.has_masks(var) or var in e.fitting.watched:
+        return 0
+    m = storage.mask_code(var)
+
+    def write() -> Value:
+        for after in e.code.repeat():
+            old = storage.holding(var, [1])
+            for rule in shortcut.rules:
+                storage.mark(var, m.either(storage.holding(var, [1]), _marked(e, rule, var.size)))
+            e.code.leave(e.code.negate(m.any(m.without(storage.holding(var, [1]), old))), after)
+        return 1
+
+    return e.attempt(write, MASK_LINES) or 0
+
+
+def _marked(e: Emitter, rule: Rule, count: int) -> Value:
+    """The cells that it marks now. Its loop over all cells becomes the lanes, wherever it is."""
+    cell = x.Var("", "local", -1, 1, rule.cell.low, rule.cell.high)
+    clauses = e.simple.rows((*rule.clauses, x.Bind(cell, rule.cell)))
+    for loop in clauses:
+        match loop:
+            case x.Range(var, x.Const(0), x.Const(last)) if last + 1 == count:
+                lanes, rest = Lanes(e, var, 0, count), [c for c in clauses if c is not loop]
+                return lanes.m.either(*lanes.leads_to(rest, build.load(cell), lanes.all).values())
+    raise Unsuitable

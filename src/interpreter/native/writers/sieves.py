@@ -60,19 +60,6 @@ def only_names(clauses: Sequence[Clause]) -> bool:
     return all(isinstance(c, x.Bind) and not c.value.may_fault for c in clauses)
 
 
-def separate(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
-    """The clauses with a guard for each side of an `and`, so that one side may sieve alone."""
-    found: list[Clause] = []
-    waiting = list(reversed(clauses))
-    while waiting:
-        match waiting.pop():
-            case x.Guard(x.If(left, right, x.Const(0))):
-                waiting += [x.Guard(right), x.Guard(left)]
-            case clause:
-                found.append(clause)
-    return tuple(found)
-
-
 def bounds(e: Emitter, loop: x.Loop) -> tuple[Value, Value]:
     """The loop's two operands."""
     if isinstance(loop, x.Walk):

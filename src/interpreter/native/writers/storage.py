@@ -178,6 +178,20 @@ class Storage:
             gained, lost = code.either(mask, cells), code.both(mask, code.flip(cells))
             code.set(slot, code.select(code.compare("eq", value, each), gained, lost))
 
+    def mark(self, var: Var, cells: Value) -> None:
+        """Has a variable of truths, which has masks, hold in just these cells."""
+        code, m, place = self.code, self.mask_code(var), self.place(var)
+        if isinstance(place, Masks):
+            code.set(place.slots[1], cells)
+            return
+        assert isinstance(place, Array)
+        m.store(self._mirror(var, 1), cells)
+        m.store(self._mirror(var, 0), m.without(m.all, cells))
+        for first in range(0, var.size, VECTOR):
+            kind = f"<{VECTOR} x {place.cell}>"
+            held = code.pure(f"zext <{VECTOR} x i1> {m.to_flags(cells, first)} to {kind}")
+            code.do(f"store {kind} {held}, ptr {place.address(code, first)}, align 1")
+
     def wipe(self, var: Var) -> None:
         """A variable that cannot hold 0 will not be read again, so it may keep what it has."""
         place = self.place(var)
