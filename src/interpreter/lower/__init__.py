@@ -2,8 +2,8 @@
 
 `diagrams` compiles the setup constraints, `arranging` serves `arrange` and `fits` from them,
 `procedures` decides which to write out, `flatten` makes the blocks, `budgets` has their work
-counted, `closures` finds the flood fills among them, `tidying` drops the idle ones, and `liveness`
-finds which locals belong to a position.
+counted, `gathering` and `closures` find quicker ways through searches and flood fills, `tidying`
+drops the idle blocks, and `liveness` finds which locals belong to a position.
 """
 
 from interpreter.check import Checked

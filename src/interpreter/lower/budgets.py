@@ -15,13 +15,14 @@ expression's worst case does not settle the matter:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import fields, replace
 from typing import TypeVar
 
 from interpreter.diagnostics import Span
 from interpreter.limits import raise_hint
+from interpreter.lower.gathering import gathered, is_dear, quickened
 from interpreter.program import bodies
 from interpreter.program import build as b
 from interpreter.program import expressions as x
@@ -31,8 +32,6 @@ from interpreter.program.expressions import LARGEST, Clause, Expr, Site, Var
 PARTS = 256  # the limit allows for so many of the dearest parts
 ARMS = 32  # an `If` is split up sooner by so much, so that an arm pays only if it runs
 FIRST_PASSES = 4  # are paid for as a range starts, since starting takes about as long
-GATHERED_VALUES = 65_536
-DEAR_SEARCH, MASK = 16, 64  # rows, and values
 Part = TypeVar("Part", bound=Expr | Clause)
 
 
@@ -139,57 +138,10 @@ class SparingMeter(Meter):
         self.exact, self.allowance = exact, allowance
 
     def _value(self, node: Expr) -> Expr:
-        quick, most = _quickened(node), self.budget.high // PARTS
+        quick, most = quickened(node), self.budget.high // PARTS
         if quick.cost > (most // ARMS if isinstance(node, x.If) else most):
             return self._loops(node)
         return b.choose(b.charge(self.allowance, quick.cost, None), quick, self.exact.value(node))
-
-
-def _quickened(node: Expr) -> Expr:
-    """With a count of different values, as in `count(unique(...)) > 1`, made in one pass."""
-    match node:
-        case x.Fold(op, clauses, value, empty, site) if (rows := gathered(clauses)) != [*clauses]:
-            return b.fold(op, rows, value, empty, site)
-        case x.Binary(op, left, right, site) if node.cost:
-            return b.binary(op, _quickened(left), _quickened(right), site)
-    return node
-
-
-def _is_dear(loop: x.Range, source: x.Fold) -> bool:
-    """Whether one pass beats a search for each value, which within one mask may be quick.
-
-    A listing of moves tries every value, so a fault in the collection comes out either way.
-    """
-    has_rays = any(isinstance(clause, x.Walk | x.Flood) for clause in source.clauses)
-    rows = b.extent(source.clauses)[0]
-    return rows >= DEAR_SEARCH and b.passes(loop) > (MASK if has_rays else DEAR_SEARCH)
-
-
-def gathered(
-    clauses: Sequence[Clause],
-    pays: Callable[[x.Range, x.Fold], bool] = lambda _, source: not source.may_fault,
-) -> list[Clause]:
-    """Where each value of a range is looked for in a collection, goes through that just once."""
-    found: list[Clause] = []
-    for clause in clauses:
-        loop = found[-1] if found else None
-        if isinstance(loop, x.Range) and (source := _searched(loop, clause)) and pays(loop, source):
-            found[-1] = x.Among(loop.var, loop.first, loop.last, source)
-        else:
-            found.append(clause)
-    return found
-
-
-def _searched(loop: x.Range, clause: Clause) -> x.Fold | None:
-    """The collection in which the clause looks for the loop's value, if that draws nothing."""
-    match clause:
-        case x.Guard(x.Fold("any", (*rows, x.Guard(x.Binary("==", each, x.Load(var))))) as search):
-            draws = any(read.role == "stream" for read in search.reads)
-            steady = var is loop.var and var not in b.free(rows, each) and not draws
-            if steady and search.cost > 1 and 1 < b.passes(loop) <= GATHERED_VALUES:
-                source = b.fold("last", rows, each)
-                return source if isinstance(source, x.Fold) else None
-    return None
 
 
 class Budgets:
@@ -273,7 +225,7 @@ class Budgets:
         """A copy whose listing has a budget, as has each part that a refusal tries by itself."""
         if b.extent(choice.clauses)[1] <= self.limit:
             quicker = (
-                replace(each, clauses=tuple(gathered(each.clauses, _is_dear)))
+                replace(each, clauses=tuple(gathered(each.clauses, is_dear)))
                 for each in choice.arguments
             )
             return replace(choice, arguments=tuple(quicker))

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from interpreter.lower.budgets import gathered
+from interpreter.lower.gathering import alike, gathered
 from interpreter.native.rewriting.marking import marked
 from interpreter.program import bodies, build, shapes
 from interpreter.program import expressions as x
@@ -55,7 +55,8 @@ class Simplifier:
             case x.Binary(op, left, right, site):
                 left = self._value(left, facts)
                 right = self._value(right, self._after(left, None, facts))
-                return _searched(op, left, right) or build.binary(op, left, right, site)
+                shorter = _searched(op, left, right) or alike(op, left, right)
+                return shorter or build.binary(op, left, right, site)
             case x.If(x.Charge(site=None), then, otherwise):
                 return build.choose(node.test, self._value(then, facts), otherwise)
             case x.If(test, then, otherwise):
@@ -107,6 +108,8 @@ class Simplifier:
                 return build.let(unused, made, self._fold(node, known))
         clauses, inside = self._rows(node.clauses, facts)
         value = self._value(node.value, inside)
+        if node.op == "sum" and not node.site and _is_count(value):
+            clauses, value = (*clauses, *value.clauses), value.value
         found = build.fold(node.op, clauses, value, node.empty, node.site)
         match [*found.reads]:
             case [var] if var.size == 1 and var.high - var.low < TABULATED_VALUES:
@@ -294,13 +297,27 @@ def _first_check(node: Expr) -> x.Check | None:
     return check if check and check.reads <= node.reads else None
 
 
+def _is_count(node: Expr) -> TypeGuard[x.Fold]:
+    """Whether it counts rows, and would count the same within other loops."""
+    match node:
+        case x.Fold("sum", clauses, Const(1)):
+            return not any(isinstance(clause, x.While | x.Tally) for clause in clauses)
+    return False
+
+
 def _searched(op: x.Op, left: Expr, right: Expr) -> Expr | None:
     """A count that is only compared with 0 can stop at the first row."""
     match op, left, right:
-        case ("==" | "!=", x.Fold() as count, Const(0)) | ("<", Const(0), x.Fold() as count):
-            if count.op == "sum" and build.is_true(count.value) and build.is_idle(count):
-                found = build.fold("any", count.clauses)
-                return build.negate(found) if op == "==" else found
+        case ("!=", count, Const(0)) | ("<", Const(0), count) | ("<=", Const(1), count):
+            wanted = True
+        case ("==" | "<=", count, Const(0)) | ("<", count, Const(1)):
+            wanted = False
+        case _:
+            return None
+    match count:
+        case x.Fold("sum", clauses, Const(1)) if build.is_idle(count):
+            found = build.fold("any", clauses)
+            return found if wanted else build.negate(found)
     return None
 
 

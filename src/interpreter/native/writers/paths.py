@@ -56,7 +56,9 @@ def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
         return None
     count = e.simple.value(count)  # in which no flood stands in two places
     loop = _flood_of(count)
-    if not loop or not boards.floods(e, loop) or not build.free([loop]) <= count.reads:
+    if not loop or loop in e.flooded or not boards.floods(e, loop):
+        return None
+    if not build.free([loop]) <= count.reads:
         return None
     code, result = e.code, e.code.slot()
     for after, joined, is_whole in boards.flooding(e, loop, sieves.bounds(e, loop)):
@@ -71,7 +73,7 @@ def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
 
 def _flood_of(count: x.Expr) -> x.Flood | None:
     match count:
-        case x.Fold("sum", clauses, x.Const(1)) if build.is_idle(count):
+        case x.Fold("sum" | "any", clauses, x.Const(1)) if build.is_idle(count):
             return next(_growing(clauses), None)
     return None
 
@@ -107,6 +109,8 @@ def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | Non
     """Whether a flood has a row, or how far away a search's first row lies."""
     code, loop, rest = e.code, clauses[0], clauses[1:]
     match loop, node.op, node.value:
+        case x.Among(), "any", _ if _flood_of(node) not in e.flooded:
+            return count_past(e, node, 0)
         case x.Flood(), "any", _ if boards.floods(e, loop):
             m = mask_code(e.module, boards.size(loop.board))
             if (goal := _goal(e, loop.var, m.count, rest)) is not None:
