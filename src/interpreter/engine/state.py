@@ -145,7 +145,7 @@ class State:
     @property
     def ending(self) -> int:
         """`WON`, `DRAWN` or `LOST`, once the game has ended."""
-        return self.memory[self.program.ending.offset]
+        return self._cells(self.program.ending)[0]
 
     def _cells(self, var: Var) -> Memory:
         return self.memory[var.offset : var.offset + var.size]

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import struct
 import sys
+from functools import lru_cache
 from typing import Any
 
 from interpreter.engine import CHANCE, Move, Runner, State
@@ -27,7 +28,7 @@ from interpreter.program.expressions import Var
 POLLS = 20_000  # before a move counts as long, and is played again where Ctrl-C can end it
 # At worst a word of stack is spilt for each register, and any thread has room for so many.
 SMALL_FRAME_REGISTERS = 64_000
-KEPT_MOVES = 200_000
+KEPT_MOVES, KEPT_TRAILS = 200_000, 256
 _HEADER = struct.Struct(f"{steps.HEADER}q")
 _MOVER = 8 * steps.MOVER  # its lowest byte
 _ACTORS = None, CHANCE, *range(PLAYERS)  # by `MOVER`
@@ -65,13 +66,24 @@ class Stepper:
             self._heap = self._executable.heap()
             self._patience.within(self._heap)[0] = POLLS
             self.step = calls.stepping(self._executable.address, self._heap, self._request.offset)
-        self.events = [*program.events.values()]
+        self.events, self.told = [*program.events.values()], lru_cache(KEPT_TRAILS)(self._told)
         self.trail = _HEADER.size  # where it starts, once the image has been gone through
         self.places: dict[Var, tuple[images.Entry, slice]] = {}
         for var, entry in zip(step.kept, self.layout, strict=True):
             end = self.trail + len(images.pack([entry], program.memory))
             self.places[var], self.trail = (entry._replace(offset=0), slice(self.trail, end)), end
         self._first: NativeState | None = None
+
+    def _told(self, packed: bytes) -> tuple[Told, ...]:
+        trail, told, at = memoryview(packed).cast("q"), [], 0
+        viewers = self.runner.program.players + 1
+        while at < len(trail):
+            number = trail[at]
+            event = self.events[max(number, ~number)]
+            values = tuple(trail[at + 1 : (at := at + 1 + len(event.fields))])
+            hears = (1,) * viewers if number < 0 else tuple(trail[at : (at := at + viewers)])
+            told.append(Told(event, values, hears))
+        return tuple(told)
 
     def start(self) -> NativeState:
         if self._first is None:
@@ -208,15 +220,9 @@ class NativeState(State):
 
     @property
     def told(self) -> list[Told]:  # type: ignore[override]
-        trail, told, at = self._trail(), [], 0
-        viewers, (end, _) = self.runner.program.players + 1, self._weights_place()
-        while at < end:
-            number = trail[at]
-            event = self._stepper.events[max(number, ~number)]
-            values = tuple(trail[at + 1 : (at := at + 1 + len(event.fields))])
-            hears = (1,) * viewers if number < 0 else tuple(trail[at : (at := at + viewers)])
-            told.append(Told(event, values, hears))
-        return told
+        stepper = self._stepper
+        end = stepper.trail + 8 * self._weights_place()[0]
+        return [*stepper.told(self._position[stepper.trail : end])]
 
     def _field(self, field: int) -> int:
         return int(_HEADER.unpack_from(self._position)[field])
