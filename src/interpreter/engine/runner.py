@@ -6,6 +6,7 @@ import struct
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import compress
 from operator import itemgetter
 from typing import NamedTuple, assert_never
 
@@ -14,7 +15,18 @@ from interpreter.program import machine as ir
 from interpreter.program import pools
 from interpreter.program.build import charge, extent
 from interpreter.program.evaluator import Evaluate, Evaluator, ListRows, Memory, SiteFault, fail
-from interpreter.program.expressions import Bind, Clause, Const, Guard, Let, Site, Var
+from interpreter.program.expressions import (
+    Binary,
+    Bind,
+    Clause,
+    Const,
+    Expr,
+    Guard,
+    Let,
+    Load,
+    Site,
+    Var,
+)
 from interpreter.program.types import Scalar
 
 CHANCE = -1
@@ -68,6 +80,11 @@ class Runner:
         self.game = game  # closures cannot be pickled, but the game that has them can
         self.evaluator = Evaluator(program.layouts)
         self.exits = [block.exit for block in program.blocks]
+        # What a `State` is asked all the time, by its block.
+        self.decisions = [x if isinstance(x, ir.Ask | ir.Draw) else None for x in self.exits]
+        self.seat_cells = [x.seat.offset if isinstance(x, ir.Ask) else None for x in self.exits]
+        self.races = [*map(_is_race, self.exits)]
+        self.most_moves = program.limits.game_moves
         self._budgets = program.budgets
         self._known = cache(_Moves)
         self._rows = cache(self.evaluator.rows)
@@ -273,16 +290,27 @@ class Runner:
     def _outcomes(self, draw: ir.Draw) -> Options:
         known = self._moves_of(draw)
         weight, offset = self.evaluator.value(draw.weight), draw.var.offset
+        values = range(draw.var.low, draw.var.high + 1)
 
         def options(m: Memory) -> tuple[list[Move], list[int]]:
             moves, weights = [], []
-            for m[offset] in range(draw.var.low, draw.var.high + 1):
+            for m[offset] in values:
                 if odds := weight(m):
                     moves.append(known[m[offset],])
                     weights.append(int(odds))
             return moves, weights
 
-        return options
+        if not (isinstance(draw.weight, Load) and _counts_along(draw.weight.index, draw.var)):
+            return options
+        end, index = draw.weight.var.offset + 1, self.evaluator.value(draw.weight.index)
+
+        def from_a_pile(m: Memory) -> tuple[list[Move], list[int]]:
+            m[offset] = values[-1]
+            counts = m[(stop := end + index(m)) - len(values) : stop]
+            moves = map(known.__getitem__, zip(compress(values, counts)))
+            return [*moves], [*map(int, filter(None, counts))]
+
+        return from_a_pile
 
     def key(self, m: Memory, at: int) -> bytes:
         """The position, packed: where the flow stands, the state, and the live locals."""
@@ -319,6 +347,20 @@ def with_subsets_charged(clauses: Sequence[Clause], budget: Var, site: Site) -> 
         return clauses
     after = with_subsets_charged(parts.after, budget, site)
     return [*parts.before, *parts.loops, Guard(charge(budget, 1, site)), *after]
+
+
+def _is_race(jump: ir.Exit) -> bool:
+    if isinstance(jump, ir.Ask):
+        return jump.manner == "race"
+    return isinstance(jump, ir.Draw) and jump.race
+
+
+def _counts_along(index: Expr, var: Var) -> bool:
+    """Whether it is the variable plus something else."""
+    if isinstance(index, Binary) and index.op == "+" and not index.site:
+        ends = [each for each in (index.left, index.right) if var in each.reads]
+        return len(ends) == 1 and _counts_along(ends[0], var)
+    return isinstance(index, Load) and index.var is var
 
 
 def blank(var: Var) -> int:

@@ -93,12 +93,11 @@ class State:
 
     @property
     def decision(self) -> ir.Ask | ir.Draw | None:
-        jump = self.runner.exits[self.at]
-        return jump if isinstance(jump, ir.Ask | ir.Draw) and not self.over else None
+        return None if self.over else self.runner.decisions[self.at]
 
     @property
     def over(self) -> bool:
-        return not self.offer or self.length >= self.runner.program.limits.game_moves
+        return not self.offer or self.length >= self.runner.most_moves
 
     @property
     def truncated(self) -> bool:
@@ -108,18 +107,15 @@ class State:
     @property
     def actor(self) -> int | None:
         """The seat to move, `CHANCE`, or None when the game is over."""
-        decision = self.decision
-        if isinstance(decision, ir.Ask):
-            return self.memory[decision.seat.offset]
-        return CHANCE if decision else None
+        if self.over:
+            return None
+        cell = self.runner.seat_cells[self.at]
+        return CHANCE if cell is None else self.memory[cell]
 
     @property
     def racing(self) -> bool:
         """Whether a race is on: chance is to pick a seat, or the picked seat is to move."""
-        decision = self.decision
-        if isinstance(decision, ir.Ask):
-            return decision.manner == "race"
-        return decision is not None and decision.race
+        return self.runner.races[self.at] and not self.over
 
     @property
     def winners(self) -> list[int]:
@@ -163,8 +159,12 @@ class State:
     def legal(self, move: Move | str) -> Move:
         """The legal move that this names. Raises `IllegalMove`, with the reason, if none does."""
         offer = self.offer
-        if isinstance(move, Move) and not self.over and isinstance(offer, list) and move in offer:
-            return move
+        if isinstance(offer, list) and not self.over:
+            if isinstance(move, Move) and move in offer:
+                return move
+            for each in offer if isinstance(move, str) else ():
+                if each.text == move:
+                    return each
         return refusals.find(self.runner, self.words, self.memory, self.decision, offer, move)
 
     def beginnings(self, action: str, earlier: Sequence[int], length: int) -> list[Values]:
@@ -250,18 +250,21 @@ class State:
 
     def observe(self, seat: int | None) -> views.Observation:
         """All that the seat may see now. `None` is an onlooker."""
+        state, view = self.variables(seat), self.derived(seat)
+        return views.Observation(**self.standing(seat), state=state, view=view)
+
+    def standing(self, seat: int | None) -> dict[str, Any]:
+        """The rest of an observation."""
         actor, racing = self.actor, self.racing
-        return views.Observation(
-            seat,
-            None if actor == CHANCE or (racing and actor != seat) else actor,
+        return {
+            "seat": seat,
+            "actor": None if actor == CHANCE or (racing and actor != seat) else actor,
             # Also while a racer's move draws, or that would tell one private move from another.
-            racing or getattr(self.decision, "during_race", False),
-            self.over,
-            self.winners,
-            self.scores,
-            self.variables(seat),
-            self.derived(seat),
-        )
+            "racing": racing or getattr(self.decision, "during_race", False),
+            "over": self.over,
+            "winners": self.winners,
+            "scores": self.scores,
+        }
 
     def variables(self, seat: int | None) -> dict[str, views.Value]:
         """The `state` of an observation, alone."""
@@ -273,7 +276,7 @@ class State:
 
     def heard(self, seat: int | None) -> list[views.Heard]:
         """What the last move or draw told the seat. `None` is an onlooker."""
-        return [*views.heard(self.told, self._seat(seat))]
+        return views.heard(self.told, self._seat(seat))
 
     def view(self, seat: int | None) -> dict[str, Any]:
         """All that the seat may see now, ready for JSON. `None` is an onlooker."""

@@ -7,7 +7,7 @@ list that the seat may not see is `FaceDown`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -77,20 +77,19 @@ def _read(kind: t.Type, m: Memory, at: int, seen: list[bool]) -> Value:
 
 
 def variables(runner: Runner, m: Memory, seat: int | None) -> dict[str, Value]:
+    return {name: variable(runner, m, seat, v) for name, v in runner.program.variables.items()}
+
+
+def variable(runner: Runner, m: Memory, seat: int | None, declared: ir.Variable) -> Value:
     """An onlooker sees what every seat sees."""
-    program, found = runner.program, {}
-    for name, variable in program.variables.items():
-        visible, seen = runner.evaluator.value(variable.visible), []
-        entries = range(variable.entry.low, variable.entry.high + 1)
-        for m[variable.entry.offset] in (
-            entries if variable.entry in variable.visible.reads else [0]
-        ):
-            by_all = True
-            for m[variable.viewer.offset] in range(program.players) if seat is None else [seat]:
-                by_all = by_all and bool(visible(m))
-            seen.append(by_all)
-        found[name] = _read(variable.type, m, variable.var.offset, seen)
-    return found
+    visible, entry, seen = runner.evaluator.value(declared.visible), declared.entry, []
+    entries = range(entry.low, entry.high + 1) if entry in declared.visible.reads else [0]
+    for m[entry.offset] in entries:
+        by_all = True
+        for m[declared.viewer.offset] in range(runner.program.players) if seat is None else [seat]:
+            by_all = by_all and bool(visible(m))
+        seen.append(by_all)
+    return _read(declared.type, m, declared.var.offset, seen)
 
 
 def everything(program: ir.Program, m: Memory) -> dict[str, Value]:
@@ -136,9 +135,12 @@ def derived(runner: Runner, m: Memory, seat: int | None) -> dict[str, Value]:
     return found
 
 
-def heard(told: Iterable[Told], seat: int | None) -> Iterator[Heard]:
+def heard(told: Iterable[Told], seat: int | None) -> list[Heard]:
     """The events that reach a seat."""
+    found = []
     for event, values, hears in told:
         if hears[-1 if seat is None else seat]:
             pairs, own = zip(event.fields, values, strict=True), values[:1] == (seat,)
-            yield Heard(event, tuple([None if f.private and not own else int(v) for f, v in pairs]))
+            seen = [None if field.private and not own else int(value) for field, value in pairs]
+            found.append(Heard(event, tuple(seen)))
+    return found

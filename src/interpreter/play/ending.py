@@ -19,6 +19,8 @@ NAMED = re.compile(r"-?\s*(\w+)(?:\[player\]|\(player\))?")  # a tie-break that 
 
 def announced(state: State) -> str:
     """Empty before the end."""
+    if not state.over:
+        return ""
     words, game = state.words, state.runner.game
     assert isinstance(words, Words) and isinstance(game, Game)
     outcome, result = _team_win(state, words) or state.outcome(), game.model.result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from interpreter.engine import State
 from interpreter.engine.refusals import read_value
@@ -17,7 +18,11 @@ def abridged(state: State, begun: str = "") -> list[str]:
     With one of those as `begun`, the moves that go on from it, cut in the same way.
     """
     ask = state.decision
-    actions = {c.action.name: c.action for c in ask.choices} if isinstance(ask, Ask) else {}
+    if not isinstance(ask, Ask):
+        return []
+    if not begun and isinstance(state.offer, list) and not _has_subsets(ask):
+        return [move.text for move in state.offer]
+    actions = {choice.action.name: choice.action for choice in ask.choices}
     if not begun:
         return [text for action in actions.values() for text in _onward(state, action, ())]
     name, *words = begun.split(" ")
@@ -30,6 +35,11 @@ def abridged(state: State, begun: str = "") -> list[str]:
         return []
     known = ([value for value in values if value is not None] for values in (earlier, picked))
     return [*_picks(state, actions[name], *known)]
+
+
+@lru_cache
+def _has_subsets(ask: Ask) -> bool:
+    return any(isinstance(kind, Subsets) for each in ask.choices for kind in _kinds(each.action))
 
 
 def _kinds(action: Event) -> list[t.Plain]:

@@ -27,7 +27,7 @@ def _stop_at_action(mark: Mark, memory: object) -> None:
 
 
 def _is_sealing(state: State) -> bool:
-    return isinstance(state.decision, Ask) and state.decision.manner == "sealed"
+    return isinstance(stop := state.stop, Ask) and stop.manner == "sealed" and not state.over
 
 
 def _round(state: State) -> dict[int, State]:
@@ -55,12 +55,12 @@ class SealingTimeline(Timeline):
         self._opened = self._opened or mark.kind == "action"
 
     def _step(self, move: Move) -> None:
-        seat, seals, self._opened = self.state.actor, _is_sealing(self.state), False
+        seat, self._opened = self.state.actor if _is_sealing(self.state) else None, False
         super()._step(move)
         self._asking = None
         if self._opened:
             self.sealed = {}
-        elif seals and seat is not None:
+        elif seat is not None:
             self.sealed[seat] = move
 
     @property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
@@ -26,7 +26,7 @@ from interpreter.wording.words import DECLINE
 
 KEPT_MOVES = 100  # at least, in each seat's history
 TRAIL_MARKS = 8
-KEPT_SENTENCES = 64
+KEPT_SENTENCES, KEPT_WORDINGS = 512, 8
 WAIT = "wait"
 
 
@@ -44,6 +44,13 @@ News = dict[int | None, list[Sentence]]  # what one move told each seat, and onl
 
 def sentences(state: State, seat: int | None) -> list[Sentence]:
     return [Sentence(each, state.words.event(*each)) for each in state.heard(seat)]
+
+
+@lru_cache(KEPT_WORDINGS)
+def _wording(plain: Words, names: tuple[str, ...]) -> tuple[Words, Callable[[Heard], Sentence]]:
+    """Most events are the same for all who hear them, and come again, in other games too."""
+    words = plain.with_seat_names(names)
+    return words, lru_cache(KEPT_SENTENCES)(lambda heard: Sentence(heard, words.event(*heard)))
 
 
 def told_to(seat: int | None, news: Iterable[News]) -> list[Sentence]:
@@ -98,11 +105,10 @@ class Timeline(Match):
     def __init__(
         self, lineup: Lineup, seed: int, number: int = 0, seat_names: Sequence[str] = ()
     ) -> None:
-        self.lineup, self.words = lineup, lineup.game.words.with_seat_names(seat_names)
+        self.lineup = lineup
+        self.words, self._worded = _wording(lineup.game.words, tuple(seat_names))
         self.future: deque[str] = deque()
         self.trail: deque[Mark] = deque(maxlen=TRAIL_MARKS)  # the rules that ran last
-        words = self.words  # most events are the same for all who hear them, and come again
-        self._worded = lru_cache(KEPT_SENTENCES)(lambda each: Sentence(each, words.event(*each)))
         self._idling = None if WAIT in lineup.game.model.actions else WAIT
         super().__init__(lineup, seed, number, tracer=self._trace)
 
@@ -143,16 +149,17 @@ class Timeline(Match):
         return bool(first_secret(self.game.program))
 
     def _note(self, declined: Mapping[int | None, Ask]) -> None:
-        self.ledger.note(self.state)
-        self.news: News = {}
+        state = self.state
+        self.ledger.note(state)
+        self.news: News = {viewer: [] for viewer in self.histories}
         self._picked: dict[int, State | None] = {}
-        if not self.state.told:
-            self.news = {viewer: [] for viewer in self.histories}
-            return
-        for viewer, history in self.histories.items():
-            heard = [each for each in self.state.heard(viewer) if each.event.name != self._idling]
+        picking = state.racing and state.actor == CHANCE
+        self._racers = {move.values[0]: move for move in state.options} if picking else {}
+        for viewer, history in self.histories.items() if state.told else ():
+            if not (heard := [x for x in state.heard(viewer) if x.event.name != self._idling]):
+                continue
             self.news[viewer] = [*map(self._worded, heard)]
-            if viewer in declined and heard and heard[0].event.name == DECLINE:
+            if viewer in declined and heard[0].event.name == DECLINE:
                 said = self.words.declining(declined[viewer], *heard[0])
                 self.news[viewer][0] = Sentence(heard[0], said)
             if lasting := [each for each in self.news[viewer] if not each.fleeting]:
@@ -168,7 +175,8 @@ class Timeline(Match):
     @property
     def at_rest(self) -> bool:
         """Whether a player is to act, or nobody ever will. In a race, none is picked yet."""
-        return (self.state.actor == CHANCE) == self.state.racing
+        state = self.state
+        return (state.actor == CHANCE) == state.racing
 
     def play(self, move: Move | str) -> None:
         """Raises `IllegalMove` or `Fault`, and then changes nothing."""
@@ -235,9 +243,7 @@ class Timeline(Match):
 
     def racers(self) -> dict[int, Move]:
         """The draw by which a race lets each seat act. Empty unless one is to be picked now."""
-        state = self.state
-        picking = state.actor == CHANCE and state.racing
-        return {move.values[0]: move for move in state.options} if picking else {}
+        return self._racers
 
     def asked(self, seat: int) -> State | None:
         """The position in which this seat could move now. In a race, it has been picked."""

@@ -16,7 +16,7 @@ from interpreter.diagnostics import Diagnostic, Fault
 from interpreter.program import bodies
 from interpreter.program import expressions as x
 from interpreter.program.layouts import fitting
-from interpreter.program.machine import Layouts
+from interpreter.program.machine import Group, Layouts
 from interpreter.program.streams import below
 
 Memory = list[int]
@@ -150,6 +150,13 @@ class Evaluator:
             return lambda m: v if abs(v := apply(left(m), right(m))) <= x.LARGEST else fail(site)
         if isinstance(node.right, x.Const):
             constant = node.right.value
+            match node.op:  # the commonest, for which a call would take as long as the rest
+                case "+":
+                    return lambda m: left(m) + constant
+                case "*":
+                    return lambda m: left(m) * constant
+                case "==":
+                    return lambda m: left(m) == constant
             return lambda m: apply(left(m), constant)
         return lambda m: apply(left(m), right(m))
 
@@ -157,16 +164,16 @@ class Evaluator:
         index, value = self.value(node.index), self.value(node.value)
         homes = {}
         for group in self.layouts.groups:
-            cells = [(v.offset + i, self.layouts.placed[v].offset + i) for v, i in group.cells]
-            options = lru_cache(4096)(partial(fitting, group))
+            cells = [v.offset + i for v, i in group.cells]
+            cells += [self.layouts.placed[v].offset + i for v, i in group.cells]
+            options = lru_cache(4096)(partial(_fitting, group))
             for level, (var, i) in enumerate(group.cells):
                 if var is node.var:
-                    homes[i] = cells, options, level
+                    homes[i] = operator.itemgetter(*cells), options, level
 
         def fits(m: Memory) -> int:
-            cells, options, level = homes[index(m)]
-            known = tuple([m[cell] if m[placed] else None for cell, placed in cells])
-            return value(m) in options(known)[level]
+            read, options, level = homes[index(m)]
+            return value(m) in options(read(m))[level]
 
         return fits
 
@@ -237,6 +244,12 @@ def walk(board: x.Board, cell: int, direction: int, most: int) -> Iterator[int]:
         if cell < 0:
             return
         yield cell
+
+
+def _fitting(group: Group, read: tuple[int, ...]) -> tuple[frozenset[int], ...]:
+    """`read` has the group's cells, and then for each whether it is placed."""
+    pairs = zip(read, read[len(group.cells) :], strict=False)
+    return fitting(group, tuple([value if placed else None for value, placed in pairs]))
 
 
 def _let(offset: int, value: Evaluate, body: Evaluate, m: Memory) -> int:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from interpreter.wording import locales
 from interpreter.wording.patterns import Pattern, Slot, Stray, parse
@@ -41,6 +41,40 @@ class Worded(str):
         made = super().__new__(cls, text)
         made.raw = raw
         return made
+
+
+class _Filling(NamedTuple):
+    phrases: Phrases
+    message: str
+    values: Mapping[str, object]
+    language: str
+
+    def of(self, pattern: Pattern, count: float | None) -> str:
+        return "".join([self._said(part, count) for part in pattern])
+
+    def _said(self, part: str | Slot | Stray, count: float | None) -> str:
+        phrases, message, values, language = self
+        if isinstance(part, str):
+            return phrases.number(count) if part == "#" and count is not None else part
+        if isinstance(part, Stray):
+            return message[part.start]
+        if part.name not in values:
+            return message[part.start : part.end]
+        value = values[part.name]
+        value = value(part.form) if callable(value) else value
+        raw = value.raw if isinstance(value, Worded) else value
+        number = raw if isinstance(raw, int | float) else None
+        if not part.branches:
+            return phrases.number(number) if part.kind and number is not None else str(value)
+        keys = [typed(raw)]
+        if part.kind != "select":
+            if number is None:  # hidden or none, so that no form can be chosen
+                other = part.branches.get("other") or [*part.branches.values()][-1]
+                return self.of(tuple(str(value) if x == "#" else x for x in other), None)
+            count, ordinal = number - part.offset, part.kind == "selectordinal"
+            keys = [f"={number}", locales.category(language, count, ordinal)]
+        branch = next((key for key in (*keys, "other") if key in part.branches), None)
+        return self.of(part.branches[branch or [*part.branches][-1]], count)
 
 
 class Phrases:
@@ -91,42 +125,19 @@ class Phrases:
         What has no value stays as it was written, and no value is ever read as a message.
         `language` is that of the message, whose plurals it decides, if it is not translated.
         """
-
-        def filled(pattern: Pattern, count: float | None) -> str:
-            return "".join(said(part, count) for part in pattern)
-
-        def said(part: str | Slot | Stray, count: float | None) -> str:
-            if isinstance(part, str):
-                return self.number(count) if part == "#" and count is not None else part
-            if isinstance(part, Stray):
-                return message[part.start]
-            if part.name not in values:
-                return message[part.start : part.end]
-            value = values[part.name]
-            value = value(part.form) if callable(value) else value
-            raw = value.raw if isinstance(value, Worded) else value
-            number = raw if isinstance(raw, int | float) else None
-            if not part.branches:
-                return self.number(number) if part.kind and number is not None else str(value)
-            keys = [typed(raw)]
-            if part.kind != "select":
-                if number is None:  # hidden or none, so that no form can be chosen
-                    other = part.branches.get("other") or [*part.branches.values()][-1]
-                    return filled(tuple(str(value) if x == "#" else x for x in other), None)
-                count, ordinal = number - part.offset, part.kind == "selectordinal"
-                keys = [f"={number}", locales.category(language or self.language, count, ordinal)]
-            branch = next((key for key in (*keys, "other") if key in part.branches), None)
-            return filled(part.branches[branch or [*part.branches][-1]], count)
-
-        return filled(parse(message), None)
+        return _Filling(self, message, values, language or self.language).of(parse(message), None)
 
     def _message(self, key: str) -> tuple[str, str]:
         """With the language that it is in."""
-        built_in = phrases()[key]
-        if own := self._own.get(key):
-            return own, self.language
-        code = locales.nearest(self.language, built_in) or "en"
-        return built_in[code], code
+        own = self._own.get(key)
+        return (own, self.language) if own else _built_in(key, self.language)
+
+
+@lru_cache(4096)
+def _built_in(key: str, language: str) -> tuple[str, str]:
+    known = phrases()[key]
+    code = locales.nearest(language, known) or "en"
+    return known[code], code
 
 
 ENGLISH = Phrases()
