@@ -7,6 +7,7 @@ timed beside another whose every move takes seconds.
 """
 
 import asyncio
+import gc
 import json
 import os
 import random
@@ -19,6 +20,8 @@ import time
 from functools import partial
 from pathlib import Path
 
+import msgspec
+import uvloop
 from websockets.asyncio.client import connect
 
 from interpreter.read import bundled
@@ -75,7 +78,7 @@ async def person(socket, waits, thinking):
     async def listen():
         nonlocal frame
         async for text in socket:
-            message = json.loads(text)
+            message = msgspec.json.decode(text)
             if message["type"] == "beat":
                 await socket.send(BEAT)
             frame = message if message["type"] == "frame" else frame
@@ -142,7 +145,7 @@ def measure(file, work):
     server = subprocess.Popen([*command, "--port", "0", "--json"], env=saving, **pipes)
     try:
         url = json.loads(server.stdout.readline())["url"].replace("http", "ws") + "socket"
-        waits, seconds = asyncio.run(work(url, file))
+        waits, seconds = uvloop.run(work(url, file))
     finally:
         server.send_signal(signal.SIGINT)
     _, _, usage = os.wait4(server.pid, 0)
@@ -156,6 +159,7 @@ def measure(file, work):
 
 
 def main():
+    gc.disable()  # a pause of the clients would be blamed on the server
     print(f"{TABLES} tables for {SECONDS} s; the aims are 95% within 50 ms, and under 500 MB")
     columns = f"{'moves':>7}{'median':>12}{'95%':>12}{'memory':>10}"
     met = []

@@ -1,4 +1,3 @@
-import asyncio
 import inspect
 import os
 import shutil
@@ -28,10 +27,11 @@ def pytest_pyfunc_call(pyfuncitem):
     from concurrent.futures import ThreadPoolExecutor
 
     arguments = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
-    # A message then has had all its effects by the time it is received, however busy the machine.
-    patient = patch.object(threads, "PATIENCE", 60), patch.object(lobby, "HEAD_START", 60)
+    # A job is then done within one round of the loop, however busy the machine.
+    seconds = arguments.get("patience", 60)
+    patient = patch.object(threads, "PATIENCE", seconds), patch.object(lobby, "HEAD_START", 60)
     with ThreadPoolExecutor(1) as pool, patient[0], patient[1]:
-        pool.submit(asyncio.run, test(**arguments)).result()
+        pool.submit(threads.run, test(**arguments)).result()
     return True
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from types import SimpleNamespace
 
@@ -42,18 +42,8 @@ def opening(*plays, **more):
 @contextmanager
 def serving(game, seed=1):
     lobby, listener = Lobby(game, seed=seed), server.listen("127.0.0.1", 0)
-    loop = asyncio.new_event_loop()
-    task = loop.create_task(server.serve(lobby, listener, "127.0.0.1", lambda mistakes: None))
-
-    def run():
-        with suppress(asyncio.CancelledError):
-            loop.run_until_complete(task)
-        for each in (left := asyncio.all_tasks(loop)):
-            each.cancel()
-        loop.run_until_complete(asyncio.sleep(0) if not left else asyncio.wait(left))
-        loop.close()
-
-    thread = threading.Thread(target=run, daemon=True)
+    running = server.Server(lobby, listener, "127.0.0.1", lambda mistakes: None)
+    thread = threading.Thread(target=running.until_interrupted, daemon=True)
     thread.start()
     url = server.address(listener)
     try:
@@ -65,7 +55,7 @@ def serving(game, seed=1):
             port=listener.getsockname()[1],
         )
     finally:
-        loop.call_soon_threadsafe(task.cancel)
+        running.should_exit = True
         thread.join(10)
         listener.close()
 
@@ -79,10 +69,15 @@ class Client:
             lobby, lambda message: self.got.append(json.loads(json.dumps(message)))
         )
 
+    async def send(self, text):
+        await self.visitor.receive(text)
+        for _ in range(2):  # the loop ends its round, and then the table does the job
+            await asyncio.sleep(0)
+
     async def say(self, type, **values):
         """Gives the messages that came in answer."""
         before = len(self.got)
-        await self.visitor.receive(json.dumps({"type": type, **values}))
+        await self.send(json.dumps({"type": type, **values}))
         return self.got[before:]
 
     async def join(self, key, host=False):

@@ -100,7 +100,7 @@ async def test_no_message_raises_or_harms_another_table(game, monkeypatch, input
         text = json.dumps(message if intact else mutated(message, chance))
         text = spliced(text, chance) if chance.random() < 0.1 else text
         client.got[:] = [client.frame]
-        await client.visitor.receive(text)
+        await client.send(text)
         answers = {each["type"] for each in client.got[1:]}
         kinds |= answers
         try:

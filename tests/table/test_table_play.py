@@ -77,6 +77,7 @@ async def test_a_link_plays_its_own_seat_in_its_own_turn_and_keeps_it_on_return(
     assert [seat["link"] for seat in second.last("table")["seats"]] == [None, None]
     await first.move("mark a1")
     second.visitor.leave()
+    await settle()
     assert first.frame["away"] == [1]
     back = await Client(first.lobby).join(second.key)
     assert await back.move("mark b2") is None
@@ -151,6 +152,7 @@ async def test_the_fastest_bot_keeps_the_gap_and_rests_when_nobody_watches():
         await asyncio.sleep(0.01)
     assert len(stops) <= (now() - began) / clock.LEAST_GAP + 1
     client.visitor.leave()
+    await settle()
     acts = len(stops)
     await breathe()
     assert len(stops) == acts
@@ -232,6 +234,7 @@ async def test_tables_are_limited_and_only_an_abandoned_one_makes_room(monkeypat
     hall = Lobby(loaded("tictactoe"))
     first, *_ = [await table(hall) for _ in range(lobby.MOST_TABLES)]
     first.visitor.leave()
+    await settle()
     (answer,) = await Client(hall).say(**opening())
     assert "tables are in use" in answer["text"]
     monkeypatch.setattr(lobby, "ABANDONED_AFTER", -1)
@@ -244,6 +247,7 @@ async def test_it_waits_for_whoever_opened_the_table_too(game, move):
     first = await table(game, LINK, HERE)
     (guest,) = await first.guests()
     first.visitor.leave()
+    await settle()
     assert await guest.move(move) == "Waiting for Player 2 to join."
     assert guest.frame["away"] == [1]
     await Client(first.lobby).join(first.key)

@@ -13,7 +13,7 @@ import interpreter
 from interpreter.play import record_files, records
 from interpreter.play.lineup import Lineup
 from interpreter.play.match import Match
-from interpreter.table import lateness, threads, watching
+from interpreter.table import lateness, watching
 from interpreter.table.live import HERE, LINK
 from interpreter.table.lobby import Lobby
 
@@ -137,12 +137,11 @@ async def test_a_record_keeps_names_opens_after_the_deal_and_says_who_was_told()
     assert reader.frame["log"][-1].startswith("Told only to Player 1: Player 1 bids")
 
 
-async def test_a_table_that_is_busy_holds_up_no_other_and_loses_no_message(file, monkeypatch):
+@pytest.mark.parametrize("patience", [0.02])
+async def test_a_table_that_is_busy_holds_up_no_other_and_loses_no_message(file, patience):
     hall = Lobby(interpreter.load(file))
     busy, other = await table(hall), await table(hall)
-    with monkeypatch.context() as patch:
-        patch.setattr(threads, "PATIENCE", 0.01)
-        hall.tables[0].do((done := threading.Event()).wait)
+    hall.tables[0].do((done := threading.Event()).wait)
     try:
         await busy.move("pick 1")
         await other.move("pick 2")

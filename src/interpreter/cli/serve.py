@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
+import gc
 import json
 import os
 import sys
@@ -69,8 +69,9 @@ def command(shared: Shared, file: str, host: str, port: int | None, no_browser: 
             say(words.phrase("serve_hint", file=str(game.rules.paths[0])))
         if not no_browser and sys.stdout.isatty():
             Thread(target=_open_page, args=[host_url], daemon=True).start()
+        gc.freeze()  # a full collection stops every table, so it is kept short
         with suppress(KeyboardInterrupt):
-            asyncio.run(server.serve(lobby, listener, host, report))
+            server.Server(lobby, listener, host, report).until_interrupted()
     if threads.are_busy():  # Python would wait for a slow move or a search, and all is saved
         sys.stdout.flush()
         os._exit(0)

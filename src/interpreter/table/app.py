@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import html
-import json
 import secrets
 import time
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from string import Template
@@ -23,10 +23,12 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from interpreter.table.journal import encoded
 from interpreter.table.languages import Complaint
 from interpreter.table.lobby import Lobby
 from interpreter.table.messages import Visitor
 from interpreter.table.screens import Json
+from interpreter.table.threads import on_loop
 from interpreter.wording import Words
 
 LONGEST_MESSAGE = 16 * 1024
@@ -154,10 +156,10 @@ async def _converse(lobby: Lobby, socket: WebSocket) -> None:
     """Tables never wait for a socket: they leave its messages in a queue."""
     unsent: asyncio.Queue[str] = asyncio.Queue()
     loop, missed, is_listening = asyncio.get_running_loop(), 0, True
+    heard = written = time.monotonic()
 
     def send(message: Json) -> None:
-        with suppress(RuntimeError):  # the server has stopped
-            loop.call_soon_threadsafe(enqueue, json.dumps(message, separators=(",", ":")))
+        on_loop(loop, partial(enqueue, encoded(message).decode()))
 
     def enqueue(text: str) -> None:
         if unsent.qsize() < MOST_UNSENT:
@@ -166,18 +168,21 @@ async def _converse(lobby: Lobby, socket: WebSocket) -> None:
             writing.cancel()
 
     async def write() -> None:
+        nonlocal written
         with suppress(WebSocketDisconnect, RuntimeError):  # closed, by either side
             while True:
                 await socket.send_text(await unsent.get())
+                written = time.monotonic()
 
     async def read() -> None:
-        nonlocal missed, is_listening
-        allowance, then = float(BURST), time.monotonic()
+        nonlocal missed, is_listening, heard
+        allowance = float(BURST)
         while (got := await socket.receive())["type"] == "websocket.receive":
             now, missed, is_listening = time.monotonic(), 0, False
             visitor.stall(False)
-            allowance, then = min(BURST, allowance + (now - then) * MESSAGES_A_SECOND) - 1, now
-            await asyncio.sleep(max(0, -allowance / MESSAGES_A_SECOND))
+            allowance, heard = min(BURST, allowance + (now - heard) * MESSAGES_A_SECOND) - 1, now
+            if allowance < 0:
+                await asyncio.sleep(-allowance / MESSAGES_A_SECOND)
             await visitor.receive(got.get("text") or b"")
             is_listening = True
 
@@ -185,10 +190,13 @@ async def _converse(lobby: Lobby, socket: WebSocket) -> None:
         """The page answers each beat, since its own timers hardly run in a hidden tab.
 
         Beats are counted and not timed, so that a server which was itself held up blames nobody.
+        None is needed while other messages go both ways.
         """
         nonlocal missed
         while missed < DROPPED_AFTER:
             await asyncio.sleep(BEAT)
+            while (wait := min(heard, written) + BEAT - time.monotonic()) > BEAT / 10:
+                await asyncio.sleep(wait)
             if visitor.has_pulse:
                 visitor.stall(missed >= STALLED_AFTER)
                 missed += is_listening

@@ -11,6 +11,8 @@ import json
 import zlib
 from typing import Any, NamedTuple
 
+import msgspec
+
 from interpreter.read.schemas import json_checker
 
 VERSION = 1
@@ -29,8 +31,15 @@ class Read(NamedTuple):
     is_cut_short: bool
 
 
+def encoded(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:  # a file's name need not be text
+        return json.dumps(value).encode()
+
+
 def line(entry: dict[str, Any]) -> bytes:
-    text = json.dumps(entry, separators=(",", ":")).encode()
+    text = encoded(entry)
     return b"%08x %s\n" % (zlib.crc32(text), text)
 
 

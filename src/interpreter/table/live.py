@@ -19,12 +19,13 @@ from interpreter.play.lineup import HUMAN, Lineup
 from interpreter.play.records import Record, Seating
 from interpreter.play.sealing import SealingTimeline
 from interpreter.play.timeline import News
+from interpreter.table import summing
 from interpreter.table.languages import bot_label, seat_wording
 from interpreter.table.lateness import Lateness
 from interpreter.table.pacing import Due, Pacer
 from interpreter.table.recorded import RecordedTimeline
 from interpreter.table.screens import Json, Screen
-from interpreter.table.threads import Lane
+from interpreter.table.threads import Lane, at_leisure, when_done
 
 HERE, LINK = "(here)", "(link)"  # a person at the screen that opened the table, or at their own
 KEPT_RECORDS = 100  # of a table's earlier games
@@ -121,7 +122,7 @@ class Table:
         self._pacer, self._lateness = Pacer(setting.speed), Lateness()
         self.clock = self._pacer.clock
         self._due: Due | None = None
-        self._timer: tuple[Due, asyncio.Task[None]] | None = None
+        self._timer: tuple[Due, asyncio.TimerHandle] | None = None
         self._take(setting, prepared, progress)
 
     def _take(self, setting: Setting, prepared: Prepared, progress: Progress) -> None:
@@ -195,14 +196,15 @@ class Table:
         if not self.timeline.state.over:
             self._ready.clear()
         self.keep()
-        shared, self._due = self._shared(), None
-        is_held = self.paused or self.fault or shared["awaited"] is not None
+        awaited, self._due = self._awaited(), None
+        is_held = self.paused or self.fault or awaited is not None
         try:
             if self.screens and not is_held:
                 self._due = self._pacer.next(self.timeline)
         except Fault as fault:
             self.fault = fault
         try:
+            shared = self._shared(awaited)
             for screen in self.screens:
                 stamps = {seat: self._lateness.stamps[seat] for seat in screen.seats}
                 extra = {**shared, "stamps": stamps, "mistake": self._mistake_for(screen)}
@@ -213,15 +215,20 @@ class Table:
                 screen.last = {}
                 screen.send({"type": "mistake", "text": self._mistake_for(screen)})
 
-    def _shared(self) -> Json:
+    def _shared(self, awaited: int | None) -> Json:
         """The part of a frame that is the same for all."""
         timeline, words = self.timeline, self.timeline.words
         unready = (words.player(seat) for seat in timeline.humans if seat not in self._ready)
         shared: Json = {
+            "outcome": timeline.outcome(),
+            "ending": summing.ending(timeline),
+            "untouched": not timeline.acts,
+            "dealing": not (timeline.acts or timeline.ledger.is_set_up or timeline.at_rest),
+            "sealing": timeline.sealing,
             "paused": self.paused,
             "recorded": self.recorded,
             "away": self._away(),
-            "awaited": self._awaited(),
+            "awaited": awaited,
             "cut": self.cut is not None,
             "changed": self.change and self.change.text,
             "ready": sorted(self._ready),
@@ -293,14 +300,14 @@ class Table:
             self._timer[1].cancel()
             self._timer = None
         if self._due and not self._timer:
-            self._timer = self._due, asyncio.create_task(self._wait_for(self._due))
+            wait, loop = self._due.time - time.monotonic(), asyncio.get_running_loop()
+            self._timer = self._due, loop.call_later(wait, self._fall_due, self._due)
 
-    async def _wait_for(self, due: Due) -> None:
-        await asyncio.sleep(due.time - time.monotonic())
-        if due.thought:
-            with suppress(Fault):
-                await asyncio.shield(asyncio.wrap_future(due.thought))
-        self.do(partial(self._go_on, due))
+    def _fall_due(self, due: Due) -> None:
+        if due.thought and not due.thought.done():
+            when_done(due.thought, partial(self._fall_due, due))
+        else:
+            at_leisure(partial(self.do, partial(self._go_on, due)))
 
     def _go_on(self, due: Due) -> None:
         """Makes a draw or a bot's move, unless something has changed since it fell due."""

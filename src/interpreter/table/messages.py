@@ -7,8 +7,7 @@ import json
 import secrets
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -88,16 +87,13 @@ def parse(text: str | bytes) -> tuple[str, Json]:
     return kind, message
 
 
-@contextmanager
-def _answering(screen: Screen) -> Iterator[None]:
-    try:
-        yield
-    except IllegalMove as refusal:
-        screen.send({"type": "refused", "text": str(refusal)})
-    except Complaint as problem:
-        screen.send({"type": "error", "text": str(problem), "detail": problem.detail})
-    except (BadMessage, RulesError) as problem:
-        screen.send({"type": "error", "text": str(problem)})
+def _answer(problem: Exception) -> Json:
+    if isinstance(problem, Complaint):
+        return {"type": "error", "text": str(problem), "detail": problem.detail}
+    return {
+        "type": "refused" if isinstance(problem, IllegalMove) else "error",
+        "text": str(problem),
+    }
 
 
 class Visitor:
@@ -114,16 +110,19 @@ class Visitor:
 
     async def receive(self, text: str | bytes) -> None:
         """Does not wait for a busy table, so that the person is free to leave it."""
-        with _answering(self.screen):
+        screen = self.screen
+        try:
             kind, values = parse(text)
             if kind in AT_THE_DOOR:
                 return await getattr(self, f"_{kind}")(**values)  # type: ignore[no-any-return]
+            while self._unanswered and self._unanswered[0].done():
+                self._unanswered.popleft()
             if len(self._unanswered) == MOST_UNANSWERED:
                 await self._unanswered[0]
             job = partial(self.sitter.receive, kind, values)
-            self._unanswered.append(answer := self.sitter.table.do(job))
-            if answer.done():
-                answer.result()
+            self._unanswered.append(self.sitter.table.do(job))
+        except (BadMessage, IllegalMove, RulesError) as problem:
+            screen.send(_answer(problem))
 
     def _complaint(self, key: str, **values: object) -> Complaint:
         """For what a page may well send, such as a click that has crossed the news."""
@@ -219,8 +218,10 @@ class Sitter:
         self.table, self._screen, self._next_seed = table, screen, lobby.next_seed
 
     def receive(self, kind: str, values: Json) -> None:
-        with _answering(self._screen):
+        try:
             getattr(self, f"_{kind}")(**values)
+        except (BadMessage, IllegalMove, RulesError) as problem:
+            self._screen.send(_answer(problem))
 
     def complaint(self, key: str) -> Complaint:
         return Complaint(self.table.timeline.words.phrase(key))

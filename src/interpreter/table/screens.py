@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from interpreter.engine import to_json
+from interpreter.engine.sights import Sight
 from interpreter.play.sealing import SealingTimeline
 from interpreter.play.timeline import News, Sentence, Timeline, told_to
 from interpreter.table import summing
 from interpreter.table.designer import designers_view
-from interpreter.table.sights import Sight
 
 Json = dict[str, Any]
 LOG_LINES = 30
@@ -30,6 +30,7 @@ class Screen:
     focus: int | None = None
     last: Json = field(default_factory=dict)
     _sights: dict[int | None, Sight] = field(default_factory=dict)
+    _known: tuple[object, bool, Json] | None = None
 
     def sit(self, seats: Sequence[int]) -> None:
         self.seats, self.last = tuple(seats), {}
@@ -38,21 +39,21 @@ class Screen:
     def show(self, timeline: SealingTimeline, told: Sequence[News], extra: Json) -> None:
         """Sends nothing if nothing has changed for it, since even a frame's arrival is news."""
         state, words = timeline.state, timeline.words
-        if told and self._missed_nothing(timeline, told, extra):
-            return
-        sealing = timeline.sealing
-        asked: Sequence[int | None] = [] if state.racing else sealing or [state.actor]
+        racing, sealing = state.racing, extra["sealing"]
+        asked: Sequence[int | None] = [] if racing else sealing or [state.actor]
         due = next((seat for seat in asked if seat in self.seats), None)
         if due is not None and due != self.focus and self._may_pass_to(due, timeline, told):
             self.focus = due
-        shown = self.seats if state.racing else () if self.focus is None else (self.focus,)
+        shown = self.seats if racing else () if self.focus is None else (self.focus,)
         if recorded := extra["recorded"]:  # whoever holds a record knows all of it
             shown = tuple(range(timeline.game.players))
-        program, latest = state.program, timeline.latest[self.focus]
+        program = state.program
         views = {seat: self._sight(timeline, seat).view(state) for seat in shown}
         frame = {
             "type": "frame",
-            "view": state.view(None) if self.focus is None else views[self.focus],
+            "view": self._sight(timeline, None).view(state)
+            if self.focus is None
+            else views[self.focus],
             "seats": [
                 {"seat": seat, "state": view["state"], "view": view["view"]}
                 | {"moves": [] if recorded else timeline.openings(seat)}
@@ -60,14 +61,7 @@ class Screen:
                 for seat, view in views.items()
             ],
             "hand_over": due if due != self.focus else None,
-            "log": _log(timeline, self.focus),
-            "latest": {name: to_json.arguments(program, heard) for name, heard in latest.items()},
-            "outcome": timeline.outcome(),
-            "ending": summing.ending(timeline),
-            "since": summing.since(timeline, self.focus),
-            "untouched": not timeline.acts,
-            "dealing": not (timeline.acts or timeline.ledger.is_set_up or timeline.at_rest),
-            "sealing": sealing,
+            **self._past(timeline),
             "sealed": _sealed(timeline, self.focus),
             **extra,
         }
@@ -90,22 +84,19 @@ class Screen:
             self._sights[seat] = Sight(program, seat)
         return self._sights[seat]
 
-    def _missed_nothing(self, timeline: Timeline, told: Sequence[News], extra: Json) -> bool:
-        """Most acts in a race concern one seat, and this is far quicker than making the frame."""
-        state, last = timeline.state, self.last
-        if not (state.racing and last and last["view"]["racing"]) or "designer" in last:
-            return False
-        return (
-            bool(self.seats)
-            and not any(told_to(seat, told) for seat in self.seats)
-            and all(last[key] == value for key, value in extra.items())
-            and all(
-                own["state"] == self._sight(timeline, own["seat"]).variables(state)
-                and own["moves"] == timeline.openings(own["seat"])
-                and own["offers"] == timeline.offers(timeline.question(own["seat"]))
-                for own in last["seats"]
-            )
-        )
+    def _past(self, timeline: Timeline) -> Json:
+        """Most acts add nothing to it."""
+        history, latest = timeline.histories[self.focus], timeline.latest[self.focus]
+        known, program = self._known, timeline.game.program
+        newest = history[-1] if history else history
+        if not known or known[0] is not newest or known[1] != timeline.state.racing:
+            past = {
+                "log": _log(timeline, self.focus),
+                "latest": {name: to_json.arguments(program, each) for name, each in latest.items()},
+                "since": summing.since(timeline, self.focus),
+            }
+            known = self._known = newest, timeline.state.racing, past
+        return known[2]
 
     def _may_pass_to(self, seat: int, timeline: Timeline, told: Sequence[News]) -> bool:
         """Without a curtain, only while the next player knows just what the last one does."""

@@ -73,32 +73,41 @@ def _own_addresses() -> Iterator[str]:
             yield from socket.gethostbyname_ex(socket.gethostname())[2]
 
 
-async def serve(
-    lobby: Lobby, listener: socket.socket, host: str, report: Callable[[str], None]
-) -> None:
-    """Until interrupted. `report` is given the mistakes, if any, after each save."""
-    machine = socket.gethostname()
-    names = [host, machine, f"{machine}.local"] if is_shared(listener) else [host]
-    config = uvicorn.Config(
-        application(lobby, names, is_shared(listener)),
-        ws="websockets-sansio",
-        ws_max_size=LONGEST_MESSAGE,
-        ws_per_message_deflate=False,
-        lifespan="off",
-        log_level="error",
-        proxy_headers=False,
-        server_header=False,
-        timeout_graceful_shutdown=1,
-    )
-    sys.setswitchinterval(threads.SWITCH_INTERVAL)
-    watching = asyncio.create_task(_watch(lobby, report))
-    try:
-        await uvicorn.Server(config).serve([listener])
-    finally:
-        watching.cancel()
+class Server(uvicorn.Server):
+    """`report` is given the mistakes, if any, after each save."""
 
+    def __init__(
+        self, lobby: Lobby, listener: socket.socket, host: str, report: Callable[[str], None]
+    ) -> None:
+        machine = socket.gethostname()
+        names = [host, machine, f"{machine}.local"] if is_shared(listener) else [host]
+        config = uvicorn.Config(
+            application(lobby, names, is_shared(listener)),
+            ws="websockets-sansio",
+            ws_max_size=LONGEST_MESSAGE,
+            ws_per_message_deflate=False,
+            lifespan="off",
+            log_level="error",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=1,
+        )
+        super().__init__(config)
+        self._lobby, self._listener, self._report = lobby, listener, report
 
-async def _watch(lobby: Lobby, report: Callable[[str], None]) -> None:
-    while True:
-        await lobby.watcher.saved()
-        report(await lobby.reload())
+    def until_interrupted(self) -> None:
+        sys.setswitchinterval(threads.SWITCH_INTERVAL)
+        with self.capture_signals():  # here, since the loop runs in another thread
+            threads.run(self._serve_and_watch())
+
+    async def _serve_and_watch(self) -> None:
+        watching = asyncio.create_task(self._watch())
+        try:
+            await self.serve([self._listener])
+        finally:
+            watching.cancel()
+
+    async def _watch(self) -> None:
+        while True:
+            await self._lobby.watcher.saved()
+            self._report(await self._lobby.reload())

@@ -30,6 +30,7 @@ BETWEEN_CLEARINGS = 8 * 2**20  # bytes written
 NAME = re.compile("[0-9a-f]{8}")
 TABLE, DAMAGED, DRAFT = ".table", ".damaged", ".draft"
 SERVER_FILES = ("server.json", "server.copy.json")  # all the tables' links hang on these
+APPENDING = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 _FOLDER = re.compile(r"[0-9a-f]{16}-\d+")
 
 
@@ -85,7 +86,9 @@ class Shelf:
 
     def append(self, name: str, data: bytes) -> None:
         """Once this returns, the data outlives the process. The file must exist."""
-        handle = os.open(self.path(name), os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+        handle = os.open(
+            f"{self.folder}{os.sep}{name}{TABLE}", APPENDING
+        )  # a `Path` is slow to make
         try:
             while data:
                 self._count(written := os.write(handle, data))
