@@ -3,9 +3,6 @@
 Like VS Code, the editor asks for colours and the outline after each edit. An edit comes by itself,
 or just as the last one is marked, when the server is busy with those colours, or it ends a burst of
 typing, whose other texts are stale and should cost nothing.
-
-Broken YAML ends a check at once, so the target is held against the longer of two checks: of that
-text, and of the unedited game. The share against the first alone is printed too.
 """
 
 import asyncio
@@ -99,20 +96,17 @@ async def main():
     shares = []
     kinds = {"single edits": 1, "edits while colouring": 2, f"bursts of {KEYS} keys": KEYS}
     for name, keys in kinds.items():
-        waits, ratios, earlier = [], [], 0
+        ratios, earlier = [], 0
         for _ in range(EDITS):
             texts = typed(text, chance, keys)
             wait, answered = await editor.edit(texts, is_patient=keys < KEYS)
-            waits.append(wait)
             ratios.append(wait / checked(texts[-1]))
             earlier += answered
-        strict = sum(each <= MOST_TIMES for each in ratios) / EDITS
-        ratios = [min(ratio, wait / whole) for wait, ratio in zip(waits, ratios, strict=True)]
         share = sum(each <= MOST_TIMES for each in ratios) / EDITS
         shares.append(share)
         print(
-            f"{EDITS} {name}: {share:.0%} within {MOST_TIMES} times a check"
-            f" ({strict:.0%} against that text's alone); median {median(ratios):.2f} times,"
+            f"{EDITS} {name}: {share:.0%} within {MOST_TIMES} times that text's check;"
+            f" median {median(ratios):.2f} times,"
             f" 95th percentile {quantiles(ratios, n=20)[-1]:.2f} times"
         )
     print(f"{earlier} of the {EDITS * (KEYS - 1)} texts within a burst were checked to the end")

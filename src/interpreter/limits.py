@@ -1,8 +1,9 @@
 """Every budget that a rule file can exhaust. A caller may raise one; a rule file never can."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from threading import RLock
 
@@ -65,3 +66,26 @@ def deep_recursion() -> Iterator[None]:
             yield
         finally:
             sys.setrecursionlimit(usual)
+
+
+class Overtaken(BaseException):
+    """Breaks off some work. It is no `Exception`, so that nothing in the checker catches it."""
+
+
+_IS_OVERTAKEN = ContextVar[Callable[[], bool] | None]("is overtaken", default=None)
+
+
+@contextmanager
+def giving_way(is_overtaken: Callable[[], bool]) -> Iterator[None]:
+    """Within this, loading is broken off as soon as the test holds."""
+    token = _IS_OVERTAKEN.set(is_overtaken)
+    try:
+        yield
+    finally:
+        _IS_OVERTAKEN.reset(token)
+
+
+def give_way() -> None:
+    """Each stage of loading comes by here often."""
+    if (is_overtaken := _IS_OVERTAKEN.get()) and is_overtaken():
+        raise Overtaken

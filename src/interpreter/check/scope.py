@@ -12,7 +12,7 @@ from interpreter.check import tree
 from interpreter.check.cleared import Cleared, Costs
 from interpreter.check.values import BROKEN, Named, Place, Thing, Value
 from interpreter.diagnostics import Diagnostic, OptionError, RulesError, Span, error
-from interpreter.limits import CODE_NESTING, MOST_MISTAKES, Limits, raise_hint
+from interpreter.limits import CODE_NESTING, MOST_MISTAKES, Limits, give_way, raise_hint
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.model.binding import Local
@@ -116,6 +116,7 @@ class Unit:
         return place
 
     def spend(self, operations: int, where: Span | s.Node) -> None:
+        give_way()
         self.operations += operations
         if self.operations > self.limits.operations:
             span = where.span if isinstance(where, s.Node) else where

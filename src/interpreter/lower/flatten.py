@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from interpreter.check import tree
 from interpreter.diagnostics import Span
+from interpreter.limits import give_way
 from interpreter.lower import arranging, closures
 from interpreter.lower.budgets import Budgets, Meter
 from interpreter.lower.procedures import Procedures
@@ -83,6 +84,7 @@ class Flattener:
 
     def _body(self, body: Iterable[tree.Statement], at: int, spot: _Spot) -> int:
         """Appends the statements to block `at`, and gives the block where they end."""
+        give_way()
         for statement in body:
             at = self._statement(statement, at, spot)
         return at

@@ -8,31 +8,16 @@ from __future__ import annotations
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
-from interpreter.check import watching
-from interpreter.limits import deep_recursion
+from interpreter.limits import Overtaken, deep_recursion, giving_way
 
 STACK = 64 * 2**20  # bytes; a thread's own is too small for deeply nested rules on macOS
 Answer = TypeVar("Answer")
 Job = tuple[Callable[[], Any], Future[Any]]
-
-
-class Overtaken(BaseException):
-    """Breaks off some work. It is no `Exception`, so that nothing in the checker catches it."""
-
-
-_GIVING_WAY = ContextVar["Desk | None"]("giving way", default=None)
-
-
-def look_up(*_: object) -> None:
-    """Work that can wait is broken off here, if something more pressing has come."""
-    if (desk := _GIVING_WAY.get()) and desk.is_overtaken:
-        raise Overtaken
 
 
 class Desk:
@@ -41,7 +26,7 @@ class Desk:
         self._changed = threading.Condition()
         self._urgent, self._patient = deque[Job](), deque[Job]()
         self._due: list[str] = []
-        self.is_overtaken = False
+        self._is_overtaken = False
         usual = threading.stack_size(STACK)
         threading.Thread(target=self._work, daemon=True).start()
         threading.stack_size(usual)
@@ -50,14 +35,14 @@ class Desk:
         """These go before all that are due. One that is under way starts again later."""
         with self._changed:
             self._due = list(dict.fromkeys([*paths, *self._due]))
-            self.is_overtaken = True
+            self._is_overtaken = True
             self._changed.notify()
 
     def ask(self, job: Callable[[], Answer], urgent: bool) -> Future[Answer]:
         future = Future[Answer]()
         with self._changed:
             (self._urgent if urgent else self._patient).append((job, future))
-            self.is_overtaken |= urgent
+            self._is_overtaken |= urgent
             self._changed.notify()
         return future
 
@@ -65,7 +50,7 @@ class Desk:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._urgent or self._due or self._patient)
-                self.is_overtaken = False
+                self._is_overtaken = False
                 path = self._due.pop(0) if self._due and not self._urgent else None
                 queue = self._urgent or self._patient
                 job = queue.popleft() if path is None else None
@@ -74,14 +59,8 @@ class Desk:
             elif job:
                 self._answer(*job, urgent=queue is self._urgent)
 
-    @contextmanager
-    def _giving_way(self) -> Iterator[None]:
-        token = _GIVING_WAY.set(self)
-        try:
-            with watching(look_up):
-                yield
-        finally:
-            _GIVING_WAY.reset(token)
+    def _giving_way(self) -> AbstractContextManager[None]:
+        return giving_way(lambda: self._is_overtaken)
 
     def _run_check(self, path: str) -> None:
         try:

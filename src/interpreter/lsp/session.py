@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
+from interpreter.limits import Overtaken
 from interpreter.lsp import findings, projects
-from interpreter.lsp.desk import Desk, Overtaken
+from interpreter.lsp.desk import Desk
 from interpreter.lsp.findings import Finding, Report
 from interpreter.lsp.index import Index
 from interpreter.lsp.texts import Open, Place, Texts, path_of

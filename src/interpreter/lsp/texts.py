@@ -17,8 +17,7 @@ from pygls.uris import from_fs_path, to_fs_path
 from pygls.workspace import PositionCodec
 
 from interpreter.diagnostics import Cell, RulesError, Span
-from interpreter.limits import DEFAULT_LIMITS
-from interpreter.lsp.desk import look_up
+from interpreter.limits import DEFAULT_LIMITS, give_way
 from interpreter.read import files, sheet_files
 from interpreter.read.grids import item_name, separator_of
 
@@ -85,7 +84,7 @@ class Texts:
 
     def lines(self, path: str) -> list[str]:
         """None of a file that cannot be read."""
-        look_up()  # all work on a text comes by here often
+        give_way()  # all work on a text comes by here often
         if path not in self._lines:
             self._lines[path] = re.split(r"\r\n?|\n", self._text(path))
         return self._lines[path]

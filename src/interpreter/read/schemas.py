@@ -11,6 +11,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 
 from interpreter.diagnostics import printable
+from interpreter.limits import give_way
 from interpreter.read import slips
 from interpreter.read.files import data_folder
 from interpreter.read.nodes import Map, Node, Seq
@@ -115,6 +116,7 @@ def _enum(validator: Any, values: Any, instance: Any, schema: Any) -> Iterator[V
 
 
 def _content(validator: Any, kind: str, instance: Any, schema: Any) -> Iterator[ValidationError]:
+    give_way()
     node = getattr(instance, "node", None)
     if isinstance(node, Scalar) and (slip := slips.misread(node, kind)):
         yield ValidationError("", instance=slip)

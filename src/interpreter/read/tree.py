@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from interpreter.diagnostics import Diagnostic, RulesError, Source, Span, error
-from interpreter.limits import YAML_NESTING, Limits, raise_hint
+from interpreter.limits import YAML_NESTING, Limits, give_way, raise_hint
 from interpreter.read import slips
 from interpreter.read.document import copy
 from interpreter.read.nodes import Map, Node, Seq, Text
@@ -67,6 +67,7 @@ class _Builder:
         return Span(self.source, event.start_mark.line + 1, event.start_mark.column + 1)
 
     def grow(self, event: Any, size: int, depth: int) -> None:
+        give_way()
         self.count += size
         self.deepest = max(self.deepest, depth)
         if self.count > self.limits.yaml_nodes:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import lark
 
 from interpreter.diagnostics import Diagnostic, RulesError, error, suggest
+from interpreter.limits import give_way
 from interpreter.read.nodes import Text
 from interpreter.syntax import idioms, recovery
 from interpreter.syntax import tree as s
@@ -40,6 +41,7 @@ def keywords() -> frozenset[str]:
 @lru_cache(8192)  # a rule is parsed once, however many variants and player counts are loaded
 def parse(code: Text, start: Start) -> Any:
     """A `Block`, an `Expression` or a `Type`. What cannot be read is an `Invalid` node in it."""
+    give_way()
     masks: dict[int, tuple[int, list[Token]]] = {}
     mistakes: dict[int, Diagnostic] = {}
     while True:
