@@ -5,6 +5,7 @@ What someone is waiting for comes first, then checks, then what an editor asks f
 
 from __future__ import annotations
 
+import gc
 import logging
 import threading
 from collections import deque
@@ -16,6 +17,7 @@ from typing import Any, TypeVar
 from interpreter.limits import Overtaken, deep_recursion, giving_way
 
 STACK = 64 * 2**20  # bytes; a thread's own is too small for deeply nested rules on macOS
+IDLE = 5  # seconds
 Answer = TypeVar("Answer")
 Job = tuple[Callable[[], Any], Future[Any]]
 
@@ -46,10 +48,15 @@ class Desk:
             self._changed.notify()
         return future
 
+    def _has_work(self) -> bool:
+        return bool(self._urgent or self._due or self._patient)
+
     def _work(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._urgent or self._due or self._patient)
+                if not self._changed.wait_for(self._has_work, IDLE):
+                    gc.collect()
+                self._changed.wait_for(self._has_work)
                 self._is_overtaken = False
                 path = self._due.pop(0) if self._due and not self._urgent else None
                 queue = self._urgent or self._patient

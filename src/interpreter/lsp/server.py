@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -74,6 +75,10 @@ def serve() -> int:
     # Reading one message takes the interpreter from a running check about six times. At the usual
     # 5 ms for each, the messages of quick typing pile up.
     sys.setswitchinterval(0.0002)
+    # A search for cycles stops everything. So young objects are searched in small helpings, the
+    # libraries' never, and all others mostly while the desk is idle.
+    gc.freeze()
+    gc.set_threshold(2_000, 10, 100)
     # pygls closes what it writes to, and standard output must outlast it.
     server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return int(not server.was_shut_down)

@@ -48,8 +48,11 @@ def mistakes(rules: RuleFile, options: Options) -> list[Diagnostic]:
 
     found = survey.mistakes(rules, options, load)
     known = {mistake.span[:3] for mistake in found}
+    errors = {mistake for mistake in found if mistake.severity == "error"}
     for group in by_setting(waiting).values():
-        found += [each for each in _own_load(rules, options, group) if each.span[:3] not in known]
+        found += [
+            each for each in _own_load(rules, options, group, errors) if each.span[:3] not in known
+        ]
     return in_order([*found, *translation_mistakes(rules, options, game=next(iter(plain), None))])
 
 
@@ -94,11 +97,16 @@ def _plausible(game: Game, scenario: Scenario) -> bool:
     return not any(spelling.mistakes(game.program, scenario))
 
 
-def _own_load(rules: RuleFile, base: Options, group: Sequence[Scenario]) -> Iterator[Diagnostic]:
+def _own_load(
+    rules: RuleFile, base: Options, group: Sequence[Scenario], errors: set[Diagnostic]
+) -> Iterator[Diagnostic]:
+    """`errors` are those of the rules themselves, without any scenario's code."""
     try:
         game = load_group(rules, base, group)
     except RulesError as problem:
         yield from problem.diagnostics
+        if not errors.isdisjoint(problem.diagnostics):
+            return
         with suppress(RulesError):  # one run reports the misspelt moves too
             game = Game(rules, Setting.of(group[0]).options(base))
             yield from (m for each in group for m in spelling.mistakes(game.program, each))
