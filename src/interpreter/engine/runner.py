@@ -6,14 +6,14 @@ import struct
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import compress
+from itertools import compress, islice
 from operator import itemgetter
 from typing import NamedTuple, assert_never
 
 from interpreter.engine.unlisted import Unlisted
 from interpreter.program import machine as ir
 from interpreter.program import pools
-from interpreter.program.build import charge, extent
+from interpreter.program.build import charge, extent, free
 from interpreter.program.evaluator import Evaluate, Evaluator, ListRows, Memory, SiteFault, fail
 from interpreter.program.expressions import (
     Binary,
@@ -26,6 +26,7 @@ from interpreter.program.expressions import (
     Load,
     Site,
     Var,
+    bound_by,
 )
 from interpreter.program.types import Scalar
 
@@ -263,24 +264,29 @@ class Runner:
 
     def _listing(self, ask: ir.Ask, subsets: Var | None = None) -> Listing:
         limit, crowded = self.program.limits.choices, pools.crowded(ask)
-        choices = [
-            (
-                self.rows(
-                    with_subsets_charged(choice.clauses, subsets, crowded)
-                    if subsets
-                    else choice.clauses
-                ),
-                _getter([argument.var.offset for argument in choice.arguments]),
-                self._moves_of(choice),
-            )
-            for choice in ask.choices
-        ]
+        choices = []
+        for choice in ask.choices:
+            clauses, cells = choice.clauses, [each.var.offset for each in choice.arguments]
+            if subsets:
+                clauses = (*with_subsets_charged(clauses, subsets, crowded),)
+            first, later = (None if subsets else _independent(choice)) or (len(cells), len(clauses))
+            rest = (self.rows(clauses[later:]), _getter(cells[first:])) if clauses[later:] else None
+            rows, chosen = self.rows(clauses[:later]), _getter(cells[:first])
+            choices.append((rows, chosen, rest, self._moves_of(choice)))
 
         def options(m: Memory) -> tuple[list[Move], list[int]]:
             moves = []
-            for rows, chosen, known in choices:
+            for rows, chosen, rest, known in choices:
+                ends = None
                 for _ in rows(m):
-                    moves.append(known[chosen(m)])
+                    values = chosen(m)
+                    if rest is None:
+                        moves.append(known[values])
+                    else:
+                        if ends is None:  # not before, or it might meet a fault that play cannot
+                            most = islice(rest[0](m), limit + 1 - len(moves))
+                            ends = [rest[1](m) for _ in most]
+                        moves += [known[values + end] for end in ends]
                     if len(moves) > limit:
                         fail(crowded)
             return moves, []
@@ -347,6 +353,17 @@ def with_subsets_charged(clauses: Sequence[Clause], budget: Var, site: Site) -> 
         return clauses
     after = with_subsets_charged(parts.after, budget, site)
     return [*parts.before, *parts.loops, Guard(charge(budget, 1, site)), *after]
+
+
+def _independent(choice: ir.Choice) -> tuple[int, int] | None:
+    """After how many arguments, and clauses, the rest give the same rows whatever those are."""
+    clauses, at = choice.clauses, len(choice.requirements)
+    for count, argument in enumerate(() if choice.metered else choice.arguments[:-1], 1):
+        at += len(argument.clauses) + len(argument.requirements)
+        bound = {var for each in clauses[:at] for var in bound_by(each)}
+        if not any(var in bound or var.role == "budget" for var in free(clauses[at:])):
+            return count, at
+    return None
 
 
 def _is_race(jump: ir.Exit) -> bool:
