@@ -51,9 +51,10 @@ def random_moves(game, seed, most):
     return state.history()
 
 
-def choice(game, moves, seed, simulations=40, ban=None):
+def choice(game, moves, seed, simulations=40, ban=None, practice=0):
     """That of a fresh bot in the seat to move."""
     state = after(game, moves)
-    thinker = Thinker(Search(game, {"simulations": str(simulations)}), state.actor, seed)
+    bot = Search(game, {"simulations": str(simulations), "practice": str(practice)})
+    thinker = Thinker(bot, state.actor, seed)
     thinker.ban = ban
     return thinker.think(state, moves)

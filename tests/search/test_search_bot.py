@@ -89,6 +89,35 @@ variants:
   told: {set: {is_told: true}}
 """
 
+# The draw is so wide that no simulation gets beyond it in the tree.
+RITUAL = """
+state:
+  points: 0..8
+actions:
+  work: points = 3
+  begin: |
+    let noise = chance 1..500
+    points = 8
+    repeat 4: ask player to chant
+  chant: {choose: {word: 1..2}, do: points = points if word == 2 else points // 3}
+flow: ask 1 to work or begin
+result: {score: points}
+"""
+
+SEASONS = """
+state:
+  points: 0..99
+  seeds: 0..8
+actions:
+  sow: seeds += 1
+  sell: points += 5
+flow: |
+  repeat 8:
+    points += 2 * seeds
+    ask 1 to sow or sell
+result: {score: points}
+"""
+
 
 def finished(lineup, number=0):
     match = Match(lineup, 1, number)
@@ -124,6 +153,32 @@ def test_its_rollouts_keep_to_a_ban(tmp_path):
     bot = "search:goal=score:simulations=90"
     assert first_move(game, bot) == "rich"
     assert first_move(game, bot, Ban(0, "spend", 0, 2)) == "greedy"
+
+
+@pytest.fixture(scope="module")
+def ritual(tmp_path_factory):
+    return written(tmp_path_factory.mktemp("ritual"), RITUAL)
+
+
+def scores(game, bot, ban=None):
+    lineup = Lineup(game, f"search:goal=score:{bot}")
+    return [trial(lineup, 1, number, ban).scores[0] for number in range(5)]
+
+
+def test_practice_finds_what_pays_only_if_it_is_followed_up(ritual):
+    """Chanted at random, the ritual brings (8 + 4 * 2) / 16 points. Work brings 3."""
+    assert scores(ritual, "simulations=4:practice=0") != [8] * 5
+    assert scores(ritual, "simulations=4:practice=20000") == [8] * 5
+
+
+def test_its_habits_keep_to_a_ban(ritual):
+    assert scores(ritual, "simulations=400:practice=20000", Ban(0, "chant", 0, 2)) == [3] * 5
+
+
+def test_habits_tell_early_from_late(tmp_path):
+    """A seed pays 2 in each later round, and selling 5 at once: so sow until three are left."""
+    game = written(tmp_path, SEASONS)
+    assert scores(game, "simulations=1:practice=20000") == [2 * (7 + 6 + 5 + 4 + 3) + 3 * 5] * 5
 
 
 def test_one_seed_gives_one_game_and_thinking_leaves_the_draws_alone():
@@ -163,6 +218,7 @@ def test_a_rule_file_keeps_its_own_bot_of_that_name(tmp_path):
         ("search:depth=3", "no parameter `depth`"),
         ("search:simulations=0", "from 1 to 1,000,000,000, and not `0`"),
         ("search:simulations=many", "and not `many`"),
+        ("search:practice=-1", "`practice` is a number of games from 0 to"),
         ("search:goal=fun", "`win` or `score`, and not `fun`"),
         ("search:goal=score", "no `score`"),
         ("serach", "`search`"),

@@ -68,11 +68,14 @@ def information_sets(smuggler):
     return found
 
 
-def test_games_that_its_seat_cannot_tell_apart_give_the_same_move(smuggler, information_sets):
+@pytest.mark.parametrize("practice", [0, pytest.param(2000, marks=pytest.mark.deep)])
+def test_games_that_its_seat_cannot_tell_apart_give_the_same_move(
+    smuggler, information_sets, practice
+):
     varies = 0
     for games in information_sets.values():
         some = [*games][:: 1 + len(games) // 5]
-        chosen = [{choice(smuggler, moves, seed, 9) for moves in some} for seed in range(2)]
+        chosen = [{choice(smuggler, x, seed, 9, None, practice) for x in some} for seed in range(2)]
         assert [len(each) for each in chosen] == [1, 1]
         varies += chosen[0] != chosen[1]
     assert varies  # so the moves could have differed

@@ -97,6 +97,33 @@ flow: |
   lose everyone
 """
 
+# The key wins if three dials are set right, as `safecracker` knows. Else the crowbar is better.
+DIALS = """
+format: 1
+name: Dials
+players: 1
+components:
+  Tool: [key, crowbar]
+state:
+  odds: 0..10
+actions:
+  take:
+    choose: {tool: Tool}
+    do: |
+      odds = 3 if tool == crowbar else 10
+      if tool == key:
+        let noise = chance 1..5000
+        repeat 3: ask player to dial
+  dial: {choose: {code: 1..3}, do: odds = odds if code == 2 else odds // 3}
+flow: |
+  ask 1 to take
+  if (chance 1..10) <= odds:
+    win 1
+  lose everyone
+bots:
+  safecracker: {default: true, prefers: {take: 1 if tool == key else 0, dial: -abs(code - 2)}}
+"""
+
 # One of three is the fox, who escapes 1 time in 4 by running, and 3 times in 4 by hiding.
 HUNT = """
 format: 1

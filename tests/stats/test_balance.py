@@ -88,6 +88,29 @@ def test_a_card_that_the_bots_pass_over_is_tried_for_them(ask):
 
 
 @pytest.mark.deep
+def test_the_judge_practises_where_that_helps_and_is_doubted_if_it_is_beaten(ask):
+    """Dialling at random, the key wins (10 + 6 * 3 + 12 * 1) / 27 times in 10."""
+    result = ask(games.DIALS, "--json", "--only=key")
+    assert "practice=" in result["bot"] and result["beaten_by"] is None
+    assert holds(result["choices"][0]["worth"], 1 - 0.3, 0.3)
+    assert "practice=" not in ask(games.TOSS, "--json", "--only=gold", games=400)["bot"]
+    assert ask(games.DIALS, "--json", BOT, "--only=key")["beaten_by"] == "safecracker"
+    for options in ([], ["--sweep=players=1"]):
+        headline = ask(games.DIALS, BOT, *options).partition("Dials -")[0]
+        assert "the game’s own bot “safecracker” beats the one behind them" in headline
+
+
+@pytest.mark.deep
+def test_a_verdict_on_secret_teams_comes_with_a_warning(ask):
+    secret = games.HUNT.replace("start: hounds", "start: hounds, seen_by: owner")
+    headline, _, rest = ask(secret, BOT, games=400).partition("Hunt -")
+    assert re.search("Team fox is ahead[^.]*. That may not hold for people", headline)
+    assert "read nothing into a bid" in rest
+    assert "teams are secret" not in ask(games.HUNT, BOT, games=400)
+    assert "read nothing" not in ask(secret, "--bots=random", games=400)
+
+
+@pytest.mark.deep
 def test_fixed_teams_are_not_told_of_again_as_seats(ask):
     text = games.TROPHY + "result: {team: trophy if player == 1 else spoon}\n"
     headline = ask(text, BOT).partition("Trophy -")[0]

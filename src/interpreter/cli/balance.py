@@ -9,9 +9,10 @@ import click
 
 from interpreter.analysis.answers import as_json
 from interpreter.analysis.balance import Study, balance
-from interpreter.analysis.balance.choices import about_item
+from interpreter.analysis.balance.audition import auditioned
+from interpreter.analysis.balance.choices import about_item, check_names
 from interpreter.analysis.balance.effort import effort
-from interpreter.analysis.workers import Plan
+from interpreter.analysis.workers import Plan, Workers
 from interpreter.cli import sweeps
 from interpreter.cli.options import Shared, say
 from interpreter.cli.reports import check_outputs, deliver, plan_options, playing
@@ -43,13 +44,13 @@ def command(
         raise OptionError(f"balance sweeps at most {MOST_VALUES} values, since each takes a study")
     game = values.first(file) if values else shared.load(file)
     check_outputs(html)
-    with playing(game.words, "playing") as progress:
+    check_names(game, only)
+    with playing(game.words, "playing") as progress, plan.pool(progress) as pool:
         if values:
-            studies = _swept(game, values, plan, only)
+            studies = _swept(game, values, plan, only, pool)
         else:
-            studies = [Study(effort(game, plan), plan.seed, only)]
-        with plan.pool(progress) as pool:
-            results = balance(studies, pool)
+            studies = [Study(auditioned(effort(game, plan), pool), plan.seed, only)]
+        results = balance(studies, pool)
     if values:
         runs = [*zip(values.values, (each.game for each in studies), results, strict=True)]
         each = [{"value": value, **as_json(result)} for value, _, result in runs]
@@ -63,12 +64,16 @@ def command(
     return int(fault is not None)
 
 
-def _swept(first: Game, sweep: sweeps.Sweep, plan: Plan, only: tuple[str, ...]) -> list[Study]:
+def _swept(
+    first: Game, sweep: sweeps.Sweep, plan: Plan, only: tuple[str, ...], pool: Workers
+) -> list[Study]:
     """An item's attribute is about that item's choices. All values get the same bot."""
     wanted, among, studies = only or about_item(first, sweep.name), len(sweep.values), list[Study]()
     for shared in map(sweep.at, sweep.values):
         game = shared.seated(first.rules) if studies and not sweep.bot else first
         like = studies[0].effort if studies else None
         fitted = effort(game, replace(plan, bots=shared.bots), among, like)
-        studies.append(Study(fitted, plan.seed, wanted, among))
+        studies.append(
+            Study(fitted if like else auditioned(fitted, pool), plan.seed, wanted, among)
+        )
     return studies

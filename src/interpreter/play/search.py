@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from array import array
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -28,25 +29,39 @@ class Search:
 
     def __init__(self, game: Game, settings: Mapping[str, str]) -> None:
         phrase = game.words.phrase
-        for name in settings.keys() - {"simulations", "goal"}:
+        for name in settings.keys() - {"simulations", "goal", "practice"}:
             raise OptionError(phrase("search_unknown_parameter", typed=printable(name[:80])))
-        text, goal = settings.get("simulations", str(SIMULATIONS)), settings.get("goal", GOALS[0])
-        if not (text.isdecimal() and len(text) < 20 and 1 <= int(text) <= MOST_SIMULATIONS):
-            most, typed = game.words.number(MOST_SIMULATIONS), printable(text[:80])
-            raise OptionError(phrase("search_bad_simulations", most=most, typed=typed))
+
+        def number(name: str, default: int, least: int) -> int:
+            text = settings.get(name, str(default))
+            if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= MOST_SIMULATIONS):
+                most, typed = game.words.number(MOST_SIMULATIONS), printable(text[:80])
+                raise OptionError(phrase(f"search_bad_{name}", most=most, typed=typed))
+            return int(text)
+
+        self.simulations = number("simulations", SIMULATIONS, 1)
+        self.practice, goal = number("practice", 0, 0), settings.get("goal", GOALS[0])
         if goal not in GOALS:
             raise OptionError(phrase("search_bad_goal", typed=printable(goal[:80])))
         if goal == "score" and not game.program.best:
             raise OptionError(phrase("search_no_score"))
         if not native.available():
             raise OptionError(phrase("search_needs_library", library="llvmlite"))
-        self.game, self.simulations, self.goal = game, int(text), goal
+        self.game, self.goal = game, goal
 
     def compile(self) -> None:
         """Now, and not at its first move."""
         from interpreter.native.planning.compiled import compiled
 
         compiled(self.game.program)
+        self.lore()
+
+    def lore(self) -> array[float] | None:
+        """What it has learned in practice."""
+        from interpreter.native.planning.mind import practised
+
+        games = self.practice
+        return practised(self.game.runner, games, self.goal == "score") if games else None
 
 
 class Thinker:
@@ -80,5 +95,5 @@ class Thinker:
     def _new_mind(self) -> Mind:
         from interpreter.native.planning.mind import Mind
 
-        bot = self.bot
-        return Mind(bot.game.runner, self.seat, self.seed, bot.simulations, bot.goal == "score")
+        bot, for_score = self.bot, self.bot.goal == "score"
+        return Mind(bot.game.runner, self.seat, self.seed, bot.simulations, for_score, bot.lore())

@@ -45,6 +45,18 @@ def first_secret(program: ir.Program) -> Secret | None:
     return next(_secrets(program), None)
 
 
+def hides_teams(program: ir.Program) -> bool:
+    """Whether a seat's team is worked out from a variable that not everyone sees."""
+    variables = (program.variables | program.internals).values()
+    hidden = {each.var for each in variables if not is_true(each.visible)}
+    loops = (s for block in program.blocks for s in block.statements if isinstance(s, ir.Each))
+    return program.teams is not None and any(
+        store.var is program.teams.var and not hidden.isdisjoint(store.value.reads)
+        for loop in loops
+        for store in loop.stores
+    )
+
+
 def _secrets(program: ir.Program) -> Iterator[Secret]:
     marks = (s for block in program.blocks for s in block.statements if isinstance(s, ir.Mark))
     performed = {mark.name for mark in marks if mark.kind == "action"}

@@ -91,6 +91,8 @@ class Balance:
     game: str
     seed: int
     bot: str
+    beaten_by: str | None  # a bot of the rule file that plays better
+    secret_teams: bool
     contest: Contest
     games: int
     free_games: int
@@ -103,6 +105,7 @@ class Balance:
     teams: list[Team]
     skill: list[Rung]
     choices: list[Choice]
+    is_naive: bool = field(metadata=FOR_REPORTS)  # the bot infers no secret from others' choices
     budget: int = field(metadata=FOR_REPORTS)  # the most games that were allowed
     is_whole: bool = field(metadata=FOR_REPORTS)  # no choice was left out
     game_moves: int = field(metadata=FOR_REPORTS)  # after which a game was stopped

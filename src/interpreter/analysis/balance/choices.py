@@ -9,10 +9,11 @@ an action that has only such arguments is one choice.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from interpreter.diagnostics import OptionError, suggest
 from interpreter.engine import Move
 from interpreter.game import Game
 from interpreter.play.trials import Ban
@@ -112,6 +113,14 @@ class Groups:
             members = dict.fromkeys(kind.members(value)) if isinstance(kind, Subsets) else [value]
             keys += [(action, at, member) for member in members]
         return [self._numbers[key] for key in keys if key in self._numbers]
+
+
+def check_names(game: Game, names: Sequence[str]) -> None:
+    groups = Groups(game).all
+    for name in names:
+        if not any(group.is_called(name) for group in groups):
+            hint = suggest(name, [group.move for group in groups])
+            raise OptionError(f"there is no choice `{name}`; {hint}")
 
 
 def about_item(game: Game, parameter: str) -> list[str]:

@@ -23,6 +23,8 @@ GAME, MOVE, DECISION, SIMULATION = 3e-4, 1e-5, 5e-5, 4e-7  # the seconds for eac
 CALL, NATIVE_CALL = 2e-7, 1.6e-10  # and for a call: on the reference engine, and in a simulation
 # To guess at the secrets: for a simulation, and at a decision in a game of so many moves.
 STIRRING, GUESSING, LONG = 4e-6, 2e-3, 1_000
+HABIT = 1.3  # how much longer a simulation takes after practice
+PRACTICE_MOVE, PRACTICE_CALL = 2e-7, 2e-10
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,12 @@ class Cost:
     unsearched: float  # between the rule file's bots, on the reference engine
     fixed: float
     for_simulation: float
+    of_practice: float  # for one game of it
 
-    def seconds(self, simulations: int) -> float:
-        return self.fixed + simulations * self.for_simulation if simulations else self.unsearched
+    def seconds(self, simulations: int, practice: int = 0) -> float:
+        if not simulations:
+            return self.unsearched
+        return self.fixed + simulations * self.for_simulation * (HABIT if practice else 1)
 
 
 def cost(lineup: Lineup, pilot: Totals) -> Cost:
@@ -47,9 +52,9 @@ def cost(lineup: Lineup, pilot: Totals) -> Cost:
     if not first_secret(program):
         stirring = guessing = 0
     fixed = GAME + moves * MOVE + decisions * (DECISION + guessing)
-    return Cost(
-        GAME + calls * CALL, fixed, decisions * (SIMULATION + stirring + calls * NATIVE_CALL)
-    )
+    simulation = decisions * (SIMULATION + stirring + calls * NATIVE_CALL)
+    practice = (moves + 1) * PRACTICE_MOVE + calls * PRACTICE_CALL
+    return Cost(GAME + calls * CALL, fixed, simulation, practice)
 
 
 def _calls_for_a_move(lineup: Lineup) -> float:

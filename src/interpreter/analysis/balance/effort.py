@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 from interpreter import native
 from interpreter.analysis.balance.answer import Contest
-from interpreter.analysis.balance.cost import cost
+from interpreter.analysis.balance.cost import Cost, cost
 from interpreter.analysis.jobs import Job
 from interpreter.analysis.workers import Plan
 from interpreter.diagnostics import OptionError
@@ -21,10 +24,26 @@ SECONDS = 450  # of one core
 LEAST_GAMES, MOST_GAMES = 100, 60_000
 # The budgets of the search, each with the games that it must leave time for.
 BUDGETS = ((1_000, 100_000), (300, 30_000), (100, 10_000), (50, 7_000), (30, 0))
+LEAST_BUDGET = BUDGETS[-1][0]
+HASTY = 3  # simulations that may do after practice, where time is short
+PRACTICE_SECONDS, LEAST_PRACTICE, MOST_PRACTICE = 4, 1_000, 50_000
+LADDER_PART, AUDITION_PART, MOST_AUDITION = 0.15, 0.04, 400
 FORESIGHT_GAMES = 4_000  # for each common choice
 RUNGS = (0.1, 1 / 3, 1, 10 / 3)  # times the competent bot's budget
 PILOT_GAMES = 64
 ENDLESS, LEAST_MOVES = 10, 1_000  # a game is stopped at so many times the longest random one
+
+
+class Strength(NamedTuple):
+    """Of a `search`."""
+
+    simulations: int
+    practice: int = 0
+
+    def bot(self, goal: str) -> str:
+        practice = f":practice={self.practice}" if self.practice else ""
+        aim = "" if goal == "win" else f":goal={goal}"
+        return f"{SEARCH}:simulations={self.simulations}{practice}{aim}"
 
 
 @dataclass(frozen=True)
@@ -32,11 +51,16 @@ class Effort:
     game: Game
     contest: Contest
     bot: str  # the competent one
-    simulations: int  # of a search that fits the time
+    is_search: bool
+    strength: Strength  # of a search that fits the time
     games: int
+    ladder_games: int
+    audition_games: int  # the most for one duel
     foresight: int  # how many common choices there may be, for the time to allow it
     rungs: list[str]
     others: list[tuple[str, str]]  # bots beside the ladder, each with the one that it meets
+    challengers: Sequence[Effort] = ()  # the first whose bot beats this one's should replace it
+    beaten_by: str | None = None  # a bot of the rule file
 
 
 def effort(game: Game, plan: Plan, among: int = 1, like: Effort | None = None) -> Effort:
@@ -44,46 +68,66 @@ def effort(game: Game, plan: Plan, among: int = 1, like: Effort | None = None) -
     job = Job(game, "random", plan.seed, plan.engine)
     pilot = job.play(0, PILOT_GAMES)[0]
     game, contest, price = _with_an_end(game, pilot), _contest(game, pilot), cost(job.lineup, pilot)
+    fitted = partial(_fitted, game, contest, price, plan, among)
+    if like:
+        return fitted(like.strength)
+    budget = next(each for each, wanted in BUDGETS if SECONDS / price.seconds(each) >= wanted)
+    practice = min(MOST_PRACTICE, _rounded(PRACTICE_SECONDS / price.of_practice, 1))
+    if plan.bots or practice < LEAST_PRACTICE:
+        return fitted(Strength(budget))
+    budgets = (HASTY, budget) if budget == LEAST_BUDGET else (budget,)
+    challengers = [fitted(Strength(each, practice)) for each in budgets]
+    return replace(fitted(Strength(budget)), challengers=challengers)
 
-    def affordable(simulations: int) -> float:
-        return SECONDS / price.seconds(simulations)
 
-    fitting = (each for each, wanted in BUDGETS if affordable(each) >= wanted)
-    budget = like.simulations if like else next(fitting)
+def _fitted(
+    game: Game, contest: Contest, price: Cost, plan: Plan, among: int, strength: Strength
+) -> Effort:
     goal = "score" if contest == Contest.SCORE else "win"
-    lineup = Lineup(game, plan.bots or [_search(budget, goal)])
+    lineup = Lineup(game, plan.bots or [strength.bot(goal)])
     bot, outside = lineup.names[0], lineup.outside[0]
     if len(set(lineup.names)) > 1 or outside == HUMAN:
         raise OptionError(game.words.phrase("report_balance_one_bot", option="--bots"))
-    asked = getattr(outside, "simulations", 0)
+    seconds = price.seconds(getattr(outside, "simulations", 0), getattr(outside, "practice", 0))
     if is_search := isinstance(outside, Search):
-        budget, goal = outside.simulations, outside.goal
-    middle = bot if is_search else _search(budget, goal)
-    rungs = {_rounded(budget * times, 1): times for times in RUNGS if times != 1}
-    ladder = {**{each: _search(each, goal) for each in rungs}, budget: middle}
+        strength, goal = Strength(outside.simulations, outside.practice), outside.goal
+    middle = bot if is_search else strength.bot(goal)
     others = dict.fromkeys([game.default_bot, bot])
-    most = min(MOST_GAMES, affordable(asked))
+    most = min(MOST_GAMES, SECONDS / seconds)
+    games = plan.games or max(LEAST_GAMES, _rounded(most / math.sqrt(among), 2))
+    # The ladder of a hasty bot is mostly slower ones.
+    haste = min(1, seconds / price.seconds(LEAST_BUDGET)) if strength.practice else 1
     has_search = native.available()
     return Effort(
         game=game,
         contest=contest,
         bot=bot,
-        simulations=budget,
-        games=plan.games or max(LEAST_GAMES, _rounded(most / math.sqrt(among), 2)),
-        foresight=int(most // FORESIGHT_GAMES) if is_search else 0,
-        rungs=[ladder[each] for each in sorted(ladder)] if has_search else [],
+        is_search=is_search,
+        strength=strength,
+        games=games,
+        ladder_games=int(games * LADDER_PART * haste),
+        audition_games=int(min(MOST_AUDITION, most * haste * AUDITION_PART, games / 4)),
+        foresight=int(most * haste // FORESIGHT_GAMES) if is_search else 0,
+        rungs=[middle if x == strength else x.bot(goal) for x in _rungs(strength) if has_search],
         others=[
             (x, middle if has_search else "random") for x in others if x not in ("random", middle)
         ],
     )
 
 
+def _rungs(strength: Strength) -> list[Strength]:
+    """Practice may gain more than any budget, so the rungs below it go without."""
+    budget, practice = strength
+    if not practice:
+        budgets = {budget if times == 1 else _rounded(budget * times, 1) for times in RUNGS}
+        return [Strength(each) for each in sorted(budgets)]
+    plain, top = max(budget, LEAST_BUDGET), max(_rounded(budget * RUNGS[-1], 1), LEAST_BUDGET)
+    lowest = _rounded(plain * RUNGS[0], 1)
+    return [Strength(lowest), Strength(plain), strength, Strength(top, practice)]
+
+
 def _rounded(number: float, digits: int) -> int:
     return max(1, int(float(f"{number:.{digits}g}")))
-
-
-def _search(simulations: int, goal: str) -> str:
-    return f"{SEARCH}:simulations={simulations}{'' if goal == 'win' else f':goal={goal}'}"
 
 
 def _contest(game: Game, pilot: Totals) -> Contest:

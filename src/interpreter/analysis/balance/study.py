@@ -14,7 +14,7 @@ from statistics import fmean
 from interpreter.analysis.balance import verdicts
 from interpreter.analysis.balance.answer import Balance, Choice, Contest, Rung, Seat, Team, Verdict
 from interpreter.analysis.balance.blind_spots import BlindSpots, corrected
-from interpreter.analysis.balance.choices import Groups
+from interpreter.analysis.balance.choices import Groups, check_names
 from interpreter.analysis.balance.effort import Effort
 from interpreter.analysis.balance.evidence import Evidence, Free, Standing
 from interpreter.analysis.balance.games import Games, Order, Outcome
@@ -23,11 +23,11 @@ from interpreter.analysis.balance.verdicts import Judge
 from interpreter.analysis.balance.wins import Wins, sides
 from interpreter.analysis.statistics.estimates import RISK, Estimate
 from interpreter.analysis.workers import Workers
-from interpreter.diagnostics import OptionError, suggest
 from interpreter.engine import Move
+from interpreter.program.secrets import first_secret, hides_teams
 
 FIRST_GAMES, FIRST_PART = 400, 0.08  # the free games to begin with: at most so many, and this part
-LADDER_PART, BLIND_SPOTS_PART = 0.15, 0.1
+BLIND_SPOTS_PART = 0.1
 LEAST_ROUND, GROWTH = 64, 0.15
 STANDINGS_PART = 0.1  # the least part of a round, while a seat or team is open
 COMMON = 0.05  # a choice that is picked in fewer games does without foresight
@@ -43,16 +43,13 @@ class Study:
         self.effort, self._seed, self._risk = effort, seed, RISK / among
         self.game = game = effort.game
         self._games, groups = Games(game, seed), Groups(game).all
-        for name in only:
-            if not any(group.is_called(name) for group in groups):
-                hint = suggest(name, [group.move for group in groups])
-                raise OptionError(f"there is no choice `{name}`; {hint}")
+        check_names(game, only)
         self._everything = [Evidence(n, group, game.players) for n, group in enumerate(groups)]
         self._choices = [
             each for each in self._everything if not only or any(map(each.group.is_called, only))
         ]
         has_ladder = not only and among == 1
-        self._ladder = Ladder(effort, int(effort.games * LADDER_PART) if has_ladder else 0)
+        self._ladder = Ladder(effort, effort.ladder_games if has_ladder else 0)
         self._bots = (effort.bot,) * game.players
         self._free: list[Free] = []
         self._moves: dict[Move, Move] = {}
@@ -171,11 +168,17 @@ class Study:
             verdict = verdicts.of_standing(standing, margin, standing_risk).verdict
             return standing.wins.estimate(RISK), verdict
 
-        teams = self.game.program.teams
+        program, effort = self.game.program, self.effort
+        teams, own = program.teams, self.game.default_bot
+        is_beaten = any(
+            x.bot == own != x.against == effort.bot and (x.gain.low or 0) > 0 for x in skill
+        )
         return Balance(
             game=self.game.name,
             seed=self._seed,
-            bot=self.effort.bot,
+            bot=effort.bot,
+            beaten_by=own if is_beaten else effort.beaten_by,
+            secret_teams=hides_teams(program),
             contest=self.effort.contest,
             games=self._played,
             free_games=len(self._free),
@@ -192,6 +195,7 @@ class Study:
             ],
             skill=skill,
             choices=[self._choice(each, judge) for each in self._choices if self._free],
+            is_naive=effort.is_search and first_secret(program) is not None,
             budget=self.effort.games,
             is_whole=len(self._choices) == len(self._everything),
             game_moves=self.game.options.limits.game_moves,

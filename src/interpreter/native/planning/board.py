@@ -125,6 +125,10 @@ class Rules(Struct):
     sorts: Words  # by kind, and -1 for a spare value
     is_private: Words  # by kind
     subsets: Row[Subsets]  # by sort
+    traits: Words  # by kind: an argument's first, as `habits` numbers them
+    spans: Words  # by kind: how many it has
+    most_traits: int  # of one move
+    trait_count: int
     cell_sorts: Words
     cell_members: Words  # what a pile's cell counts, or else `HIDDEN`
     stepper: Routine

@@ -8,12 +8,13 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
 
 from interpreter.engine import Move
 from interpreter.limits import Limits, deep_recursion
 from interpreter.native.llvm import jit, kernels
 from interpreter.native.llvm.structs import Constants, size_of
-from interpreter.native.planning import board, stepping, tasks
+from interpreter.native.planning import board, habits, stepping, tasks
 from interpreter.native.planning.observing import NO_SORT, Observing
 from interpreter.native.planning.rolling import Rolling
 from interpreter.native.planning.tables import RoutineModule, Tables, arguments, manner
@@ -22,6 +23,7 @@ from interpreter.native.writers import images, move_codes
 from interpreter.program import machine as m
 from interpreter.program import types as t
 from interpreter.program.secrets import first_secret
+from interpreter.program.subsets import Subsets
 
 _COMPILING = threading.Lock()
 
@@ -29,6 +31,11 @@ _COMPILING = threading.Lock()
 @cache
 def kernel() -> jit.Executable:
     return jit.Executable(kernels.compiled(tasks.perform))
+
+
+def _traits(kind: t.Scalar) -> int:
+    named = kind.of if isinstance(kind, Subsets) else t.plain(kind)
+    return min(habits.SPAN, t.width(named) + 1)  # with one for `none`
 
 
 class Compiled:
@@ -56,6 +63,9 @@ class Compiled:
         sorts = tables.by_kind([[*map(tables.sort, each)] for each in tables.signatures], NO_SORT)
         private = [[field.private for field in arguments(event)] for event in tables.events]
         subsets = {sort: self._subsets(sort) for sort in tables.subsets()}
+        spans = tables.by_kind([[*map(_traits, each)] for each in tables.signatures], 0)
+        *firsts, traits = accumulate(spans, initial=len(tables.signatures))
+        self.weight_count = traits * (habits.TERMS + program.players)
         self.rules = self.constants.struct(
             board.Rules,
             players=program.players,
@@ -72,6 +82,10 @@ class Compiled:
             sorts=row(sorts),
             is_private=row(tables.by_kind(private, 0)),
             subsets=row([subsets.get(sort, 0) for sort in range(len(tables.sorts))]),
+            traits=row(firsts),
+            spans=row(spans),
+            most_traits=tables.width * max([1, *(x.most for x in tables.subsets().values())]),
+            trait_count=traits,
             cell_sorts=row([cell.sort for cell in observer.cells]),
             cell_members=row([cell.member for cell in observer.cells]),
             stepper=self._routine(stepper.module),

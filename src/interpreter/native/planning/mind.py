@@ -7,6 +7,7 @@ import ctypes
 import math
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from interpreter.engine import Move, Runner
@@ -15,6 +16,7 @@ from interpreter.native.llvm.structs import size_of, structure
 from interpreter.native.planning import tasks
 from interpreter.native.planning.board import Board
 from interpreter.native.planning.compiled import compiled
+from interpreter.native.planning.habits import Lore
 from interpreter.program.bans import Ban
 from interpreter.program.streams import mix
 
@@ -40,12 +42,18 @@ class Mind:
     _task: Any = None
 
     def __init__(
-        self, runner: Runner, seat: int, seed: int, simulations: int, for_score: bool = False
+        self,
+        runner: Runner,
+        seat: int,
+        seed: int,
+        simulations: int,
+        for_score: bool = False,
+        lore: array.array[float] | None = None,
     ) -> None:
         self._runner, self._game = runner, compiled(runner.program)
         self.seat, self._seed, self._for_score = seat, signed(mix(seed)), for_score
         self._simulations, self._history_words = simulations, HISTORY_WORDS
-        self._searches = True
+        self._searches, self._lore = True, lore
         self._followed: list[Move] = []
         self._annexes: list[memoryview] = []
         self.is_lost = False  # whether no candidate fitted, at the last answer
@@ -78,13 +86,21 @@ class Mind:
         self._searches = False
         return self._perform(moves, tasks.SAMPLE, signed(mix(seed % 2**64)), 0)
 
+    def practise(self, games: int) -> None:
+        """Fills its lore."""
+        self._perform([], tasks.PRACTISE, games, 0)
+
     def _start(self) -> None:
         game, simulations = self._game, self._simulations
         candidates = min(max(FEWEST_CANDIDATES, 2 * math.isqrt(simulations)), MOST_CANDIDATES)
         slots = 4 << min(simulations, MOST_NODES).bit_length()
         tree_words = min(simulations * (4 * game.most_offers + 2), MOST_TREE_WORDS)
         room = self._history_words + 2 * slots + tree_words
-        room += 10 * game.spot_words + 8 * (candidates + 8) * (game.position_words + 64)
+        room += (
+            14 * game.spot_words
+            + 2 * game.weight_count
+            + 8 * (candidates + 8) * (game.position_words + 64)
+        )
         self._heap = game.heap(_HEADER + game.heap_words + room)
         self._heap[: 8 * _HEADER] = bytes(8 * _HEADER)
         self._is_small, self._annexes = len(self._heap) < KEPT_BYTES, []
@@ -97,6 +113,7 @@ class Mind:
         task.rescue_effort = RESCUE if self._searches else SAMPLERS_RESCUE
         task.simulations = simulations * self._searches
         task.slots, task.tree_room = slots, tree_words
+        task.lore = self._lore.buffer_info()[0] if self._lore else 0
         self._followed = []
 
     def _make_room(self) -> None:
@@ -121,6 +138,7 @@ class Mind:
         task.what, task.luck, task.ban = orders
         began = time.perf_counter()
         is_brief = game.pace * task.simulations < BRIEF_SECONDS and len(news) < BRIEF_MOVES
+        is_brief &= task.what != tasks.PRACTISE
         if game.is_light and is_brief and (self._searches or not news):
             game.call(ctypes.addressof(task), ctypes.addressof(_NEVER))
         else:
@@ -138,3 +156,11 @@ class Mind:
             self._runner.move(*game.offered(words[at : at + width]))
             for at in range(0, len(words), width)
         ]
+
+
+@lru_cache(8)
+def practised(runner: Runner, games: int, for_score: bool) -> array.array[float]:
+    """The `Lore` of so many games against itself. It depends on no seed."""
+    lore = array.array("d", bytes(8 * (size_of(Lore) + compiled(runner.program).weight_count)))
+    Mind(runner, 0, 0, 1, for_score, lore).practise(games)
+    return lore

@@ -5,10 +5,11 @@ from __future__ import annotations
 from interpreter.native.llvm.structs import Struct, Words, copy, size_of, sqrt
 from interpreter.native.planning.belief import Belief, new_belief
 from interpreter.native.planning.board import BROKEN, Ban, Board, Move, Rules, joined
+from interpreter.native.planning.habits import Lore, new_habits
 from interpreter.native.planning.history import History, Witness, new_witness
 from interpreter.native.planning.tree import Tree, new_tree
 
-SEARCH, SAMPLE = range(2)
+SEARCH, SAMPLE, PRACTISE = range(3)
 LEAD_WEIGHT, HEAVIEST_LEAD = 3.0, 0.5  # it fades with the root of the number of simulations
 
 
@@ -28,11 +29,12 @@ class Task(Struct):
     for_score: bool
     slots: int
     tree_room: int
+    lore: Lore  # if it has practised, or is to
 
     what: int
     moves: Words  # those of the true game since the last task
     move_count: int
-    luck: int  # for a sample
+    luck: int  # for a sample; or the games to practise
     ban: Ban
 
     answer: Words  # moves
@@ -65,6 +67,8 @@ class Task(Struct):
             tree.seat, tree.for_score = self.seat, self.for_score
             tree.lead_weight = min(HEAVIEST_LEAD, LEAD_WEIGHT / sqrt(self.simulations))
             tree.has_secrets = self.candidates > 0
+            if self.lore:
+                tree.habits = new_habits(board, self.lore)
             self.tree = tree
 
     def start_answer(self, moves: int) -> bool:
@@ -120,6 +124,8 @@ def perform(task: Task, stop: Words) -> None:
     if not is_broken and not task.board.is_halted():
         if task.what == SEARCH:
             task.search()
-        else:
+        elif task.what == SAMPLE:
             task.sample()
+        else:
+            task.tree.practise(task.luck)
     task.turns, task.is_full = task.witness.turns, task.board.is_full

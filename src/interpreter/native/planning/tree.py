@@ -23,12 +23,15 @@ from interpreter.native.planning.board import (
     Spot,
     joined,
 )
+from interpreter.native.planning.habits import WARMTH, Habits
 from interpreter.program.machine import DRAWN, WON
 
 DEEPEST = 256  # steps, before a simulation leaves the tree
 EXPLORATION = 0.6
 DOUBT = 1.1  # in its place for other seats, which would else learn the searcher's secrets too well
 HASTE = 1e-6  # what each move takes from a win, so that a won game is brought to its end
+TRUST = 16.0  # the simulations that a habit is worth
+WARM_UP = 32  # games of practice, which only show what is usual
 RIVALRY = 0.9375  # below 1, or a score that all share would be worth nothing
 
 
@@ -36,7 +39,8 @@ class Edge(Struct):
     visits: int
     wins: float
     points: float
-    offer: int  # at the root
+    offer: int  # this and the next are for the root
+    habit: float
 
 
 class Node(Struct):
@@ -52,6 +56,7 @@ class Tree(Struct):
     board: Board
     seat: int
     ban: Ban
+    habits: Habits  # if it has practised
     for_score: bool
     lead_weight: float  # of a lead in points, beside a win
     has_secrets: bool
@@ -91,6 +96,8 @@ class Tree(Struct):
             self.keys[i] = 0
         board.step(self.starts[0], Move(0), self.root)
         count = self.list_root()
+        if self.habits:
+            self.rank(count)
         alive, tried = min(count, simulations), 0
         while alive > 1 and not board.is_halted():
             each = max(1, (simulations - self.done) // (alive * bit_length(alive - 1)))
@@ -104,6 +111,28 @@ class Tree(Struct):
             alive = min((alive + 1) // 2, (simulations - self.done) // 2)
         return count
 
+    def practise(self, games: int) -> None:
+        """`wins` and `points` are each seat's usual ones."""
+        board, habits, players = self.board, self.habits, self.board.rules.players
+        wins, points = Row[float](board.take(players)), Row[float](board.take(players))
+        gains = Row[float](board.take(players))
+        habits.begin_practice()
+        board.step(board.rules.start, Move(0), self.root)
+        for game in range(games):
+            if board.is_halted():
+                break
+            ending = self.roll(self.root.position, joined(0, game))
+            self.score(ending)
+            among = min(game + 1, 8 * WARM_UP)
+            habits.lore.length += (max(1, ending.moves) - habits.lore.length) / among
+            for seat in range(players):
+                won, scored = self.wins[seat] - wins[seat], self.points[seat] - points[seat]
+                gains[seat] = max(-3.0, min(3.0, won * self.win_worth + scored * self.point_worth))
+                wins[seat] += won / among
+                points[seat] += scored / among
+            if game >= WARM_UP:
+                habits.learn(gains)
+
     def list_root(self) -> int:
         """In a random order, which also breaks ties."""
         count = 0
@@ -113,8 +142,16 @@ class Tree(Struct):
                 edge, place = Edge(self.take(size_of(Edge))), self.luck.below(count + 1)
                 edge.offer, self.ranking[count] = i, self.ranking[place]
                 self.ranking[place] = edge
+                edge.habit = self.habit(self.board.offer(self.root, i).move)
                 count += 1
         return count
+
+    def habit(self, move: Move) -> float:
+        """What counts for a move at the root before it is tried."""
+        habits = self.habits
+        if not habits:
+            return 0.0
+        return TRUST * WARMTH * habits.liking(move, self.seat, habits.time(self.root.position))
 
     def is_bound(self, spot: Spot) -> bool:
         """A seat that has no other move may take a banned one."""
@@ -132,7 +169,8 @@ class Tree(Struct):
         return taken
 
     def worth(self, edge: Edge) -> float:
-        return (edge.wins * self.win_worth + edge.points * self.point_worth) / edge.visits
+        total = edge.wins * self.win_worth + edge.points * self.point_worth + edge.habit
+        return total / max(1, edge.visits)
 
     def rank(self, count: int) -> None:
         """Shellsort."""
@@ -229,6 +267,8 @@ class Tree(Struct):
 
     def roll(self, position: Position, seed: int) -> Ending:
         board = self.board
+        if self.habits and position.actor >= CHANCE:
+            position = self.habits.play(position, seed, self.ban)
         request = board.request(board.rules.roller)
         ending = Ending(request.target)
         ending.how, ending.moves = BROKEN, 0

@@ -21,10 +21,21 @@ def headline(words: Words, result: Balance) -> str:
     is_told = all(seat.wins in (team.wins for team in teams) for seat in seats)  # by fixed teams
     sides = (("teams", teams), ("seats", [] if is_told else seats))
     said = [trouble(words, result), *_choices(words, result)]
-    said += [_sides(words, kind, each) for kind, each in sides if each[1:]]
+    for kind, each in sides:
+        said += [_sides(words, kind, each)] if each[1:] else []
+        said += [tell(words, "secret_teams")] if kind == "teams" and is_blind(result) else []
     if result.contest == Contest.TOGETHER:
         said.append(tell(words, "together", share=percent(words, result.wins)))
-    return paragraph([*said, _skill(words, result)])
+    return paragraph([*said, _skill(words, result), outplayed(words, result)])
+
+
+def is_blind(result: Balance) -> bool:
+    """The teams' wins rest on a bot that cannot find out who is on which."""
+    return result.is_naive and result.secret_teams and len(result.teams) > 1
+
+
+def outplayed(words: Words, result: Balance) -> str:
+    return tell(words, "outplayed", bot=words.bot(result.beaten_by)) if result.beaten_by else ""
 
 
 def trouble(words: Words, *results: Balance) -> str:

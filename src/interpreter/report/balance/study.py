@@ -14,7 +14,7 @@ from interpreter.game import Game
 from interpreter.report import blocks as b
 from interpreter.report import numbers
 from interpreter.report.balance import labels
-from interpreter.report.balance.headline import headline, trouble
+from interpreter.report.balance.headline import headline, is_blind, trouble
 from interpreter.report.balance.labels import Side, tell
 from interpreter.report.paths import shortened
 from interpreter.report.sentences import capitalised, more_in_json, paragraph, say, typed
@@ -31,6 +31,7 @@ def balance(game: Game, result: Balance) -> b.Document:
         *_choices(words, result),
         *_never_offered(words, result),
         *_sides(words, result),
+        *unread(game, result),
         *_skill(words, result),
         *unfinished(game, result),
     ]
@@ -132,8 +133,12 @@ def side_columns(words: Words) -> list[str]:
     return [tell(words, "wins"), say(words, "interval"), say(words, "verdict")]
 
 
+def _all_sides(words: Words, result: Balance) -> list[Side]:
+    return [*labels.teams(words, result), *labels.seats(words, result)]
+
+
 def _sides(words: Words, result: Balance) -> Iterator[b.Block]:
-    sides = [*labels.teams(words, result), *labels.seats(words, result)]
+    sides = _all_sides(words, result)
     if not sides or result.wins is None:
         return
     yield b.Heading(tell(words, "seats" if result.teams else "seats_alone"))
@@ -142,6 +147,16 @@ def _sides(words: Words, result: Balance) -> Iterator[b.Block]:
     bars = [b.BarGroup(x.label, [(x.wins, numbers.value(words, x.wins, True))]) for x in sides]
     yield b.Bars(say(words, "share_of_games"), bars)
     yield b.Paragraph(tell(words, "shared"), quiet=True)
+
+
+def unread(game: Game, *results: Balance) -> Iterator[b.Block]:
+    """Where a verdict on a side may come of what the bot cannot infer."""
+    words, own = game.words, game.default_bot
+    verdicts = {x.verdict for each in results for x in _all_sides(words, each) if each.is_naive}
+    if any(map(is_blind, results)) or verdicts & {Verdict.AHEAD, Verdict.BEHIND}:
+        compare = tell(words, "compare", option=typed(shlex.join(["--bots", own])))
+        said = paragraph([tell(words, "unread"), compare if own != "random" else ""])
+        yield b.Note(said) if any(map(is_blind, results)) else b.Paragraph(said, quiet=True)
 
 
 def _exact(words: Words, wins: Estimate) -> str:

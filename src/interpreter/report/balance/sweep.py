@@ -11,7 +11,7 @@ from interpreter.game import Game
 from interpreter.report import axis as axes
 from interpreter.report import blocks as b
 from interpreter.report.balance import labels, study
-from interpreter.report.balance.headline import MOST_NAMED, trouble
+from interpreter.report.balance.headline import MOST_NAMED, outplayed, trouble
 from interpreter.report.balance.labels import Side, tell
 from interpreter.report.sentences import capitalised, more_in_json, paragraph, say
 from interpreter.report.simulation import Row, conditions
@@ -52,9 +52,11 @@ def sweep(parameter: str, runs: Sequence[tuple[str, Game, Balance]], bot: str = 
         *(block for name in shown for block in _choice(axis, name, choices[name])),
         b.Paragraph(paragraph([left_out, *study.method(words, *results)]), quiet=True),
         *(_sides(axis, sides) if sides else ()),
+        *study.unread(game, *results),
         *study.unfinished(game, *results),
     ]
     answer = [trouble(words, *results), *(said or [tell(words, "no_change", parameter=axis.name)])]
+    answer.append(outplayed(words, first))
     games = sum(each.games for each in results)
     played = tell(words, "swept", games=games, parameter=axis.name, seed=str(first.seed))
     how = paragraph([played, *conditions(game, [bot or first.bot], swept=parameter)])
