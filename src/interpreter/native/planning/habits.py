@@ -13,7 +13,7 @@ from interpreter.native.planning.board import CHANCE, Ban, Board, Luck, Move, Po
 
 WARMTH = 0.04  # in wins
 CAUTION = 200.0  # the evidence that a weight starts with
-MEMORY = 0.25  # how much of its evidence a weight keeps, since play changes as it learns
+MEMORY = 0.15  # how much of its evidence a weight keeps, since play changes as it learns
 OWN = 0.25  # how readily a seat comes to differ from the others
 SPAN = 512  # the most traits for one argument
 TERMS = 3  # a trait's weights for any time, for late, and for the very end; each seat's follow
@@ -42,6 +42,7 @@ class Note(Struct):
 class Habits(Struct):
     board: Board
     lore: Lore
+    focus: float  # below 1, it tries more of what it dislikes
     chance: Luck
     luck: Luck
     here: Spot
@@ -99,7 +100,7 @@ class Habits(Struct):
             self.likings[i] = -1e9 if is_banned else self.liking(move, seat, time)
             most = max(most, self.likings[i])
         for i in range(spot.count):
-            self.odds[i] = fading(most - self.likings[i])
+            self.odds[i] = fading(self.focus * (most - self.likings[i]))
             total += self.odds[i]
         left, picked = self.luck.fraction() * total, 0
         while picked < spot.count - 1 and left >= self.odds[picked]:
@@ -189,7 +190,7 @@ def new_habits(board: Board, lore: Lore) -> Habits:
     habits, rules = Habits(board.take(size_of(Habits))), board.rules
     habits.board, habits.lore, habits.traits = board, lore, board.take(rules.most_traits)
     habits.luck, habits.chance = Luck(board.take(size_of(Luck))), Luck(board.take(size_of(Luck)))
-    habits.here, habits.there = board.new_spot(), board.new_spot()
+    habits.here, habits.there, habits.focus = board.new_spot(), board.new_spot(), 1.0
     habits.likings = Row[float](board.reserve(rules.most_offers))
     habits.odds = Row[float](board.reserve(rules.most_offers))
     return habits

@@ -31,6 +31,8 @@ EXPLORATION = 0.6
 DOUBT = 1.1  # in its place for other seats, which would else learn the searcher's secrets too well
 HASTE = 1e-6  # what each move takes from a win, so that a won game is brought to its end
 TRUST = 16.0  # the simulations that a habit is worth
+# A card that practice gives up early is never learned to be used well.
+FIRST_FOCUS, LAST_FOCUS = 0.15, 1.4
 WARM_UP = 32  # games of practice, which only show what is usual
 RIVALRY = 0.9375  # below 1, or a score that all share would be worth nothing
 
@@ -121,6 +123,7 @@ class Tree(Struct):
         for game in range(games):
             if board.is_halted():
                 break
+            habits.focus = FIRST_FOCUS + (LAST_FOCUS - FIRST_FOCUS) * game / games
             ending = self.roll(self.root.position, joined(0, game))
             self.score(ending)
             among = min(game + 1, 8 * WARM_UP)
