@@ -106,7 +106,7 @@ def test_a_verdict_on_secret_teams_comes_with_a_warning(ask):
     headline, _, rest = ask(secret, BOT, games=400).partition("Hunt -")
     assert re.search("Team fox is ahead[^.]*. That may not hold for people", headline)
     assert "read nothing into a bid" in rest
-    assert "teams are secret" not in ask(games.HUNT, BOT, games=400)
+    assert "read nothing" not in ask(games.HUNT, BOT, games=400)
     assert "read nothing" not in ask(secret, "--bots=random", games=400)
 
 

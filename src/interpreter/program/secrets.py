@@ -45,6 +45,13 @@ def first_secret(program: ir.Program) -> Secret | None:
     return next(_secrets(program), None)
 
 
+def is_private(program: ir.Program) -> bool:
+    """Whether one seat may know what another does not. A deck that nobody sees is not enough."""
+    variables = (program.variables | program.internals).values()
+    is_partly_seen = any(not isinstance(each.visible, x.Const) for each in variables)
+    return is_partly_seen or any(each.kind in ("event", "argument") for each in _secrets(program))
+
+
 def hides_teams(program: ir.Program) -> bool:
     """Whether a seat's team is worked out from a variable that not everyone sees."""
     variables = (program.variables | program.internals).values()

@@ -24,7 +24,7 @@ from interpreter.analysis.balance.wins import Wins, sides
 from interpreter.analysis.statistics.estimates import RISK, Estimate
 from interpreter.analysis.workers import Workers
 from interpreter.engine import Move
-from interpreter.program.secrets import first_secret, hides_teams
+from interpreter.program.secrets import hides_teams, is_private
 
 FIRST_GAMES, FIRST_PART = 400, 0.08  # the free games to begin with: at most so many, and this part
 BLIND_SPOTS_PART = 0.1
@@ -195,7 +195,7 @@ class Study:
             ],
             skill=skill,
             choices=[self._choice(each, judge) for each in self._choices if self._free],
-            is_naive=effort.is_search and first_secret(program) is not None,
+            is_naive=effort.is_search and is_private(program),
             budget=self.effort.games,
             is_whole=len(self._choices) == len(self._everything),
             game_moves=self.game.options.limits.game_moves,
