@@ -112,7 +112,7 @@ actions:
     do: |
       odds = 3 if tool == crowbar else 10
       if tool == key:
-        let noise = chance 1..5000
+        let noise = (chance 1..20) + (chance 1..20) + (chance 1..20)
         repeat 3: ask player to dial
   dial: {choose: {code: 1..3}, do: odds = odds if code == 2 else odds // 3}
 flow: |
