@@ -238,7 +238,7 @@ scenarios:
     given: hand[1] = [juggler, trapeze, busker, ticket_booth, flop]
     play: [perform juggler, perform trapeze]
     illegal: perform busker
-    expect: applause[1] == 3 + 7 and coins[1] == 1 + 4
+    expect: applause[1] == 4 + 6 and coins[1] == 1 + 6
   a hired act is replaced, and the one that has waited longest leaves:
     given: |
       hand[1] = [usher, patron]
@@ -248,15 +248,15 @@ scenarios:
       - illegal: hire trapeze
       - hire juggler
       - chance tumbler
-      - expect: coins[1] == 1 + 5 - 3 and juggler in wagon[1]
+      - expect: coins[1] == 1 + 6 - 4 and juggler in wagon[1]
       - decline
       - chance
     expect: market[1] == trapeze and market[5] == tumbler and count(market) == 6
   a poster costs four coins:
-    given: hand[1] = [patron, popcorn_cart, busker]
+    given: hand[1] = [patron, barker, busker]
     play: [decline, advertise, advertise]
     illegal: advertise
-    expect: applause[1] == 2 and coins[1] == 5 + 3 + 1 - 2 * 4
+    expect: applause[1] == 2 and coins[1] == 6 + 2 + 1 - 2 * 4
   an empty deck is made anew from the wagon:
     given: |
       hand[1] = [barker]
@@ -270,7 +270,7 @@ scenarios:
       hand[1] = [juggler]
       hand[2] = [juggler, usher]
     play: [perform juggler, perform juggler, decline, chance]
-    scores: [3, 3]
+    scores: [4, 4]
     winners: [2]
   a stagehand draws a card and makes room for two more acts:
     given: hand[1] = [stagehand]
@@ -293,9 +293,9 @@ scenarios:
   an agent trades an act for a dearer one:
     given: |
       hand[1] = [agent, watchdog, flop]
-      market = [brass_band, patron]
-    play: [perform agent, trade_up watchdog, illegal: sign patron, sign brass_band]
-    expect: wagon[1] == [brass_band] and hand[1] == [flop]
+      market = [strongwoman, cannonball]
+    play: [perform agent, trade_up watchdog, illegal: sign cannonball, sign strongwoman]
+    expect: wagon[1] == [strongwoman] and hand[1] == [flop]
   a watchdog draws a card:
     given: hand[1] = [watchdog]
     play: [perform watchdog, chance]
@@ -303,7 +303,7 @@ scenarios:
   a tumbler makes room for another act:
     given: hand[1] = [tumbler, busker, busker]
     play: [perform tumbler, perform busker, perform busker]
-    expect: applause[1] == 2 + 1 + 1
+    expect: applause[1] == 3 + 1 + 1
   a tightrope wins what the die shows:
     given: hand[1] = [tightrope]
     play: [perform tightrope, odds: {chance 6: 1/6}, chance 5]
@@ -315,7 +315,7 @@ scenarios:
   a cannonball flies only once:
     given: hand[1] = [cannonball]
     play: [perform cannonball]
-    expect: applause[1] == 10 and cannonball not in troupe(1)
+    expect: applause[1] == 9 and cannonball not in troupe(1)
   a fire eater brings a flop:
     given: hand[1] = [fire_eater, usher]
     play: [perform fire_eater]
@@ -356,15 +356,15 @@ scenarios:
       hand[1] = [sad_clown, busker]
       wagon[1] = [flop, flop, usher]
     play: [perform sad_clown]
-    expect: applause[1] == 2 + 2 * 2 and wagon[1] == [usher]
+    expect: applause[1] == 3 + 2 * 2 and wagon[1] == [usher]
   an encore shows an act twice:
     given: hand[1] = [encore, tumbler, flop]
     play: [perform encore, repeat_act tumbler]
-    expect: applause[1] == 1 + 2 * 2 and acts_left == 1 + 2
+    expect: applause[1] == 1 + 2 * 3 and acts_left == 1 + 2
   an encore of an encore shows two acts twice:
     given: hand[1] = [encore, encore, juggler, cannonball, flop]
     play: [perform encore, repeat_act encore, repeat_act juggler, repeat_act cannonball]
-    expect: applause[1] == 1 + 2 * 1 + 2 * 3 + 2 * 10 and ring == [encore, encore, juggler]
+    expect: applause[1] == 1 + 2 * 1 + 2 * 4 + 2 * 9 and ring == [encore, encore, juggler]
   a fortune teller swaps cards:
     given: |
       hand[1] = [fortune_teller, flop, flop, juggler]
@@ -393,4 +393,4 @@ scenarios:
       deck[1] = [usher, mime]
       wagon[1] = [flop, mime]
     play: [perform grand_parade]
-    expect: applause[1] == 3 + 4 // 2
+    expect: applause[1] == 1 + 4 // 2

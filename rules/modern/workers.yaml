@@ -21,7 +21,7 @@ components:
     defaults: {room: 1}
     items:
       clay_pit: {miles: 1, yield: {clay: 3}}
-      wood: {miles: 1, yield: {charcoal: 2}}
+      wood: {miles: 2, yield: {charcoal: 3}}
       scrapyard: {miles: 1, yield: {clay: 1, copper: 1}}
       harbour: {miles: 2, yield: {copper: 1, tin: 1}}
       copper_mine: {miles: 3, yield: {copper: 2}}
@@ -203,7 +203,7 @@ scenarios:
       stock[1] = {clay: 3, charcoal: 2, copper: 1, tin: 2}
     play: [send foundry, illegal: cast fire_bell, cast fog_bell, chance dinner_gong]
     expect:
-      - stock[1] == [1, 2, 1, 0] and fame[1] == 6
+      - stock[1] == [1, 2, 1, 0] and fame[1] == 5
       - on_order == [fire_bell, dinner_gong]
   a peal counts each note once:
     given: bells[1] = [sheep_bell, shop_bell, clock_bell]
@@ -220,7 +220,7 @@ scenarios:
     legal: send moor
   goods that are left over break a tie:
     set: {weeks: 1}
-    play: [send moor, send wood, send copper_mine, send harbour, send tin_stream, send clay_pit]
+    play: [send moor, send wood, send copper_mine, send harbour, send tin_stream, send scrapyard]
     scores: [0, 0]
     winners: [1]
 
