@@ -147,6 +147,7 @@ words:
   en:
     names:
       Die: {word: die, plural: dice}
+      borne_off: {word: borne-off checkers, gender: plural}
 
 scenarios:
   the higher die starts, and plays both:

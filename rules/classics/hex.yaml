@@ -20,6 +20,7 @@ define:
   stones: c for c in Cell if board[c] != none
   progress(cell): cell.row if player == 1 else cell.column
   touches(side, cell): any(progress(c) == side for c in connected(board, cell))
+  joins_both_sides(cell): touches(1, cell) and touches(size, cell)
 
 actions:
   place:
@@ -29,7 +30,7 @@ actions:
       free: {rule: "board[cell] == none", because: A stone already lies there.}
     do: |
       board[cell] = player
-      if touches(1, cell) and touches(size, cell):
+      if joins_both_sides(cell):
         win player
   swap:
     about: The stone changes colour and is mirrored, so that it does the same for its new owner.

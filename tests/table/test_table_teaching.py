@@ -200,3 +200,54 @@ async def test_an_ending_in_a_for_loop_is_told_only_if_it_is_certain(tmp_path, l
     client = await table(Lobby(interpreter.load(path)))
     await play(client, "pick, pick, pick")
     assert client.frame["ending"]["reason"] == (reason and f"The game ended because {reason}")
+
+
+EITHER = """\
+format: 1
+name: Either
+players: 2
+state: {gold: 0..9, wood: 0..9}
+actions: {dig: gold += 1, chop: wood += 1}
+flow: |
+  turns until wood == 2 or gold == 2:
+    ask player to dig or chop
+  %s
+"""
+
+
+@pytest.mark.parametrize(
+    ("afterwards", "moves", "named"),
+    [
+        ("draw", "dig, chop, dig", {"gold"}),
+        ("draw", "dig, chop, chop", {"wood"}),
+        ("gold = 2", "chop, chop", {"wood"}),
+        ("wood = 2", "dig, dig", {"gold"}),
+        ("wood = 0", "chop, chop", {"wood"}),  # since it was not the gold
+        ("clear wood, gold", "chop, chop", {"gold", "wood"}),  # nothing shows which
+    ],
+)
+async def test_the_end_names_the_alternative_that_held(tmp_path, afterwards, moves, named):
+    (path := tmp_path / "game.yaml").write_text(EITHER % afterwards)
+    client = await table(Lobby(interpreter.load(path)))
+    await play(client, moves)
+    assert {each for each in ("gold", "wood") if each in client.frame["ending"]["reason"]} == named
+
+
+@pytest.mark.parametrize(
+    ("result", "shown"),
+    [
+        ("{team: 'luck[player] > 1'}", [1, 2]),
+        ("luck[player]", [1, 2]),
+        ("0 if folded else luck[player]", ["?", "?"]),
+    ],
+)
+async def test_a_secret_that_the_result_needs_is_turned_up(tmp_path, result, shown):
+    (path := tmp_path / "game.yaml").write_text(
+        "format: 1\nname: Luck\nplayers: 2\nactions: {fold: folded = true}\n"
+        "state: {folded: bool, luck: {type: 0..3 per Player, seen_by: owner}}\n"
+        "flow: |\n  for p in Player:\n    luck[p] = p.number\n  ask 1 to fold\n  win 1\n"
+        f"result: {result}\n"
+    )
+    client = await table(Lobby(interpreter.load(path)), HERE, "random")
+    await play(client, "fold")
+    assert client.frame["ending"]["shown"]["luck"] == shown

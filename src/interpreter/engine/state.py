@@ -294,6 +294,14 @@ class State:
         """Its value here, or one for each of its rows. It may read secrets."""
         return views.answer(self.runner, self.memory, query)
 
+    def evaluate_in(self, runner: Runner, query: ir.Query) -> int | tuple[int, ...]:
+        """Likewise for the same rules compiled with more queries. Only the variables carry over."""
+        memory = runner.program.memory.copy()
+        for name, own in self.program.variables.items():
+            var = runner.program.variables[name].var
+            memory[var.offset : var.offset + var.size] = self._cells(own.var)
+        return views.answer(runner, memory, query)
+
     def measures(self) -> dict[str, int]:
         """Those that are not `none` in this game."""
         declared, value = self.program.measures, self.runner.evaluator.value

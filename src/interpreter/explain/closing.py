@@ -18,6 +18,7 @@ from interpreter.model import declarations as d
 from interpreter.syntax import tree as s
 
 Rounds = s.Turns | s.Race | s.While | s.Repeat
+LONGEST_TERM = 30  # nodes; a longer one is called by its name
 
 
 class Cause(NamedTuple):
@@ -29,6 +30,7 @@ class Cause(NamedTuple):
     rule: str = ""  # the move or step that ends the game whenever it is played
     ending: s.Statement | None = None
     found: s.ForClause | None = None  # a loop that ends the game at its first member had one
+    since: Sequence[s.Statement] = ()  # what may have run after the test
 
 
 def cause(model: Model, entered: Reversible[Span]) -> Cause:
@@ -47,7 +49,9 @@ def cause(model: Model, entered: Reversible[Span]) -> Cause:
             block, why = blocks[span]
             if _has(block, "stop", "break"):
                 return Cause()
-            return why._replace(ending=next(filter(_ends, block.statements)))
+            return why._replace(
+                ending=next(filter(_ends, block.statements)), since=block.statements
+            )
     if not model.flow or not model.flow.do:
         return Cause()
     flow = model.flow.do
@@ -99,17 +103,18 @@ def _blocks(model: Model) -> Iterator[tuple[Span, s.Block, Cause]]:
 
 def _running_out(flow: s.Block) -> Cause:
     """The last loop decides, unless there are other ways out of it that leave no mark."""
-    for node in reversed(flow.statements):
+    for at, node in reversed([*enumerate(flow.statements, 1)]):
         if isinstance(node, Rounds):
+            since = flow.statements[at:]
             if _has(node, "break", "stop") or any(
                 map(_ends, getattr(node, "body", flow).statements)
             ):
                 return Cause()
             match node:
                 case s.While(test=test, until=until):
-                    return Cause(test, holds=until)
+                    return Cause(test, holds=until, since=since)
                 case s.Turns(until=s.Node() as until_test) | s.Race(until=until_test):
-                    return Cause(until_test)
+                    return Cause(until_test, since=since)
             return Cause(ran_out=isinstance(node, s.Repeat) and node.rounds is not None)
     return Cause(ran_out=not any(map(_ends, flow.statements)) and not _has(flow, "break", "stop"))
 
@@ -127,8 +132,8 @@ def reason(teller: Reteller, why: Cause, won: Sequence[str], lost: Sequence[str]
             return words.phrase("table_ended_with", rule=words.name(why.rule))
         return words.phrase("table_ran_out") if why.ran_out else ""
     term = model.binding(test) if isinstance(test, s.Name) else None
-    if isinstance(term, d.Definition) and term.value:  # "“over” holds" would say nothing
-        test = term.value
+    if isinstance(term, d.Definition) and term.value and len([*term.value.walk()]) <= LONGEST_TERM:
+        test = term.value  # "“over” holds" would say nothing
     with deep_recursion(), teller.names.scope():
         match why.ending:
             case s.Outcome(verb, s.Name() as who) if teller.names.kinds.built_in(who) == "player":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -86,6 +87,8 @@ def test(names: Names, node: s.Expression, holds: bool = True) -> Said:
             pairs = zip(operators, pairwise(sides), strict=True)
             each = [test(names, replace(node, sides=two, operators=(x,))) for x, two in pairs]
             return _chain(names, "and", each, holds)
+        case s.Logic("and", operands) if holds and (said := _cannot_play(names, operands)):
+            return said
         case s.Logic(word, operands):
             return _chain(names, word, [test(names, each) for each in operands], holds)
         case s.Member(member, collection, negated):
@@ -129,6 +132,29 @@ def _chain(names: Names, word: str, parts: list[Said], holds: bool) -> Said:
     each = [part.within(Looseness.CHAIN) for part in parts]
     said = names.chain(f"test_{word}", each).loosened(Looseness.CHAIN)
     return said if holds else names.say("test_not", condition=said.within(Looseness.CHAIN))
+
+
+def _cannot_play(names: Names, tests: Sequence[s.Expression]) -> Said | None:
+    """Several `not can(...)` of one seat, in one clause."""
+    signed = (_signed(each, True) for each in tests)
+    calls = [x for x, holds in signed if not holds and isinstance(x, s.Call) and x.arguments]
+    if len(calls) < len(tests) or {names.kinds.function(each) for each in calls} != {"can"}:
+        return None
+    if len({s.structure(each.arguments[0]) for each in calls}) > 1:
+        return None
+    given = [values.parameters(names, each) for each in calls]
+    actions = names.listing([each["action"] for each in given], "or")
+    return names.say("call_can_2_not", seat=given[0]["seat"], action=actions)
+
+
+def sole_term(names: Names, node: s.Expression, clause: s.ForClause) -> d.Definition | None:
+    """The author's test, if it is given just the clause's variable."""
+    match bare(node):
+        case s.Call(_, [only]) as call if names.same(only, clause.name):
+            called = names.model.callee(call)
+            if isinstance(called, d.Definition) and not called.name.startswith("is_"):
+                return None if ranges.is_per(names, clause.source) else called
+    return None
 
 
 def _flag(names: Names, node: s.Expression, holds: bool) -> Said:
@@ -235,7 +261,7 @@ def _somewhere(
 def _call(names: Names, node: s.Call, holds: bool) -> Said:
     called, function = names.model.callee(node), names.kinds.function(node)
     if isinstance(called, d.Definition):
-        return _defined(names, called, values.arguments(names, called, node.arguments), holds)
+        return term_holds(names, called, values.arguments(names, called, node.arguments), holds)
     if each := _quantified(names, node):
         return _quantifier(names, each, (function == "all") == holds, holds)
     match function, node.arguments:
@@ -263,7 +289,7 @@ def _call(names: Names, node: s.Call, holds: bool) -> Said:
     return names.say(f"test_holds{_no(holds)}", subject=values.unknown(names, node))
 
 
-def _defined(names: Names, called: d.Definition, given: list[Said], holds: bool) -> Said:
+def term_holds(names: Names, called: d.Definition, given: list[Said], holds: bool) -> Said:
     """An author's own test. One that is named `is_free` says what its first argument is."""
     if not given:
         return names.say(f"test_holds{_no(holds)}", subject=names.label(called.name))
@@ -284,6 +310,9 @@ def _quantifier(names: Names, node: s.Comprehension, is_all: bool, holds: bool) 
         if not more and is_all and not holds:
             things = ranges.described(names, clause, "no", extra=ranges.Demand(node.element))
             return names.say("test_there_is_not", things=things)
+        if not more and holds and (term := sole_term(names, node.element, clause)):
+            things = ranges.described(names, clause, "every" if is_all else "some")
+            return term_holds(names, term, [things], holds).open_ended()
         demand = ranges.Demand(node.element, holds)
         if not more and not is_all and (not holds or ranges.can_absorb(names, clause, demand)):
             things = ranges.described(names, clause, "some", extra=demand)

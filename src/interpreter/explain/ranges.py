@@ -242,7 +242,9 @@ class _Description:
     def _relative(self, demand: Demand, is_alone: bool) -> Said:
         names, key = self.names, "on_which"
         test = conditions.alike_on(names, demand.test, self.clause) if demand.holds else None
-        if not test:
+        if term := conditions.sole_term(names, demand.test, self.clause):
+            key, test = "for_which", conditions.term_holds(names, term, [], demand.holds)
+        elif not test:
             key, test = "for_which", conditions.test(names, demand.test, demand.holds)
         test = test if is_alone else test.within(Looseness.CHAIN)
         said = names.say(key, condition=test, thing=self.noun, number=self.number)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from interpreter.game import Game
@@ -52,17 +52,7 @@ class Faces:
         items = t.plain(kind)
         if not isinstance(items, t.Items) or value == kind.none:
             return Face()
-        said = ((name, self.said(items, name, value)) for name in self.columns(items))
-        facts = (
-            Fact(
-                self.words.name(name),
-                text,
-                name not in self._for_the_setup,
-                self._amounts(items, name, value),
-            )
-            for name, text in said
-            if text is not None
-        )
+        facts = filter(None, (self._fact(items, name, value) for name in self.columns(items)))
         return Face(tuple(facts), tuple(self.words.printed(items, value)))
 
     def columns(self, items: t.Items) -> list[str]:
@@ -93,26 +83,27 @@ class Faces:
 
     def said(self, items: t.Items, name: str, value: int) -> str | None:
         """One attribute of an item, or None if there is nothing to say."""
+        fact = self._fact(items, name, value)
+        return fact.value if fact else None
+
+    def _fact(self, items: t.Items, name: str, value: int) -> Fact | None:
+        fact = partial(Fact, self.words.name(name), main=name not in self._for_the_setup)
         if name in items.attributes:
             of, table = items.attributes[name]
             if table[value] == of.none or not (table[value] or isinstance(t.plain(of), t.Items)):
                 return None
-            return "" if t.plain(of) == t.BOOL else self.words.value(of, table[value])
+            return fact("" if t.plain(of) == t.BOOL else self.words.value(of, table[value]))
         node = self.game.model.components[items.name].items[value].attributes.get(name)
         if isinstance(node, s.Amounts):
-            counts = self._amounts(items, name, value)
-            return ", ".join(f"{count} {self.words.name(key)}" for count, key in counts) or None
+            pairs = zip(map(self._written, node.values), node.keys, strict=True)
+            amounts = tuple((count, key.text) for count, key in pairs if count != "0")
+            text = ", ".join(f"{count} {self.words.name(key)}" for count, key in amounts)
+            return fact(text, amounts=amounts) if amounts else None
         if isinstance(node, s.Listing):
-            return ", ".join(map(self._written, node.items)) or None
+            return fact(", ".join(map(self._written, node.items))) if node.items else None
         if node is None or node.text in ("0", "false", "none"):
             return None
-        return "" if node.text == "true" else self._written(node)
-
-    def _amounts(self, items: t.Items, name: str, value: int) -> tuple[tuple[str, str], ...]:
-        node = self.game.model.components[items.name].items[value].attributes.get(name)
-        pairs = zip(node.values, node.keys, strict=True) if isinstance(node, s.Amounts) else ()
-        counts = ((self._written(count), key.text) for count, key in pairs)
-        return tuple(each for each in counts if each[0] != "0")
+        return fact("" if node.text == "true" else self._written(node))
 
     def _written(self, node: s.Expression) -> str:
         """A value of a column that the program has no table for."""

@@ -11,11 +11,13 @@ from interpreter.engine import Heard, State, to_json
 from interpreter.explain import closing
 from interpreter.explain.entries import Reteller
 from interpreter.explain.prose import unmarked
+from interpreter.game import Game
 from interpreter.model import declarations as d
 from interpreter.play.ledger import Gain, is_tally
 from interpreter.play.timeline import Sentence, Timeline
 from interpreter.program import types as t
 from interpreter.syntax import tree as s
+from interpreter.table.deciding import narrowed
 
 Json = dict[str, Any]
 Lines = tuple[int, list[str]]  # their length, and all their places
@@ -37,7 +39,7 @@ def since(timeline: Timeline, viewer: int | None) -> list[Json]:
 
 
 def ending(timeline: Timeline) -> Json | None:
-    """The same for all screens, and only of what everyone sees or was told."""
+    """The same for all screens, and only of what everyone sees, was told, or shows to be scored."""
     state = timeline.state
     if not state.over or state.truncated:
         return None
@@ -50,7 +52,9 @@ def ending(timeline: Timeline) -> Json | None:
 def _ending(timeline: Timeline) -> Json:
     game, state, words = timeline.game, timeline.state, timeline.words
     model, teller, seen = game.model, Reteller(game), state.variables(None)
-    why = closing.cause(model, timeline.ledger.entered)
+    scored = {name: state.everything()[name] for name in _scored(game)}
+    seen |= scored
+    why = narrowed(game, state, closing.cause(model, timeline.ledger.entered))
     score = model.result.score if model.result else None
     rests_on = closing.named(model, score or why.test)
     figures = [[words.phrase("table_score", score=n)] if score else [] for n in state.scores]
@@ -86,8 +90,26 @@ def _ending(timeline: Timeline) -> Json:
         "figures": [" · ".join(each) for each in figures],
         "scoring": told(model.result, *terms),
         "gains": [_gains(timeline, seat, seen) for seat in range(game.players)],
-        "shown": dict(_shown(state)),
+        "shown": dict(_shown(state)) | to_json.variables(game.program, scored),
         "line": {name: places for name, (_, places) in lines.items()},
+    }
+
+
+def _scored(game: Game) -> set[str]:
+    """The players' own secrets that the result rests on, such as their roles.
+
+    A score with conditions may not need them, as when a hand was folded.
+    """
+    result, program = game.model.result, game.program
+    parts = [result.team, result.score] if result else [None]
+    if any(isinstance(each, s.Conditional) for each in closing.unfolded(game.model, parts[-1])):
+        parts.pop()
+    read = {each.name for part in parts for each in closing.named(game.model, part)}
+    return {
+        name
+        for name, each in program.variables.items()
+        if name in read and each.visible.low < each.visible.high
+        if isinstance(each.type, t.Per) and each.type.index is program.player
     }
 
 

@@ -56,6 +56,11 @@ async def loading(job: Callable[[], Result]) -> Result:
     return await asyncio.wrap_future(start(job, _LOADER))
 
 
+def loaded(job: Callable[[], Result]) -> Result:
+    """The same, from within a table's job."""
+    return start(job, _LOADER).result()
+
+
 async def apart(job: Callable[[], Result]) -> Result:
     """For work that plays rules which are loaded, away from any table."""
     return await asyncio.wrap_future(start(job))

@@ -44,7 +44,7 @@ export class News {
     const isTurnedUp = Object.values(ending?.shown ?? {})
       .flat()
       .some((each) => each !== "?");
-    const laid = isTurnedUp || view.racing ? [] : this.laid(since);
+    const laid = view.racing ? [] : this.laid(since, isTurnedUp);
     this.shown.hidden = laid.length === 0;
     redraw(this.shown, laid, () => this.row(laid));
     if (events.length) this.node.classList.remove("unfolded");
@@ -82,15 +82,17 @@ export class News {
   /**
    * What each seat last laid open: a sealed move, or a thing of a kind that players keep secret.
    * @param {Told[]} since
+   * @param {boolean} isTurnedUp whether the secrets lie face up in their own places
    */
-  laid(since) {
+  laid(since, isTurnedUp) {
     /** @type {Map<number, {seat: number, word: string, things: [string, any][]}>} */
     const found = new Map();
     for (const event of since) {
       const { sealed, word } = this.values.scene.events[event.name];
       const all = this.things(event);
       const seat = event.move ? Object.values(event.values)[0] : all.find(([x]) => x === SEAT)?.[1];
-      const isShown = (/** @type {string} */ type) => !event.move && this.secretTypes.has(type);
+      const isShown = (/** @type {string} */ type) =>
+        !event.move && !isTurnedUp && this.secretTypes.has(type);
       const things = all.filter(([type]) => sealed || (type !== SEAT && isShown(type)));
       if (typeof seat === "number" && things.length) found.set(seat, { seat, word, things });
     }

@@ -106,7 +106,8 @@ export class Values {
     if (source === "view") return this.byPlace(type, (per_seat ? own : frame.view)?.view[name]);
     const value = (frame.designer ?? own ?? frame.view).state[name];
     if (!per_seat || seat === undefined) return value;
-    return isHidden(value[seat]) ? (frame.ending?.shown[name]?.[seat] ?? "?") : value[seat];
+    const turnedUp = frame.ending?.shown[name]?.[seat];
+    return turnedUp === undefined || isHidden(turnedUp) ? value[seat] : turnedUp;
   }
 
   /** A list with a value for each place, keyed as a variable is. */

@@ -1,0 +1,83 @@
+"""Finds out which of an ending's alternatives held: the deck ran out, or somebody had ten points.
+
+The game is compiled once more with each as a query, which is then asked of the final position. That
+is sound only for one that reads nothing but variables which have not changed since the test.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from interpreter.diagnostics import Fault, RulesError
+from interpreter.engine import State
+from interpreter.explain.closing import Cause, unfolded
+from interpreter.explain.kinds import bare
+from interpreter.game import Game
+from interpreter.model import Model
+from interpreter.model import declarations as d
+from interpreter.model.binding import Local
+from interpreter.read.nodes import Text
+from interpreter.syntax import tree as s
+from interpreter.table import threads
+
+KEPT_GAMES = 8
+NEED_MORE = ("player", "can", "after", "fits", "winners")  # than the variables that they name
+WRITE_NOTHING = s.Tell | s.Outcome | s.If | s.For | s.Let
+
+
+def narrowed(game: Game, state: State, why: Cause) -> Cause:
+    """With the first alternative that held, or else without those that did not."""
+    term = game.model.binding(why.test) if isinstance(why.test, s.Name) else None
+    test = term.value if isinstance(term, d.Definition) else why.test
+    test = test and bare(test)
+    if not isinstance(test, s.Logic) or (test.operator == "or") != why.holds:
+        return why
+    changed = {*_touched(game.model, why.since)}
+    plain = [each for each in test.operands if _is_plain(game, each, changed)]
+    facts, known = tuple(Text(each.text, each.span) for each in plain), {}
+    with suppress(Fault, RulesError):
+        queries = threads.loaded(partial(_asking, game, facts)) if facts else game
+        for each, fact in zip(plain, facts, strict=True):
+            answer = state.evaluate_in(queries.runner, queries.program.queries[fact])
+            known[id(each)] = bool(answer) == why.holds
+    left = [each for each in test.operands if known.get(id(each))][:1]
+    left = left or [each for each in test.operands if id(each) not in known] or [*test.operands]
+    return why._replace(test=replace(test, operands=(*left,)) if left[1:] else bare(left[0]))
+
+
+@lru_cache(KEPT_GAMES)
+def _asking(game: Game, facts: tuple[Text, ...]) -> Game:
+    return game.changed(queries=facts)
+
+
+def _is_plain(game: Game, test: s.Expression, changed: set[object]) -> bool:
+    model, variables = game.model, game.program.variables
+    own = [model.local(each.name) for each in test.walk() if isinstance(each, s.ForClause)]
+    bound = (model.binding(each) for each in test.walk() if isinstance(each, s.Name))
+    if any(isinstance(each, Local) and each not in own for each in bound):
+        return False
+    for name in (each for each in unfolded(model, test) if isinstance(each, s.Name)):
+        meant = model.binding(name)
+        if isinstance(meant, d.Variable):
+            if meant in changed or name.text not in variables:
+                return False
+        elif meant is None and name.text in NEED_MORE:
+            return False
+    return True
+
+
+def _touched(model: Model, statements: Iterable[s.Node]) -> Iterator[object]:
+    """At least every variable that they change."""
+    waiting, seen = [*statements], set[object]()
+    for part in waiting:
+        writing = (x for x in part.walk() if isinstance(x, s.Statement))
+        nodes = (x for each in writing if not isinstance(each, WRITE_NOTHING) for x in each.walk())
+        for meant in (model.binding(each) for each in nodes if isinstance(each, s.Name)):
+            if isinstance(meant, d.Variable):
+                yield meant
+            elif isinstance(meant, d.Action | d.Routine) and meant.do and meant not in seen:
+                seen.add(meant)
+                waiting.append(meant.do)
