@@ -225,3 +225,46 @@ def test_a_runaway_around_a_flood_is_stopped_on_both_engines(tmp_path):
     game = maze(tmp_path, flood, loop_steps=5000)
     assert has_shortcut(game)
     assert same_moves(game, 1).faulted == 1
+
+
+TWO_GRIDS = """
+format: 1
+name: Pillars
+players: 1
+components:
+  Cell: {grid: [9, 9]}
+  Joint: {grid: [8, 8]}
+state:
+  pillar: bool per Joint
+  seen: bool per Cell
+define:
+  shaded(c): c.column < 9 and c.row < 9 and pillar[Joint(c.column, c.row)]
+actions:
+  build:
+    choose: {at: "j for j in Joint if not pillar[j] and not seen[Cell(j.column + 1, j.row + 1)]"}
+    do: pillar[at] = true
+flow: |
+  pillar[Joint(3, 2)] = true
+  repeat 12:
+    clear seen
+    seen[a1] = true
+    let more = true
+    while more:
+      more = false
+      for c in Cell if not seen[c] and any(seen[n] for n in neighbours(c, [west, south])):
+        if c.row < 6 and not shaded(c):
+          seen[c] = true
+          more = true
+    ask 1 to build
+  draw
+"""
+
+
+def test_a_flood_may_read_a_grid_of_another_size(tmp_path, taken):
+    game = seated(written(tmp_path, TWO_GRIDS))
+    # Five rows are flooded but for c2. So these are open: the joint before c2, and rows 5 to 8.
+    joints = {str(move).split()[1] for move in game.start(engine="native").moves()}
+    assert joints == {"b1"} | {f"{column}{row}" for column in "abcdefgh" for row in (5, 6, 7, 8)}
+    assert same_moves(game, 4).faulted == 0
+    assert taken
+    assert all(taken)

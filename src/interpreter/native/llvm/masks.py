@@ -93,6 +93,18 @@ class MaskCode:
             bits = self.code.pure(f"bitcast i{64 * self.words} {bits} to {self.kind}")
         return self.both(bits, self.all)
 
+    def taken(self, mask: Value, other: MaskCode) -> Value:
+        """A mask of another length, cut or filled up with 0s."""
+        if other.words == self.words:
+            return mask
+        if isinstance(mask, int):
+            return mask & other.all & self.all
+        code, sizes = self.code, (f"i{64 * other.words}", f"i{64 * self.words}")
+        bits = code.pure(f"bitcast {other.kind} {mask} to {sizes[0]}")
+        change = "zext" if self.words > other.words else "trunc"
+        bits = code.pure(f"{change} {sizes[0]} {bits} to {sizes[1]}")
+        return code.pure(f"bitcast {sizes[1]} {bits} to {self.kind}")
+
     def to_flags(self, mask: Value, first: int) -> str:
         """A `VECTOR` of truths. LLVM widens some longer ones wrongly, such as 96 with AVX2."""
         parts = f"<{64 * self.words // VECTOR} x i{VECTOR}>"

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -142,7 +143,10 @@ class LaneArithmetic:
         return Tabulated([[*map(int, map(function, *row))] for row in rows], keys)
 
     def _held(self, lane: Held, cells: Value) -> Value:
-        return self.m.moved(self.code.down(cells, lane.base) if lane.base else cells, lane.shifts)
+        own = self.e.storage.mask_code(lane.var)
+        wide = max(self.m, own, key=lambda m: m.words)
+        cells = wide.taken(self.code.down(cells, lane.base) if lane.base else cells, own)
+        return self.m.taken(wide.moved(cells, lane.shifts), wide)
 
     def _where(self, lane: Held, test: Callable[[int], object]) -> Value:
         values = [held for held, value in lane.values.items() if test(value)]
@@ -295,13 +299,11 @@ class LaneArithmetic:
         """Each lane's cell of the variable, at `base + index`."""
         code, storage, cells = self.code, self.e.storage, self.fixed(index)
         place, wanted = storage.place(var), [cells[lane] for lane in self.lanes(active)]
-        if (
-            storage.has_masks(var)
-            and storage.mask_code(var).words == self.m.words
-            and (base.value == 0 or (self.m.words == 1 and base.low >= 0 and min(wanted) >= 0))
-        ):
+        words = {storage.mask_code(var).words, self.m.words} if storage.has_masks(var) else set()
+        if words and (base.value == 0 or (words == {1} and base.low >= 0 and min(wanted) >= 0)):
             values = {value: value for value in range(var.low, var.high + 1)}
-            return Held(var, base.value, self.shifts(cells, active), values)
+            with suppress(Unsuitable):
+                return Held(var, base.value, self.shifts(cells, active), values)
         if not isinstance(place, Array) or self.count < VECTOR_LANES:
             raise Unsuitable
         in_order = cells == list(range(cells[0], cells[0] + self.count))
