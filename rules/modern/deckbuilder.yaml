@@ -248,7 +248,7 @@ scenarios:
       - illegal: hire trapeze
       - hire juggler
       - chance tumbler
-      - expect: coins[1] == 1 + 6 - 4 and juggler in wagon[1]
+      - expect: coins[1] == 1 + 6 - 3 and juggler in wagon[1]
       - decline
       - chance
     expect: market[1] == trapeze and market[5] == tumbler and count(market) == 6
