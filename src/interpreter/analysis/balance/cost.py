@@ -23,7 +23,7 @@ GAME, MOVE, DECISION, SIMULATION = 3e-4, 1e-5, 5e-5, 4e-7  # the seconds for eac
 CALL, NATIVE_CALL = 2e-7, 1.6e-10  # and for a call: on the reference engine, and in a simulation
 # To guess at the secrets: for a simulation, and at a decision in a game of so many moves.
 STIRRING, GUESSING, LONG = 4e-6, 2e-3, 1_000
-HABIT = 1.3  # how much longer a simulation takes after practice
+HABIT = 1.4  # how much longer a game takes after practice
 PRACTICE_MOVE, PRACTICE_CALL = 2e-7, 2e-10
 
 
@@ -37,7 +37,7 @@ class Cost:
     def seconds(self, simulations: int, practice: int = 0) -> float:
         if not simulations:
             return self.unsearched
-        return self.fixed + simulations * self.for_simulation * (HABIT if practice else 1)
+        return (self.fixed + simulations * self.for_simulation) * (HABIT if practice else 1)
 
 
 def cost(lineup: Lineup, pilot: Totals) -> Cost:

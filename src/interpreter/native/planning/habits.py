@@ -13,8 +13,9 @@ from interpreter.native.planning.board import CHANCE, Ban, Board, Luck, Move, Po
 
 WARMTH = 0.04  # in wins
 CAUTION = 200.0  # the evidence that a weight starts with
-MEMORY = 0.15  # how much of its evidence a weight keeps, since play changes as it learns
+MEMORY = 0.1  # how much of its evidence a weight keeps, since play changes as it learns
 OWN = 0.25  # how readily a seat comes to differ from the others
+WHIM = 0.12  # in practice: the odds of a move at random, beside those of the best liked
 SPAN = 512  # the most traits for one argument
 TERMS = 3  # a trait's weights for any time, for late, and for the very end; each seat's follow
 MOST_NOTES = 2**16
@@ -101,6 +102,8 @@ class Habits(Struct):
             most = max(most, self.likings[i])
         for i in range(spot.count):
             self.odds[i] = fading(self.focus * (most - self.likings[i]))
+            if self.notes:
+                self.odds[i] += WHIM / spot.count
             total += self.odds[i]
         left, picked = self.luck.fraction() * total, 0
         while picked < spot.count - 1 and left >= self.odds[picked]:

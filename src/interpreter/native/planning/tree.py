@@ -32,7 +32,7 @@ DOUBT = 1.1  # in its place for other seats, which would else learn the searcher
 HASTE = 1e-6  # what each move takes from a win, so that a won game is brought to its end
 TRUST = 16.0  # the simulations that a habit is worth
 # A card that practice gives up early is never learned to be used well.
-FIRST_FOCUS, LAST_FOCUS = 0.15, 1.4
+FIRST_FOCUS, LAST_FOCUS = 0.05, 1.3
 WARM_UP = 32  # games of practice, which only show what is usual
 RIVALRY = 0.9375  # below 1, or a score that all share would be worth nothing
 
