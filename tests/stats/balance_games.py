@@ -124,6 +124,33 @@ bots:
   safecracker: {default: true, prefers: {take: 1 if tool == key else 0, dial: -abs(code - 2)}}
 """
 
+# A charm costs 6 chances in 10, and gives them back if it is worn. So it is no loss to do without.
+CHARM = """
+format: 1
+name: Charm
+players: 1
+components:
+  Thing: [charm]
+state:
+  bag: pile of Thing
+  odds: {type: 0..10, start: 9}
+actions:
+  buy:
+    choose: {thing: Thing}
+    do: |
+      odds -= 6
+      add thing to bag
+  wear: {choose: {thing: bag}, do: odds += 6}
+flow: |
+  Player.first may buy
+  Player.first may wear
+  if (chance 1..10) <= odds:
+    win 1
+  lose everyone
+bots:
+  vain: {prefers: {buy: 1, wear: 1}}
+"""
+
 # One of three is the fox, who escapes 1 time in 4 by running, and 3 times in 4 by hiding.
 HUNT = """
 format: 1

@@ -77,6 +77,15 @@ def test_a_player_who_knows_the_ban_plans_round_it(ask):
     assert result["contest"] == "together" and result["seats"] == result["skill"] == []
 
 
+def test_an_item_is_judged_when_it_is_gained(ask):
+    options = "--bots=vain", "--engine=reference"
+    found = verdicts(ask(games.CHARM, "--json", *options, "--only=charm"))
+    assert found == {"buy charm": "fair", "wear charm": "judged when gained"}
+    assert "unless you ask with `--only 'wear charm'`" in ask(games.CHARM, *options, "--only=charm")
+    (wear,) = ask(games.CHARM, "--json", *options, "--only=wear charm")["choices"]
+    assert holds(wear["worth"], 0.6, 0.2)
+
+
 @pytest.mark.deep
 def test_a_card_that_the_bots_pass_over_is_tried_for_them(ask):
     result = ask(games.VAULT, "--json", BOT, "--only=take")

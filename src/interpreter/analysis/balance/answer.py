@@ -18,6 +18,7 @@ class Verdict(StrEnum):
     WEAK = "not worth taking"
     RARE = "too rare to matter"
     FORCED = "forced"
+    FOLLOWS = "judged when gained"
     NEVER = "never offered"
     AHEAD = "ahead"
     BEHIND = "behind"

@@ -39,6 +39,7 @@ class BlindSpots:
         waiting = {
             each: self._chances(each)
             for each in sorted(choices, key=lambda each: -each.offered)
+            if not each.follows
             if each.offered >= SELDOM * each.chances and each.taken < PASSED_OVER * each.offered
         }
         waiting = dict([each for each in waiting.items() if each[1]][: budget // (2 * STEP)])
@@ -76,7 +77,7 @@ class BlindSpots:
 
 def corrected(verdict: Verdict, choice: Evidence, margin: float, risk: float) -> Verdict:
     """What bans say of a choice holds only if the bots know its worth."""
-    if verdict in (Verdict.ESSENTIAL, Verdict.STRONG):
+    if verdict in (Verdict.ESSENTIAL, Verdict.STRONG, Verdict.FOLLOWS):
         return verdict
     if choice.gain.ends(risk)[0] > margin / 2:
         return Verdict.UNDERRATED

@@ -66,8 +66,8 @@ class Group:
     def ban(self, seat: int) -> Ban:
         return Ban(seat, self.action.name, self.argument, self.value)
 
-    def is_called(self, text: str) -> bool:
-        names = self.move, self.action.name, self.item
+    def is_called(self, text: str, by_item: bool = True) -> bool:
+        names = self.move, self.action.name, self.item if by_item else ""
         return " ".join(text.split()).casefold() in (name.casefold() for name in names if name)
 
 
@@ -100,6 +100,7 @@ class Groups:
         program = game.program
         actions = [program.events[name] for name in game.model.actions if name in program.events]
         self.all = [group for action in actions for group in _of_action(program, action)]
+        self.things = [(x.kind, x.value) if x.is_item else None for x in self.all]
         self._events = program.events
         self._numbers = {(*x.family, x.value): number for number, x in enumerate(self.all)}
         self.of_move = lru_cache(KEPT_MOVES)(self._of_move)
@@ -124,10 +125,10 @@ def check_names(game: Game, names: Sequence[str]) -> None:
 
 
 def about_item(game: Game, parameter: str) -> list[str]:
-    """The choices of the item that a name such as `Card.witch.cost` belongs to, if it has any."""
+    """The item that a name such as `Card.witch.cost` belongs to, once for each of its choices."""
     component, item = [*(step.strip() for step in parameter.split(".")), ""][:2]
     return [
-        group.move
+        group.item
         for group in Groups(game).all
         if group.item in (item, item_name(item)) and item
         if isinstance(group.kind, t.Items) and group.kind.name in (component, item_name(component))

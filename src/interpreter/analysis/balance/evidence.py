@@ -24,6 +24,8 @@ from interpreter.analysis.statistics.estimates import Estimate
 from interpreter.analysis.statistics.sequential import Ratio
 from interpreter.engine import Move
 
+OTHERWISE = 0.05  # the most games in which a choice that follows another is offered without it
+
 
 class Free(NamedTuple):
     number: int
@@ -65,6 +67,8 @@ class Evidence:
         self.foreseeing: list[int] = []  # the seats that play again with foresight
         self.seats = set[int]()  # to which it has been offered
         self.offered = self.taken = 0  # in how many free games, for each seat anew
+        self.is_asked_for = False  # by its action's name
+        self._followed = 0  # of those `offered`
         self.wins_if_offered = 0.0  # their sum
         self.popularity = Ratio()  # picks over blind picks
         self.loss = Ratio()  # of a seat that played again
@@ -84,6 +88,7 @@ class Evidence:
         self._if_offered.add(picked, len(uses))
         self.seats.update(uses)
         self.offered += len(uses)
+        self._followed += sum(use.follows for use in uses.values())
         self.taken += sum(use.taken for use in uses.values())
         self.wins_if_offered += sum(wins[seat] for seat in uses)
         picks, blind = (
@@ -108,6 +113,16 @@ class Evidence:
     @property
     def foresight(self) -> bool:
         return bool(self.foreseeing)
+
+    @property
+    def follows(self) -> bool:
+        """It uses an item that the seat chose to gain, whose price a ban would count as well."""
+        is_later = self._followed > (1 - OTHERWISE) * self.offered
+        return is_later and not self.foresight and not self.is_asked_for
+
+    @property
+    def is_tested(self) -> bool:
+        return bool(self.popularity.weights) and not self.follows
 
     @property
     def chances(self) -> float:

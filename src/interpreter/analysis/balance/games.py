@@ -32,10 +32,11 @@ class Order(NamedTuple):
 class Use:
     """What one seat did with a choice that it was offered. To *pick* it, it must have another."""
 
-    __slots__ = ("blind_picks", "first", "passed", "picks", "taken")
+    __slots__ = ("blind_picks", "first", "follows", "passed", "picks", "taken")
 
-    def __init__(self) -> None:
+    def __init__(self, follows: bool) -> None:
         self.taken, self.picks = False, 0
+        self.follows = follows  # it was first offered after the seat had picked its item elsewhere
         self.blind_picks = 0.0  # how often a random player would have, in its place
         self.first = 0  # how many moves the seats had made before its first pick
         self.passed: tuple[int, Move] | None = None  # where it let its first chance go, and what
@@ -95,11 +96,13 @@ class Games:
 
     def _uses(self, played: Trial) -> list[dict[int, Use]]:
         uses: list[dict[int, Use]] = [{} for _ in range(self._game.players)]
-        of_move = self._groups.of_move
+        of_move, things = self._groups.of_move, self._groups.things
+        gained = set[tuple[int, object]]()  # seats, with the items that they have picked
         for at, (seat, offered, move) in enumerate(played.decisions):
             taken = of_move(move)
             for choice, moves in Counter(x for each in offered for x in of_move(each)).items():
-                use = uses[seat].get(choice) or uses[seat].setdefault(choice, Use())
+                if not (use := uses[seat].get(choice)):
+                    use = uses[seat][choice] = Use((seat, things[choice]) in gained)
                 use.taken |= choice in taken
                 if moves < len(offered):
                     if not use.blind_picks and choice not in taken:
@@ -108,6 +111,7 @@ class Games:
                     if choice in taken:
                         use.first = use.first if use.picks else at
                         use.picks += 1
+            gained.update((seat, things[x]) for x in taken if things[x] and uses[seat][x].picks)
         return uses
 
 

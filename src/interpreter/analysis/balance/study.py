@@ -48,6 +48,8 @@ class Study:
         self._choices = [
             each for each in self._everything if not only or any(map(each.group.is_called, only))
         ]
+        for each in self._choices:
+            each.is_asked_for = any(each.group.is_called(name, by_item=False) for name in only)
         has_ladder = not only and among == 1
         self._ladder = Ladder(effort, effort.ladder_games if has_ladder else 0)
         self._bots = (effort.bot,) * game.players
@@ -112,7 +114,7 @@ class Study:
 
     def _judging(self) -> tuple[float, float, float]:
         """The margin, and the risks for one choice and for one seat or team."""
-        tested = sum(bool(each.popularity.weights) for each in self._choices)
+        tested = sum(each.is_tested for each in self._choices)
         standings = sum(
             n - (n == 2) for n in (len(self._seats), len(self._teams))
         )  # two mirror each other

@@ -75,7 +75,7 @@ class Judge:
         self._margin, self._risk = margin, risk
         families = defaultdict[object, list[Evidence]](list)
         for each in everything:
-            if each.popularity.weights:
+            if each.is_tested:
                 families[each.group.family].append(each)
         self._popularity = {key: _popularity(own) for key, own in families.items()}
         self._worths = {
@@ -86,6 +86,8 @@ class Judge:
     def __call__(self, choice: Evidence) -> Judged:
         if not choice.popularity.weights:
             return Judged(Verdict.FORCED if choice.offered else Verdict.NEVER)
+        if choice.follows:
+            return Judged(Verdict.FOLLOWS)
         surely_above, surely_below = _ends(choice.worth_if_offered(self._risk))
         if_offered, worth = choice.worth_if_offered(RISK), choice.worth(RISK)
         (low, high), margin, vital = _ends(if_offered), self._margin, self._vital(choice)
@@ -120,7 +122,7 @@ class Judge:
 
     def may_be_essential(self, choice: Evidence) -> bool:
         high = _ends(choice.worth_if_offered(RISK))[1]
-        return bool(choice.popularity.weights) and high > self._vital(choice)
+        return choice.is_tested and high > self._vital(choice)
 
     def _vital(self, choice: Evidence) -> float:
         return max(self._margin, ESSENTIAL * choice.wins_if_offered / choice.offered)

@@ -61,7 +61,7 @@ def _choices(words: Words, result: Balance) -> Iterator[str]:
         sorted(judged(each), key=lambda x: -(x.worth.mean or 0))
         for each in (Verdict.ESSENTIAL, Verdict.STRONG)
     )
-    real = [x for x in result.choices if x.verdict not in (Verdict.FORCED, Verdict.NEVER)]
+    real = [x for x in result.choices if x.verdict not in labels.UNTESTED]
     unsettled = judged(Verdict.OPEN)
     if len(essential) == 1:
         usual = essential[0].wins or 0

@@ -24,9 +24,11 @@ TONES: dict[Verdict, b.Tone] = {  # in the order of a table
     Verdict.OPEN: "quiet",
     Verdict.WEAK: "unsure",
     Verdict.RARE: "quiet",
+    Verdict.FOLLOWS: "quiet",
     Verdict.FORCED: "quiet",
     Verdict.NEVER: "unsure",
 }
+UNTESTED = Verdict.FOLLOWS, Verdict.FORCED, Verdict.NEVER
 
 
 class Side(NamedTuple):
@@ -91,7 +93,7 @@ def points(words: Words, change: Estimate) -> tuple[str, b.Toned]:
 
 def figures(words: Words, each: Choice) -> list[str | b.Toned]:
     """A row under `columns`."""
-    is_open = each.verdict not in (Verdict.FORCED, Verdict.NEVER)
+    is_open = each.verdict not in UNTESTED
     worth = points(words, each.worth if is_open else replace(each.worth, mean=None))
     shares = percent(words, each.offered), percent(words, each.taken)
     return [*shares, *worth, verdict(words, each.verdict)]

@@ -22,6 +22,7 @@ from interpreter.report.simulation import conditions
 from interpreter.wording import Words
 
 MOST_ROWS, BEST_CHARTED, WEAK_CHARTED, MOST_ITEMS = 80, 7, 3, 12
+LEAST_TELLING = Verdict.RARE, Verdict.FOLLOWS
 
 
 def balance(game: Game, result: Balance) -> b.Document:
@@ -43,7 +44,7 @@ def _choices(words: Words, result: Balance) -> Iterator[b.Block]:
     offered = [each for each in result.choices if each.offered]
     shown = sorted(offered, key=prominence)
     if result.is_whole and shown[MOST_ROWS:]:
-        shown = [each for each in shown if each.verdict != Verdict.RARE][:MOST_ROWS]
+        shown = [each for each in shown if each.verdict not in LEAST_TELLING][:MOST_ROWS]
     if not shown:
         return
     actions = [*dict.fromkeys(each.group.action.name for each in offered)]
@@ -76,7 +77,7 @@ def prominence(choice: Choice) -> tuple[bool, float]:
 
 def _chart(words: Words, result: Balance, choices: Sequence[Choice]) -> Iterator[b.Block]:
     """The few that are worth most, and the most common of those that are not worth taking."""
-    left_out = Verdict.WEAK, Verdict.RARE, Verdict.FORCED
+    left_out = Verdict.WEAK, Verdict.RARE, *labels.UNTESTED
     best = sorted((x for x in choices if x.verdict not in left_out), key=_worth, reverse=True)
     weak = sorted((x for x in choices if x.verdict == Verdict.WEAK), key=prominence)
     shown = [*best[:BEST_CHARTED], *weak[:WEAK_CHARTED]]
@@ -97,6 +98,11 @@ def method(words: Words, *results: Balance) -> Iterator[str]:
     yield tell(words, "method")
     if any(each.contest == Contest.SCORE for each in results):
         yield tell(words, "by_score")
+    later = [x for each in results for x in each.choices if x.verdict == Verdict.FOLLOWS]
+    if example := max(later, key=lambda x: x.taken, default=None):
+        name = labels.quoted(words, labels.choice(words, example.group))
+        only = typed(shlex.join(["--only", example.move]))
+        yield tell(words, "gained", choice=name, only=only)
     yield tell(words, "intervals_hold")
     unsettled = [x for each in results for x in each.choices if x.verdict == Verdict.OPEN]
     if unsettled:

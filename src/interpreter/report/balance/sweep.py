@@ -36,7 +36,7 @@ def sweep(parameter: str, runs: Sequence[tuple[str, Game, Balance]], bot: str = 
             choices[labels.choice(own.words, choice.group)][at] = choice
         for side in (*labels.teams(own.words, result), *labels.seats(own.words, result)):
             sides[side.label][at] = side
-    offered = [name for name, row in choices.items() if any(x.offered for x in row.values())]
+    offered = [name for name, row in choices.items() if any(map(_is_told, row.values()))]
     offered.sort(key=lambda name: (_gravity(choices[name]), -_most_worth(choices[name])))
     shown = offered[:MOST_TABLES]
     subjects: dict[str, Mapping[int, Choice | Side]] = {
@@ -61,6 +61,10 @@ def sweep(parameter: str, runs: Sequence[tuple[str, Game, Balance]], bot: str = 
     played = tell(words, "swept", games=games, parameter=axis.name, seed=str(first.seed))
     how = paragraph([played, *conditions(game, [bot or first.bot], swept=parameter)])
     return b.Document(game.name, blocks, paragraph(answer), how, words=words)
+
+
+def _is_told(choice: Choice) -> bool:
+    return bool(choice.offered) and choice.verdict != Verdict.FOLLOWS
 
 
 def _gravity(row: Mapping[int, Choice | Side]) -> int:
