@@ -251,3 +251,17 @@ async def test_a_secret_that_the_result_needs_is_turned_up(tmp_path, result, sho
     client = await table(Lobby(interpreter.load(path)), HERE, "random")
     await play(client, "fold")
     assert client.frame["ending"]["shown"]["luck"] == shown
+
+
+async def test_the_end_gives_each_term_of_the_score(tmp_path):
+    (path := tmp_path / "game.yaml").write_text(
+        "format: 1\nname: Terms\nplayers: 2\nstate: {eggs: 0..9 per Player}\n"
+        "define:\n  pairs(p): eggs[p] // 2\n  odd(p): eggs[p] % 2 == 1\n"
+        "  worth(who): 10 * pairs(who) + (1 if odd(who) else 0)\n"
+        "actions: {lay: {choose: {n: 1..9}, do: 'eggs[player] = n'}}\n"
+        "flow: |\n  ask 1 to lay\n  ask 2 to lay\nresult: worth(player)\n"
+    )
+    client = await table(Lobby(interpreter.load(path)))
+    await play(client, "lay 5, lay 8")
+    figures = ["Score: 21 · eggs: 5 · pairs: 2", "Score: 40 · eggs: 8 · pairs: 4"]
+    assert client.frame["ending"]["figures"] == figures

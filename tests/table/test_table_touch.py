@@ -176,3 +176,23 @@ def test_a_board_that_is_laid_bit_by_bit_is_shown_close(phone):
         plot = page.locator(".place.lit .ground").first.bounding_box()
         assert plot["width"] > 360 / 14  # more than its share of the whole board
         assert_in_view(page, ".ghost .piece")
+
+
+def test_the_hand_stays_in_view_below_a_large_market(phone, tmp_path):
+    facts = "kind: tool, cost: 1, coins: 1, cards: 1"
+    cards = ", ".join(f"card{n}: {{{facts}}}" for n in range(17))
+    (path := tmp_path / "game.yaml").write_text(
+        f"format: 1\nname: Market\nplayers: 2\ncomponents:\n  Kind: [tool, toy]\n"
+        f"  Card: {{items: {{{cards}}}}}\n"
+        "state:\n  supply: 0..9 per Card\n  coins: 0..9\n"
+        "  deck: {type: pile of 20 Card per Player, start: Card}\n"
+        "  hand: {type: pile of 20 Card per Player, start: [card1, card2]}\n"
+        "actions:\n  buy: {choose: {card: Card}, do: 'add card to deck[player]'}\n"
+        "  play: {choose: {card: 'hand[player]'}, do: coins = card.coins}\n"
+        "flow: |\n  ask 1 to buy\n  ask 1 to play\n"
+    )
+    with serving(interpreter.load(path)) as site:
+        page = phone(opened(site, HERE, "random"))
+        expect(page.locator(".lit")).to_have_count(17)
+        expect(page.locator(".front [data-name=deck] .size")).to_have_text("17")
+        assert_in_view(page, "[data-name=supply]", ".front [data-name=hand]", ".front .size")

@@ -135,15 +135,13 @@ class _Painter:
         """A glyph that is only lent is an `emblem`, since it does not tell the item from others."""
         face, (emblem, colour) = self.scene.faces.of(kind, value), self.scene.lent_look(kind, value)
         # A sort that the emblem shows, and the words of amounts, are the first to go for room.
-        sorts = {
-            self.game.words.name(x)
-            for x in self.scene.faces.sorts(kind, value)
-            if emblem and self.scene.look(x)[0] == emblem
-        }
+        name, look = self.game.words.name, self.scene.look
+        sorts = {name(each): look(each)[0] for each in self.scene.faces.sorts(kind, value)}
+        shown = {word for word, glyph in sorts.items() if emblem and glyph == emblem}
         facts = [
-            [each.label, each.value, "" if each.value in sorts else self.brief(each)]
-            for each in face.facts
-            if each.main
+            [x.label, x.value, "" if x.value in shown else self.brief(x), x.value in sorts]
+            for x in face.facts
+            if x.main
         ]
         found = {"about": str(face), "facts": facts, "texts": list(face.texts)} if face else {}
         return found | {k: v for k, v in (("emblem", emblem), ("colour", colour)) if v}

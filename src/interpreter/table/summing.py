@@ -17,7 +17,7 @@ from interpreter.play.ledger import Gain, is_tally
 from interpreter.play.timeline import Sentence, Timeline
 from interpreter.program import types as t
 from interpreter.syntax import tree as s
-from interpreter.table.deciding import narrowed
+from interpreter.table.deciding import narrowed, terms_of_score
 
 Json = dict[str, Any]
 Lines = tuple[int, list[str]]  # their length, and all their places
@@ -58,10 +58,12 @@ def _ending(timeline: Timeline) -> Json:
     score = model.result.score if model.result else None
     rests_on = closing.named(model, score or why.test)
     figures = [[words.phrase("table_score", score=n)] if score else [] for n in state.scores]
-    for name in (each.name for each in rests_on if each.name in seen):
-        numbers = seen[name]
-        if not is_tally(game, game.program.variables[name]) or not isinstance(numbers, tuple):
-            continue
+    tallies: dict[str, Any] = {
+        each.name: seen[each.name]
+        for each in rests_on
+        if each.name in seen and is_tally(game, game.program.variables[each.name])
+    }
+    for name, numbers in (tallies | terms_of_score(game, state, teller.names.kinds)).items():
         if not (score and list(numbers) == state.scores):
             for own, number in zip(figures, numbers, strict=True):
                 said = words.number(number) if isinstance(number, int) else "?"
@@ -98,13 +100,16 @@ def _ending(timeline: Timeline) -> Json:
 def _scored(game: Game) -> set[str]:
     """The players' own secrets that the result rests on, such as their roles.
 
-    A score with conditions may not need them, as when a hand was folded.
+    One that the score reads under a condition may not be needed, as when a hand was folded.
     """
-    result, program = game.model.result, game.program
-    parts = [result.team, result.score] if result else [None]
-    if any(isinstance(each, s.Conditional) for each in closing.unfolded(game.model, parts[-1])):
-        parts.pop()
-    read = {each.name for part in parts for each in closing.named(game.model, part)}
+    model, result, program = game.model, game.model.result, game.program
+    team, score = (result.team, result.score) if result else (None, None)
+
+    def names(*nodes: s.Node | None) -> set[str]:
+        return {each.name for node in nodes for each in closing.named(model, node)}
+
+    maybe = (x for x in closing.unfolded(model, score) if isinstance(x, s.Conditional | s.If))
+    read = names(team) | (names(score) - names(*maybe))
     return {
         name
         for name, each in program.variables.items()

@@ -28,6 +28,8 @@ export class Area {
       html("h3", {}, this.thing.word),
     );
     this.node.seat = seat;
+    const sources = values.ownSources;
+    this.node.classList.toggle("aside", sources.length > 0 && !sources.includes(area.name) && !area.click);
     this.body.action = area.click;
     this.body.classList.toggle("target", Boolean(area.click));
   }
@@ -174,6 +176,10 @@ export class Area {
     const listed = stacked && Array.isArray(value) && contents(values, shape.of, value);
     if (listed) for (const node of nodes) node.removeAttribute("data-about");
     const attributes = { "data-about": listed };
-    return html(stacked ? "div.stack" : "div.hand", attributes, nodes, gap, count > 0 && size);
+    const folded = !stacked && id === "" && count > 0 && { "data-about": contents(values, shape.of, value) };
+    return [
+      html(stacked ? "div.stack" : "div.hand", attributes, nodes, gap, count > 0 && size),
+      folded && this.node.matches(".aside") && html("b.tally.size", folded, String(count)),
+    ];
   }
 }

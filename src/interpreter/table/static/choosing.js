@@ -147,7 +147,10 @@ export class Choosing {
       if (source && area.dataset.name !== source && !node.picks?.[0].place) continue;
       if (question.legal.has(text)) areas.set(area, [...(areas.get(area) ?? []), [node, text]]);
     }
+    // Where the rules say when a card comes from the hand, one that they do not is bought.
+    const isBought = !question.field.source && this.values.ownSources.length > 0;
     const merit = ([area, found]) =>
+      (isBought && found[0][0].matches(".supply") ? 0.75 : 0) +
       new Set(found.map(([, text]) => text)).size +
       (found[0][0].parentNode.closest(".entry") ? -0.25 : 0) +
       (area.seat === undefined ? 0 : area.seat === mover.seat ? 0.5 : -0.5);
@@ -278,7 +281,7 @@ export class Choosing {
       }),
       (unplaced ?? asked).map((question) => [
         asked.length > 1 && html("span", {}, `${wordOf(question.action)}:`),
-        this.answers(moves, question),
+        html("span.answers", {}, this.answers(moves, question)),
       ]),
       asked
         .filter((question) => question.done)

@@ -1,6 +1,7 @@
 // Makes all that lies on the cloth fit in view: pieces shrink, and then cards keep only what matters most.
 
-const [FULL, TERSE, SPARE] = [0, 1, 2]; // no texts; and only names on what cannot be chosen now
+// No texts; only names on what cannot be chosen now; and only its size for a pile that never can.
+const [FULL, TERSE, SPARE, FOLDED] = [0, 1, 2, 3];
 
 const STEPS = [
   [1, FULL],
@@ -13,6 +14,7 @@ const STEPS = [
   [0.8, SPARE],
   [0.7, SPARE],
   [0.6, SPARE],
+  [0.6, FOLDED],
 ];
 
 export class Fitting {
@@ -35,7 +37,8 @@ export class Fitting {
     const [scale, detail] = STEPS[step];
     cloth.style.setProperty("--fit", String(scale));
     cloth.classList.toggle("terse", detail >= TERSE);
-    cloth.classList.toggle("spare", detail === SPARE);
+    cloth.classList.toggle("spare", detail >= SPARE);
+    cloth.classList.toggle("folded", detail === FOLDED);
     return cloth.scrollHeight <= cloth.clientHeight + 2;
   }
 

@@ -169,11 +169,11 @@ export const print = ({ facts = [], texts = [] }) => [
     html(
       "span.facts",
       {},
-      facts.map(([name, value, brief]) =>
+      facts.map(([name, value, brief, isSort]) =>
         html(
           "span",
           { dir: "auto", class: brief === "" && "sort" },
-          name,
+          isSort ? html("span.sort-of", {}, name) : name,
           " ",
           html("b", { class: brief && "long" }, tied(value)),
           brief && html("b.brief", {}, brief),

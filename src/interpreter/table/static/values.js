@@ -97,6 +97,12 @@ export class Values {
     return [{ type: key, text: this.typed(key, value) }, ...parts];
   }
 
+  /** The players' own piles that some move is chosen from. */
+  get ownSources() {
+    const fields = Object.values(this.scene.events).flatMap((event) => event.fields);
+    return fields.map((field) => field.source).filter((name) => this.scene.things[name]?.per_seat);
+  }
+
   /** A thing's value in this frame; `undefined` if this screen is not told. */
   read(frame, name, seat) {
     const { source, per_seat, field, type, fixed } = this.scene.things[name];
