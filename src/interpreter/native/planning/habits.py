@@ -15,7 +15,7 @@ WARMTH = 0.04  # in wins
 CAUTION = 200.0  # the evidence that a weight starts with
 MEMORY = 0.1  # how much of its evidence a weight keeps, since play changes as it learns
 OWN = 0.25  # how readily a seat comes to differ from the others
-WHIM = 0.12  # in practice: the odds of a move at random, beside those of the best liked
+WHIM = 0.12  # the odds of a move at random, in practice and in the tree
 SPAN = 512  # the most traits for one argument
 TERMS = 3  # a trait's weights for any time, for late, and for the very end; each seat's follow
 MOST_NOTES = 2**16
@@ -92,7 +92,8 @@ class Habits(Struct):
             liking += own[0] + own[1] * time + own[2] * end + own[TERMS + seat]
         return liking
 
-    def pick(self, spot: Spot, ban: Ban) -> int:
+    def weigh(self, spot: Spot, ban: Ban) -> float:
+        """Writes `odds`, and gives their sum."""
         board, seat, time = self.board, spot.position.actor, self.time(spot.position)
         is_bound, most, total = bool(ban) and ban.seat == seat, -1e300, 0.0
         for i in range(spot.count):
@@ -105,6 +106,10 @@ class Habits(Struct):
             if self.notes:
                 self.odds[i] += WHIM / spot.count
             total += self.odds[i]
+        return total
+
+    def pick(self, spot: Spot, ban: Ban) -> int:
+        total = self.weigh(spot, ban)
         left, picked = self.luck.fraction() * total, 0
         while picked < spot.count - 1 and left >= self.odds[picked]:
             left -= self.odds[picked]

@@ -1,10 +1,10 @@
 """Kernel: information-set Monte Carlo tree search, from positions that look alike to a seat.
 
 A node is what the seat to move knows: its view, its moves and the events that it has heard since
-the root. So nobody answers a sealed move. Nodes choose by UCB. The root halves its moves round by
-round instead, and tries each on the same positions with the same luck, so that few tries
-compare them. Seats that seal a move after the searcher pick evenly, as those before it are taken to
-have done: otherwise it would play better in one seat than in another.
+the root. So nobody answers a sealed move. Nodes choose by UCB, or by PUCT after practice. The root
+halves its moves round by round instead, and tries each on the same positions with the same luck, so
+that few tries compare them. Seats that seal a move after the searcher pick evenly, as those before
+it are taken to have done: otherwise it would play better in one seat than in another.
 """
 
 from __future__ import annotations
@@ -23,12 +23,13 @@ from interpreter.native.planning.board import (
     Spot,
     joined,
 )
-from interpreter.native.planning.habits import WARMTH, Habits
+from interpreter.native.planning.habits import WARMTH, WHIM, Habits
 from interpreter.program.machine import DRAWN, WON
 
 DEEPEST = 256  # steps, before a simulation leaves the tree
 EXPLORATION = 0.6
 DOUBT = 1.1  # in its place for other seats, which would else learn the searcher's secrets too well
+CURIOSITY = 4.0  # times either of those, after practice
 HASTE = 1e-6  # what each move takes from a win, so that a won game is brought to its end
 TRUST = 16.0  # the simulations that a habit is worth
 # A card that practice gives up early is never learned to be used well.
@@ -249,9 +250,19 @@ class Tree(Struct):
         if not node:
             return -1
         node.visits += 1
-        is_bound, first = self.is_bound(spot), self.luck.below(spot.count)
         knows_too_much = self.has_secrets and spot.position.actor != self.seat
-        bonus = (DOUBT if knows_too_much else EXPLORATION) * sqrt(0.693 * bit_length(node.visits))
+        daring = DOUBT if knows_too_much else EXPLORATION
+        best = (
+            self.by_habit(spot, node, daring) if self.habits else self.by_bound(spot, node, daring)
+        )
+        self.path[self.depth], self.movers[self.depth] = node.edge(best), spot.position.actor
+        self.depth += 1
+        return best
+
+    def by_bound(self, spot: Spot, node: Node, daring: float) -> int:
+        """UCB."""
+        is_bound, first = self.is_bound(spot), self.luck.below(spot.count)
+        bonus = daring * sqrt(0.693 * bit_length(node.visits))
         best, highest = first, -1e300
         for n in range(first, first + spot.count):
             i = n if n < spot.count else n - spot.count
@@ -259,13 +270,26 @@ class Tree(Struct):
                 continue
             edge = node.edge(i)
             if not edge.visits:
-                best = i
-                break
+                return i
             urgency = self.worth(edge) + bonus / sqrt(edge.visits)
             if urgency > highest:
                 best, highest = i, urgency
-        self.path[self.depth], self.movers[self.depth] = node.edge(best), spot.position.actor
-        self.depth += 1
+        return best
+
+    def by_habit(self, spot: Spot, node: Node, daring: float) -> int:
+        """PUCT. To try every move once would play far worse here than beyond the tree."""
+        is_bound, total, mean = self.is_bound(spot), self.habits.weigh(spot, self.ban), 0.0
+        for i in range(spot.count):
+            mean += self.worth(node.edge(i)) * node.edge(i).visits / max(1, node.visits - 1)
+        best, highest, bonus = 0, -1e300, CURIOSITY * daring * sqrt(node.visits)
+        for i in range(spot.count):
+            if is_bound and self.board.forbids(self.ban, self.board.offer(spot, i).move):
+                continue
+            edge, odds = node.edge(i), self.habits.odds[i] / total + WHIM / spot.count
+            worth = (self.worth(edge) * edge.visits + mean) / (edge.visits + 1)
+            urgency = worth + bonus * odds / (edge.visits + 1)
+            if urgency > highest:
+                best, highest = i, urgency
         return best
 
     def roll(self, position: Position, seed: int) -> Ending:
