@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Group
@@ -21,10 +22,9 @@ def fitting(group: Group, known: tuple[int | None, ...]) -> tuple[frozenset[int]
         return _fitting_shuffle(group, known)
     edges = group.edges
     # Forwards: the nodes that the known cells above allow. Backwards: those that the ones below do.
-    layers, reached = [{0}], [{0}]
+    layers, reached = _layers(group), [{0}]
     for values, value in zip(group.values, known, strict=True):
         allowed = _allowed(values, value)
-        layers.append({child for node in layers[-1] for child in edges[node]} - {-1})
         reached.append({edges[node][k] for node in reached[-1] for k in allowed} - {-1})
     finishing = layers[-1]
     found = []
@@ -35,6 +35,15 @@ def fitting(group: Group, known: tuple[int | None, ...]) -> tuple[frozenset[int]
         allowed = _allowed(values, known[cell])
         finishing = {n for n in layers[cell] if any(edges[n][k] in finishing for k in allowed)}
     return tuple(reversed(found))
+
+
+@lru_cache(16)
+def _layers(group: Group) -> list[set[int]]:
+    """The nodes before each cell, and after the last."""
+    layers = [{0}]
+    for _ in group.values:
+        layers.append({child for node in layers[-1] for child in group.edges[node]} - {-1})
+    return layers
 
 
 def _allowed(values: tuple[int, ...], known: int | None) -> list[int]:

@@ -28,7 +28,8 @@ else:
     from uvloop import new_event_loop
 
 # In seconds.
-PATIENCE, MOST_DOUBLINGS = 0.005, 6
+PATIENCE, MOST_DOUBLINGS = 0.01, 5
+BETWEEN_ROUNDS = 0.003  # of jobs, after which the loop sends their answers
 LONGEST_PUT_OFF = 0.25
 IDLE = 0.5  # on Windows, Ctrl-C does not end a wait
 SWITCH_INTERVAL = 0.0005  # how long a busy thread keeps the interpreter from one that needs it
@@ -154,7 +155,8 @@ class _Relay:
                 self.loop.call_soon(self._put_off.popleft()[1])
             while self._put_off and self._put_off[0][0] < time.monotonic():
                 self.loop.call_soon(self._put_off.popleft()[1])
-            while self._jobs:
+            until = time.monotonic() + BETWEEN_ROUNDS
+            while self._jobs and time.monotonic() < until:
                 self._holding.add(job := self._jobs.popleft())
                 if not self._stirred.is_set():
                     self._stirred.set()
@@ -162,7 +164,7 @@ class _Relay:
                 if not self._take_from(job):
                     return on_loop(self.loop, then)
                 self.loop.call_soon(then)
-            if self._put_off:
+            if self._jobs or self._put_off:
                 self._interrupt()
             self.loop.run_forever()
             self._is_stopping = False

@@ -20,6 +20,7 @@ from interpreter.wording.messages import Phrases, Worded
 from interpreter.wording.messages import phrases as phrases
 from interpreter.wording.values import HIDDEN, entries, stored
 
+KEPT_FIELDS = 1024
 DECLINE = "decline"
 
 
@@ -77,6 +78,7 @@ class Words(Phrases):
         self._model, self._program = model, program
         self._seat_names: Mapping[int, str] = {}
         self._namer: Words | None = None
+        self._fields: dict[tuple[t.Scalar, int, str], str] = {}
 
     def name(self, name: str, form: str = "word") -> str:
         """The word for anything that has a name. A form that it lacks gives the plain word."""
@@ -161,13 +163,13 @@ class Words(Phrases):
     def with_seat_names(self, names: Sequence[str]) -> Words:
         """The same words, but calling seats by these names. An empty one renames nobody."""
         named = copy(self)
-        named._seat_names = dict(enumerate(names))
+        named._seat_names, named._fields = dict(enumerate(names)), {}
         return named
 
     def with_names_of(self, other: Words) -> Words:
         """The same sentences, but calling everything what `other` calls it."""
         named = copy(self)
-        named._namer = other
+        named._namer, named._fields = other, {}
         return named
 
     def player(self, seat: int) -> str:
@@ -293,6 +295,13 @@ class Words(Phrases):
         """What `{field.path}` stands for."""
         if value is None:
             return self.phrase("hidden")
+        if (said := self._fields.get((kind, value, path))) is None:
+            if len(self._fields) >= KEPT_FIELDS:
+                self._fields.clear()
+            said = self._fields[kind, value, path] = self._known_field(kind, value, path)
+        return said
+
+    def _known_field(self, kind: t.Scalar, value: int, path: str) -> str:
         attributes, kind, form = follow(kind, path)
         for table in attributes:
             if value < 0:
