@@ -68,6 +68,8 @@ class Options:
 class Game:
     """A checked game, made by `load`. `name`, `players` and `start` are the public API."""
 
+    _seated: Game | None = None
+
     def __init__(self, rules: RuleFile, options: Options) -> None:
         self.rules = rules
         try:
@@ -171,6 +173,14 @@ class Game:
     def changed(self, **options: Any) -> Game:
         """The same rule file, with some of the `Options` changed."""
         return Game(self.rules, replace(self.options, **options))
+
+    def seating(self, bots: tuple[BotChoice, ...]) -> Game:
+        """With these bots. The last such game is kept, since a script may simulate many times."""
+        if bots == self.options.bots:
+            return self
+        if (seated := self._seated) is None or seated.options.bots != bots:
+            seated = self._seated = self.changed(bots=bots)
+        return seated
 
     @property
     def default_bot(self) -> str:

@@ -78,7 +78,7 @@ class Lineup:
             bot_choice(game.words, name) if outsider is None else ("random", {})
             for name, outsider in zip(self.names, self.outside, strict=True)
         )
-        self.game = game if game.options.bots == seated else game.changed(bots=seated)
+        self.game = game.seating(seated)
 
 
 def _name(bot: object) -> str:
