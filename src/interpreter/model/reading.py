@@ -104,7 +104,9 @@ def code(node: Node, grammar: Start = "expression", limits: Limits = DEFAULT_LIM
     """A tree. A YAML list of expressions is a `Listing`."""
     nowhere: dict[str, Any] = {"code": Text("", node.span), "start": 0, "end": 0}
     if isinstance(node, Seq):
-        return s.Listing(tuple(code(item, "expression", limits) for item in node.items), **nowhere)
+        items = tuple(code(item, "expression", limits) for item in node.items)
+        is_loop = len(items) == 1 and isinstance(items[0], s.Comprehension)
+        return items[0] if is_loop else s.Listing(items, **nowhere)
     if isinstance(node, Map):
         mistake = Diagnostic(
             node.span, "a value belongs here, not keys", "write a value or a `[list]`"

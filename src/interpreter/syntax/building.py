@@ -69,6 +69,8 @@ def _expression(rule: Any, parts: list[Any], at: dict[str, Any]) -> Any:
     match rule, parts:
         case "name" | "number" | "invalid", [token]:
             return token
+        case "list", [s.Comprehension() as alone]:  # as Python would have it
+            return s.Group(alone, **at)
         case "list", items:
             return s.Listing(tuple(items), **at)
         case "amounts", _:
