@@ -176,7 +176,7 @@ def _argument(scope: Scope, choose: d.Argument, seat: Expr) -> tuple[Argument, t
     if isinstance(node, s.Call) and node.callee.text == "subsets" and not model.callee(node):
         several, var, clauses, members = subsets.listed(watched, node)
         return Argument(var, clauses, _reveals(scope, sight, choose)), several, members
-    domain = collections.unique(watched, e.many(watched, node))
+    domain = collections.unique(watched, e.many(watched, node), is_gathered=True)
     rows, var = collections.named(watched, domain.open(False))
     kind = t.plain(domain.type)
     return (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Rows
 from interpreter.diagnostics import Span
-from interpreter.limits import raise_hint
+from interpreter.limits import DEAR_PASS, GATHERED_VALUES, raise_hint
 from interpreter.program import build as b
 from interpreter.program import types as t
 from interpreter.program.expressions import (
@@ -194,8 +194,8 @@ def contains(scope: Scope, many: Many, value: Expr) -> Expr:
     return scope.share(value, test)
 
 
-def unique(scope: Scope, many: Many) -> Many:
-    """Each value but `none` once, in ascending order."""
+def unique(scope: Scope, many: Many, is_gathered: bool = False) -> Many:
+    """Each value but `none` once, in ascending order. `lower` gathers a choice's values."""
     kind = t.plain(many.type)
     if many.ascending and many.type == kind:
         if not many.unordered and many.at:
@@ -212,12 +212,14 @@ def unique(scope: Scope, many: Many) -> Many:
 
     def rows(repeats: bool) -> Rows:
         if many.prepare:
-            first, ready = many.prepare()
-            clauses, value = unique(scope, ready).open(False)
-            return Rows((*first, *clauses), value)
+            before, ready = many.prepare()
+            clauses, value = unique(scope, ready, is_gathered).open(False)
+            return Rows((*before, *clauses), value)
         candidates = whole(scope, kind)
         if not many.copies and many.most * _SPARSE <= t.width(kind):
-            candidates = between(scope, kind, end("min", kind.high), end("max", kind.low))
+            first, last = end("min", kind.high), end("max", kind.low)
+            if not is_gathered or first.cost <= DEAR_PASS or t.width(kind) > GATHERED_VALUES:
+                candidates = between(scope, kind, first, last)
         clauses, value = candidates.open(False)
         return Rows((*clauses, Guard(contains(scope, many, value))), value)
 

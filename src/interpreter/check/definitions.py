@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
-from interpreter.check import collections, names, returning
+from interpreter.check import collections, enclosing, names, returning
 from interpreter.check.convert import as_many, as_value, is_collection
 from interpreter.check.expressions import Expect, count_arguments, evaluate
 from interpreter.check.frames import frame_for
@@ -19,12 +19,14 @@ from interpreter.check.scope import Names, Scope, Sight, is_cheap
 from interpreter.check.values import Many, Nothing, Place, Rows, Thing, Value
 from interpreter.diagnostics import RulesError, Span
 from interpreter.model import declarations as d
+from interpreter.model.binding import Local
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Expr
 from interpreter.syntax import tree as s
 
 LARGE = 300  # operations
+DEAR = 20_000  # loop steps at worst; a cheaper collection is quicker worked out at each use
 
 
 def use(
@@ -65,6 +67,9 @@ def use(
         if isinstance(thing, Value) and not is_cheap(thing.expr):
             shared.append(x.Bind(unit.local(thing.expr.low, thing.expr.high), thing.expr))
             given[name] = Value(thing.type, b.load(shared[-1].var))
+        elif isinstance(thing, Many) and _is_reused(name) and (once := _once(scope, thing, node)):
+            shared.append(once[0])
+            given[name] = once[1]
     operations, result = unit.operations, body(within.naming(given))
     if unit.operations - operations > LARGE and isinstance(result, Value):
         unit.large.add(define)
@@ -77,6 +82,8 @@ def use(
         return result
 
     def bound(expr: Expr) -> Expr:
+        if any(x.gives(bind.value) for bind in shared):
+            return b.fold("first", shared, expr, expr.low)
         return reduce(lambda e, bind: b.let(bind.var, bind.value, e), shared[::-1], expr)
 
     # A bot's draw must be made just once, and a place works its address out at each use.
@@ -100,6 +107,23 @@ def use(
         return replace(inner, open=rows, count=None, at=None, copies=None, domain=None)
     kind, expr = as_value(scope, result, node)
     return Value(kind, bound(expr))
+
+
+def _is_reused(name: object) -> bool:
+    return isinstance(name, Local) and name.reads > 1
+
+
+def _once(scope: Scope, many: Many, node: s.Node) -> tuple[x.Bind, Many] | None:
+    """Makes a copy of a dear collection, unless doing so beforehand could bring on a fault."""
+    if many.at or scope.unit.constraining or many.most > scope.unit.limits.cells:
+        return None
+    whole = b.source(*many.open(True))
+    if whole.cost <= DEAR or not whole.reads or not b.is_idle(whole):
+        return None
+    inside = enclosing.opened(scope)
+    kept = collections.Kept.room(inside, many, node.span)
+    kept.fill(inside, replace(many, open=lambda _: Rows(whole.clauses, whole.value)))
+    return enclosing.filled(scope, inside, many, kept)
 
 
 def _can_be_passed(thing: Thing) -> bool:

@@ -50,6 +50,13 @@ def closed(inside: Scope, result: Expr, span: Span, gives: tuple[Var, ...] = ())
     return b.do(body, result, tuple(foreign), gives)
 
 
+def filled(scope: Scope, inside: Scope, outline: Many, kept: collections.Kept) -> tuple[Bind, Many]:
+    """A clause that runs what was emitted, and the collection that it leaves in `kept`."""
+    length = scope.unit.local(0, kept.length.high)
+    fill = closed(inside, b.load(kept.length), kept.span, (kept.values,))
+    return Bind(length, fill), kept._replace(length=length).holding(scope, outline)
+
+
 def collection(scope: Scope, make: Callable[[], tuple[Scope, Many, collections.Kept]]) -> Many:
     """A collection that is worked out by statements, afresh for each loop over it.
 
@@ -60,9 +67,8 @@ def collection(scope: Scope, make: Callable[[], tuple[Scope, Many, collections.K
 
     def prepare() -> tuple[tuple[Clause, ...], Many]:
         inside, _, kept = unused.pop() if unused else make()
-        length = scope.unit.local(0, kept.length.high)
-        filled = closed(inside, b.load(kept.length), kept.span, (kept.values,))
-        return (Bind(length, filled),), kept._replace(length=length).holding(scope, outline)
+        fill, ready = filled(scope, inside, outline, kept)
+        return (fill,), ready
 
     return collections.prepared(replace(outline, most=first[2].length.high), prepare)
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from interpreter.limits import DEAR_PASS, GATHERED_VALUES
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import shapes
 from interpreter.program.expressions import Clause, Expr, Var
 
-GATHERED_VALUES = 65_536
 DEAR_SEARCH, MASK = 16, 64  # rows, and values
 
 
@@ -55,7 +55,9 @@ def is_dear(loop: x.Range, source: x.Fold) -> bool:
     """
     has_rays = any(isinstance(clause, x.Walk | x.Flood) for clause in source.clauses)
     rows = b.extent(source.clauses)[0]
-    return rows >= DEAR_SEARCH and b.passes(loop) > (MASK if has_rays else DEAR_SEARCH)
+    if rows < DEAR_SEARCH:  # few values, such as one in each direction
+        return source.cost > DEAR_PASS
+    return b.passes(loop) > (MASK if has_rays else DEAR_SEARCH)
 
 
 def gathered(

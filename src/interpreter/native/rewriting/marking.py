@@ -24,6 +24,10 @@ def marked(clauses: Sequence[Clause]) -> list[Clause]:
     found = list(clauses)
     for i in range(len(found) - 1):
         match found[i : i + 2]:
+            case [Bind(_, Do() as marking), Range() as loop] if reached := _reached(
+                marking, loop, found[i + 2 :]
+            ):
+                return [*found[:i], reached, *marked(found[i + 3 :])]
             case [Bind(length, Do() as listing), x.Among(var, Const(0), Const(last), source)] if (
                 last + 1 in MARKED_VALUES
                 and _reads_all([found[i], *source.clauses], source.value)
@@ -38,6 +42,66 @@ def marked(clauses: Sequence[Clause]) -> list[Clause]:
                 test = x.Guard(build.load(marks, build.load(var)))
                 return [*found[:i], _run(filled), rows, test, *marked(found[i + 2 :])]
     return found
+
+
+def _reached(marking: Do, loop: Range, rest: Sequence[Clause]) -> x.Among | None:
+    """Where a search marks places only for a loop over the marks, as `reachable` does."""
+    match marking, rest:
+        case (
+            Do(
+                (
+                    Put((Range() as every,), ((cleared, _, Const(0)),)),
+                    Put((x.Spread() as search,), ((marks, place, Const(1)),)),
+                ),
+                Const(),
+                (),
+                (given,),
+            ),
+            [x.Guard(x.Load(read, at)), *later],
+        ) if (
+            cleared is marks is given is read
+            and build.passes(every) == marks.size
+            and is_load(at, loop.var)
+            and marks not in build.free(later)
+        ):
+            return x.Among(loop.var, loop.first, loop.last, build.source([search], place))
+    return None
+
+
+def by_parts(node: x.Fold) -> Expr | None:
+    """A sum or search over `a + b` as one over `a` and one over `b`, with no list of both."""
+    match node:
+        case x.Fold(
+            "sum" | "any",
+            (
+                Bind(length, Do((first, *fills), x.Load(n), (), (array,))),
+                Range(i),
+                Bind(name),
+                *rest,
+            ),
+            value,
+            _,
+            None,
+        ) if (
+            _empties(first, n)
+            and _reads_all(node.clauses[:3], build.load(name))
+            and build.is_idle(node)
+            and build.free(rest, value).isdisjoint((length, array, i))
+            and not any(isinstance(clause, x.While | x.Tally) for clause in rest)
+        ):
+            total: Expr = build.ZERO
+        case _:
+            return None
+    for fill in fills:
+        match fill:
+            case Put(rows, ((var, at, each), (counted, _, more))) if (
+                var is array and counted is n and is_load(at, n) and is_load(more, n, 1)
+            ) and build.free(rows, each).isdisjoint((array, n)):
+                part = build.fold(node.op, (*rows, Bind(name, each), *rest), value)
+                total = (build.plus if node.op == "sum" else build.either)(total, part)
+            case _:
+                return None
+    return total
 
 
 def _run(node: Expr) -> Bind:

@@ -9,16 +9,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple, TypeGuard
 
 from interpreter.lower.gathering import alike, gathered
-from interpreter.native.rewriting.marking import marked
-from interpreter.program import bodies, build, shapes
+from interpreter.native.rewriting.marking import by_parts, marked
+from interpreter.program import bodies, build, evaluator, shapes
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Const, Expr, Var
 
 COMPARED_SIZE = 120  # operations; nothing is remembered of a larger expression
 TABULATED_VALUES = 64
+STEP_TABLE = 16_384  # entries
 
 
 class Fact(NamedTuple):
@@ -106,6 +109,8 @@ class Simplifier:
             if not self._check(check, known).may_fault:
                 unused = Var("", "local", -1, 1, made.low, made.high)
                 return build.let(unused, made, self._fold(node, known))
+        if (parts := by_parts(node)) is not None:
+            return self._value(parts, facts)
         clauses, inside = self._rows(node.clauses, facts)
         value = self._value(node.value, inside)
         if node.op == "sum" and not node.site and _is_count(value):
@@ -329,19 +334,32 @@ def _tabulated(node: Expr, var: Var) -> Expr:
 
 
 def _stepped(node: Expr) -> Expr | None:
-    """The cell that lies a fixed number of steps away, from a table."""
+    """The cell that lies a number of steps away, from a table."""
     match node:
-        case x.Fold("first", (x.Walk() as walk, x.Tally(n), x.Guard(test)), x.Load(cell)):
-            match test:
-                case x.Binary("==", x.Load(var), Const(far)) if var is n and cell is walk.var:
-                    steps = ends = walk.board.steps
-                    if not 0 <= far < walk.most or node.empty != -1:
-                        return None
-                    for _ in range(far):
-                        ends = tuple(
-                            c if c < 0 else steps[c * 8 + i % 8] for i, c in enumerate(ends)
-                        )
-                    return build.lookup(
-                        ends, build.plus(build.times(walk.start, 8), walk.direction)
-                    )
+        case x.Fold("first", (x.Walk() as walk, x.Tally(n), x.Guard(test)), x.Load(cell), -1) if (
+            cell is walk.var
+        ):
+            at = build.plus(build.times(walk.start, 8), walk.direction)
+        case _:
+            return None
+    match test:
+        case x.Binary("==", x.Load(var), Const(far)) if var is n and 0 <= far < walk.most:
+            return build.lookup(_ends(walk.board, far + 1)[far + 1 :: far + 3], at)
+        case x.Binary("==", x.Binary("+", x.Load(var), Const(1)), steps) if var is n:
+            ways = len(walk.board.steps) * (walk.most + 2)
+            if build.is_idle(steps) and steps.reads.isdisjoint((n, cell)) and ways <= STEP_TABLE:
+                steps = build.binary("max", steps, build.ZERO)
+                steps = build.binary("min", steps, build.const(walk.most + 1))
+                at = build.plus(build.times(at, walk.most + 2), steps)
+                return build.lookup(_ends(walk.board, walk.most), at)
     return None
+
+
+@lru_cache(64)
+def _ends(board: x.Board, most: int) -> tuple[int, ...]:
+    """For each cell and direction: -1, the cells 1 to `most` steps away or else -1, and -1."""
+    found: list[int] = []
+    for start, way in product(range(board.columns * board.rows), range(8)):
+        cells = [*evaluator.walk(board, start, way, most)]
+        found += [-1, *cells, *[-1] * (most + 1 - len(cells))]
+    return tuple(found)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
+from interpreter.native.rewriting.snapshots import is_load
 from interpreter.native.writers import boards, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lanes import Lanes
@@ -37,6 +38,8 @@ def _are_few(rows: Sequence[x.Clause]) -> bool:
 def around(e: Emitter, clauses: Sequence[x.Clause], value: x.Expr, count: int) -> Value | None:
     """The cells that a few steps lead to from those of a flood, such as a group's liberties."""
     loop, rest = clauses[0], clauses[1:]
+    if isinstance(loop, x.Spread) and not rest and is_load(value, loop.var):
+        return _reached(e, loop) if count == loop.var.high + 1 else None
     if not isinstance(loop, x.Flood) or not boards.floods(e, loop) or not _are_few(rest):
         return None
     if count != boards.size(loop.board) or any(isinstance(c, x.While) for c in rest):
@@ -48,6 +51,18 @@ def around(e: Emitter, clauses: Sequence[x.Clause], value: x.Expr, count: int) -
         return lanes.m.either(*lanes.leads_to(rest, value, joined).values())
 
     return e.attempt(write, MASK_LINES)
+
+
+def _reached(e: Emitter, loop: x.Spread) -> Value | None:
+    mark, (start, _) = e.code.mark(), sieves.bounds(e, loop)
+    if (ways := steps(e, loop)) is None:
+        e.code.undo(mark)
+        return None
+    m = mask_code(e.module, loop.var.high + 1)
+    seen = m.slot(0)
+    for _, places in rounds(e, loop, start, ways):
+        m.set(seen, m.either(m.get(seen), places))
+    return m.get(seen, m.all)
 
 
 def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
