@@ -179,6 +179,7 @@ export class Table {
       ready.includes(seat) && say("ready"),
     ];
     node.classList.toggle("active", view.actor === seat || won);
+    node.classList.toggle("mine", mine);
     node.classList.toggle("away", away.includes(seat));
     const figures = ending?.figures[seat] || this.counted(seat);
     redraw(head, [notes, won, figures, view.actor === seat], () => [
@@ -188,7 +189,7 @@ export class Table {
         {},
         html("b", {}, name),
         html("small", {}, notes.filter(Boolean).join(" · ")),
-        figures && html("span.figures", {}, figures),
+        figures && html("span.figures", {}, figures.split(/(?= · )/).map((x) => html("span", {}, x))),
         won && html("span.flag", {}, `♛ ${say("winner")}`),
       ),
       view.actor === seat && html("span.flag.pointer", { "aria-hidden": "true" }, "◀"),
