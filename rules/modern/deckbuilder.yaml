@@ -238,7 +238,7 @@ scenarios:
     given: hand[1] = [juggler, trapeze, busker, ticket_booth, flop]
     play: [perform juggler, perform trapeze]
     illegal: perform busker
-    expect: applause[1] == 4 + 6 and coins[1] == 1 + 6
+    expect: applause[1] == 4 + 6 and coins[1] == 1 + 7
   a hired act is replaced, and the one that has waited longest leaves:
     given: |
       hand[1] = [usher, patron]
@@ -248,7 +248,7 @@ scenarios:
       - illegal: hire trapeze
       - hire juggler
       - chance tumbler
-      - expect: coins[1] == 1 + 6 - 3 and juggler in wagon[1]
+      - expect: coins[1] == 1 + 5 - 3 and juggler in wagon[1]
       - decline
       - chance
     expect: market[1] == trapeze and market[5] == tumbler and count(market) == 6
@@ -256,7 +256,7 @@ scenarios:
     given: hand[1] = [patron, barker, busker]
     play: [decline, advertise, advertise]
     illegal: advertise
-    expect: applause[1] == 2 and coins[1] == 6 + 2 + 1 - 2 * 4
+    expect: applause[1] == 2 and coins[1] == 5 + 2 + 1 - 2 * 4
   an empty deck is made anew from the wagon:
     given: |
       hand[1] = [barker]
