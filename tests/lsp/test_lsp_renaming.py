@@ -74,6 +74,16 @@ async def test_a_rename_reaches_all_of_it_and_nothing_else(editor, context, new,
     assert await renamed(editor, context, new, name) == expected(*replacements, newline="\r\n")
 
 
+async def test_a_rename_reaches_the_placeholders_of_a_reason(editor):
+    text = (
+        "format: 1\nplayers: 1\nactions:\n  bid:\n    choose: {coins: 1..3}\n"
+        "    require: {low: {rule: coins < 3, because: 'Not {coins}.'}}\nflow: ask 1 to bid\n"
+    )
+    editor.type("bids.yaml", text)
+    changed = await renamed(editor, "rule: co¦ins", "gold", "bids.yaml")
+    assert changed == {"bids.yaml": text.replace("coins", "gold")}
+
+
 async def test_words_that_serve_a_namesake_are_copied(editor):
     lay_out(editor)
     for name, text in (await renamed(editor, "do: he¦ld", "lent")).items():

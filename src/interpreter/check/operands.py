@@ -160,7 +160,10 @@ def attribute(scope: Scope, node: s.Attribute, expect: Expect) -> Thing:
         hint = "it is wording, which can be translated; give the items an attribute for the rules"
         raise error(key.span, f"a rule cannot read the text `{name}`", hint)
     if declared and name in declared.steps:
-        hint = f"write `{node.text}()` as a statement of its own"
+        hint = (
+            f"write `{node.text}()` as a statement of its own; to ask which items have this step,"
+            f" give those an attribute, as in `has_{name}: true`"
+        )
         raise error(key.span, f"`{name}` is a step, and has no value", hint)
     known = [*owner.attributes, *(n for k, n in scope.unit.links if k is owner), "number"]
     variable = scope.unit.model.state.get(name)

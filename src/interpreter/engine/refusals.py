@@ -34,7 +34,7 @@ class Wording(Protocol):
     def name(self, name: str, /) -> str: ...
     def player(self, seat: int, /) -> str: ...
     def listing(self, parts: Sequence[str], /) -> str: ...
-    def because(self, rule: str, section: Sequence[str], /) -> str: ...
+    def because(self, rule: str, section: Sequence[str], chosen: Sequence[int] = (), /) -> str: ...
     def event(self, event: ir.Event, values: Sequence[int | None], /) -> str: ...
 
 
@@ -112,6 +112,7 @@ def _reasons(
         form = " ".join([action, *(field.name.upper() for field in fields)])
         yield words.phrase("wrong_arguments", form=form)
     yield from _broken(runner, words, m, action, choice.requirements)
+    chosen = []
     for argument, field, word in zip(choice.arguments, fields, typed[1:], strict=True):
         value, var = read_value(t.plain(field.type), word), argument.var
         refusal = words.phrase("not_a_choice", value=word[:80], argument=words.name(field.name))
@@ -124,7 +125,8 @@ def _reasons(
             if not argument.secret and not offers(runner, argument, value, m):
                 yield refusal
         m[var.offset] = value
-        yield from _broken(runner, words, m, action, argument.requirements)
+        chosen.append(value)
+        yield from _broken(runner, words, m, action, argument.requirements, chosen)
     yield words.phrase("not_allowed")
 
 
@@ -147,8 +149,10 @@ def against(
 ) -> Objection:
     """All that the mover may know against a move that begins so. None of it is a subset."""
 
+    chosen: list[int] = []
+
     def broken(requirements: list[ir.Requirement]) -> str:
-        return next(_broken(runner, words, m, choice.action.name, requirements), "")
+        return next(_broken(runner, words, m, choice.action.name, requirements, chosen), "")
 
     if reason := broken(choice.requirements):
         return Objection(True, reason)
@@ -159,6 +163,7 @@ def against(
             if not argument.secret and not offers(runner, argument, value, m):
                 return Objection(False)
         m[argument.var.offset] = value
+        chosen.append(value)
         if reason := broken(argument.requirements):
             return Objection(True, reason)
     reasons = Counter[str]()
@@ -182,12 +187,17 @@ def read_value(kind: t.Plain, word: str) -> int | None:
 
 
 def _broken(
-    runner: Runner, words: Wording, m: Memory, action: str, requirements: list[ir.Requirement]
+    runner: Runner,
+    words: Wording,
+    m: Memory,
+    action: str,
+    requirements: list[ir.Requirement],
+    chosen: Sequence[int] = (),
 ) -> Iterator[str]:
     for rule in requirements:
         with suppress(Fault):  # an earlier, secret requirement may be what keeps this one safe
             if not rule.secret and not runner.evaluator.value(rule.test)(m):
-                because = words.because(rule.name, ("actions", action, "require"))
+                because = words.because(rule.name, ("actions", action, "require"), chosen)
                 because = because or (_constraints(runner, words, m, rule) if rule.fits else "")
                 yield because or words.phrase("breaks_rule", rule=words.name(rule.name))
 

@@ -42,6 +42,8 @@ def note(found: Mentions, types: kinds.Kinds, part: Part) -> None:
     match in_layer(part.path):
         case ("actions" | "events", name, "text") | ("events", name) | ("events", name, "try"):
             _placeholders(found, types, text, bare(name))
+        case "actions", name, "require", _, "because":
+            _placeholders(found, types, text, bare(name))
         case "words", _, "texts", name if key:
             found.note(key, ACTION, EVENT)
             _placeholders(found, types, text, name)
@@ -113,7 +115,13 @@ def catalogue(found: Mentions, types: kinds.Kinds, path: str) -> None:
                     found.note(word, ITEM)
                 if rest[-1] == "each":
                     owner, kind = rest[0], "attribute"
-            case "actions" | "events", owner, "text":
+            case ("actions" | "events", owner, "text") | (
+                "actions",
+                owner,
+                "require",
+                _,
+                "because",
+            ):
                 pass
         for text in (source, translation) if owner else ():
             _placeholders(found, types, text, owner, kind)

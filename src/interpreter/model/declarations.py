@@ -111,8 +111,12 @@ class Rule(Declaration):
     """A requirement, a setup constraint or an invariant."""
 
     rule: Expression
-    because: str
+    reason: Text | None  # its `because`, as it was written
     reveals: bool
+
+    @property
+    def because(self) -> str:
+        return self.reason.value.strip() if self.reason else ""
 
 
 @declared

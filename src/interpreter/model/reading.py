@@ -202,7 +202,7 @@ class _Reader:
             case "define" | "view" | "measures", _:
                 made = d.Definition(*common, parameters, needed("value"), part("do"))
             case "constraints" | "require" | "invariants", _:
-                made = d.Rule(*common, needed("rule"), body.string("because"), reveals)
+                made = d.Rule(*common, needed("rule"), body.text("because"), reveals)
             case "choose", _:
                 made = d.Argument(*common, needed("from"), private, reveals)
             case "actions", _:

@@ -129,6 +129,7 @@ def _wrong_kind(subject: str, label: Text, node: Node, schema: Any) -> Diagnosti
     if isinstance(node, Text):
         if not node.value.strip():
             hint = f"give it {wanted}, indented if on the next line; after ` #` comes a comment"
+            hint += "; if there is nothing to do, leave `do` out" * (label.value == "do")
             return Diagnostic(node.span, f"{subject} is empty", hint)
         hint = schema.get("description", "")
         if "object" in types:

@@ -6,15 +6,15 @@ A subset takes an answer for each member, and one more to say that it is done.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from rich.text import Text
 
-from interpreter.diagnostics import IllegalMove
+from interpreter.diagnostics import IllegalMove, printable
 from interpreter.engine import Move, State
-from interpreter.engine.refusals import read_value
+from interpreter.engine.refusals import against, read_value
 from interpreter.play.spelling import caseless, meant, unmarked
 from interpreter.play.timeline import in_words
 from interpreter.program import machine as ir
@@ -243,8 +243,13 @@ class Chooser:
             raise IllegalMove(wording.phrase("which", choices=some))
         if not found:
             raise self.refusal(words[0])
-        self._choose(found[0])
-        return words[length:]
+        option, rest = found[0], words[length:]
+        is_last = len(self.chosen) >= len(self._kinds([*self.chosen, option.token][0]))
+        if rest and not (option.legal or is_last or self._subsets):
+            self.chosen.append(option.token)  # what follows is refused, with a reason of its own
+        else:
+            self._choose(option)
+        return rest
 
     def _choose(self, option: Option) -> None:
         kind, token = self._subsets, option.token
@@ -272,7 +277,22 @@ class Chooser:
                 ask = self.state.decision if isinstance(self.state.decision, ir.Ask) else None
                 return in_words(refusal, " ".join(tokens), ask, words, self.state)
         choice = words.name(tokens[0]) if token == FILLER else word or token
-        return IllegalMove(words.phrase("leads_nowhere", choice=choice))
+        said = [words.phrase("leads_nowhere", choice=choice), *self._against_the_next(tokens)]
+        return IllegalMove(printable(" ".join(said)))
+
+    def _against_the_next(self, tokens: list[str]) -> Sequence[str]:
+        """The commonest reasons why no value of the next argument will do."""
+        state, kinds = self.state, [*map(t.plain, self._kinds(tokens[0]))][: len(tokens)]
+        choices = state.decision.choices if isinstance(state.decision, ir.Ask) else ()
+        choice = next((each for each in choices if each.action.name == tokens[0]), None)
+        values = [x for x in map(read_value, kinds, tokens[1:]) if x is not None]
+        if (
+            not choice
+            or len(values) < len(tokens) - 1
+            or any(isinstance(x, Subsets) for x in kinds)
+        ):
+            return ()
+        return against(state.runner, self.looks.words, state.memory.copy(), choice, values).later
 
     def back(self) -> bool:
         """Takes the last answer back, if there is one."""
@@ -413,6 +433,14 @@ class Chooser:
             Text.assemble(looks.sign("› ", "bold"), text(tail(self.typed, width - 4))),
         ]
 
+    def _settled(self, name: str) -> list[str]:
+        """The first argument of an action whose parameters leave it a single value."""
+        action, kinds = self.looks.game.model.actions.get(name), self._kinds(name)
+        if not (action and action.parameters and kinds) or isinstance(kinds[0], Subsets):
+            return []
+        first, *others = self.state.beginnings(name, (), 1)
+        return [] if others else [self.looks.words.value(kinds[0], first[0])]
+
     def _offers(self) -> list[Text]:
         looks, kind, current = self.looks, self._kind, self._current()
         legal = [each for each in self.options() if each.legal]
@@ -423,6 +451,8 @@ class Chooser:
             label = looks.full(kind, each.value) if kind and not each.ends else text(each.word)
             if not kind and each.token == DECLINE and isinstance(self.state.decision, ir.Ask):
                 label = text(looks.words.decline_label(self.state.decision))
+            elif not kind:
+                label = text(" ".join([each.word, *self._settled(each.token)]))
             offer = joined([text(f"[{each.tag}]" if each.tag else "", "bold"), label])
             offer.stylize("reverse" if each == current else "")
             offers.append(offer)

@@ -112,9 +112,11 @@ def _texts(model: Model, program: Program) -> Iterator[Diagnostic]:
             text = message.translation or (declared.text if code == own else None)
             if text and text.span.source == model.source:
                 sources = [] if code == own else [message.source]
-                yield from placeholders.mistakes(text, code, name, arguments(event), sources)
+                known, unshown = arguments(event), _unshown(model, declared)
+                yield from placeholders.mistakes(text, code, name, known, sources, unshown)
             if text and (message.translation or message.language == code):
                 yield from placeholders.missing_forms(text, arguments(event), lexicon)
+        yield from _reasons(program, lexicon)
         for name, entry in (model.words[code].names if code in model.words else {}).items():
             items, text = program.components.get(name), entry.forms.get("each")
             if items and text and text.span.source == model.source:
@@ -124,6 +126,47 @@ def _texts(model: Model, program: Program) -> Iterator[Diagnostic]:
         for key, text in lexicon.own_phrases():
             if text.span.source == model.source:
                 yield from _phrase(key, text, code)
+
+
+def _unshown(model: Model, declared: d.Action | d.Event) -> dict[str, tuple[str, str]]:
+    """What an author may expect a `text` to show, and how to show it."""
+    hint = "declare an event that has it under `with`, and `tell` that in the action's `do`"
+    if isinstance(declared, d.Event):
+        hint = "declare it under `with`, and give it in the `tell`"
+    found = {
+        name: (f"a `text` shows only its arguments, and cannot read `{name}`", hint)
+        for name in (*model.state, *model.define, *model.parameters)
+    }
+    for name in declared.parameters if isinstance(declared, d.Action) else ():
+        found[name] = (
+            f"`{name}` is a parameter, which is no part of the move, so a `text` cannot show it",
+            f"make it part of the move with `choose: {{amount: [{name}]}}`, and write `{{amount}}`",
+        )
+    return found
+
+
+def _reasons(program: Program, lexicon: Lexicon) -> Iterator[Diagnostic]:
+    """All are warnings, since a `because` with any braces has always loaded."""
+    model, code = lexicon.model, lexicon.language
+    for rule in model.declarations:
+        if not isinstance(rule, d.Rule):
+            continue
+        message, is_own = lexicon.because(rule), code == model.languages[0]
+        text = message.translation or (rule.reason if is_own else None)
+        if not text or text.span.source != model.source:
+            continue
+        action = model.actions.get(rule.path[1]) if rule.path[0] == "actions" else None
+        known = action.choose if action else {}
+        hint = "say it in words" + "".join(f", or use `{{{name}}}`" for name in known)
+        unshown = {
+            name: (f"a `because` shows only what its move chooses, and not `{name}`", hint)
+            for name in patterns.names(text.value)
+        }
+        sources = [] if is_own else [message.source]
+        found = [*placeholders.mistakes(text, code, rule.name, known, sources, unshown)]
+        if action and (event := program.events.get(action.name)):
+            found += placeholders.missing_forms(text, arguments(event), lexicon)
+        yield from (each._replace(severity="warning") for each in found)
 
 
 def _phrase(key: str, text: Text, language: str) -> Iterator[Diagnostic]:
@@ -146,6 +189,10 @@ def catalogue_mistakes(
                 values = {*known, *patterns.names(source)}
                 yield from placeholders.mistakes(text, code, name, values, [source])
                 yield from placeholders.missing_forms(text, known, lexicon)
+            case [*path, name, "because"]:
+                action = model.actions.get(path[-2]) if path[-1:] == ["require"] else None
+                values = {*(action.choose if action else ()), *patterns.names(source)}
+                yield from placeholders.mistakes(text, code, name, values, [source])
             case [*_, "names", name, "each"] if name in program.components:
                 parts = ENDS if lexicon.is_links(name) else program.components[name].parts
                 yield from placeholders.mistakes(text, code, name, parts, [source])

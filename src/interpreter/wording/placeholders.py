@@ -45,9 +45,17 @@ def _place(text: Text, slot: Slot) -> Span:
 
 
 def mistakes(
-    text: Text, language: str, owner: str, known: Collection[str], sources: Sequence[str] = ()
+    text: Text,
+    language: str,
+    owner: str,
+    known: Collection[str],
+    sources: Sequence[str] = (),
+    unshown: Mapping[str, tuple[str, str]] | None = None,
 ) -> Iterator[Diagnostic]:
-    """`sources` are what a translation translates. It keeps the values that they all show."""
+    """`sources` are what a translation translates. It keeps the values that they all show.
+
+    `unshown` has a message and a hint for each name that the rules know, but this text does not.
+    """
     unused = ", so this translation is not used" if sources else ""
     if (strays := patterns.strays(text.value)) and not any(map(patterns.strays, sources)):
         for pattern, message, hint in _STRAYS:
@@ -62,10 +70,11 @@ def mistakes(
     for slot in unknown:
         otherwise = f"write `{{{lost[0]}}}`" if lost else "" if known else "declare it under `with`"
         is_plain = slot in parsed and not slot.kind
-        hint = suggest(slot.name, known, otherwise)
-        found_here = _warning(
-            _place(text, slot), f"`{owner}` has no argument `{slot.name}`{unused}", hint
+        message, hint = (unshown or {}).get(slot.name) or (
+            f"`{owner}` has no argument `{slot.name}`",
+            suggest(slot.name, known, otherwise),
         )
+        found_here = _warning(_place(text, slot), message + unused, hint)
         yield found_here if sources or not is_plain else found_here._replace(severity="error")
     if lost and not unknown:
         listed = ", ".join(f"`{{{name}}}`" for name in lost)

@@ -12,7 +12,7 @@ from typing import Any
 from interpreter.model import Model
 from interpreter.model import declarations as d
 from interpreter.program import types as t
-from interpreter.program.machine import Ask, Event, Program
+from interpreter.program.machine import Ask, Event, Field, Program
 from interpreter.program.subsets import Subsets
 from interpreter.wording import lexicon, locales, patterns
 from interpreter.wording.lexicon import Lexicon, Message
@@ -229,11 +229,24 @@ class Words(Phrases):
         ]
         return self.listing(said) if said else self.phrase("none")
 
-    def because(self, rule: str, section: Sequence[str]) -> str:
-        """The reason for a requirement or constraint. `section` is the path to its mapping."""
+    def because(self, rule: str, section: Sequence[str], chosen: Sequence[int] = ()) -> str:
+        """The reason for a requirement or constraint. `section` is the path to its mapping.
+
+        `chosen` are the move's first arguments. Each of the others is named, in square brackets.
+        """
         declared = self._model.by_path[*section, rule]
         assert isinstance(declared, d.Rule)
-        return self.lexicon.because(declared).text
+        event = self._program.events.get(section[1]) if section[0] == "actions" else None
+        fields, message = event.fields[1:] if event else (), self.lexicon.because(declared)
+        values = {x.name: partial(self._gap, x) for x in fields}
+        for field, value in zip(fields, chosen, strict=False):
+            values[field.name] = partial(self._field, field.type, value)
+        pattern, language = self._pattern(message, {*values, *patterns.names(message.source)})
+        return self.fill(pattern, values, language)
+
+    def _gap(self, field: Field, path: str) -> str:
+        attributes = path.split(".")[: len(follow(field.type, path)[0])]
+        return f"[{self.name([field.name, *attributes][-1])}]"
 
     def note(self, declared: d.Declaration, which: str) -> str:
         """A declaration's `about`, `assumed` or `ambiguous`."""
