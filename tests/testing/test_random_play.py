@@ -149,6 +149,24 @@ steps:
 ).replace("idle or add", "idle or add or jump")
 
 
+def test_few_games_do_not_judge_what_never_ran(rulesrun, monkeypatch):
+    monkeypatch.setattr("interpreter.testing.suite.USUAL_MOVES", 4)
+    Path("game.yaml").write_text(
+        "format: 1\nplayers: 1\nactions: {go: {}, fly: {}, swim: {}}\n"
+        "flow: |\n  repeat 4: ask 1 to go\n  draw\n"
+    )
+    said = rulesrun("test", "game.yaml")[1]
+    # Four times the share of 4 moves, at 4 moves a game.
+    assert "4 games are too few to tell whether this rule and 1 more can ever run" in said
+    assert "` never ran" not in said
+    assert rulesrun("test", "game.yaml", "--games", "4")[1].count("` never ran") == 2
+
+
+def test_a_refused_scenario_shows_what_is_legal(run_tests):
+    (finding,) = run_tests(GAME + "scenarios: {far: {play: idle 5}}", "--games", "0")[1]
+    assert finding["hint"] == "legal here: `idle 1`, `idle 2`, `idle 3`, `idle 4`, `add`"
+
+
 def test_what_never_ran_is_a_warning_until_a_scenario_runs_it(run_tests):
     result, findings = run_tests(DEAD)
     assert result["failed"] == 0

@@ -21,6 +21,7 @@ from interpreter.testing.findings import Finding
 from interpreter.testing.shrink import shrink
 
 BOTS_SHARE = 5  # the file's own bots play a fifth as much
+STRETCH = 4  # times the share of moves, where that gives too few games
 THOROUGH_MOVES = 60  # at the start of a lineup's first game; later, one move in as many
 STEPS_PER_MOVE, HEAVIEST_MOVE = 50_000, 12  # a move that is slow to list uses up more of the share
 FIRST_TRAP_SEARCH = 8_192  # moves into a game; then each time that its length has doubled
@@ -43,8 +44,11 @@ class Playouts:
     failed: bool = False
     endless: bool = False  # no game ended, though nothing proves that none can
 
-    def run(self, games: int, moves: int | None, bots: Sequence[str] | None) -> None:
-        """Starts no further game once `moves` are played, but always finishes one."""
+    def run(self, games: int, moves: int | None, bots: Sequence[str] | None, least: int) -> None:
+        """Starts no further game once `moves` are played, but always finishes one.
+
+        It takes a few times as many moves, if that is needed to play the `least` games.
+        """
         players, unended = self.game.players, []
         declared = list(bots or self.game.model.bots)
         lineups = [declared[i:] + declared[:i] for i in range(0, len(declared), players)]
@@ -62,7 +66,8 @@ class Playouts:
                     unended.append(match)
                     break
                 self.ended += 1
-                if moves is not None and self.work - before >= moves // share:
+                stretch = STRETCH if self.games < least and share == 1 else 1
+                if moves is not None and self.work - before >= stretch * moves // share:
                     break
         if unended:
             self._unended(unended[0])

@@ -20,6 +20,7 @@ from interpreter.testing import spelling
 from interpreter.testing.findings import Finding, mismatch
 
 SEED = 0  # Scenarios in users' files depend on the draws that this gives, so it never changes.
+SHOWN_MOVES = 8
 
 
 class Rehearsal:
@@ -103,11 +104,20 @@ class Rehearsal:
         hint = ""
         if self.in_setup and not self.state.over:
             hint = "the setup is still going on; a `given`, even an empty one, skips it"
+        elif isinstance(self.state.decision, ir.Ask):
+            hint = self._some_moves(words[0])
         actual = self.standing() if self.state.over else f"{self.standing()}. {reason}"
         actual = reason if self.state.actor == CHANCE else actual
         return mismatch(
             span, "this cannot be played", f"`{' '.join(words)}` is legal", actual, hint
         )
+
+    def _some_moves(self, action: str) -> str:
+        """Those of the action come first. Subsets that are too many to list are left out."""
+        moves = self.state.offer if isinstance(self.state.offer, list) else []
+        shown = sorted(moves, key=lambda move: move.name != action)[:SHOWN_MOVES]
+        listed = ", ".join(f"`{move}`" for move in shown) + ", ..." * (len(moves) > SHOWN_MOVES)
+        return listed and f"legal here: {listed}"
 
     def standing(self) -> str:
         actor = self.state.actor

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from time import perf_counter
 from typing import Literal
 
 from interpreter.check import noting
-from interpreter.diagnostics import OptionError, RulesError
+from interpreter.diagnostics import Diagnostic, OptionError, RulesError
 from interpreter.game import Game, Options
 from interpreter.model import model_of
 from interpreter.model.sections import Scenario
@@ -22,6 +23,7 @@ from interpreter.testing.scenarios import Setting, by_setting, is_inherited
 USUAL_SEED = 1
 USUAL_GAMES = 100  # of each configuration, unless these use up
 USUAL_MOVES = 4_000  # its even share of so many moves
+FEW_GAMES = 20  # in all; with fewer, a rule that never ran may only have been unlucky
 
 
 @dataclass
@@ -85,7 +87,8 @@ def run(
         started = perf_counter()
         playouts = Playouts(game, USUAL_SEED if seed is None else seed, coverage, known)
         with noting(coverage.marks):  # a game is loaded again for its bots
-            playouts.run(games or USUAL_GAMES, None if games else USUAL_MOVES // len(played), bots)
+            moves = None if games else USUAL_MOVES // len(played)
+            playouts.run(games or USUAL_GAMES, moves, bots, ceil(FEW_GAMES / len(played)))
         report.games += playouts.games
         name = " ".join([*_flags(game.options.variants), f"--players {game.players}"])
         seconds = perf_counter() - started
@@ -93,8 +96,19 @@ def run(
         if playouts.endless:  # each further one would take as long, to say the same
             break
     if not report.failed:  # a fault cuts games short, and so leaves gaps that mean nothing
-        report.gaps += map(Finding, coverage.gaps([game.model for game in played]))
+        gaps = coverage.gaps([game.model for game in played])
+        if gaps and not games and report.games < FEW_GAMES:
+            gaps = [_too_few(report.games, gaps)]
+        report.gaps += map(Finding, gaps)
     return report
+
+
+def _too_few(games: int, gaps: list[Diagnostic]) -> Diagnostic:
+    played = "1 game is" if games == 1 else f"{games} games are"
+    others = f" and {len(gaps) - 1} more" * (len(gaps) > 1)
+    message = f"{played} too few to tell whether this rule{others} can ever run"
+    hint = f"this game is long; `--games {USUAL_GAMES}` plays more, and lists what never ran"
+    return gaps[0]._replace(message=message, hint=hint)
 
 
 def _flags(variants: Sequence[str]) -> list[str]:
