@@ -210,6 +210,22 @@ def test_one_word_of_prose_hints_at_texts(tmp_path):
         interpreter.load(with_sheet(tmp_path, "n,flavour\na,Ouch"))
 
 
+@pytest.mark.parametrize("cell", ["Black Market", "Docks"])
+def test_an_undeclared_name_hints_at_a_component(tmp_path, cell):
+    name = cell.lower().replace(" ", "_")
+    with pytest.raises(RulesError, match=rf"under `components`, as in `HomeTown: \[{name}, "):
+        interpreter.load(with_sheet(tmp_path, f"n,home town\na,{cell}"))
+
+
+def test_yes_and_no_are_truths_only_among_truths(tmp_path):
+    cards = "n,flies,says\na,Yes,no\nb,nein,maybe\nc,TRUE,no\n"
+    items = components(write_game(tmp_path, "{sheet: c.csv}", c_csv=cards))["Card"]["items"]
+    assert [each["flies"] for each in items.values()] == ["true", "false", "true"]
+    assert items["a"]["says"] == "no"
+    game = write_game(tmp_path, "{sheet: c.csv}", "  Vote: [yes, no]", c_csv="n,vote\na,yes\n")
+    assert components(game)["Card"]["items"]["a"]["vote"] == "yes"
+
+
 def test_a_listed_column_that_is_missing(tmp_path):
     (warning,) = resolved(with_sheet(tmp_path, "n,coins\na,1", keys="defaults: {coin: 0}"))[1]
     assert (warning.severity, warning.hint) == ("warning", "did you mean `coins`?")

@@ -26,6 +26,11 @@ TRUTHS = {
     **dict.fromkeys(("TRUE", "True", "WAHR", "VRAI", "VERDADERO", "VERO", "WAAR"), "true"),
     **dict.fromkeys(("FALSE", "False", "FALSCH", "FAUX", "FALSO", "ONWAAR"), "false"),
 }
+# As people type them, in any case. They count only in a column that holds nothing else.
+ANSWERS = {
+    **dict.fromkeys(("yes", "ja", "oui"), "true"),
+    **dict.fromkeys(("no", "nein", "non"), "false"),
+}
 # These are compiled when first used, which most rule files never need.
 _FAILED = r"#[¡¿]?[A-ZÀ-Ý][A-ZÀ-Ý/0]+[!?]|#N/[AD]|#NV|(Err|Fehler): ?5\d\d"
 _DATE = (
@@ -76,6 +81,19 @@ def as_amounts(cell: Text, known: Container[str]) -> str:
         f"{name_of(each[2])}: {each[1]}" for each in parts if each and name_of(each[2]) in known
     ]
     return f"for amounts, write `{', '.join(found)}`" if len(found) == len(parts) else ""
+
+
+def as_item(cell: Text, attribute: str) -> str:
+    """A hint for what may be the name of an item that nobody has declared."""
+    if not re.fullmatch(_TITLE, cell.value) or len(cell.value.split()) > 3:
+        return ""
+    declared = f"{attribute.title().replace('_', '')}: [{item_name(cell.value)}, ...]"
+    return f"if it names a thing, declare that under `components`, as in `{declared}`; "
+
+
+def are_answers(column: list[str], items: Container[str]) -> bool:
+    said = {each.lower() for each in column if TRUTHS.get(each, each) not in ("true", "false")}
+    return all(each in ANSWERS and each not in items for each in said)
 
 
 def is_prose(cell: Text) -> bool:

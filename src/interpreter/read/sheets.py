@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from interpreter.diagnostics import Diagnostic, RulesError, error
@@ -142,6 +143,12 @@ class _Table:
         self.numbers = Counter[int]()  # how many more cells of each column are numbers than not
         for column, text in filled:
             self.numbers[column] += 1 if text.lstrip("-").isdigit() else -1
+
+    @cached_property
+    def of_answers(self) -> set[int]:
+        """The columns of `yes` and `no`. It is asked for once all the items are `known`."""
+        rows, numbers = [self.grid.rows[n] for n in self.body], (x.number for x in self.columns)
+        return {n for n in numbers if cells.are_answers([x[n] for x in rows if n in x], self.known)}
 
     def _is_note(self, number: int) -> bool:
         row = self.grid.rows[number]
@@ -283,8 +290,12 @@ class _Table:
         hint = cells.PROSE_HINT.format(name)
         if self.naming[1:]:
             hint = "to leave this column out, start its header with `#`"
-        advice = hint if self.numbers[column.number] <= 0 else "most items have a number here"
+        advice = "most items have a number here"
+        if self.numbers[column.number] <= 0:
+            advice = hint = cells.as_item(self.grid.text(number, column.number), name) + hint
         cell = self._cell(number, column.number, True, advice)
+        if cell.value.lower() in cells.ANSWERS and column.number in self.of_answers:
+            cell = Text(cells.ANSWERS[cell.value.lower()], cell.span)
         named = cells.named_items(cell, self.known)
         if not named and cells.is_prose(cell):
             hint = cells.as_amounts(cell, self.known) or hint
