@@ -168,7 +168,7 @@ words:
         ),
         (
             "not (lit and mode == long)",
-            "at least one of the following is false: - “lit” holds. - “mode” is “long”",
+            "at least one of the following is false: - “lit” is true. - “mode” is “long”",
             "mindestens eines vom Folgenden falsch ist: - „lit“ gilt.",
         ),
         (
@@ -256,7 +256,7 @@ BOXES = "components: {Box: [tin, jar]}\nstate: {n: 0..9, beans: 0..3 per Box}\n"
         (
             N + "steps: {put(players): n = players}",
             "put(3)",
-            "Carry out “put” for 3. Set “n” to the given players.",
+            "Carry out “put” (players: 3). Set “n” to the given players.",
         ),
         (
             N,
@@ -307,18 +307,19 @@ BOXES = "components: {Box: [tin, jar]}\nstate: {n: 0..9, beans: 0..3 per Box}\n"
         (
             N + "steps: {abs(x): n = abs(x)}\nevents: {abs: {with: {x: 0..9}}}",
             "abs(1)\ntell abs(2)",
-            "Carry out “abs” for 1. Announce: “abs” (this also tells 2) "
+            "Carry out “abs” (number: 1). Announce: “abs” (this also tells 2) "
             "Set “n” to the absolute value of the given number.",
         ),
         (
             BOXES + "steps: {Box: n = 1}\nactions: {Box: {}}",
             "Box\nif can(1, Box):\n  ask 1 to Box",
-            "Carry out “Box”. If Player 1 can play “Box”: Player 1 must play “Box”. Set “n” to 1.",
+            "Carry out “Box”. If Player 1 can play “Box”: Player 1 must choose “Box”. "
+            "Set “n” to 1.",
         ),
         (
             "actions: {draw: {}}",
             "ask 1 to draw\ndraw",
-            "Player 1 must play “draw”. The game ends in a draw.",
+            "Player 1 must choose “draw”. The game ends in a draw.",
         ),
     ],
 )

@@ -62,8 +62,8 @@ def told(folder, heading, **changes):
     [
         (
             "1 may gain(4) up to 3 times while n < 5 else: n = 1",
-            "Player 1 may play “gain” (limit: 4) up to 3 times, for as long as “n” is less than 5. "
-            "If that offer is declined: Set “n” to 1.",
+            "Player 1 may choose “gain” (limit: 4) up to 3 times, for as long as “n” is less "
+            "than 5. If that offer is declined: Set “n” to 1.",
         ),
         (
             "if not stock[1] >= well.cost: draw",
@@ -88,7 +88,7 @@ def told(folder, heading, **changes):
         ),
         (
             "turns:\n  if after(earn, not rich): break",
-            "Take turns: If after a mere trial of “earn”, “rich” does not hold:",
+            "Take turns: If after a mere trial of “earn”, “rich” is false:",
         ),
         (
             "n = distance(aran, brod, r for r in Road if owner[r] == 1 by r.length)",
@@ -118,7 +118,7 @@ def test_a_result_names_its_tie_breaks_in_order_and_its_teams(rulesrun, tmp_path
     result = {"score": "n", "best": "lowest", "ties": ["gold[player]", "rich"], "team": "rich"}
     assert (
         "The lowest score wins. - A tie is broken by the gold of that player: the lowest wins. "
-        "- A tie is broken by 1 if “rich” holds, otherwise 0: the lowest wins. "
+        "- A tie is broken by 1 if “rich” is true, otherwise 0: the lowest wins. "
         "- Those who are still tied share the win. - Players win and lose together"
     ) in " ".join(rulesrun("explain", write(tmp_path, result=result))[1].split())
 

@@ -43,7 +43,8 @@ def test_json_is_the_python_result(capsys):
         ("die.yaml --sweep edge=0,99", "Changing “edge” from 0 to 99 raises the share of games"),
         ("die.yaml --sweep players=2..3", "No value of “number of players” makes a clear"),
         ("prize.yaml --bots shy --games 9", "Nobody won any of the 9 games that were finished."),
-        ("die.yaml --games 1", "No seat is clearly ahead."),
+        ("die.yaml --games 1", "The games are too few to tell whether a seat is ahead."),
+        ("prize.yaml --bots keen,random --games 2", "The games are too few to tell whether a bot"),
     ],
 )
 def test_the_answer_comes_first(capsys, arguments, answer):

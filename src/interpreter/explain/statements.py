@@ -10,7 +10,7 @@ from typing import NamedTuple, assert_never
 from interpreter.explain import collections, conditions, ranges, values
 from interpreter.explain.announcements import announcement
 from interpreter.explain.conditions import Outline
-from interpreter.explain.kinds import SEAT, TRUTH, Shape, bare
+from interpreter.explain.kinds import NUMBER, SEAT, TRUTH, Shape, bare
 from interpreter.explain.names import Names
 from interpreter.explain.phrasing import Said
 from interpreter.explain.prose import tidy, unmarked
@@ -194,10 +194,14 @@ def _sentence(names: Names, node: s.Statement) -> str:
             if names.kinds.built_in(call) in WORDS:
                 return line(f"do_{call.text}")
             step = names.kinds.called(node.name)
-            if node.arguments[1:] and values.has_named_parameters(names, step):
+            shapes = [*map(names.kinds.of_name, names.kinds.parameters(step))]
+            is_number = len(node.arguments) == 1 and shapes == [Shape(NUMBER)]
+            if (is_number or node.arguments[1:]) and values.has_named_parameters(names, step):
                 return line("do_step", step=values.use(names, call))
             if given := values.arguments(names, step, node.arguments):
                 label = values.title(names, node.name)
+                if is_number:
+                    return line("do_step_number", step=label, number=given[0])
                 return line("do_step_with", step=label, things=names.listing(given))
             return line("do_step", step=values.title(names, node.name))
         case s.Tell():

@@ -20,6 +20,7 @@ from interpreter.report.subjects import assignment
 from interpreter.wording import Words
 
 ROUNDING = 1e-9  # what a sum of shares may be off by
+VAGUE = 1 / 3  # the width of a share's interval from about 30 games
 
 
 class Row(NamedTuple):
@@ -233,6 +234,8 @@ def _answer(game: Game, result: Simulation) -> Iterator[str]:
 def lead(words: Words, rows: Sequence[Row], of_bots: bool = True, by_name: bool = True) -> str:
     """Says that nobody is ahead only where all the table's intervals overlap."""
     if not apart(rows, surely=False):
+        if any(sum(row.estimate.margins) > VAGUE for row in rows):
+            return say(words, "too_few_for_bots" if of_bots else "too_few_for_seats")
         return say(words, "no_bot_ahead" if of_bots else "no_seat_ahead")
     last, *_, first = ranked = _ranked(rows)
     key = "lead_by_chance"
