@@ -276,9 +276,10 @@ class Table:
 
     def _awaited(self) -> int | None:
         """Play stops for an absent person who would miss a race, or what is shown only once."""
+        if not (away := self._away()):
+            return None
         events = self.timeline.game.program.events.values()
-        matters = self.timeline.state.racing or any(event.fleeting for event in events)
-        return next(iter(self._away()), None) if matters else None
+        return away[0] if self.timeline.state.racing or any(x.fleeting for x in events) else None
 
     def _act(self, moves: Sequence[Move]) -> None:
         timeline, racing = self.timeline, self.timeline.state.racing
