@@ -3,7 +3,7 @@
 All but `report` is on one core, in CPU time, with seats rotated.
 
     python benchmarks/search.py [leduc] [strength] [waiting]
-    python benchmarks/search.py [ladder] [report]    # only if named, since each takes minutes
+    python benchmarks/search.py [ladder] [practice] [report]    # only if named: they take minutes
 """
 
 from __future__ import annotations
@@ -35,6 +35,7 @@ MODERN = {
     "tiles": (20, 20),
     "workers": (40, 100),
 }
+PRACTISED = {"deckbuilder": 60, "draft": 200, "routes": 40, "workers": 200}
 LONG = {"deckbuilder": 4, "routes": 4, "tiles": 4, "hearts": 4, "hexherbei": 2, "chess": 2}
 
 
@@ -90,9 +91,9 @@ def leduc() -> bool:
     return mine >= 3 * theirs and sum(chips[0]) >= sum(chips[1])
 
 
-def duel(name: str, simulations: int, other: str, games: int, floor: float) -> bool:
+def duel(name: str, bot: str, other: str, games: int, floor: float) -> bool:
     """A shared win or a draw counts half."""
-    seated, wins, lost = lineup(name, f"search:simulations={simulations}", other), [], 0
+    seated, wins, lost = lineup(name, bot, other), [], 0
     began = time.process_time()
     for number in range(games):
         match = Match(seated, 1, number, rotate=True)
@@ -108,7 +109,8 @@ def duel(name: str, simulations: int, other: str, games: int, floor: float) -> b
 
 def duels(simulations: int, other: str, column: int, floor: float) -> bool:
     row(f"{simulations} : {other[-15:]}", "won", "interval", "floor", "lost track", "s a game")
-    passed = [duel(name, simulations, other, n[column], floor) for name, n in MODERN.items()]
+    bot = f"search:simulations={simulations}"
+    passed = [duel(name, bot, other, n[column], floor) for name, n in MODERN.items()]
     return all(passed)
 
 
@@ -118,6 +120,15 @@ def strength() -> bool:
 
 def ladder() -> bool:
     return duels(10 * SIMULATIONS, f"search:simulations={SIMULATIONS}", 1, 0.5)
+
+
+def practice() -> bool:
+    """What it gains at the budget of a slow game's `balance`. It has no floor."""
+    plain = "search:simulations=30"
+    row("practised : not", "won", "interval", "floor", "lost track", "s a game")
+    for name, games in PRACTISED.items():
+        duel(name, f"{plain}:practice=50000", plain, games, 0)
+    return True
 
 
 def waiting() -> bool:
@@ -143,7 +154,7 @@ def report() -> bool:
 
 
 def main(names: list[str]) -> int:
-    parts = {part.__name__: part for part in (leduc, strength, waiting, ladder, report)}
+    parts = {part.__name__: part for part in (leduc, strength, waiting, ladder, practice, report)}
     passed = [parts[name]() for name in names or ["leduc", "strength", "waiting"]]
     return int(not all(passed))
 
