@@ -59,7 +59,7 @@ async def seat(url, key):
 
 
 async def open_key(url, plays, **parameters):
-    seats = [[each, ""] for each in plays]
+    seats = [[each, f"Guest {random.getrandbits(24)}"] for each in plays]
     choices = {"variants": [], "language": "", "parameters": parameters, "speed": "brisk"}
     async with connect(url, proxy=None) as socket:
         await socket.send(json.dumps({"type": "open", "seats": seats, **choices}))
