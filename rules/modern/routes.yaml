@@ -178,7 +178,7 @@ scenarios:
     illegal: collect
   a letter pays in full, by half with one borrowed line, or is fined:
     about: >
-      Alder to Juniper pays 9. Dun to Kiln borrows from Garth to Kiln, and pays half of 7. Alder to
+      Alder to Juniper pays 8. Dun to Kiln borrows from Garth to Kiln, and pays half of 7. Alder to
       Garth would need two borrowed lines. The first route is 3 + 2 + 3 leagues long, and the second 5.
     given: |
       clear deck
@@ -192,7 +192,7 @@ scenarios:
       clear letters[3]
     players: 3
     play: [decline, decline, decline]
-    scores: [11, 3, 0]
+    scores: [10, 3, 0]
   a route uses no line twice, and equal routes share the prize:
     about: From Crag by Birk, Elm and Ford to Juniper is 4 + 4 + 3 + 3, and the other route 5 + 4 + 5.
     given: |
