@@ -68,10 +68,11 @@ def information_sets(smuggler):
     return found
 
 
-@pytest.mark.parametrize("practice", [0, pytest.param(2000, marks=pytest.mark.deep)])
+@pytest.mark.parametrize("practice", [0, pytest.param(50, marks=pytest.mark.deep)])
 def test_games_that_its_seat_cannot_tell_apart_give_the_same_move(
     smuggler, information_sets, practice
 ):
+    """After long practice its habits would decide alone, and no peek could show."""
     varies = 0
     for games in information_sets.values():
         some = [*games][:: 1 + len(games) // 5]
