@@ -183,7 +183,11 @@ def test_a_sweep_shows_where_a_card_stops_being_essential(ask):
 def test_too_few_games_give_no_verdict(ask):
     result = ask(games.TOSS, "--json", BOT, games=12)
     assert result["games"] == 12 and verdicts(result)["buy gold"] == "cannot tell yet"
-    assert all(each["worth"]["low"] <= each["worth"]["mean"] for each in result["choices"])
+    (gold,) = ask(games.TOSS, "--json", BOT, "--only=gold", games=1)["choices"]
+    assert gold["games"] == 0 and gold["taken"] == 1
+    assert gold["worth"] == gold["worth_if_offered"] == {"mean": None, "low": -1, "high": 1}
+    said = ask(games.TOSS, BOT, "--only=gold", games=1)
+    assert "play more games with `--games 4`." in said and "--only" not in said
 
 
 @pytest.mark.deep

@@ -125,6 +125,11 @@ class Evidence:
         return bool(self.popularity.weights) and not self.follows
 
     @property
+    def is_measured(self) -> bool:
+        """Otherwise only the bounds of its worth are known."""
+        return bool(self.games) or not self.rate
+
+    @property
     def chances(self) -> float:
         """The free games, for each seat that ever has it on offer."""
         return self._all.picked.weights * len(self.seats) / self._players

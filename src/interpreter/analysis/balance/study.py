@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 
 from interpreter.analysis.balance import verdicts
@@ -205,12 +206,16 @@ class Study:
 
     def _choice(self, each: Evidence, judge: Judge) -> Choice:
         wins = [self._seat_wins[seat] / len(self._free) for seat in each.seats]
+        worth, if_offered = (
+            x if each.is_measured else replace(x, mean=None)
+            for x in (each.worth(RISK), each.worth_if_offered(RISK))
+        )
         return Choice(
             move=each.group.move,
             offered=each.offered / (each.chances or 1),
             taken=each.taken / (each.chances or 1),
-            worth=each.worth(RISK),
-            worth_if_offered=each.worth_if_offered(RISK),
+            worth=worth,
+            worth_if_offered=if_offered,
             gain=each.gain.estimate(RISK),
             verdict=corrected(judge(each).verdict, each, *self._judging()[:2]),
             games=each.games,

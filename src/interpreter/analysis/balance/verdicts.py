@@ -79,7 +79,7 @@ class Judge:
                 families[each.group.family].append(each)
         self._popularity = {key: _popularity(own) for key, own in families.items()}
         self._worths = {
-            key: {x: x.rate_if_offered * (x.loss.mean or 0) for x in own if x.games or not x.rate}
+            key: {x: x.rate_if_offered * (x.loss.mean or 0) for x in own if x.is_measured}
             for key, own in families.items()
         }
 

@@ -78,6 +78,7 @@ def prominence(choice: Choice) -> tuple[bool, float]:
 def _chart(words: Words, result: Balance, choices: Sequence[Choice]) -> Iterator[b.Block]:
     """The few that are worth most, and the most common of those that are not worth taking."""
     left_out = Verdict.WEAK, Verdict.RARE, *labels.UNTESTED
+    choices = [each for each in choices if each.worth.mean is not None]
     best = sorted((x for x in choices if x.verdict not in left_out), key=_worth, reverse=True)
     weak = sorted((x for x in choices if x.verdict == Verdict.WEAK), key=prominence)
     shown = [*best[:BEST_CHARTED], *weak[:WEAK_CHARTED]]
@@ -106,9 +107,10 @@ def method(words: Words, *results: Balance) -> Iterator[str]:
     yield tell(words, "intervals_hold")
     unsettled = [x for each in results for x in each.choices if x.verdict == Verdict.OPEN]
     if unsettled:
-        likeliest = max(unsettled, key=_worth)
+        only = typed(shlex.join(["--only", max(unsettled, key=_worth).move]))
         games = typed(f"--games {4 * max(each.budget for each in results)}")
-        yield tell(words, "settle", games=games, only=typed(shlex.join(["--only", likeliest.move])))
+        is_alone = all(len(each.choices) == 1 for each in results)
+        yield tell(words, "settle_one" if is_alone else "settle", games=games, only=only)
 
 
 def _never_offered(words: Words, result: Balance) -> Iterator[b.Block]:
