@@ -19,7 +19,7 @@ state:
 define:
   home_rows: 2 if rows >= 6 else 1
   forward: d for d in Direction if d.up == (1 if player == 1 else -1)
-  goal: rows if player == 1 else 1
+  goal: {about: The row at the far side of the board., value: rows if player == 1 else 1}
 
 setup: |
   for c in Cell if c.row <= home_rows:
@@ -43,7 +43,9 @@ actions:
     do: |
       board[from] = none
       board[to] = player
-      if to.row == goal or next(player) not in board:
+      if to.row == goal:
+        win player
+      if next(player) not in board:
         win player
 
 flow: |

@@ -46,14 +46,19 @@ define:
     or any(board[s] == Piece(them, knight) for s in leaps(square))
     or any(board[s] == Piece(them, pawn) for s in slants(square))
     or any(board[s] == Piece(them, king) for s in neighbours(square, Direction))
-  in_check: attacked(first(s for s in Square if board[s] == Piece(us, king)))
+  in_check:
+    about: The king of the player to move is attacked.
+    value: attacked(first(s for s in Square if board[s] == Piece(us, king)))
   promotes(from): board[from] == Piece(us, pawn) and rank(from) == 7
   men: s for s in Square if board[s] != none and kind(s) != king
-  too_few_to_mate: >
-    all(kind(s) == bishop for s in men) and same((s.column + s.row) % 2 for s in men)
-    or all(kind(s) == knight for s in men) and count(men) == 1
+  too_few_to_mate:
+    about: Beside the kings there is only one knight, or there are only bishops on one colour.
+    value: all(kind(s) == bishop for s in men) and same((s.column + s.row) % 2 for s in men)
+      or all(kind(s) == knight for s in men) and count(men) == 1
   can_pass: any(en_passant in slants(s) for s in Square if board[s] == Piece(us, pawn))
-  now: position(board, may_castle, player, en_passant if can_pass else none)
+  now:
+    about: Where the pieces stand, whose turn it is, and who may castle or take in passing.
+    value: position(board, may_castle, player, en_passant if can_pass else none)
 
 setup: |
   for s in Square if s.row in [1, 2, 7, 8]:
@@ -101,10 +106,10 @@ flow: |
   turns:
     add now to history
     let stuck = not can(player, move) and not can(player, promote)
-    if stuck and in_check:
-      lose player
-    if stuck or too_few_to_mate or copies(now, history) == 3 or count(history) > 100:
-      draw
+    if stuck and in_check: lose player
+    if stuck or too_few_to_mate: draw
+    if copies(now, history) == 3: draw
+    if count(history) > 100: draw
     ask player to move or promote
 
 scenarios:

@@ -20,7 +20,9 @@ define:
   stones: c for c in Cell if board[c] != none
   progress(cell): cell.row if player == 1 else cell.column
   touches(side, cell): any(progress(c) == side for c in connected(board, cell))
-  joins_both_sides(cell): touches(1, cell) and touches(size, cell)
+  joins_both_sides(cell):
+    about: The stone is part of a chain from one of its player's sides to the other.
+    value: touches(1, cell) and touches(size, cell)
 
 actions:
   place:

@@ -23,7 +23,9 @@ state:
 
 define:
   place(p): first(s for s in Square if pawn[s] == p)
-  goal(p): s for s in Square if s.row == (size if p == 1 else 1)
+  goal(p):
+    about: The row at the far side of the board.
+    value: s for s in Square if s.row == (size if p == 1 else 1)
   walled(a, b): wall_above[min([a, b])] if a.column == b.column else wall_on_the_right[min([a, b])]
   exits(a): b for b in neighbours(a) if not walled(a, b)
   has_path(p): distance(place(p), goal(p), b for a in Square for b in exits(a)) != none

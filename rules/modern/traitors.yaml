@@ -46,7 +46,9 @@ define:
   hands: {value: ship.hands + (1 if players == 7 else 0), about: Seven players need a hand more.}
   free: p for p in Player if p != jailed
   on_watch: player in watch
-  enough(side): 2 * cargo[side] > sum(s.cargo for s in Ship)
+  enough(side):
+    about: That side has more than half of all the cargo.
+    value: 2 * cargo[side] > sum(s.cargo for s in Ship)
 
 setup: |
   let roles: pile of players Role = {lookout: 1, wrecker: wreckers_dealt}

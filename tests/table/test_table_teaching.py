@@ -167,6 +167,15 @@ async def test_a_named_ending_is_spelled_out_with_its_terms(tmp_path):
     assert ["Harvest", "All fruit so far."] in ending["terms"]
 
 
+async def test_a_terms_own_sentence_stands_for_its_code_at_the_end(tmp_path):
+    terms = "define:\n  bare: {about: The tree is empty., value: all > 7}\n  all: sum(fruit)\n"
+    (path := tmp_path / "game.yaml").write_text(ORCHARD.replace("sum(fruit) > 7", "bare") + terms)
+    client = await table(Lobby(interpreter.load(path)))
+    await play(client, "pick 3, pick 1, pick 2, pick 3")
+    ending = client.frame["ending"]
+    assert "“bare”" in ending["reason"] and ending["terms"] == [["Bare", "The tree is empty."]]
+
+
 def test_an_item_called_by_a_colour_has_it_unless_it_has_a_look(tmp_path):
     things = "components: {Stone: [black, red, arrow]}\nstate: {held: Stone}\n"
     (path := tmp_path / "game.yaml").write_text(

@@ -29,7 +29,7 @@ MOST_VALUES = 50
     "--only", multiple=True, metavar="CHOICE", help="A choice, action or item; may be repeated."
 )
 @sweeps.option
-@plan_options("The most games for the study.  [default: enough for a few minutes]", None, rotate=False)
+@plan_options("The most games to play.  [default: enough for a few minutes]", None, rotate=False)
 def command(
     shared: Shared,
     plan: Plan,

@@ -132,8 +132,9 @@ def reason(teller: Reteller, why: Cause, won: Sequence[str], lost: Sequence[str]
             return words.phrase("table_ended_with", rule=words.name(why.rule))
         return words.phrase("table_ran_out") if why.ran_out else ""
     term = model.binding(test) if isinstance(test, s.Name) else None
-    if isinstance(term, d.Definition) and term.value and len([*term.value.walk()]) <= LONGEST_TERM:
-        test = term.value  # "“over” holds" would say nothing
+    if isinstance(term, d.Definition) and term.value and not term.about:
+        is_short = len([*term.value.walk()]) <= LONGEST_TERM
+        test = term.value if is_short else test  # "“over” holds" would say nothing
     with deep_recursion(), teller.names.scope():
         match why.ending:
             case s.Outcome(verb, s.Name() as who) if teller.names.kinds.built_in(who) == "player":
@@ -151,18 +152,18 @@ def is_by_line(why: Cause) -> bool:
     return False
 
 
-def unfolded(model: Model, node: s.Node | None) -> Iterator[s.Node]:
-    """Every node of an expression, and of the terms that it uses."""
+def unfolded(model: Model, node: s.Node | None, explained: bool = True) -> Iterator[s.Node]:
+    """Every node of an expression and of its terms; unless `explained`, of none with an `about`."""
     waiting, seen = [*node.walk()] if node else [], set[d.Declaration]()
     for each in waiting:
         yield each
         term = model.binding(each) if isinstance(each, s.Name) else None
-        if isinstance(term, d.Definition) and term not in seen:
+        if isinstance(term, d.Definition) and term not in seen and (explained or not term.about):
             seen.add(term)
             waiting += code(term)
 
 
-def named(model: Model, node: s.Node | None) -> list[d.Declaration]:
+def named(model: Model, node: s.Node | None, explained: bool = True) -> list[d.Declaration]:
     """The terms and variables that an expression rests on."""
-    bound = (model.binding(each) for each in unfolded(model, node) if isinstance(each, s.Name))
+    bound = (model.binding(x) for x in unfolded(model, node, explained) if isinstance(x, s.Name))
     return [*dict.fromkeys(x for x in bound if isinstance(x, d.Definition | d.Variable))]

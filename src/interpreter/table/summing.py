@@ -78,7 +78,8 @@ def _ending(timeline: Timeline) -> Json:
         reason = words.phrase("table_ended_by_line", count=length)
     else:
         reason = closing.reason(teller, why, won, lost)
-    meant = [x for x in closing.named(model, why.found or why.test) if isinstance(x, d.Definition)]
+    needed = closing.named(model, why.found or why.test, explained=False)
+    meant = [each for each in needed if isinstance(each, d.Definition)]
 
     def told(*declarations: d.Declaration | None) -> list[list[str]]:
         return [
