@@ -10,6 +10,7 @@ from pseudo import leaks, write_pseudo
 from small_games import TROUBLE, game_of, run
 
 from interpreter import native
+from interpreter.analysis.balance import Study
 from interpreter.analysis.balance.choices import Groups
 
 MODERN = Path(__file__).parents[2] / "rules/modern"
@@ -188,6 +189,17 @@ def test_too_few_games_give_no_verdict(ask):
     assert gold["worth"] == gold["worth_if_offered"] == {"mean": None, "low": -1, "high": 1}
     said = ask(games.TOSS, BOT, "--only=gold", games=1)
     assert "play more games with `--games 4`." in said and "--only" not in said
+
+
+@pytest.mark.parametrize("options", [[], ["--sweep=Coin.gold.heads=8,9"]])
+def test_ctrl_c_tells_what_is_known_so_far(ask, monkeypatch, tmp_path, options):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Study, "_round", interrupt)
+    page = tmp_path / "page.html"
+    said = ask(games.TOSS, BOT, "--only=gold", f"--html={page}", *options, games=200, status=130)
+    assert re.search("100% +100% +cannot tell yet", said) and not page.exists()
 
 
 @pytest.mark.deep

@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from interpreter.analysis.answers import as_json
-from interpreter.analysis.balance import Study, balance
+from interpreter.analysis.balance import Study, run_all
 from interpreter.analysis.balance.audition import auditioned
 from interpreter.analysis.balance.choices import about_item, check_names
 from interpreter.analysis.balance.effort import effort
 from interpreter.analysis.workers import Plan, Workers
-from interpreter.cli import sweeps
+from interpreter.cli import INTERRUPTED, sweeps
 from interpreter.cli.options import Shared, say
 from interpreter.cli.reports import check_outputs, deliver, plan_options, playing
 from interpreter.diagnostics import OptionError
@@ -50,9 +50,16 @@ def command(
             studies = _swept(game, values, plan, only, pool)
         else:
             studies = [Study(auditioned(effort(game, plan), pool), plan.seed, only)]
-        results = balance(studies, pool)
+        stopped = False
+        try:
+            run_all(studies, pool)
+        except KeyboardInterrupt:
+            if not studies[0].has_begun:
+                raise
+            stopped, html = True, None  # a page of a whole study may lie there
+    results = [each.answer() for each in studies if each.has_begun]
     if values:
-        runs = [*zip(values.values, (each.game for each in studies), results, strict=True)]
+        runs = [*zip(values.values, (each.game for each in studies), results, strict=False)]
         each = [{"value": value, **as_json(result)} for value, _, result in runs]
         report = reports.sweep(values.name, runs, values.bot)
         deliver(shared, {"parameter": values.name, "sweep": each}, report, html)
@@ -61,7 +68,7 @@ def command(
     fault = next((result.fault for result in results if result.fault), None)
     if fault and shared.json:
         say(fault, err=True)
-    return int(fault is not None)
+    return INTERRUPTED if stopped else int(fault is not None)
 
 
 def _swept(

@@ -8,6 +8,6 @@ says what each was worth to whom.
 """
 
 from interpreter.analysis.balance.answer import Balance, Choice, Contest, Verdict
-from interpreter.analysis.balance.study import Study, balance
+from interpreter.analysis.balance.study import Study, run_all
 
-__all__ = ["Balance", "Choice", "Contest", "Study", "Verdict", "balance"]
+__all__ = ["Balance", "Choice", "Contest", "Study", "Verdict", "run_all"]

@@ -53,6 +53,7 @@ class Study:
             each.is_asked_for = any(each.group.is_called(name, by_item=False) for name in only)
         has_ladder = not only and among == 1
         self._ladder = Ladder(effort, effort.ladder_games if has_ladder else 0)
+        self._skill: list[Rung] = []
         self._bots = (effort.bot,) * game.players
         self._free: list[Free] = []
         self._moves: dict[Move, Move] = {}
@@ -62,7 +63,7 @@ class Study:
         self._played = self._dealt = self._truncated = self._faulted = 0
         self._fault: str | None = None
 
-    def run(self, pool: Workers) -> Balance:
+    def run(self, pool: Workers) -> None:
         self._pool, budget = pool, self.effort.games
         first = self._play(self._new_games(min(FIRST_GAMES, max(1, int(budget * FIRST_PART)))))
         self._wins = Wins(self.game.program, self.effort.contest, first)
@@ -70,7 +71,7 @@ class Study:
         common = [each for each in self._everything if each.rate > COMMON]
         for each in common if len(common) <= self.effort.foresight else ():
             each.foreseeing = sorted(each.seats)
-        skill = self._ladder.climb(self._play, self._wins)
+        self._skill = self._ladder.climb(self._play, self._wins)
         BlindSpots(self._bots, first, self._wins).probe(
             self._choices, self._play, int(budget * BLIND_SPOTS_PART), *self._judging()[:2]
         )
@@ -78,7 +79,10 @@ class Study:
             size = min(left, max(LEAST_ROUND, int(self._played * GROWTH)))
             if not self._round(*self._shares(size)):
                 break
-        return self._answer(skill)
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self._played)
 
     def _play(self, orders: Sequence[Order]) -> list[Outcome]:
         outcomes = self._games.outcomes(orders, self._pool)
@@ -163,7 +167,8 @@ class Study:
         self._note_free([*outcomes])
         return bool(orders)
 
-    def _answer(self, skill: list[Rung]) -> Balance:
+    def answer(self) -> Balance:
+        """Also of a run that was interrupted, since the intervals hold whenever one stops."""
         margin, risk, standing_risk = self._judging()
         judge = Judge(self._everything, margin, risk)
 
@@ -174,7 +179,7 @@ class Study:
         program, effort = self.game.program, self.effort
         teams, own = program.teams, self.game.default_bot
         is_beaten = any(
-            x.bot == own != x.against == effort.bot and (x.gain.low or 0) > 0 for x in skill
+            x.bot == own != x.against == effort.bot and (x.gain.low or 0) > 0 for x in self._skill
         )
         return Balance(
             game=self.game.name,
@@ -196,7 +201,7 @@ class Study:
                 for name in (teams.names if teams else ())
                 if name in self._teams
             ],
-            skill=skill,
+            skill=self._skill,
             choices=[self._choice(each, judge) for each in self._choices if self._free],
             is_naive=effort.is_search and is_private(program),
             budget=self.effort.games,
@@ -226,10 +231,9 @@ class Study:
         )
 
 
-def balance(studies: Sequence[Study], pool: Workers) -> list[Balance]:
-    results, left = [], sum(study.effort.games for study in studies)
+def run_all(studies: Sequence[Study], pool: Workers) -> None:
+    left = sum(study.effort.games for study in studies)
     for study in studies:
         pool.planned = pool.played + left
-        results.append(study.run(pool))
+        study.run(pool)
         left -= study.effort.games
-    return results
