@@ -33,7 +33,7 @@ MODERN = {
     "routes": (20, 20),
     "suitors": (200, 1500),
     "tiles": (20, 20),
-    "workers": (40, 100),
+    "workers": (40, 600),
 }
 PRACTISED = {"deckbuilder": 60, "draft": 200, "routes": 40, "workers": 200}
 LONG = {"deckbuilder": 4, "routes": 4, "tiles": 4, "hearts": 4, "hexherbei": 2, "chess": 2}

@@ -207,3 +207,19 @@ flow: |
     win 1
   lose everyone
 """
+
+# A random player wins at once with 1 move in 20, and so takes about 20. A competent one takes 1.
+SHORTCUT = """\
+format: 1
+name: Shortcut
+players: 2
+actions:
+  knock:
+    choose: {door: 1..20}
+    do: |
+      if door == 1:
+        win player
+flow: |
+  turns:
+    ask player to knock
+"""

@@ -10,8 +10,9 @@ from pseudo import leaks, write_pseudo
 from small_games import TROUBLE, game_of, run
 
 from interpreter import native
-from interpreter.analysis.balance import Study
+from interpreter.analysis.balance import Study, audition, cost, effort
 from interpreter.analysis.balance.choices import Groups
+from interpreter.analysis.workers import Plan, Workers
 
 MODERN = Path(__file__).parents[2] / "rules/modern"
 BOT = "--bots=search:simulations=100"
@@ -28,6 +29,11 @@ def ask(capsys, tmp_path):
         return json.loads(shown) if "--json" in options else " ".join((shown + said).split())
 
     return answer
+
+
+def judge_of(text):
+    with Workers(1) as pool:
+        return audition.auditioned(game_of(text), Plan(games=0), pool)
 
 
 def by_move(result):
@@ -108,6 +114,19 @@ def test_the_judge_practises_where_that_helps_and_is_doubted_if_it_is_beaten(ask
     for options in ([], ["--sweep=players=1"]):
         headline = ask(games.DIALS, BOT, *options).partition("Dials -")[0]
         assert "the game’s own bot “safecracker” beats the one behind them" in headline
+
+
+@pytest.mark.deep
+def test_a_game_that_leaves_time_for_few_games_still_gets_a_practised_judge(monkeypatch):
+    monkeypatch.setattr(cost.Cost, "seconds", lambda *_: effort.SECONDS / 800)
+    assert "practice=" in judge_of(games.DIALS).bot
+
+
+@pytest.mark.deep
+def test_more_games_are_played_where_competent_play_is_shorter(monkeypatch):
+    monkeypatch.setattr(cost.Cost, "seconds", lambda *_: effort.SECONDS / 800)
+    assert judge_of(games.TOSS).games == 800
+    assert judge_of(games.SHORTCUT).games > 10 * 800
 
 
 @pytest.mark.deep

@@ -49,7 +49,7 @@ def command(
         if values:
             studies = _swept(game, values, plan, only, pool)
         else:
-            studies = [Study(auditioned(effort(game, plan), pool), plan.seed, only)]
+            studies = [Study(auditioned(game, plan, pool), plan.seed, only)]
         stopped = False
         try:
             run_all(studies, pool)
@@ -78,9 +78,10 @@ def _swept(
     wanted, among, studies = only or about_item(first, sweep.name), len(sweep.values), list[Study]()
     for shared in map(sweep.at, sweep.values):
         game = shared.seated(first.rules) if studies and not sweep.bot else first
-        like = studies[0].effort if studies else None
-        fitted = effort(game, replace(plan, bots=shared.bots), among, like)
-        studies.append(
-            Study(fitted if like else auditioned(fitted, pool), plan.seed, wanted, among)
-        )
+        own = replace(plan, bots=shared.bots)
+        if studies:
+            fitted = effort(game, own, among, studies[0].effort)
+        else:
+            fitted = auditioned(game, own, pool, among)
+        studies.append(Study(fitted, plan.seed, wanted, among))
     return studies

@@ -9,23 +9,38 @@ from dataclasses import replace
 from statistics import fmean, stdev
 
 from interpreter.analysis.balance.answer import Contest
-from interpreter.analysis.balance.effort import Effort
+from interpreter.analysis.balance.effort import Effort, effort
 from interpreter.analysis.balance.games import Games, Order
 from interpreter.analysis.balance.wins import Wins
-from interpreter.analysis.workers import Workers
+from interpreter.analysis.workers import Plan, Workers
+from interpreter.game import Game
 
 SEED = 0
-STEP = 40  # games, before a duel is looked at again
+STEP, LEAST_STEP = 40, 12  # games, before a duel is looked at again
 PLAIN, LIKELY = 3.0, 1.65  # standard errors: to end a duel early, and to replace a judge
+PILOT_GAMES, NOTABLE, LEAST_STRETCH = 8, 1.5, 0.25
 
 
-def auditioned(effort: Effort, pool: Workers) -> Effort:
-    games = Games(effort.game, SEED)
-    better = (x for x in effort.challengers if _beats(x.bot, effort, games, pool, LIKELY))
-    judge, own = next(better, effort), effort.game.default_bot
+def auditioned(game: Game, plan: Plan, pool: Workers, among: int = 1) -> Effort:
+    """`among` is the number of studies that share the time."""
+    first = effort(game, plan, among)
+    games, own = Games(first.game, SEED), game.default_bot
+    better = (x for x in first.challengers if _beats(x.bot, first, games, pool, LIKELY))
+    judge = next(better, first)
+    if not plan.games and (stretch := _stretch(judge, games, pool)) != 1:
+        judge = effort(game, plan, among, replace(judge, stretch=stretch))
     if judge.is_search and own != "random" and _beats(own, judge, games, pool, PLAIN):
         return replace(judge, beaten_by=own)
     return judge
+
+
+def _stretch(judge: Effort, games: Games, pool: Workers) -> float:
+    """Competent play can end a game much sooner than random play does, or survive much longer."""
+    bots = (judge.bot,) * judge.game.players
+    pool.planned = pool.played + PILOT_GAMES + judge.games
+    outcomes = games.outcomes([Order(n, bots, noting=True) for n in range(PILOT_GAMES)], pool)
+    ratio = (1 + fmean(len(each.moves) for each in outcomes)) / (1 + judge.decisions)
+    return 1 if 1 / NOTABLE < ratio < NOTABLE else max(LEAST_STRETCH, ratio)
 
 
 def _beats(bot: str, judge: Effort, games: Games, pool: Workers, errors: float) -> bool:
@@ -39,8 +54,9 @@ def _beats(bot: str, judge: Effort, games: Games, pool: Workers, errors: float) 
         return Order(number, tuple(bot if each else judge.bot for each in takes))
 
     lead = error = 0.0
-    step = STEP - STEP % players or players
-    for first in range(0, judge.audition_games // (1 + plays_equals) - step + 1, step):
+    most = judge.audition_games // (1 + plays_equals)
+    step = max(LEAST_STEP, min(STEP, most)) // players * players or players
+    for first in range(0, most - step + 1, step):
         numbers = range(first, first + step)
         equals = [Order(n, (judge.bot,) * players) for n in numbers if plays_equals]
         pool.planned = pool.played + step + len(equals) + judge.games

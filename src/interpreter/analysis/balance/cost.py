@@ -29,6 +29,7 @@ PRACTICE_MOVE, PRACTICE_CALL = 2e-7, 2e-10
 
 @dataclass(frozen=True)
 class Cost:
+    decisions: float  # in a random game
     unsearched: float  # between the rule file's bots, on the reference engine
     fixed: float
     for_simulation: float
@@ -54,7 +55,7 @@ def cost(lineup: Lineup, pilot: Totals) -> Cost:
     fixed = GAME + moves * MOVE + decisions * (DECISION + guessing)
     simulation = decisions * (SIMULATION + stirring + calls * NATIVE_CALL)
     practice = (moves + 1) * PRACTICE_MOVE + calls * PRACTICE_CALL
-    return Cost(GAME + calls * CALL, fixed, simulation, practice)
+    return Cost(decisions, GAME + calls * CALL, fixed, simulation, practice)
 
 
 def _calls_for_a_move(lineup: Lineup) -> float:

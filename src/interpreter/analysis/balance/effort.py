@@ -28,6 +28,7 @@ LEAST_BUDGET = BUDGETS[-1][0]
 HASTY = 3  # simulations that may do after practice, where time is short
 PRACTICE_SECONDS, LEAST_PRACTICE, MOST_PRACTICE = 8, 2_000, 100_000
 LADDER_PART, AUDITION_PART, MOST_AUDITION = 0.15, 0.04, 400
+SHORT_AUDITION, SHORT_PART = 80, 0.1  # a slow game, which needs practice most, may spend more
 FORESIGHT_GAMES = 4_000  # for each common choice
 RUNGS = (0.1, 1 / 3, 1, 10 / 3)  # times the competent bot's budget
 PILOT_GAMES = 64
@@ -59,6 +60,8 @@ class Effort:
     foresight: int  # how many common choices there may be, for the time to allow it
     rungs: list[str]
     others: list[tuple[str, str]]  # bots beside the ladder, each with the one that it meets
+    decisions: float  # in a random game
+    stretch: float  # how many times as long the bot's games are taken to be
     challengers: Sequence[Effort] = ()  # the first whose bot beats this one's should replace it
     beaten_by: str | None = None  # a bot of the rule file
 
@@ -70,7 +73,7 @@ def effort(game: Game, plan: Plan, among: int = 1, like: Effort | None = None) -
     game, contest, price = _with_an_end(game, pilot), _contest(game, pilot), cost(job.lineup, pilot)
     fitted = partial(_fitted, game, contest, price, plan, among)
     if like:
-        return fitted(like.strength)
+        return fitted(like.strength, like.stretch)
     budget = next(each for each, wanted in BUDGETS if SECONDS / price.seconds(each) >= wanted)
     practice = min(MOST_PRACTICE, _rounded(PRACTICE_SECONDS / price.of_practice, 1))
     if plan.bots or practice < LEAST_PRACTICE:
@@ -81,7 +84,13 @@ def effort(game: Game, plan: Plan, among: int = 1, like: Effort | None = None) -
 
 
 def _fitted(
-    game: Game, contest: Contest, price: Cost, plan: Plan, among: int, strength: Strength
+    game: Game,
+    contest: Contest,
+    price: Cost,
+    plan: Plan,
+    among: int,
+    strength: Strength,
+    stretch: float = 1,
 ) -> Effort:
     goal = "score" if contest == Contest.SCORE else "win"
     lineup = Lineup(game, plan.bots or [strength.bot(goal)])
@@ -91,12 +100,14 @@ def _fitted(
     seconds = price.seconds(getattr(outside, "simulations", 0), getattr(outside, "practice", 0))
     if is_search := isinstance(outside, Search):
         strength, goal = Strength(outside.simulations, outside.practice), outside.goal
+    usual = price.seconds(LEAST_BUDGET) if strength.practice else seconds
+    seconds *= stretch ** (2 if is_search else 1)  # more decisions, each with longer playouts
     middle = bot if is_search else strength.bot(goal)
     others = dict.fromkeys([game.default_bot, bot])
     most = min(MOST_GAMES, SECONDS / seconds)
     games = plan.games or max(LEAST_GAMES, _rounded(most / math.sqrt(among), 2))
-    # The ladder of a hasty bot is mostly slower ones.
-    haste = min(1, seconds / price.seconds(LEAST_BUDGET)) if strength.practice else 1
+    haste = min(1, seconds / usual)  # the ladder of a quick bot is mostly slower ones
+    audition = max(most * haste * AUDITION_PART, min(SHORT_AUDITION, most * haste * SHORT_PART))
     has_search = native.available()
     return Effort(
         game=game,
@@ -106,12 +117,14 @@ def _fitted(
         strength=strength,
         games=games,
         ladder_games=int(games * LADDER_PART * haste),
-        audition_games=int(min(MOST_AUDITION, most * haste * AUDITION_PART, games / 4)),
+        audition_games=int(min(MOST_AUDITION, audition, games / 4)),
         foresight=int(most * haste // FORESIGHT_GAMES) if is_search else 0,
         rungs=[middle if x == strength else x.bot(goal) for x in _rungs(strength) if has_search],
         others=[
             (x, middle if has_search else "random") for x in others if x not in ("random", middle)
         ],
+        decisions=price.decisions,
+        stretch=stretch,
     )
 
 

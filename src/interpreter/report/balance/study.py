@@ -22,6 +22,7 @@ from interpreter.report.simulation import conditions
 from interpreter.wording import Words
 
 MOST_ROWS, BEST_CHARTED, WEAK_CHARTED, MOST_ITEMS = 80, 7, 3, 12
+LONG = 40  # rows; a longer table leaves out the least telling
 LEAST_TELLING = Verdict.RARE, Verdict.FOLLOWS
 
 
@@ -43,7 +44,7 @@ def balance(game: Game, result: Balance) -> b.Document:
 def _choices(words: Words, result: Balance) -> Iterator[b.Block]:
     offered = [each for each in result.choices if each.offered]
     shown = sorted(offered, key=prominence)
-    if result.is_whole and shown[MOST_ROWS:]:
+    if result.is_whole and shown[LONG:]:
         shown = [each for each in shown if each.verdict not in LEAST_TELLING][:MOST_ROWS]
     if not shown:
         return
