@@ -65,6 +65,10 @@ class Effort:
     challengers: Sequence[Effort] = ()  # the first whose bot beats this one's should replace it
     beaten_by: str | None = None  # a bot of the rule file
 
+    @property
+    def is_practised(self) -> bool:
+        return self.is_search and bool(self.strength.practice)
+
 
 def effort(game: Game, plan: Plan, among: int = 1, like: Effort | None = None) -> Effort:
     """`among` is the number of studies that share the time, and they all think `like` the first."""

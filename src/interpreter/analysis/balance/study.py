@@ -129,7 +129,7 @@ class Study:
     def _shares(self, size: int) -> tuple[dict[Evidence, float], float]:
         """How many of a round's games each choice gets, and how many the seats and teams."""
         margin, risk, standing_risk = self._judging()
-        judge = Judge(self._everything, margin, risk)
+        judge = Judge(self._everything, margin, risk, self.effort.is_practised)
         needs = {each: need for each in self._choices if (need := judge(each).need)}
         total = sum(needs.values())
         standings = (*self._seats, *self._teams.values())
@@ -170,7 +170,7 @@ class Study:
     def answer(self) -> Balance:
         """Also of a run that was interrupted, since the intervals hold whenever one stops."""
         margin, risk, standing_risk = self._judging()
-        judge = Judge(self._everything, margin, risk)
+        judge = Judge(self._everything, margin, risk, self.effort.is_practised)
 
         def stands(standing: Standing) -> tuple[Estimate, Verdict]:
             verdict = verdicts.of_standing(standing, margin, standing_risk).verdict

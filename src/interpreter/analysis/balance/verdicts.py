@@ -26,6 +26,7 @@ LEAST_MARGIN, MOST_MARGIN = 0.02, 0.1
 ESSENTIAL = 0.5  # the part of their wins that a player loses without such a choice
 # How often a choice not worth taking seems to be picked, and surely is, beside its fellows.
 SEEMS_SHUNNED, SHUNNED = 0.5, 0.7
+TASTE = 0.7  # times those, after practice, whose whims alone can halve how often a card is picked
 LEAST_POPULARITY = 0.2  # so that fellows who are all shunned do not excuse each other
 SELDOM, RARELY = 0.25, 0.1  # the most that a choice too rare to matter is offered, and taken
 PRECISION = 0.03  # a settled interval is narrowed to this on either side, if games are left
@@ -71,13 +72,16 @@ class Judge:
     `risk` is one choice's share of that of a false alarm.
     """
 
-    def __init__(self, everything: Sequence[Evidence], margin: float, risk: float) -> None:
+    def __init__(
+        self, everything: Sequence[Evidence], margin: float, risk: float, is_practised: bool
+    ) -> None:
         self._margin, self._risk = margin, risk
         families = defaultdict[object, list[Evidence]](list)
         for each in everything:
             if each.is_tested:
                 families[each.group.family].append(each)
-        self._popularity = {key: _popularity(own) for key, own in families.items()}
+        taste = TASTE if is_practised else 1
+        self._popularity = {key: taste * _popularity(own) for key, own in families.items()}
         self._worths = {
             key: {x: x.rate_if_offered * (x.loss.mean or 0) for x in own if x.is_measured}
             for key, own in families.items()
