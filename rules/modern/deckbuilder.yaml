@@ -43,10 +43,13 @@ define:
     about: All the cards that a player owns, as counted in their own turn or at the end.
     value: deck[seat] + hand[seat] + wagon[seat] + ring
 
-setup: |
-  deal 6 from stock to market
-  for player in Player:
-    draw(5)
+setup:
+  about: The first player has the pick of the market, so each later seat starts with one coin more.
+  do: |
+    deal 6 from stock to market
+    for player in Player:
+      draw(5)
+      coins[player] = player.number - 1
 
 flow: |
   repeat evenings:
@@ -248,7 +251,7 @@ scenarios:
       - illegal: hire trapeze
       - hire juggler
       - chance tumbler
-      - expect: coins[1] == 1 + 5 - 3 and juggler in wagon[1]
+      - expect: coins[1] == 1 + 6 - 3 and juggler in wagon[1]
       - decline
       - chance
     expect: market[1] == trapeze and market[5] == tumbler and count(market) == 6
@@ -256,7 +259,7 @@ scenarios:
     given: hand[1] = [patron, barker, busker]
     play: [decline, advertise, advertise]
     illegal: advertise
-    expect: applause[1] == 2 and coins[1] == 5 + 2 + 1 - 2 * 4
+    expect: applause[1] == 2 and coins[1] == 6 + 2 + 1 - 2 * 4
   an empty deck is made anew from the wagon:
     given: |
       hand[1] = [barker]
@@ -269,6 +272,7 @@ scenarios:
     given: |
       hand[1] = [juggler]
       hand[2] = [juggler, usher]
+      clear coins
     play: [perform juggler, perform juggler, decline, chance]
     scores: [4, 4]
     winners: [2]

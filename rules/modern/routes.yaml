@@ -55,12 +55,15 @@ define:
     value: sum(n for n in (gap(letter) for letter in letters[player]) if n != none)
 
 setup:
-  about: The players start with 3, 4, 4 and 5 carriers, and keep two of three letters.
+  about: >
+    The players start with 3, 4, 4 and 5 carriers, and keep two of three letters. All but the first,
+    who has the pick of the lines, start with 2 points.
   do: |
     deal 4 from deck to inn
     for p in Player:
       deal 3 + p.number // 2 from deck to hand[p]
       deal 3 from mailbag to letters[p]
+      points[p] = 0 if p.number == 1 else 2
     ask everyone at once to hand_back
 
 actions:
@@ -181,7 +184,7 @@ scenarios:
       Alder to Juniper pays 8. Dun to Kiln borrows from Garth to Kiln, and pays half of 7. Alder to
       Garth would need two borrowed lines. The first route is 3 + 2 + 3 leagues long, and the second 5.
     given: |
-      clear deck
+      clear deck, points
       letters[1] = [alder_to_juniper, alder_to_garth]
       letters[2] = [dun_to_kiln]
       for line in [alder_birk, birk_ford, ford_juniper]:
@@ -196,7 +199,7 @@ scenarios:
   a route uses no line twice, and equal routes share the prize:
     about: From Crag by Birk, Elm and Ford to Juniper is 4 + 4 + 3 + 3, and the other route 5 + 4 + 5.
     given: |
-      clear deck, letters
+      clear deck, letters, points
       for line in [birk_elm, elm_ford, birk_ford, birk_crag, ford_juniper]:
         owner[line] = 1
       for line in [dun_garth, dun_holm, holm_kiln]:

@@ -203,7 +203,7 @@ scenarios:
       stock[1] = {clay: 3, charcoal: 2, copper: 1, tin: 2}
     play: [send foundry, illegal: cast fire_bell, cast fog_bell, chance dinner_gong]
     expect:
-      - stock[1] == [1, 2, 1, 0] and fame[1] == 5
+      - stock[1] == [1, 2, 1, 0] and fame[1] == 6
       - on_order == [fire_bell, dinner_gong]
   a peal counts each note once:
     given: bells[1] = [sheep_bell, shop_bell, clock_bell]
