@@ -51,6 +51,7 @@ def test_routes_scores_lines_letters_and_the_longest_route():
         assert {values["leagues"] for values in told} == {max(routes)}
         for seat, own in enumerate(held):
             points = sum(n for _, _, n in own) + (6 if routes[seat] == max(routes) else 0)
+            points += (0, 2)[seat]  # what each seat starts with
             for name in state.view(seat)["state"]["letters"][seat]:
                 letter = letters[name]
                 if joined(letter, own):
