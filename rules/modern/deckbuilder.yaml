@@ -44,12 +44,12 @@ define:
     value: deck[seat] + hand[seat] + wagon[seat] + ring
 
 setup:
-  about: The first player has the pick of the market, so each later seat starts with one coin more.
+  about: The first player has the pick of the market, so all the others start with a coin.
   do: |
     deal 6 from stock to market
     for player in Player:
       draw(5)
-      coins[player] = player.number - 1
+      coins[player] = 0 if player.number == 1 else 1
 
 flow: |
   repeat evenings:

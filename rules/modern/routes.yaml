@@ -56,14 +56,15 @@ define:
 
 setup:
   about: >
-    The players start with 3, 4, 4 and 5 carriers, and keep two of three letters. All but the first,
-    who has the pick of the lines, start with 2 points.
+    The players start with 3, 4, 4 and 5 carriers, and keep two of three letters. The second of two
+    players also starts with 2 points, since the first has the pick of the lines.
   do: |
     deal 4 from deck to inn
     for p in Player:
       deal 3 + p.number // 2 from deck to hand[p]
       deal 3 from mailbag to letters[p]
-      points[p] = 0 if p.number == 1 else 2
+    if players == 2:
+      points[2] = 2
     ask everyone at once to hand_back
 
 actions:
@@ -184,7 +185,7 @@ scenarios:
       Alder to Juniper pays 8. Dun to Kiln borrows from Garth to Kiln, and pays half of 7. Alder to
       Garth would need two borrowed lines. The first route is 3 + 2 + 3 leagues long, and the second 5.
     given: |
-      clear deck, points
+      clear deck
       letters[1] = [alder_to_juniper, alder_to_garth]
       letters[2] = [dun_to_kiln]
       for line in [alder_birk, birk_ford, ford_juniper]:
