@@ -30,7 +30,7 @@ EXPLORATION = 2  # OpenSpiel's `uct_c`, as in its own examples
 MODERN = {
     "deckbuilder": (20, 90),
     "draft": (40, 60),
-    "routes": (20, 20),
+    "routes": (20, 80),
     "suitors": (200, 1500),
     "tiles": (20, 20),
     "workers": (40, 600),
