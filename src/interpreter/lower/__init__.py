@@ -2,12 +2,14 @@
 
 `diagrams` compiles the setup constraints, `arranging` serves `arrange` and `fits` from them,
 `procedures` decides which to write out, `flatten` makes the blocks, `budgets` has their work
-counted, `gathering` and `closures` find quicker ways through searches and flood fills, `tidying`
+counted, `gathering` and `floods` find quicker ways through searches and flood fills, `tidying`
 drops the idle blocks, and `liveness` finds which locals belong to a position.
 """
 
 from interpreter.check import Checked
+from interpreter.check.tree import Section
 from interpreter.diagnostics import Span
+from interpreter.lower import floods
 from interpreter.lower.arranging import add_placed_flags
 from interpreter.lower.budgets import Budgets
 from interpreter.lower.diagrams import build_groups
@@ -21,7 +23,7 @@ __all__ = ["lower", "lower_for_mistakes"]
 
 def lower(checked: Checked) -> Program:
     """Raises `RulesError` if the constraints are impossible or too large."""
-    program, budgets = checked.program, _make_blocks(checked)
+    program, budgets = checked.program, _make_blocks(checked, floods.searches(checked))
     _give_own_budgets(program, budgets, checked.main.span)
     mark_live(program)
     return program
@@ -33,17 +35,17 @@ def lower_for_mistakes(checked: Checked, with_blocks: bool) -> Program:
     Only constraints can be at fault here, so without them there are no blocks unless asked for.
     """
     if checked.program.layouts.constraints or with_blocks:
-        _make_blocks(checked)
+        _make_blocks(checked, {})
     return checked.program
 
 
-def _make_blocks(checked: Checked) -> Budgets:
+def _make_blocks(checked: Checked, searches: dict[Section, floods.Quicker]) -> Budgets:
     program, layouts = checked.program, checked.program.layouts
     if layouts.constraints:
         layouts.groups = build_groups(layouts.constraints, layouts.variables, program.limits)
     if checked.uses_fits:
         add_placed_flags(program)
-    flattener = Flattener(program, budgets := Budgets(program))
+    flattener = Flattener(program, budgets := Budgets(program), searches)
     flattener.routine(checked.main)
     for each in checked.bots:
         each.bot.notices = {event: flattener.routine(code) for event, code in each.notices.items()}

@@ -8,14 +8,14 @@ A procedure that is not written out gets its blocks once, after those of the rou
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from interpreter.check import tree
 from interpreter.diagnostics import Span
 from interpreter.limits import give_way
-from interpreter.lower import arranging, closures
+from interpreter.lower import arranging, floods
 from interpreter.lower.budgets import Budgets, Meter
 from interpreter.lower.procedures import Procedures
 from interpreter.program import build as b
@@ -30,6 +30,7 @@ from interpreter.program.machine import (
     Goto,
     Program,
     Return,
+    Search,
     Shortcut,
     Spend,
     Statement,
@@ -50,8 +51,10 @@ class _Spot(NamedTuple):
 
 
 class Flattener:
-    def __init__(self, program: Program, budgets: Budgets) -> None:
-        self.program, self.budgets = program, budgets
+    def __init__(
+        self, program: Program, budgets: Budgets, searches: Mapping[tree.Section, floods.Quicker]
+    ) -> None:
+        self.program, self.budgets, self.searches = program, budgets, searches
         self.blocks = program.blocks
         self.spots: dict[Block, _Spot] = {}
         self.steps: Counter[Block] = Counter()  # to charge on entering each
@@ -97,7 +100,7 @@ class Flattener:
     def _statement(self, statement: tree.Statement, at: int, spot: _Spot) -> int:
         block = self.blocks[at]
         match statement:
-            case Shortcut():
+            case Shortcut() | Search():
                 block.statements.append(statement)
             case Store(_, index, value):
                 index, value = self._value(index, block, spot), self._value(value, block, spot)
@@ -115,8 +118,10 @@ class Flattener:
             case tree.Call():
                 return self._call(statement, at, spot)
             case tree.Section():
-                if not spot.is_paid and (found := closures.closure(statement, self.budgets.limit)):
-                    return self._closure(statement, found, at, spot)
+                if not spot.is_paid and (
+                    found := self.searches.get(statement) or floods.closure(statement, self.program)
+                ):
+                    return self._flood(statement, found, at, spot)
                 return self._section(statement, block, spot)
             case tree.Leave(section):
                 block.exit, at = Goto(self.after[section]), self._new(spot)
@@ -183,14 +188,11 @@ class Flattener:
         self.blocks[end].exit = Goto(start if section.repeats else after)
         return after
 
-    def _closure(self, loop: tree.Section, found: closures.Closure, at: int, spot: _Spot) -> int:
-        done = self.program.allocate("local", 1, 0, 1)
-        shortcut = Shortcut(done, b.ZERO, b.ZERO, marks=found.marks, rules=found.rules)
-        ways = tree.When(b.load(done), [*found.last_round], [loop])
+    def _flood(self, loop: tree.Section, found: floods.Quicker, at: int, spot: _Spot) -> int:
         paid = _Spot(loop.span, True, is_paid=True)
         self.blocks[at].exit = Goto(start := self._new(paid))
         self.steps[self.blocks[start]] += found.charge
-        end = self._body([tree.When(found.skipped, [], [shortcut, ways])], start, paid)
+        end = self._body(found.body, start, paid)
         self.blocks[end].exit = Goto(after := self._new(spot))
         return after
 

@@ -52,6 +52,8 @@ class Refusal(NamedTuple):
 class _Writer(Flow):
     """Writes the code into `module`. It is its own `Driver`."""
 
+    shows_positions = True
+
     def __init__(
         self, program: m.Program, actions: Actions, layout: Layout, rewards: Sequence[Expr]
     ) -> None:

@@ -89,6 +89,8 @@ def _prepared(program: m.Program) -> m.Program:
 class Step(Flow):
     """Writes the code into `module`. It is its own `Driver`."""
 
+    shows_positions = True
+
     def __init__(self, program: m.Program, codes: MoveCodes) -> None:
         counters = [var for var in program.vars if var.role == "counter"]
         self.kept = [*Resumable(program).kept, *counters]

@@ -68,6 +68,37 @@ class Shortcut(Store):
     rules: tuple[Rule, ...]
 
 
+EXHAUSTED, FOUND = 1, 2
+
+
+class Marking(NamedTuple):
+    """Each cell that a search reaches gets `first`, and `more` for each step that it lies away."""
+
+    var: Var
+    first: int
+    more: int
+
+
+@dataclass(eq=False, repr=False, slots=True, kw_only=True)
+class Search(Store):
+    """Stores 0. An engine that never shows a position may instead search, breadth first.
+
+    It may do so only if `ready` holds, and nothing in `steps` or `goals` can fault. Both are about
+    one `cell`: where it leads, and the rows of which any makes it a goal. No cell has two steps to
+    the same one. The engine stores `EXHAUSTED` if it reaches no goal, and else `FOUND` plus, if it
+    `measures`, the steps to the nearest. After a 0, a loop follows that does the same, and also
+    changes variables that are not read again.
+    """
+
+    ready: Expr
+    cell: Var
+    start: Expr
+    steps: tuple[Rule, ...]
+    goals: tuple[tuple[Clause, ...], ...]
+    measures: bool
+    marking: Marking | None = None
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Wipe:
     """Sets all of a local's cells to 0, so that what it held before is no part of the position."""

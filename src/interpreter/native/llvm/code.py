@@ -57,6 +57,7 @@ class Code:
         self._recent: dict[str, Value] = {}  # what this block has already worked out
         self._targets: set[str] = set()
         self.possible: dict[str, int] = {}  # the bits of a register that may be 1
+        self.certain: dict[str, int] = {}  # and those that are sure to be
         self._effects = 0  # counts the instructions that may have changed memory
         self._flags: dict[str, str] = {}  # the i1 behind a truth value
 
@@ -118,6 +119,15 @@ class Code:
         """The bits that may be 1."""
         return signed(value) if isinstance(value, int) else self.possible.get(value, ALL)
 
+    def sure_ones(self, value: Value) -> int:
+        return value if isinstance(value, int) else self.certain.get(value, 0)
+
+    def holding(self, value: Value, ones: int) -> Value:
+        """Notes that the value has all these 1s."""
+        if isinstance(value, str) and ones:
+            self.certain[value] = ones
+        return value
+
     def within(self, value: Value, ones: int) -> Value:
         """Notes that the value has no 1 outside `ones`."""
         if isinstance(value, str) and ones != ALL:
@@ -155,18 +165,19 @@ class Code:
         for kept, other in ((a, b), (b, a)):
             if kept == other or (isinstance(other, int) and ones == self.ones(kept)):
                 return kept
-        return self.op("and", a, b, ones)
+        return self.holding(self.op("and", a, b, ones), self.sure_ones(a) & self.sure_ones(b))
 
     def either(self, *masks: Value) -> Value:
         result: Value = 0
         for mask in masks:
             ones = self.ones(result) | self.ones(mask)
             whole = any(isinstance(m, int) and signed(m) == ones for m in (result, mask))
-            result = ones if whole else self.op("or", result, mask, ones)
+            sure = self.sure_ones(result) | self.sure_ones(mask)
+            result = ones if whole else self.holding(self.op("or", result, mask, ones), sure)
         return result
 
     def flip(self, mask: Value) -> Value:
-        return self.op("xor", mask, ALL)
+        return self.holding(self.op("xor", mask, ALL, ~self.sure_ones(mask)), ~self.ones(mask))
 
     def shift(self, mask: Value, up: int) -> Value:
         if abs(up) > 63:

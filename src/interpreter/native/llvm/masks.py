@@ -215,7 +215,8 @@ class WideMaskCode(MaskCode):
         for kept, other in ((a, b), (b, a)):
             if kept == other or (isinstance(other, int) and ones == self.ones(kept)):
                 return kept if ones else 0
-        return self._op("and", a, b, ones)
+        sure = self.code.sure_ones(a) & self.code.sure_ones(b)
+        return self.code.holding(self._op("and", a, b, ones), sure)
 
     def either(self, *masks: Value) -> Value:
         fixed = reduce(operator.or_, (self.ones(m) for m in masks if isinstance(m, int)), 0)
@@ -223,11 +224,17 @@ class WideMaskCode(MaskCode):
         for mask in dict.fromkeys(masks):
             if self.ones(mask) & ~fixed:
                 ones = self.ones(result) | self.ones(mask)
-                result = self._op("or", result, mask, ones) if result else mask
+                sure = self.code.sure_ones(result) | self.code.sure_ones(mask)
+                result = (
+                    self.code.holding(self._op("or", result, mask, ones), sure) if result else mask
+                )
         return result
 
     def flip(self, mask: Value) -> Value:
-        return ~mask & self._full if isinstance(mask, int) else self._op("xor", mask, ALL)
+        if isinstance(mask, int):
+            return ~mask & self._full
+        flipped = self._op("xor", mask, ALL, ~self.code.sure_ones(mask) & self._full)
+        return self.code.holding(flipped, ~self.ones(mask) & self._full)
 
     def shift(self, mask: Value, up: int) -> Value:
         ones = (self.ones(mask) << up if up > 0 else self.ones(mask) >> -up) & self._full

@@ -79,6 +79,17 @@ class Array(NamedTuple):
     def vector(self, code: Code, start: Value, count: int) -> str:
         return code.load(f"<{count} x {self.cell}>, ptr {self.address(code, start)}, align 1")
 
+    def spaced(self, code: Code, start: Value, count: int, stride: int) -> str:
+        """So many cells that lie so far apart, and junk up to a multiple of `VECTOR`."""
+        length = count + -count % VECTOR
+        if stride == 1:
+            return self.vector(code, start, length)
+        last = (count - 1) * stride
+        span = last + VECTOR - last % VECTOR
+        kind, whole = f"<{span} x {self.cell}>", self.vector(code, start, span)
+        picks = ", ".join(f"i32 {min(i * stride, last)}" for i in range(length))
+        return code.pure(f"shufflevector {kind} {whole}, {kind} poison, <{length} x i32> <{picks}>")
+
     def clear(self, code: Code) -> None:
         size = self.size * self.width
         code.do(f"call void @llvm.memset.p0.i64(ptr {self.pointer}, i8 0, i64 {size}, i1 false)")

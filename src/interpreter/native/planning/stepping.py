@@ -44,6 +44,8 @@ def most_told(tables: Tables) -> int:
 class Stepping(Flow):
     """It is its own `Driver`."""
 
+    shows_positions = True
+
     def __init__(self, tables: Tables) -> None:
         self.module, self.tables = RoutineModule(), tables
         super().__init__(ExpressionEmitter(self.module, tables.program), tables.program, self)

@@ -164,14 +164,20 @@ def flooding(
     inlands: dict[int, int] = defaultdict(int)  # on a narrow board, two strides may be equal
     for direction in board.touching:
         inlands[-stride(board, direction)] |= inland(board, direction)
-    steps = {up: m.both(equal, cells) for up, cells in inlands.items()}
+    return growing(m, start, {up: m.both(equal, cells) for up, cells in inlands.items()})
+
+
+def growing(
+    m: MaskCode, start: Value, steps: Mapping[int, Value]
+) -> Iterator[tuple[str, Value, Value]]:
+    """An endless loop. Gives the label after it, the cells so far, and whether they are all."""
     joined = m.slot(m.single(start))
-    for after in e.code.repeat():
+    for after in m.code.repeat():
         new = old = m.get(joined, m.all)
         for _ in range(STEPS_AT_ONCE):
             new = grown(m, new, steps)
         m.set(joined, new)
-        yield after, new, e.code.negate(m.any(m.without(new, old)))
+        yield after, new, m.code.negate(m.any(m.without(new, old)))
 
 
 def grown(m: MaskCode, cells: Value, steps: Mapping[int, Value]) -> Value:

@@ -12,6 +12,7 @@ from typing import assert_never
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.rewriting import snapshots
+from interpreter.native.writers import fills
 from interpreter.native.writers.emitter import Emitter
 from interpreter.native.writers.loops import UNPOLLED_STEPS, Loops
 from interpreter.native.writers.storage import Masks
@@ -75,7 +76,7 @@ def _put(e: Emitter, clauses: Sequence[Clause], stores: Sequence[tuple[Var, Expr
                 return
     size = sum(3 + e.size(index) + e.size(value) for _, index, value in stores)
     cost = sum(index.cost + value.cost for _, index, value in stores)
-    with e.storage.rewriting([var for var, _, _ in stores if var not in read], clauses):
+    with fills.storing(e, clauses, stores):
         for _ in Loops(e, size, cost).rows(clauses):
             for var, index, value in stores:
                 e.storage.store(var, e.value(index), e.value(value))

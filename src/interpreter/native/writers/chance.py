@@ -77,7 +77,7 @@ def _at_once(e: Emitter, draw: Draw) -> CountedRows:
             case Tabulated(rows) as table:
                 if len(rows) * max(sum(map(abs, row)) for row in rows) <= TABULATED_WEIGHT:
                     return _from_table(e, var, rows, lanes.row(table))
-            case Window(array=array) as window if array.width == 1:
+            case Window(array=array, stride=1) as window if array.width == 1:
                 return _from_bytes(e, var, window, count)
     raise Unsuitable
 

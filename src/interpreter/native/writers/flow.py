@@ -12,10 +12,9 @@ from collections.abc import Iterator
 from typing import Protocol, assert_never
 
 from interpreter.native.llvm.code import Value
-from interpreter.native.writers import loops, moves, paths, sieves, subsets
-from interpreter.native.writers.emitter import MASK_LINES, Emitter
+from interpreter.native.writers import fills, loops, moves, paths, searches, subsets
+from interpreter.native.writers.emitter import Emitter
 from interpreter.native.writers.moves import CountedRows
-from interpreter.native.writers.storage import Masks
 from interpreter.program import build, pools
 from interpreter.program import expressions as x
 from interpreter.program import machine as m
@@ -44,6 +43,8 @@ class Driver(Protocol):
 
 
 class Flow:
+    shows_positions = False  # if it does, even what the rules never read again must be right
+
     def __init__(self, e: Emitter, program: m.Program, driver: Driver) -> None:
         self.e, self.code, self.program, self.driver = e, e.code, program, driver
         self.moves = e.code.slot()
@@ -131,6 +132,8 @@ class Flow:
         match statement:
             case m.Shortcut(var):
                 self.assign(var, paths.close(e, statement))
+            case m.Search(var):
+                self.assign(var, 0 if self.shows_positions else searches.search(e, statement))
             case m.Store():
                 self._store(statement)
             case m.Wipe():
@@ -168,45 +171,15 @@ class Flow:
         for store in stores:
             self._known.pop(store.var, None)
         self._rebind()
-        if not self._fill(each):
+        if not fills.fill(e, each):
             parts = [part for store in stores for part in (store.index, store.value)]
             size, cost = sum(2 + e.size(part) for part in parts), sum(part.cost for part in parts)
-            read = build.free(each.clauses, *parts)
-            with e.storage.rewriting([s.var for s in stores if s.var not in read], each.clauses):
+            with fills.storing(e, each.clauses, [(s.var, s.index, s.value) for s in stores]):
                 for _ in loops.Loops(e, size, cost).rows(each.clauses):
                     for store in stores:
                         self._store(store)
         for store in stores:
             self._known.pop(store.var, None)
-
-    def _fill(self, each: m.Each) -> bool:
-        """Stores one value in a whole mask of cells at once, if that is what the loop does."""
-        e = self.e
-        match each:
-            case m.Each((x.Range() | x.Walk() as loop, *_), (m.Store(var, index, value),)):
-                place = e.storage.place(var)
-            case _:
-                return False
-        bound = {c.var for c in each.clauses if not isinstance(c, x.Guard | x.While)}
-        if not isinstance(place, Masks) or not value.reads.isdisjoint({var, *bound}):
-            return False
-
-        def write() -> bool:
-            sieved = sieves.sieve(e, build.separate(each.clauses), sieves.bounds(e, loop))
-            if not sieved or not sieved.complete or sieved.m.words > 1 or var in index.reads:
-                return False
-            shifts = set()
-            for lane in range(64):
-                if e.code.ones(sieved.mask) >> lane & 1:
-                    sieved.enter(e, lane)
-                    cell = e.value(index)
-                    shifts.add(cell - lane if isinstance(cell, int) else None)
-            if len(shifts) != 1 or (shift := shifts.pop()) is None:
-                return False
-            e.storage.fill(place, e.code.shift(sieved.mask, shift), e.value(value))
-            return True
-
-        return bool(e.attempt(write, MASK_LINES))
 
     def _tell(self, tell: m.Tell) -> None:
         e, bots = self.e, [bot for bot in self.program.bots if tell.event in bot.notices]

@@ -25,6 +25,7 @@ TABLE_CELLS = 16_384  # with several keys
 FEW_VALUES = 8
 PAIRS = 256
 SHIFTS = 8
+MOST_STRIDE = 8
 VECTOR_LANES = 8  # a vector load waits for recent stores, which a few lanes do not repay
 
 
@@ -70,11 +71,12 @@ class Held:
 
 @dataclass
 class Window:
-    """Consecutive cells of a variable that lies in an array."""
+    """Evenly spaced cells of a variable that lies in an array."""
 
     var: Var
     array: Array
     start: Value
+    stride: int = 1
 
 
 Cases = dict[int, Value]  # for each value, the lanes that have it
@@ -278,7 +280,7 @@ class LaneArithmetic:
 
         def vector(side: Lane) -> str:
             if isinstance(side, Window) and side.array.width == array.width:
-                return side.array.vector(code, side.start, count)
+                return side.array.spaced(code, side.start, self.count, side.stride)
             if isinstance(side, Same) and width_for(side.low, side.high) <= array.width:
                 return code.spread(side.value, count, array.cell)
             raise Unsuitable
@@ -306,11 +308,13 @@ class LaneArithmetic:
                 return Held(var, base.value, self.shifts(cells, active), values)
         if not isinstance(place, Array) or self.count < VECTOR_LANES:
             raise Unsuitable
-        in_order = cells == list(range(cells[0], cells[0] + self.count))
+        stride = cells[1] - cells[0]
+        in_order = 0 < stride <= MOST_STRIDE and cells == [*range(cells[0], cells[-1] + 1, stride)]
         first = cells[0] if in_order else min(wanted) // self.count * self.count
-        if not 0 <= base.low + first <= base.high + first + self.count - 1 < var.size:
+        last = cells[-1] if in_order else first + self.count - 1
+        if not 0 <= base.low + first <= base.high + last < var.size:
             raise Unsuitable
-        window = Window(var, place, code.add(self.inside(base), first))
+        window = Window(var, place, code.add(self.inside(base), first), stride if in_order else 1)
         if in_order:
             return window
         if max(wanted) >= first + self.count:

@@ -233,16 +233,24 @@ class Lanes(LaneArithmetic):
             case _:
                 raise Unsuitable
 
-    def leads_to(self, clauses: Sequence[Clause], value: Expr, live: Value) -> dict[int, Value]:
-        """For each distance between a row's value and its lane, the values that lie so far up."""
-        m, found = self.m, dict[int, Value]()
+    def steps(
+        self, clauses: Sequence[Clause], value: Expr, live: Value
+    ) -> Iterator[tuple[int, Value]]:
+        """Row by row: a distance from lane to value, and the values that lie so far up."""
+        m = self.m
         for row in self.rows(clauses, live, [self.all]):
             active, starts = m.ones(row) & self.all, defaultdict[int, int](int)
             ends = self.fixed(self.value(value, active))
             for lane in self.lanes(active):
-                starts[ends[lane] - lane] |= 1 << lane
-            for up, some in starts.items():
-                found[up] = m.either(found.get(up, 0), m.shift(m.both(row, some), up))
+                if 0 <= ends[lane] < self.count:
+                    starts[ends[lane] - lane] |= 1 << lane
+            yield from ((up, m.shift(m.both(row, some), up)) for up, some in starts.items())
+
+    def leads_to(self, clauses: Sequence[Clause], value: Expr, live: Value) -> dict[int, Value]:
+        """The `steps`, by their distance."""
+        found: dict[int, Value] = {}
+        for up, ends in self.steps(clauses, value, live):
+            found[up] = self.m.either(found.get(up, 0), ends)
             if len(found) > 2 * SHIFTS:
                 raise Unsuitable
         return found

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from interpreter.native.llvm.code import Value
+from interpreter.native.llvm.masks import mask_code
 from interpreter.native.writers import boards, paths, sieves
 from interpreter.native.writers.emitter import UNROLLED_SIZE, Emitter
 from interpreter.native.writers.sieves import Sieve
@@ -182,7 +183,8 @@ class Loops:
     def _spread(self, loop: x.Spread, start: Value) -> Iterator[Value]:
         e, code, source = self.e, self.code, loop.source
         if (ways := paths.steps(e, loop)) is not None:
-            for m, places in paths.rounds(e, loop, start, ways):
+            m = mask_code(e.module, loop.var.high + 1)
+            for e.bound[loop.far], places in paths.rounds(m, start, ways):
                 yield from m.places(places)
             return
         seen, newest, reached = (e.module.array(loop.var.high // 64 + 1) for _ in range(3))

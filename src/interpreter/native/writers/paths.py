@@ -58,11 +58,7 @@ def _reached(e: Emitter, loop: x.Spread) -> Value | None:
     if (ways := steps(e, loop)) is None:
         e.code.undo(mark)
         return None
-    m = mask_code(e.module, loop.var.high + 1)
-    seen = m.slot(0)
-    for _, places in rounds(e, loop, start, ways):
-        m.set(seen, m.either(m.get(seen), places))
-    return m.get(seen, m.all)
+    return reached(mask_code(e.module, loop.var.high + 1), start, ways)
 
 
 def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
@@ -105,19 +101,38 @@ def _growing(clauses: Sequence[x.Clause]) -> Iterator[x.Flood]:
                 yield from _growing(inner.clauses)
 
 
-def rounds(
-    e: Emitter, loop: x.Spread, start: Value, ways: Steps
-) -> Iterator[tuple[MaskCode, Value]]:
-    """A loop that sets the distance, and gives the places that lie so far away."""
-    code, m = e.code, mask_code(e.module, loop.var.high + 1)
+def rounds(m: MaskCode, start: Value, ways: Steps) -> Iterator[tuple[Value, Value]]:
+    """A loop over the distances, each with the places that lie so far away."""
+    code = m.code
     seen, newest, far = m.slot(m.single(start)), m.slot(m.single(start)), code.slot(0)
     for after in code.repeat():
-        e.bound[loop.far] = code.bump(far)
-        yield m, m.get(newest, m.all)
+        yield code.bump(far), m.get(newest, m.all)
         old = m.get(seen)
         m.set(seen, grown := boards.grown(m, old, ways))
         m.set(newest, new := m.without(grown, old))
         code.leave(code.negate(m.any(new)), after)
+
+
+def distance(m: MaskCode, start: Value, ways: Steps, goal: Value, otherwise: int) -> Value:
+    code = m.code
+    result, done = code.slot(otherwise), code.name()
+    for far, places in rounds(m, start, ways):
+        code.leave(m.any(m.both(places, goal)), done, setting={result: far})
+    code.place(done)
+    return code.get(result)
+
+
+def reached(m: MaskCode, start: Value, ways: Steps, goal: Value = 0) -> Value:
+    """The places that steps lead to, or at least as many as it takes to meet the goal."""
+    result = m.slot(0)
+    for after, joined, is_whole in boards.growing(m, start, ways):
+        m.set(result, joined)
+        m.code.leave(m.code.either(is_whole, m.any(m.both(joined, goal))), after)
+    return m.get(result, m.all)
+
+
+def joins(m: MaskCode, start: Value, ways: Steps, goal: Value) -> Value:
+    return m.any(m.both(reached(m, start, ways, goal), goal))
 
 
 def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | None:
@@ -135,11 +150,8 @@ def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | Non
         ):
             mark, goal = code.mark(), _goal(e, var, var.high + 1, rest)
             if goal is not None and (ways := steps(e, loop)) is not None:
-                result, done = code.slot(node.empty), code.name()
-                for m, places in rounds(e, loop, sieves.bounds(e, loop)[0], ways):
-                    code.leave(m.any(m.both(places, goal)), done, setting={result: e.bound[far]})
-                code.place(done)
-                return code.get(result)
+                m = mask_code(e.module, var.high + 1)
+                return distance(m, sieves.bounds(e, loop)[0], ways, goal, node.empty)
             code.undo(mark)
     return None
 

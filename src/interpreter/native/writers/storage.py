@@ -6,7 +6,7 @@ a mask for each value. The array tells what lies in a cell, and the masks where 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from interpreter.native.llvm.code import Value
 from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.native.llvm.module import VECTOR, Array, Module, width_for
 from interpreter.native.writers import images
-from interpreter.program.expressions import Clause, Const, Range, Var
+from interpreter.program.expressions import Var
 from interpreter.program.machine import Program
 from interpreter.program.types import Items, Per
 
@@ -75,7 +75,10 @@ class Storage:
 
     def has_masks(self, var: Var) -> bool:
         """Whether `holding` and `equal` can be asked."""
-        return self.masked(var) or var in self._mirrors
+        return self.masked(var) or self.mirrored(var)
+
+    def mirrored(self, var: Var) -> bool:
+        return not self.masked(var) and var in self._mirrors
 
     def holding(self, var: Var, values: Collection[int]) -> Value:
         """The cells that hold one of these values."""
@@ -140,20 +143,18 @@ class Storage:
             self._stored[self._cell(place, index)] = value
 
     @contextmanager
-    def rewriting(self, unread: Iterable[Var], clauses: Sequence[Clause]) -> Iterator[None]:
-        """Around a loop that stores. One over a whole board makes the mirror afterwards."""
-        passes = 0
-        match clauses:
-            case [Range(_, Const(first), Const(last))]:
-                passes = last - first + 1
-        whole = [
-            var for var in dict.fromkeys(unread) if 2 * passes > var.size and self.has_masks(var)
-        ]
-        mirrors = {var: self._mirrors.pop(var) for var in whole if var in self._mirrors}
+    def rewriting(self, boards: Mapping[Var, Mapping[int, Value] | None]) -> Iterator[None]:
+        """Makes their mirrors only afterwards: from the masks by value if given, else anew."""
+        mirrors = {var: self._mirrors.pop(var) for var in boards}
         yield
         self._mirrors |= mirrors
-        for var in mirrors:
-            self._reflect(var)
+        for var, masks in boards.items():
+            if masks is None:
+                self._reflect(var)
+                continue
+            m = self.mask_code(var)
+            for value in range(var.low, var.high + 1):
+                m.store(self._mirror(var, value), m.both(masks.get(value, 0), m.all))
 
     def _cell(self, place: Masks, index: Value) -> tuple[Value, ...]:
         return index, *place.slots.values(), *map(self.code.get, place.slots.values())

@@ -1,0 +1,211 @@
+"""Finds the searches that keep a stack or a queue, where only their answer is ever read.
+
+    while not empty(todo):
+      let c = take todo
+      if c.row == 9:
+        found = true
+        break
+      for n in neighbours(c) if open(c, n) and not seen[n]:
+        seen[n] = true
+        add n to todo
+
+Such a loop comes to every cell that its steps lead to, unless it meets a goal first. Its order
+shows only in what it leaves behind in `todo` and `seen`. If the rules always set those afresh
+before they read them, then an engine that shows no position may search in its own way.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from interpreter.check import tree
+from interpreter.lower.floods.marks import Marks, evaluated
+from interpreter.lower.floods.rows import (
+    Group,
+    OtherLoop,
+    Quicker,
+    Reader,
+    Rows,
+    only_leaves,
+    plain,
+)
+from interpreter.lower.floods.uses import read_variables
+from interpreter.lower.floods.worklists import Opening, Worklist
+from interpreter.program import build as b
+from interpreter.program import expressions as x
+from interpreter.program.expressions import Binary, Bind, Const, Expr, Guard, Var
+from interpreter.program.machine import FOUND, Marking, Program, Rule, Search, Store
+
+
+def searches(checked: tree.Checked) -> dict[tree.Section, Quicker]:
+    found: dict[tree.Section, _Search] = {}
+
+    def inputs(loop: tree.Section, opening: Opening) -> frozenset[Var] | None:
+        with suppress(OtherLoop):
+            found[loop] = _Search(loop, opening, checked.program.limits.loop_steps)
+            return found[loop].inputs
+        return None
+
+    read = read_variables(checked, inputs)
+    return {
+        loop: each.quicker(checked.program, each.marks.var in read)
+        for loop, each in found.items()
+        if read.isdisjoint(each.work.written) and not (each.stops and each.marks.var in read)
+    }
+
+
+def _alternatives(test: Expr) -> list[Expr]:
+    """The tests of which any makes this one hold."""
+    match test:
+        case x.If(one, Const(1), other):
+            return _alternatives(one) + _alternatives(other)
+        case Binary("==", x.If(one, other, Const(0)), Const(0)):
+            return _alternatives(b.negate(one)) + _alternatives(b.negate(other))
+    return [test]
+
+
+class _Search:
+    """Raises `OtherLoop` unless the loop is a search.
+
+    Each of its groups puts a cell in, marks the cell that was taken, or else is a *finding*: what
+    is done at a goal. A finding `stops` the search by leaving the loop, or by setting a flag.
+    """
+
+    def __init__(self, loop: tree.Section, opening: Opening, most_steps: int) -> None:
+        match plain(loop.body):
+            case [tree.When(leaving, then, []), *body] if only_leaves(then, loop):
+                self.loop, self.work = loop, (work := Worklist(body, opening))
+            case _:
+                raise OtherLoop
+        reader = Reader(loop.first_local or 0, work.written)
+        groups = list(reader.groups(work.rest, ()))
+        putting = [g for g in groups if any(store.var is work.array for store in g.stores)]
+        puts = [(group, work.put(group)) for group in putting]
+        self.marks = marks = Marks(groups, puts, work, opening)
+        if not puts or any(
+            s.var not in (*work.written, marks.var) for g in putting for s in g.stores
+        ):
+            raise OtherLoop
+        self.cell = Var("", "local", -1, 1, 0, marks.var.size - 1)
+        self.steps = [self._step(*put) for put in puts]
+        findings = [g for g in groups if g not in putting and g is not marks.on_taking]
+        self.goals = [self._goal(group, puts) for group in findings]
+        self.finding = finding = findings[0] if findings else Group((), [])
+        if any((g.stores, g.leaves) != (finding.stores, finding.leaves) for g in findings):
+            raise OtherLoop
+        self.flags = [test for test in _alternatives(leaving) if not work.is_empty(test)]
+        if self.flags == [leaving] or not all(map(self._is_set, self.flags)):
+            raise OtherLoop
+        self.leaves = None if finding.leaves in reader.sections else finding.leaves
+        self.stops = bool(self.leaves or self.flags)
+        self.distances = {  # for the stores that note one, by how much they exceed it
+            store: marks.first + more
+            for store in finding.stores
+            if (more := marks.beyond(store.value, finding.rows, marks.farthest)) is not None
+        }
+        if (finding.leaves or self.distances) and not self.stops:
+            raise OtherLoop
+        self.inputs = self._inputs(reader.bound)
+        self.charge = self._charge(most_steps)
+
+    def _rows(self, rows: Rows) -> Rows:
+        return Bind(self.marks.taken, self._value(b.load(self.cell))), *self.marks.names, *rows
+
+    def _value(self, place: Expr) -> Expr:
+        return b.plus(place, -self.marks.plus)
+
+    def _step(self, put: Group, cell: Expr) -> Rule:
+        rows = self.marks.left_out(put.rows, self.marks.tests)
+        places = [evaluated(store.index) for store in put.stores if store.var is self.marks.var]
+        place = b.check(
+            b.plus(cell, self.marks.plus), 0, self.cell.high, x.Site(self.loop.span, "")
+        )
+        return Rule(self._rows((*rows, *places)), place)
+
+    def _goal(self, finding: Group, puts: list[tuple[Group, Expr]]) -> Rows:
+        """One that is tested only as a cell is put in must not depend on where that came from."""
+        marks = self.marks
+        if marks.on_taking:
+            return self._rows(marks.left_out(finding.rows, [*marks.on_taking.rows]))
+        for (put, cell), step in zip(puts, self.steps, strict=True):
+            if finding.lies_in(put):
+                more = finding.rows[len(put.rows) :]
+                names = b.free(more).intersection(v for c in step.clauses for v in x.bound_by(c))
+                if any(marks.apart(b.load(name), cell, put.rows) is None for name in names):
+                    raise OtherLoop
+                return *step.clauses, Guard(b.binary("!=", cell, self.work.start)), *more
+        return self._rows(marks.left_out(finding.rows, []))
+
+    def _is_set(self, flag: Expr) -> bool:
+        """Whether a finding makes this test hold."""
+        stores = (s for s in self.finding.stores if s.var.size == 1 and s.var in flag.reads)
+        return b.constants([Bind(store.var, store.value) for store in stores], flag) == [1]
+
+    def _inputs(self, names: set[Var]) -> frozenset[Var]:
+        """What it reads, of which it must change nothing."""
+        stores, scratch = self.finding.stores, {*self.work.written, self.marks.var}
+        values = [store.value for store in stores if store not in self.distances]
+        read = b.free((), *values, *(store.index for store in stores))
+        for rows in (*((*rule.clauses, Guard(rule.cell)) for rule in self.steps), *self.goals):
+            if any(isinstance(clause, x.While | x.Tally) for clause in rows):
+                raise OtherLoop
+            read |= b.free(c for c in rows if not self._is_past_start(c))
+        changed = {store.var for store in stores}
+        if read & (scratch | changed | names) or changed & scratch:
+            raise OtherLoop
+        if any(var.role == "stream" for var in read):
+            raise OtherLoop
+        return read | b.free((), *self.flags)
+
+    def _is_past_start(self, clause: x.Clause) -> bool:
+        return isinstance(clause, Guard) and self.work.start in x.children(clause.test)
+
+    def _charge(self, most_steps: int) -> int:
+        """Also makes sure that the worklist has room, and that no search is a runaway."""
+        size, plus = self.marks.var.size, self.marks.plus
+        rows = sum(b.extent(rule.clauses)[0] for rule in self.steps)
+        more = (rows - self.work.shrinks) * size if self.marks.on_taking else size - 1
+        steps = 1 + sum(
+            b.extent(c)[1] for c in (*(rule.clauses for rule in self.steps), *self.goals)
+        )
+        if not self.work.has_room(more, range(-plus, size - plus)):
+            raise OtherLoop
+        if (more + size) * steps > most_steps:
+            raise OtherLoop
+        return min(size, steps)
+
+    def quicker(self, program: Program, keeps_marks: bool) -> Quicker:
+        marks, work = self.marks, self.work
+        start = b.plus(work.start, marks.plus)
+        inside = b.binary("max", b.binary("min", start, b.const(self.cell.high)), b.ZERO)
+        ready = b.both(work.ready, b.equal(start, inside))
+        if not marks.on_taking:
+            ready = b.both(ready, b.equal(b.load(marks.var, inside), b.const(marks.first)))
+        for flag in self.flags:
+            ready = b.both(ready, b.negate(flag))
+        answer = program.allocate("local", 1, 0, FOUND + self.cell.high)
+        search = Search(
+            answer,
+            b.ZERO,
+            b.ZERO,
+            ready=ready,
+            cell=self.cell,
+            start=inside,
+            steps=tuple(self.steps),
+            goals=tuple(self.goals),
+            measures=bool(self.distances and marks.more),
+            marking=Marking(marks.var, marks.first, marks.more) if keeps_marks else None,
+        )
+        far = b.times(b.plus(b.load(answer, within=(FOUND, answer.high)), -FOUND), marks.more)
+        finding: tree.Body = [self._noting(store, far) for store in self.finding.stores]
+        if self.leaves and self.leaves is not self.loop:
+            finding.append(tree.Leave(self.leaves))
+        found = tree.When(b.binary("<=", b.const(FOUND), b.load(answer)), finding)
+        return Quicker(
+            [search, tree.When(b.equal(b.load(answer), b.ZERO), [self.loop], [found])], self.charge
+        )
+
+    def _noting(self, store: Store, far: Expr) -> Store:
+        more = self.distances.get(store)
+        return store if more is None else replace(store, value=b.plus(far, more))

@@ -1,0 +1,262 @@
+"""Recognises a stack or a queue: a list, or an array with counters of the author's own.
+
+A search may be run in any order only if each cell that is put in comes out once, and nothing else
+does. That follows from how the counters move, and they only ever move by constants. So a `Tracker`
+goes through a few statements, and knows each number as a counter's earlier value plus a constant.
+It also notes the ranges that are checked, by which the worklist is shown to have room.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from interpreter.check import tree
+from interpreter.lower.floods.rows import Group, OtherLoop
+from interpreter.program import build as b
+from interpreter.program import expressions as x
+from interpreter.program.evaluator import OPERATORS
+from interpreter.program.expressions import Binary, Check, Const, Expr, Load, Range, Var
+from interpreter.program.machine import Each, Store
+
+
+class Sum(NamedTuple):
+    """What a counter held when the tracker began, if there is one, and so much more."""
+
+    counter: Var | None  # a list's is its size, which is its first cell
+    plus: int
+
+
+class Entry(NamedTuple):
+    array: Var
+    place: Sum
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.values: dict[Var, Sum | Entry | None] = {}  # of the first cells that were stored to
+        self.checks: list[tuple[Sum | Entry, Check]] = []
+
+    def value(self, node: Expr) -> Sum | Entry | None:
+        match node:
+            case Const(number):
+                return Sum(None, number)
+            case Load(var, Const(0)):
+                return self.values.get(var, Sum(var, 0))
+            case Load(var, index) if isinstance(place := self.value(index), Sum):
+                return None if var in self.values else Entry(var, place)
+            case Binary("+", inner, Const(more)) if isinstance(found := self.value(inner), Sum):
+                return Sum(found.counter, found.plus + more)
+            case Check(inner) if checked := self.value(inner):
+                self.checks.append((checked, node))
+                return checked
+            case x.If(Check(Binary("<=", index, Load(var, Const(0)) as size), 1, 1), again):
+                ends = (Sum(None, 1), Sum(var, 0)) if self.value(size) == Sum(var, 0) else ()
+                end = self.value(index)  # which a list that is not empty has
+                return end if end in ends and end == self.value(again) else None
+            case x.Fold("first" | "last"):
+                return self._end(node)
+        return None
+
+    def _end(self, node: x.Fold) -> Sum | Entry | None:
+        """The first or last entry of a list; or where a value lies that was read from one."""
+        match node.clauses, node.value:
+            case [Range(i, Const(0), last)], Load(var, Binary("+", Load(j), Const(1))) if i is j:
+                if self.value(last) == Sum(var, -1):
+                    return Entry(var, Sum(None, 1) if node.op == "first" else Sum(var, 0))
+            case [
+                Range(i, Const(1), last),
+                x.Guard(Binary("==", Load(var, Load(j)), wanted)),
+            ], Load(k) if i is j is k and node.op == "first" and self.value(last) == Sum(var, 0):
+                if isinstance(found := self.value(wanted), Entry) and found.array is var:
+                    return found.place  # or an equal entry, which comes to the same
+        return None
+
+    def allows(self, counter: Var, least: int, most: int, entries: range) -> bool:
+        """Whether its checks pass, if the counter began within these bounds."""
+        for checked, check in self.checks:
+            if isinstance(checked, Entry):
+                low, high = entries[0], entries[-1]
+            elif checked.counter is counter:
+                low, high = least + checked.plus, most + checked.plus
+            elif checked.counter is None:
+                low = high = checked.plus
+            else:
+                return False
+            if not check.least <= low <= high <= check.most:
+                return False
+        return True
+
+
+class Opening:
+    """What a run of stores, such as the one before a loop, leaves in the variables."""
+
+    def __init__(self) -> None:
+        self.filled: dict[Var, int] = {}  # each cell got this number, before the `stores`
+        self.stores: dict[Var, list[tuple[int | None, int | None]]] = {}  # index and value if known
+        self.defined: set[Var] = set()  # nothing is left of what these held before
+        self._tracker = Tracker()
+
+    def number(self, node: Expr) -> int | None:
+        found = self._tracker.value(node)
+        return found.plus if isinstance(found, Sum) and not found.counter else None
+
+    def add(self, statement: Store | Each) -> None:
+        values = self._tracker.values
+        match statement:
+            case Each([Range(i, Const(0), Const(last))], [Store(var, Load(j), Const(number))]) if (
+                i is j and last + 1 == var.size
+            ):
+                self.filled[var], self.stores[var], values[var] = number, [], Sum(None, number)
+                self.defined.add(var)
+            case Each(_, stores):
+                for store in stores:
+                    values[store.var] = None
+                    self.filled.pop(store.var, None)
+                    self.stores.pop(store.var, None)
+            case Store(var, index, value):
+                at, known = self.number(index), self.number(value)
+                self.stores.setdefault(var, []).append((at, known))
+                if not at:
+                    values[var] = None if known is None or at is None else Sum(None, known)
+                if var.size == 1:
+                    self.defined.add(var)
+
+
+class Worklist:
+    """Reads how the body of a loop takes its cell. `rest` is what it then does with it.
+
+    `head` is the counter that moves as a cell is taken, and `tail` the one that moves as one is
+    put in. In a stack or a list they are the same. As the loop starts, it holds just `start`.
+    """
+
+    def __init__(self, body: tree.Body, opening: Opening) -> None:
+        self._taking, self._putting, self.rest = Tracker(), list[Tracker](), list(body)
+        self._removed: Sum | Entry | None = None  # where a list closes up
+        self._blanked: Var | None = None  # a list whose top is cleared
+        self._opening = opening
+        while self.rest and self._takes(self.rest[0]):
+            del self.rest[0]
+        values = self._taking.values
+        self.names = [var for var, value in values.items() if isinstance(value, Entry)]
+        entries = {value for value in values.values() if isinstance(value, Entry)}
+        moved = self._moved()
+        match self.rest[-1:]:
+            case [Store(var, _, value)] if not moved and self._taking.value(value) == Sum(var, 1):
+                moved, self.rest = {var: 1}, self.rest[:-1]
+        if len(entries) != 1 or [*moved.values()] not in ([1], [-1]):
+            raise OtherLoop
+        (self.array, self._place), (self.head, step) = entries.pop(), moved.popitem()
+        self.shrinks, self.written = step < 0, {self.array, self.head, *values}
+        self.is_queue = not self.shrinks or self._place == Sum(None, 1)
+        self.tail = self.head if self.shrinks else None
+        is_list = self.head is self.array
+        self._first, at = self._list_start() if is_list else self._array_start()
+        self._at, self.start = at, b.load(self.array, b.const(at))
+        self.ready = b.equal(b.load(self.array), b.ONE) if is_list else b.TRUE
+
+    def _moved(self) -> dict[Var, int]:
+        values = self._taking.values.items()
+        return {var: now.plus for var, now in values if isinstance(now, Sum) and now.counter is var}
+
+    def _list_start(self) -> tuple[int, int]:
+        """The first value of `head`, and where the first cell lies."""
+        top = Sum(self.array, 0)
+        takes_an_end = self._place in (Sum(None, 1), top) and (self._removed or top) == self._place
+        is_fresh = self.array in self._opening.defined
+        if not (self.shrinks and takes_an_end and is_fresh and self._blanked is self.array):
+            raise OtherLoop
+        return 1, 1
+
+    def _array_start(self) -> tuple[int, int]:
+        first, stores = self._first_of(self.head), self._opening.stores.get(self.array, ())
+        changes = self._removed or self._blanked or self.array in self._taking.values
+        at = first + self._place.plus
+        if changes or self._place.counter is not self.head or all(at != i for i, _ in stores):
+            raise OtherLoop
+        return first, at
+
+    def _first_of(self, counter: Var) -> int:
+        if counter.size > 1 or (first := self._opening.number(b.load(counter))) is None:
+            raise OtherLoop
+        return first
+
+    def put(self, group: Group) -> Expr:
+        """The cell that its stores put in."""
+        self._putting.append(tracker := Tracker())
+        found = []
+        for store in group.stores:
+            if isinstance(store.index, Const):
+                tracker.values[store.var] = (
+                    None if store.index.value else tracker.value(store.value)
+                )
+            elif store.var is self.array:
+                found.append((tracker.value(store.index), store.value))
+            elif store.var in self.written:
+                raise OtherLoop
+        if len(found) != 1 or len(tracker.values) != 1 or group.leaves:
+            raise OtherLoop
+        (place, cell), (tail, moved) = found[0], tracker.values.popitem()
+        if self.shrinks:  # above the top
+            free = 1 if tail is self.array else self._place.plus + 1
+        else:
+            free = self._at + 1 - self._first_of(tail)
+        is_tail = tail is self.tail if self.tail else tail not in self.written
+        if not is_tail or moved != Sum(tail, 1) or place != Sum(tail, free):
+            raise OtherLoop
+        self.tail = tail
+        self.written.add(tail)
+        return cell
+
+    def is_empty(self, test: Expr) -> bool:
+        """Whether that is what it tests."""
+        if not isinstance(test, Binary) or test.op not in ("==", "<", "<=") or not self.tail:
+            return False
+        tracker = Tracker()
+        sides = [side for each in x.children(test) if isinstance(side := tracker.value(each), Sum)]
+        counters = {self.tail, None if self.shrinks else self.head}
+        if tracker.checks or len(sides) != 2 or {side.counter for side in sides} != counters:
+            return False
+
+        def holds(waiting: int) -> int:
+            values = {None: 0, self.head: self._first, self.tail: self._first_tail + waiting - 1}
+            return OPERATORS[test.op](*(values[side.counter] + side.plus for side in sides))
+
+        return bool(holds(0) and not holds(1))
+
+    @property
+    def _first_tail(self) -> int:
+        return self._first if self.shrinks or not self.tail else self._first_of(self.tail)
+
+    def has_room(self, more: int, cells: range) -> bool:
+        """Whether nothing faults, if so many cells are put in after the first."""
+        assert self.tail
+        first, tail = self._first, self._first_tail
+        return self._taking.allows(self.head, first, first + more, cells) and all(
+            each.allows(self.tail, tail - self.shrinks, tail + more - 1, cells)
+            for each in self._putting
+        )
+
+    def _takes(self, statement: tree.Statement) -> bool:
+        tracker, before = self._taking, len(self._taking.checks)
+        match statement:
+            case Store(var, Const(0), value) if found := tracker.value(value):
+                if isinstance(found, Entry):
+                    belongs = var.role == "local" and var.size == 1
+                else:  # a counter that moves, or a number that a list keeps on the way to that
+                    belongs = found.counter is var or not (
+                        var.name or var.role != "local" or self._moved()
+                    )
+                if belongs:
+                    tracker.values[var] = found
+                    return True
+            case Store(var, index, Const()) if tracker.value(index) == Sum(var, 0):
+                self._blanked = var
+                return True
+            case Each(
+                [Range(i, first, last)],
+                [Store(var, Load(j), Load(same, Binary("+", Load(k), Const(1))))],
+            ) if i is j is k and var is same and tracker.value(last) == Sum(var, -1):
+                self._removed = tracker.value(first)
+                return self._removed is not None
+        del tracker.checks[before:]
+        return False

@@ -1,0 +1,107 @@
+"""Writes a `Search`: a rule file's own stack or queue, as a flood of masks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from interpreter.native.llvm.code import Unsuitable, Value
+from interpreter.native.llvm.masks import MOST_BITS
+from interpreter.native.writers import paths
+from interpreter.native.writers.emitter import MASK_LINES, Emitter
+from interpreter.native.writers.lane_values import Lane
+from interpreter.native.writers.lanes import Lanes
+from interpreter.program import build
+from interpreter.program import expressions as x
+from interpreter.program.machine import EXHAUSTED, FOUND, Marking, Search
+
+
+class _Wary(Lanes):
+    """Notes the lanes in which a check fails, since a table of open sides may be all that keeps a
+    step on the board."""
+
+    def __init__(self, emitter: Emitter, cell: x.Var) -> None:
+        super().__init__(emitter, cell, 0, cell.high + 1)
+        self.failing: Value = 0
+        self._outermost: Sequence[x.Clause] = ()
+        self._live: Value = 0
+        self._lost = 0  # the lanes that are sure to fail in this clause, if they come so far
+
+    def prepared(self, clauses: Sequence[x.Clause]) -> Sequence[x.Clause]:
+        self._outermost = build.separate(self.e.simple.rows(clauses))
+        return self._outermost
+
+    def passes(self, clause: x.Clause, live: Value, going: list[Value]) -> Iterator[Value]:
+        if clause not in self._outermost:
+            yield from super().passes(clause, live, going)
+            return
+        self._live, self._lost, lost = live, 0, 0
+        for lanes in super().passes(clause, live, going):
+            yield self.m.without(lanes, lost := lost | self._lost)
+            self._live, self._lost = live, 0
+
+    def _check(self, node: x.Check, active: int) -> Lane:
+        m, lane = self.m, self.value(node.value, active)
+        fails = self.apply(lambda value: not node.least <= value <= node.most, active, lane)
+        lanes = m.both(self.mask(fails, active), active)
+        self.failing = m.either(self.failing, m.both(self._live, lanes))
+        self._lost |= lanes if isinstance(lanes, int) else 0
+        return lane
+
+
+def search(e: Emitter, node: Search) -> Value:
+    """Gives what it stores."""
+    if node.cell.high >= MOST_BITS or (node.marking and node.marking.var in e.fitting.watched):
+        return 0
+    code, outer = e.code, e.doubt
+
+    def write() -> Value:
+        e.doubt, answer, lanes = code.slot(0), code.slot(0), _Wary(e, node.cell)
+        m, ways = lanes.m, _ways(lanes, node)
+        rows = (lanes.rows(lanes.prepared(each), m.all, [m.all]) for each in node.goals)
+        goal = m.either(*(row for each in rows for row in each))
+        doubt = code.either(code.get(e.doubt), m.any(lanes.failing))
+        for _ in code.when(code.both(e.test(node.ready), code.negate(doubt))):
+            code.set(answer, _answer(lanes, node, ways, m.both(goal, m.all)))
+        return code.get(answer)
+
+    try:
+        return e.attempt(write, MASK_LINES) or 0
+    finally:
+        e.doubt = outer
+
+
+def _ways(lanes: _Wary, node: Search) -> paths.Steps:
+    m, ways = lanes.m, paths.Steps()
+    for clauses, cell in node.steps:
+        target = x.Var("", "local", -1, 1, cell.low, cell.high)
+        rows = lanes.prepared((*clauses, x.Bind(target, cell)))
+        for up, ends in lanes.steps(rows, build.load(target), m.all):
+            if m.ones(ways.get(up, 0)) & m.ones(ends) or len(ways) > paths.ROWS:
+                raise Unsuitable
+            ways[up] = m.either(ways.get(up, 0), ends)
+    return ways
+
+
+def _answer(lanes: _Wary, node: Search, ways: paths.Steps, goal: Value) -> Value:
+    e, m, code = lanes.e, lanes.m, lanes.code
+    start = e.inside(node.start, 0, node.cell.high)
+    if node.marking:
+        return code.add(EXHAUSTED, m.any(m.both(_mark(lanes, node.marking, start, ways), goal)))
+    if not node.measures:
+        return code.add(EXHAUSTED, paths.joins(m, start, ways, goal))
+    far = paths.distance(m, start, ways, goal, EXHAUSTED - FOUND)
+    return code.add(far, FOUND)
+
+
+def _mark(lanes: _Wary, marking: Marking, start: Value, ways: paths.Steps) -> Value:
+    """Gives the cells that are reached."""
+    m, code, storage, (var, first, more) = lanes.m, lanes.code, lanes.e.storage, marking
+    if (var.low, first, var.high, more) == (0, 1, 1, 0) and storage.has_masks(var):
+        storage.mark(var, reached := paths.reached(m, start, ways))
+        return reached
+    seen = m.slot(0)
+    for far, places in paths.rounds(m, start, ways):
+        m.set(seen, m.either(m.get(seen), places))
+        for place in m.places(places):
+            storage.store(var, place, code.add(first, code.mul(far, more)))
+    return m.get(seen, m.all)
