@@ -7,12 +7,16 @@ open, and each round of the search is then a few shifts.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import permutations, product
+from math import prod
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.native.rewriting.snapshots import is_load
 from interpreter.native.writers import boards, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
+from interpreter.native.writers.lane_values import Tabulated
 from interpreter.native.writers.lanes import Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
@@ -183,12 +187,27 @@ def close(e: Emitter, shortcut: Shortcut) -> Value:
 
 
 def _marked(e: Emitter, rule: Rule, count: int) -> Value:
-    """The cells that it marks now. Its loop over all cells becomes the lanes, wherever it is."""
+    """The cells that it marks now. Its loop over all cells becomes the lanes, wherever it is.
+
+    So do two loops, over columns and over rows, in whichever order suits the marks.
+    """
     cell = x.Var("", "local", -1, 1, rule.cell.low, rule.cell.high)
     clauses = e.simple.rows((*rule.clauses, x.Bind(cell, rule.cell)))
-    for loop in clauses:
-        match loop:
-            case x.Range(var, x.Const(0), x.Const(last)) if last + 1 == count:
-                lanes, rest = Lanes(e, var, 0, count), [c for c in clauses if c is not loop]
-                return lanes.m.either(*lanes.leads_to(rest, build.load(cell), lanes.all).values())
+    ranges = [c for c in clauses if isinstance(c, x.Range) and _is_fixed(c)]
+
+    def write(loops: Sequence[x.Range]) -> Value:
+        lanes, rest = Lanes(e, cell, 0, count), [c for c in clauses if c not in loops]
+        places = product(*(range(loop.first.low, loop.last.high + 1) for loop in loops))
+        columns = zip(loops, zip(*places, strict=True), strict=True)
+        lanes.varying = {loop.var: Tabulated([[*values]]) for loop, values in columns}
+        return lanes.m.either(*lanes.leads_to(rest, build.load(cell), lanes.all).values())
+
+    for loops in (*permutations(ranges, 1), *permutations(ranges, 2)):
+        if prod(map(build.passes, loops)) == count:
+            if (found := e.attempt(partial(write, loops), MASK_LINES)) is not None:
+                return found
     raise Unsuitable
+
+
+def _is_fixed(loop: x.Range) -> bool:
+    return isinstance(loop.first, x.Const) and isinstance(loop.last, x.Const)

@@ -15,7 +15,7 @@ from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.native.llvm.module import VECTOR, Array, Module, width_for
 from interpreter.native.writers import images
 from interpreter.program.expressions import Var
-from interpreter.program.machine import Program
+from interpreter.program.machine import Program, Shortcut
 from interpreter.program.types import Items, Per
 
 MASKED_CELLS = range(6, 65)
@@ -49,6 +49,9 @@ class Storage:
             if kind.index.board and len(kind.index.names) == each.var.size <= MOST_BITS
             if each.var.role == "state" and each.var.high - each.var.low < MIRRORED_VALUES
         }
+        statements = (each for block in program.blocks for each in block.statements)
+        flooded = (each.marks for each in statements if isinstance(each, Shortcut))
+        self._boards |= {var for var in flooded if var.role == "state" and var.size <= MOST_BITS}
         self._mirrors: dict[Var, Array] = {}
 
     def place(self, var: Var) -> str | Masks | Array:
