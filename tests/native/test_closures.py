@@ -268,3 +268,44 @@ def test_a_flood_may_read_a_grid_of_another_size(tmp_path, taken):
     assert same_moves(game, 4).faulted == 0
     assert taken
     assert all(taken)
+
+
+COORDINATES = """
+format: 1
+name: Paper
+players: 1
+components:
+  X: 1..10
+  Y: 1..8
+state:
+  rock: bool per Y per X
+  seen: bool per Y per X
+actions:
+  drop:
+    choose: {x: X, y: Y}
+    require: {free: "x + y > 2 and not rock[x][y]"}
+    do: rock[x][y] = true
+flow: |
+  repeat 30:
+    ask 1 to drop
+  seen[1][1] = true
+  let more = true
+  while more:
+    more = false
+    for %s:
+      for %s:
+        if not seen[x][y] and not rock[x][y]:
+          if (x > 1 and seen[x - 1][y]) or (y > 1 and seen[x][y - 1]) or (y < 8 and seen[x][y + 1]):
+            seen[x][y] = true
+            more = true
+  draw
+measures:
+  cells: sum(x * x * y for x in X for y in Y if seen[x][y])
+"""
+
+
+@pytest.mark.parametrize("loops", [("x in X", "y in Y"), ("y in 1..8", "x in 1..10")])
+def test_a_board_may_be_kept_by_columns_and_rows(tmp_path, taken, loops):
+    assert same_moves(seated(written(tmp_path, COORDINATES % loops)), 10).faulted == 0
+    assert taken
+    assert all(taken)

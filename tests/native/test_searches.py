@@ -21,6 +21,8 @@ state:
   rock: bool per Cell
   start: Cell
   todo: list of Cell
+  fresh: list of Cell
+  rocks: list of Cell
   few: list of 3 Cell
   many: list of %(many)d Cell
   queue: Cell per Slot
@@ -39,7 +41,9 @@ define:
 actions:
   drop:
     choose: {cell: "c for c in Cell if c != start and not rock[c]"}
-    do: rock[cell] = true
+    do: |
+      rock[cell] = true
+      add cell to rocks
 steps:
   push(n): |
     seen[n] = true
@@ -93,6 +97,13 @@ MANY = {
     "test": "while count(many) > 0",
     "take": "let c = take many",
 }
+GROW = PUT.replace("todo", "fresh")
+
+
+def rings(*body, first="", last="clear todo\nmove fresh to todo", **others):
+    return loop("for c in todo:", indent("\n".join(body), "  "), last, take=first, **others)
+
+
 SEARCHES = {  # each with what the rules read of it afterwards
     "stack": (loop(GOAL, PUT), 0),
     "queue": (loop(GOAL, PUT, take="let c = take todo[1]"), 0),
@@ -118,6 +129,16 @@ SEARCHES = {  # each with what the rules read of it afterwards
     "own stack": (stack(GOAL, PUSH), 0),
     "own queue": (queue(MEASURE, ENQUEUE), 0),
     "moves on last": (queue(MEASURE, ENQUEUE, "head += 1", take="let c = queue[head]"), 0),
+    "rings": (rings(GROW), MARKS),
+    "rings to a goal": (
+        rings(GOAL.replace("break", "stop"), GROW, first="clear fresh", last="todo = fresh"),
+        0,
+    ),
+    "rings with a flag": (rings(GOAL, GROW, test="while not empty(todo) and not found"), 0),
+    "walls in a list": (
+        loop(GOAL, PUT.replace("near(c)", "neighbours(c) if not any(r == n for r in rocks)")),
+        0,
+    ),
     "all distances": (queue(ENQUEUE, test="repeat until head == tail"), DISTANCES),
 }
 OTHERS = {  # here the order shows, or something else is not as in a search
@@ -154,6 +175,19 @@ OTHERS = {  # here the order shows, or something else is not as in a search
         stack(GOAL, PUSH.replace("top += 1\n  stack[top] = n", "stack[top] = n\n  top += 1")),
         0,
     ),
+    "goal on one way": (
+        loop(
+            "for n in neighbours(c, [north]) if not rock[n]:",
+            "  if not seen[n]:\n    push(n)\n    if goal(n):\n      found = true",
+            *(f"visit(step(c, {way}))" for way in ("east", "south", "west")),
+        ),
+        0,
+    ),
+    "two steps at once": (loop(PUT, "    visit(step(n, north))"), MARKS),
+    "only flags": (loop(GOAL, PUT, test="repeat until found or found and steps == 0"), 0),
+    "leaves a ring behind": (rings(GOAL.replace("break", "stop"), GROW), 0),
+    "breaks off a ring": (rings(GOAL, GROW), 0),
+    "keeps the last ring": (rings(GROW, last="todo = fresh"), MARKS),
     "no room": (loop(GOAL, PUT).replace("todo", "few"), 0),
 }
 BOARDS = [(5, 4), (9, 9), (13, 11)]

@@ -7,7 +7,8 @@ marked as it is taken. The mark is a constant or, with a queue, the cell's dista
 from __future__ import annotations
 
 from interpreter.lower.floods.rows import Group, OtherLoop, Rows, apart
-from interpreter.lower.floods.worklists import Opening, Worklist
+from interpreter.lower.floods.tracking import Opening
+from interpreter.lower.floods.worklists import Worklist
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS
@@ -38,7 +39,7 @@ class Marks:
             raise OtherLoop
         self.plus = plus  # a cell's place among the marks, less its value
         self.farthest = self.more * (self.var.size - 1)
-        self.tests = self._taking_tests(group) if self.on_taking else []  # that a cell is new
+        self.taking_tests = self._taking_tests(group) if self.on_taking else []
         for put, cell in puts:
             self._follow(put, cell)
 
@@ -51,13 +52,13 @@ class Marks:
         raise OtherLoop
 
     def _taking_tests(self, group: Group) -> list[Clause]:
-        tests = self._tests(group.rows, b.load(self.taken))
+        tests = self.tests(group.rows, b.load(self.taken))
         if not tests or any(not isinstance(c, Bind) and c not in tests for c in group.rows):
             raise OtherLoop
         return tests
 
     def _follow(self, put: Group, cell: Expr) -> None:
-        tests = self._tests(put.rows, cell)
+        tests = self.tests(put.rows, cell)
         match [store for store in put.stores if store.var is self.var]:
             case [] if self.on_taking and put.lies_in(self.on_taking):
                 is_marked = True
@@ -70,7 +71,6 @@ class Marks:
                 is_marked = False
         if not is_marked:
             raise OtherLoop
-        self.tests += tests
 
     def apart(self, one: Expr, other: Expr, rows: Rows) -> int | None:
         return apart(one, other, (*self.names, *rows))
@@ -81,7 +81,7 @@ class Marks:
                 return self.apart(index, cell, rows) == self.plus
         return False
 
-    def _tests(self, rows: Rows, cell: Expr) -> list[Clause]:
+    def tests(self, rows: Rows, cell: Expr) -> list[Clause]:
         """The guards that pass just if this cell has no mark."""
         found, marks = list[Clause](), range(self.first, self.first + self.farthest + 1)
         for clause in rows:

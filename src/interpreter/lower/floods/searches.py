@@ -21,6 +21,7 @@ from dataclasses import replace
 
 from interpreter.check import tree
 from interpreter.lower.floods.marks import Marks, evaluated
+from interpreter.lower.floods.rings import Rings
 from interpreter.lower.floods.rows import (
     Group,
     OtherLoop,
@@ -30,10 +31,12 @@ from interpreter.lower.floods.rows import (
     only_leaves,
     plain,
 )
+from interpreter.lower.floods.tracking import Opening
 from interpreter.lower.floods.uses import read_variables
-from interpreter.lower.floods.worklists import Opening, Worklist
+from interpreter.lower.floods.worklists import Worklist
 from interpreter.program import build as b
 from interpreter.program import expressions as x
+from interpreter.program import shapes
 from interpreter.program.expressions import Binary, Bind, Const, Expr, Guard, Var
 from interpreter.program.machine import FOUND, Marking, Program, Rule, Search, Store
 
@@ -51,8 +54,14 @@ def searches(checked: tree.Checked) -> dict[tree.Section, Quicker]:
     return {
         loop: each.quicker(checked.program, each.marks.var in read)
         for loop, each in found.items()
-        if read.isdisjoint(each.work.written) and not (each.stops and each.marks.var in read)
+        if read.isdisjoint(each.work.scratch) and not (each.stops and each.marks.var in read)
     }
+
+
+def _worklist(body: tree.Body, opening: Opening) -> Worklist:
+    with suppress(OtherLoop):
+        return Worklist(body, opening)
+    return Rings(body, opening)
 
 
 def _alternatives(test: Expr) -> list[Expr]:
@@ -75,39 +84,41 @@ class _Search:
     def __init__(self, loop: tree.Section, opening: Opening, most_steps: int) -> None:
         match plain(loop.body):
             case [tree.When(leaving, then, []), *body] if only_leaves(then, loop):
-                self.loop, self.work = loop, (work := Worklist(body, opening))
+                self.loop, self.work = loop, (work := _worklist(body, opening))
             case _:
                 raise OtherLoop
         reader = Reader(loop.first_local or 0, work.written)
         groups = list(reader.groups(work.rest, ()))
         putting = [g for g in groups if any(store.var is work.array for store in g.stores)]
-        puts = [(group, work.put(group)) for group in putting]
-        self.marks = marks = Marks(groups, puts, work, opening)
-        if not puts or any(
-            s.var not in (*work.written, marks.var) for g in putting for s in g.stores
-        ):
+        self.puts = [(group, work.put(group)) for group in putting]
+        self.marks = marks = Marks(groups, self.puts, work, opening)
+        stored = {store.var for group in putting for store in group.stores}
+        if not putting or not stored <= {*work.written, marks.var}:
             raise OtherLoop
         self.cell = Var("", "local", -1, 1, 0, marks.var.size - 1)
-        self.steps = [self._step(*put) for put in puts]
+        self.steps = [self._step(*put) for put in self.puts]
         findings = [g for g in groups if g not in putting and g is not marks.on_taking]
-        self.goals = [self._goal(group, puts) for group in findings]
-        self.finding = finding = findings[0] if findings else Group((), [])
-        if any((g.stores, g.leaves) != (finding.stores, finding.leaves) for g in findings):
-            raise OtherLoop
-        self.flags = [test for test in _alternatives(leaving) if not work.is_empty(test)]
-        if self.flags == [leaving] or not all(map(self._is_set, self.flags)):
-            raise OtherLoop
-        self.leaves = None if finding.leaves in reader.sections else finding.leaves
+        self.finding, self.goals = (findings or [Group((), [])])[0], self._goals(findings)
+        self._find_ending(_alternatives(leaving), reader.sections | work.sections)
+        self.inputs = self._inputs(reader.bound)
+        self.charge = self._charge(most_steps)
+
+    def _find_ending(self, tests: list[Expr], inner: set[tree.Section]) -> None:
+        finding, marks = self.finding, self.marks
+        self.flags = [test for test in tests if not self.work.is_empty(test)]
+        self.leaves = None if finding.leaves in inner else finding.leaves
         self.stops = bool(self.leaves or self.flags)
         self.distances = {  # for the stores that note one, by how much they exceed it
             store: marks.first + more
             for store in finding.stores
             if (more := marks.beyond(store.value, finding.rows, marks.farthest)) is not None
         }
+        if self.flags == tests or not all(map(self._is_set, self.flags)):
+            raise OtherLoop
         if (finding.leaves or self.distances) and not self.stops:
             raise OtherLoop
-        self.inputs = self._inputs(reader.bound)
-        self.charge = self._charge(most_steps)
+        if self.leaves and self.work.scratch != self.work.written:
+            raise OtherLoop
 
     def _rows(self, rows: Rows) -> Rows:
         return Bind(self.marks.taken, self._value(b.load(self.cell))), *self.marks.names, *rows
@@ -116,26 +127,30 @@ class _Search:
         return b.plus(place, -self.marks.plus)
 
     def _step(self, put: Group, cell: Expr) -> Rule:
-        rows = self.marks.left_out(put.rows, self.marks.tests)
-        places = [evaluated(store.index) for store in put.stores if store.var is self.marks.var]
-        place = b.check(
-            b.plus(cell, self.marks.plus), 0, self.cell.high, x.Site(self.loop.span, "")
-        )
+        marks, nowhere = self.marks, x.Site(self.loop.span, "")
+        rows = marks.left_out(put.rows, marks.taking_tests + marks.tests(put.rows, cell))
+        places = [evaluated(store.index) for store in put.stores if store.var is marks.var]
+        place = b.check(b.plus(cell, marks.plus), 0, self.cell.high, nowhere)
         return Rule(self._rows((*rows, *places)), place)
 
-    def _goal(self, finding: Group, puts: list[tuple[Group, Expr]]) -> Rows:
-        """One that is tested only as a cell is put in must not depend on where that came from."""
-        marks = self.marks
-        if marks.on_taking:
-            return self._rows(marks.left_out(finding.rows, [*marks.on_taking.rows]))
-        for (put, cell), step in zip(puts, self.steps, strict=True):
-            if finding.lies_in(put):
-                more = finding.rows[len(put.rows) :]
-                names = b.free(more).intersection(v for c in step.clauses for v in x.bound_by(c))
-                if any(marks.apart(b.load(name), cell, put.rows) is None for name in names):
-                    raise OtherLoop
-                return *step.clauses, Guard(b.binary("!=", cell, self.work.start)), *more
-        return self._rows(marks.left_out(finding.rows, []))
+    def _goals(self, findings: list[Group]) -> list[Rows]:
+        marks, first = self.marks, findings[:1]
+        if any((g.stores, g.leaves) != (first[0].stores, first[0].leaves) for g in findings):
+            raise OtherLoop
+        if marks.on_taking or not any(g.lies_in(put) for g in findings for put, _ in self.puts):
+            return [self._rows(marks.left_out(g.rows, marks.taking_tests)) for g in findings]
+        # A goal that is tested as a cell is put in must not depend on where that came from.
+        if len(findings) != len(self.puts):
+            raise OtherLoop
+        goals, wanted = [], findings[0].rows[len(self.puts[0][0].rows) :]
+        for finding, (put, cell), step in zip(findings, self.puts, self.steps, strict=True):
+            tests = finding.rows[len(put.rows) :]
+            names = b.free(tests).intersection(v for c in step.clauses for v in x.bound_by(c))
+            ways = {marks.apart(b.load(name), cell, put.rows) for name in names}
+            if not finding.lies_in(put) or ways - {0} or not shapes.same_rows(tests, wanted):
+                raise OtherLoop
+            goals.append((*step.clauses, Guard(b.binary("!=", cell, self.work.start)), *tests))
+        return goals
 
     def _is_set(self, flag: Expr) -> bool:
         """Whether a finding makes this test hold."""
@@ -156,7 +171,7 @@ class _Search:
             raise OtherLoop
         if any(var.role == "stream" for var in read):
             raise OtherLoop
-        return read | b.free((), *self.flags)
+        return read | b.free((), *self.flags) | self.work.written - self.work.scratch
 
     def _is_past_start(self, clause: x.Clause) -> bool:
         return isinstance(clause, Guard) and self.work.start in x.children(clause.test)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from interpreter.check import tree
 from interpreter.lower.floods.rows import plain
-from interpreter.lower.floods.worklists import Opening
+from interpreter.lower.floods.tracking import Opening
 from interpreter.program import build as b
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Draw, Each, Store

@@ -1,125 +1,20 @@
 """Recognises a stack or a queue: a list, or an array with counters of the author's own.
 
 A search may be run in any order only if each cell that is put in comes out once, and nothing else
-does. That follows from how the counters move, and they only ever move by constants. So a `Tracker`
-goes through a few statements, and knows each number as a counter's earlier value plus a constant.
-It also notes the ranges that are checked, by which the worklist is shown to have room.
+does. That follows from how the counters move, and they only ever move by constants. The ranges that
+are checked on the way show whether the worklist has room.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from interpreter.check import tree
 from interpreter.lower.floods.rows import Group, OtherLoop
+from interpreter.lower.floods.tracking import Entry, Opening, Sum, Tracker
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS
-from interpreter.program.expressions import Binary, Check, Const, Expr, Load, Range, Var
+from interpreter.program.expressions import Binary, Const, Expr, Load, Range, Var
 from interpreter.program.machine import Each, Store
-
-
-class Sum(NamedTuple):
-    """What a counter held when the tracker began, if there is one, and so much more."""
-
-    counter: Var | None  # a list's is its size, which is its first cell
-    plus: int
-
-
-class Entry(NamedTuple):
-    array: Var
-    place: Sum
-
-
-class Tracker:
-    def __init__(self) -> None:
-        self.values: dict[Var, Sum | Entry | None] = {}  # of the first cells that were stored to
-        self.checks: list[tuple[Sum | Entry, Check]] = []
-
-    def value(self, node: Expr) -> Sum | Entry | None:
-        match node:
-            case Const(number):
-                return Sum(None, number)
-            case Load(var, Const(0)):
-                return self.values.get(var, Sum(var, 0))
-            case Load(var, index) if isinstance(place := self.value(index), Sum):
-                return None if var in self.values else Entry(var, place)
-            case Binary("+", inner, Const(more)) if isinstance(found := self.value(inner), Sum):
-                return Sum(found.counter, found.plus + more)
-            case Check(inner) if checked := self.value(inner):
-                self.checks.append((checked, node))
-                return checked
-            case x.If(Check(Binary("<=", index, Load(var, Const(0)) as size), 1, 1), again):
-                ends = (Sum(None, 1), Sum(var, 0)) if self.value(size) == Sum(var, 0) else ()
-                end = self.value(index)  # which a list that is not empty has
-                return end if end in ends and end == self.value(again) else None
-            case x.Fold("first" | "last"):
-                return self._end(node)
-        return None
-
-    def _end(self, node: x.Fold) -> Sum | Entry | None:
-        """The first or last entry of a list; or where a value lies that was read from one."""
-        match node.clauses, node.value:
-            case [Range(i, Const(0), last)], Load(var, Binary("+", Load(j), Const(1))) if i is j:
-                if self.value(last) == Sum(var, -1):
-                    return Entry(var, Sum(None, 1) if node.op == "first" else Sum(var, 0))
-            case [
-                Range(i, Const(1), last),
-                x.Guard(Binary("==", Load(var, Load(j)), wanted)),
-            ], Load(k) if i is j is k and node.op == "first" and self.value(last) == Sum(var, 0):
-                if isinstance(found := self.value(wanted), Entry) and found.array is var:
-                    return found.place  # or an equal entry, which comes to the same
-        return None
-
-    def allows(self, counter: Var, least: int, most: int, entries: range) -> bool:
-        """Whether its checks pass, if the counter began within these bounds."""
-        for checked, check in self.checks:
-            if isinstance(checked, Entry):
-                low, high = entries[0], entries[-1]
-            elif checked.counter is counter:
-                low, high = least + checked.plus, most + checked.plus
-            elif checked.counter is None:
-                low = high = checked.plus
-            else:
-                return False
-            if not check.least <= low <= high <= check.most:
-                return False
-        return True
-
-
-class Opening:
-    """What a run of stores, such as the one before a loop, leaves in the variables."""
-
-    def __init__(self) -> None:
-        self.filled: dict[Var, int] = {}  # each cell got this number, before the `stores`
-        self.stores: dict[Var, list[tuple[int | None, int | None]]] = {}  # index and value if known
-        self.defined: set[Var] = set()  # nothing is left of what these held before
-        self._tracker = Tracker()
-
-    def number(self, node: Expr) -> int | None:
-        found = self._tracker.value(node)
-        return found.plus if isinstance(found, Sum) and not found.counter else None
-
-    def add(self, statement: Store | Each) -> None:
-        values = self._tracker.values
-        match statement:
-            case Each([Range(i, Const(0), Const(last))], [Store(var, Load(j), Const(number))]) if (
-                i is j and last + 1 == var.size
-            ):
-                self.filled[var], self.stores[var], values[var] = number, [], Sum(None, number)
-                self.defined.add(var)
-            case Each(_, stores):
-                for store in stores:
-                    values[store.var] = None
-                    self.filled.pop(store.var, None)
-                    self.stores.pop(store.var, None)
-            case Store(var, index, value):
-                at, known = self.number(index), self.number(value)
-                self.stores.setdefault(var, []).append((at, known))
-                if not at:
-                    values[var] = None if known is None or at is None else Sum(None, known)
-                if var.size == 1:
-                    self.defined.add(var)
 
 
 class Worklist:
@@ -147,6 +42,8 @@ class Worklist:
             raise OtherLoop
         (self.array, self._place), (self.head, step) = entries.pop(), moved.popitem()
         self.shrinks, self.written = step < 0, {self.array, self.head, *values}
+        self.scratch = self.written  # which a quicker search leaves in another state
+        self.sections: set[tree.Section] = set()  # that lie around `rest`
         self.is_queue = not self.shrinks or self._place == Sum(None, 1)
         self.tail = self.head if self.shrinks else None
         is_list = self.head is self.array
@@ -243,9 +140,8 @@ class Worklist:
                 if isinstance(found, Entry):
                     belongs = var.role == "local" and var.size == 1
                 else:  # a counter that moves, or a number that a list keeps on the way to that
-                    belongs = found.counter is var or not (
-                        var.name or var.role != "local" or self._moved()
-                    )
+                    is_kept = var.role == "local" and not var.name and not self._moved()
+                    belongs = found.counter is var or is_kept
                 if belongs:
                     tracker.values[var] = found
                     return True

@@ -203,9 +203,9 @@ def _marked(e: Emitter, rule: Rule, count: int) -> Value:
         return lanes.m.either(*lanes.leads_to(rest, build.load(cell), lanes.all).values())
 
     for loops in (*permutations(ranges, 1), *permutations(ranges, 2)):
-        if prod(map(build.passes, loops)) == count:
-            if (found := e.attempt(partial(write, loops), MASK_LINES)) is not None:
-                return found
+        fits = prod(map(build.passes, loops)) == count
+        if fits and (found := e.attempt(partial(write, loops), MASK_LINES)) is not None:
+            return found
     raise Unsuitable
 
 

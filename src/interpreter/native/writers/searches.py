@@ -6,22 +6,21 @@ from collections.abc import Iterator, Sequence
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS
-from interpreter.native.writers import paths
+from interpreter.native.writers import paths, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Lane
-from interpreter.native.writers.lanes import Lanes
+from interpreter.native.writers.lanes import INNER_PASSES, Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.machine import EXHAUSTED, FOUND, Marking, Search
 
 
 class _Wary(Lanes):
-    """Notes the lanes in which a check fails, since a table of open sides may be all that keeps a
-    step on the board."""
+    """Notes where a check fails, since only the position may keep a step on the board."""
 
     def __init__(self, emitter: Emitter, cell: x.Var) -> None:
         super().__init__(emitter, cell, 0, cell.high + 1)
-        self.failing: Value = 0
+        self.failing = self.m.slot(0)
         self._outermost: Sequence[x.Clause] = ()
         self._live: Value = 0
         self._lost = 0  # the lanes that are sure to fail in this clause, if they come so far
@@ -39,11 +38,25 @@ class _Wary(Lanes):
             yield self.m.without(lanes, lost := lost | self._lost)
             self._live, self._lost = live, 0
 
+    def at_once(self, node: x.Fold, active: int) -> Lane | None:
+        """Every lane is needed here, so even a long loop pays, such as one over a list of walls."""
+        match node:
+            case x.Fold("any", (x.Range(var, first, last) as loop, *rest)) if (
+                build.passes(loop) > INNER_PASSES
+                and not (self.varies(first) or self.varies(last))
+                and not any(isinstance(clause, x.While) for clause in rest)
+            ):
+                e, m, found = self.e, self.m, self.m.slot(0)
+                for e.bound[var] in self.code.count(*sieves.bounds(e, loop)):
+                    m.set(found, m.either(m.get(found), *self.rows(rest, active, [m.all])))
+                return self.from_mask(m.get(found, active))
+        return super().at_once(node, active)
+
     def _check(self, node: x.Check, active: int) -> Lane:
         m, lane = self.m, self.value(node.value, active)
         fails = self.apply(lambda value: not node.least <= value <= node.most, active, lane)
         lanes = m.both(self.mask(fails, active), active)
-        self.failing = m.either(self.failing, m.both(self._live, lanes))
+        m.set(self.failing, m.either(m.get(self.failing), m.both(self._live, lanes)))
         self._lost |= lanes if isinstance(lanes, int) else 0
         return lane
 
@@ -59,7 +72,7 @@ def search(e: Emitter, node: Search) -> Value:
         m, ways = lanes.m, _ways(lanes, node)
         rows = (lanes.rows(lanes.prepared(each), m.all, [m.all]) for each in node.goals)
         goal = m.either(*(row for each in rows for row in each))
-        doubt = code.either(code.get(e.doubt), m.any(lanes.failing))
+        doubt = code.either(code.get(e.doubt), m.any(m.get(lanes.failing)))
         for _ in code.when(code.both(e.test(node.ready), code.negate(doubt))):
             code.set(answer, _answer(lanes, node, ways, m.both(goal, m.all)))
         return code.get(answer)
