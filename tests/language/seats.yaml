@@ -9,6 +9,7 @@ state:
   bonus: 0..1 per Player
 define:
   me: player
+  between(who): bids[next(who)] - bids[previous(who)]
 steps:
   round(player): |
     turns from player until count(order) == 3:
@@ -38,6 +39,7 @@ measures:
   turns_outrank_an_argument: "[2, 3, 1] == order"
   definitions_follow_a_let: chosen == [3, 2]
   can_leaves_other_seats_their_moves: could and bids == [0, 400, 600]
+  a_number_is_passed_for_a_seat: between(1) == -200 and between(3) == -400
   other_player_counts_are_let_pass: bonus == [0, 0, 1]
 bots:
   spender:

@@ -133,8 +133,11 @@ def absolute(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     return number(scope.share(e.integer(scope, node), size))
 
 
-def item(scope: Scope, node: s.Expression) -> tuple[t.Items, Expr]:
+def item(scope: Scope, node: s.Expression, may_be_seat: bool = False) -> tuple[t.Items, Expr]:
     value = convert.present(scope, e.value(scope, node), node)
+    match node, value.type, value.expr:
+        case s.Name(), t.Number(), Const(n) if may_be_seat and str(n) in scope.unit.player.index:
+            value = convert.retype(scope, value, scope.unit.player, node)  # as after `lead(1)`
     if not isinstance(value.type, t.Items):
         raise convert.mismatch(node, value, "an item", "for the nth seat, write `Player(n)`")
     return value.type, value.expr
@@ -159,13 +162,15 @@ def onward(scope: Scope, kind: t.Items, start: Expr, by: Expr) -> Value:
 def following(
     scope: Scope, call: s.Call, node: s.Expression, by: s.Expression | None = None
 ) -> Thing:
-    return onward(scope, *item(scope, node), e.integer(scope, by) if by else b.ONE)
+    return onward(
+        scope, *item(scope, node, may_be_seat=True), e.integer(scope, by) if by else b.ONE
+    )
 
 
 def preceding(
     scope: Scope, call: s.Call, node: s.Expression, by: s.Expression | None = None
 ) -> Thing:
-    kind, start = item(scope, node)
+    kind, start = item(scope, node, may_be_seat=True)
     return onward(scope, kind, start, b.binary("-", b.ZERO, e.integer(scope, by) if by else b.ONE))
 
 
