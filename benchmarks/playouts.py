@@ -47,8 +47,10 @@ GAMES = {
     "plain-chess": (PLAIN / "chess", {}, "chess", 1),
     "plain-go9": (PLAIN / "go", {"size": 9}, "go(board_size=9)", 1),
     "plain-go19": (PLAIN / "go", {"size": 19}, "go(board_size=19)", 1),
+    "plain-trials": (PLAIN / "go-trials", {"size": 9}, "go(board_size=9)", 1),
     "plain-quoridor": (PLAIN / "quoridor", {}, "quoridor", 0.2),
     "plain-flood": (PLAIN / "quoridor-flood", {}, "quoridor", 0.2),
+    "plain-stack": (PLAIN / "quoridor-stack", {}, "quoridor", 0.2),
 }
 WITH_BOTS = ("kleinemagier", "hexherbei")
 
