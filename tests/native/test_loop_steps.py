@@ -193,3 +193,14 @@ def test_a_refusal_gives_up_on_a_rule_that_a_secret_kept_from_running(tmp_path):
     assert legal(game) == {"pick 2"}
     with pytest.raises(IllegalMove):
         game.start().play("pick 1")
+
+
+def test_a_pile_costs_one_step_for_each_kind_that_it_lacks(tmp_path):
+    game = game_of(
+        tmp_path,
+        "hand = [7, 90]\ntotal = sum(c * i for i in 1..15 * n for c in hand)",
+        state={"hand": "pile of 9 Card"},
+        components={"Card": "1..100"},
+        measures={"all": "total"},
+    )
+    assert same_moves(game, 1).measures["all"].total == 97 * sum(range(16))

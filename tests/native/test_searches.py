@@ -27,7 +27,7 @@ state:
   many: list of %(many)d Cell
   queue: Cell per Slot
   stack: Cell per Place
-  head: 0..%(cells)d
+  head: 0..%(many)d
   tail: 0..%(cells)d
   seen: bool per Cell
   far: optional Slot per Cell
@@ -126,6 +126,16 @@ SEARCHES = {  # each with what the rules read of it afterwards
     ),
     "marks as it takes": (loop(GOAL, ON_TAKING, **MANY), 0),
     "marks all as it takes": (loop(ON_TAKING, **MANY), MARKS),
+    "list and a counter": (
+        loop(
+            GOAL,
+            PUT,
+            opening=OPENING + "head = 1\n",
+            test="while head <= count(todo)",
+            take="let c = todo[head]\nhead += 1",
+        ),
+        0,
+    ),
     "own stack": (stack(GOAL, PUSH), 0),
     "own queue": (queue(MEASURE, ENQUEUE), 0),
     "moves on last": (queue(MEASURE, ENQUEUE, "head += 1", take="let c = queue[head]"), 0),

@@ -91,6 +91,14 @@ Statement = (
 Body = list[Statement]
 
 
+@dataclass(eq=False, repr=False, slots=True)
+class Quicker:
+    """What `lower` puts for a loop that is sure to end: a shortcut, and the loop itself."""
+
+    body: Body
+    charge: int  # loop steps, the same whichever way is taken
+
+
 def chain(when: When) -> tuple[list[tuple[Body, When]], Body]:
     """An `if` and its `elif`s in a row, each with what runs before its test; and the `else`."""
     arms: list[tuple[Body, When]] = [([], when)]

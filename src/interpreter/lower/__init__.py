@@ -7,9 +7,8 @@ drops the idle blocks, and `liveness` finds which locals belong to a position.
 """
 
 from interpreter.check import Checked
-from interpreter.check.tree import Section
+from interpreter.check.tree import Quicker, Section
 from interpreter.diagnostics import Span
-from interpreter.lower import floods
 from interpreter.lower.arranging import add_placed_flags
 from interpreter.lower.budgets import Budgets
 from interpreter.lower.diagrams import build_groups
@@ -23,7 +22,9 @@ __all__ = ["lower", "lower_for_mistakes"]
 
 def lower(checked: Checked) -> Program:
     """Raises `RulesError` if the constraints are impossible or too large."""
-    program, budgets = checked.program, _make_blocks(checked, floods.searches(checked))
+    from interpreter.lower import floods  # which a mere check is spared
+
+    program, budgets = checked.program, _make_blocks(checked, floods.find(checked))
     _give_own_budgets(program, budgets, checked.main.span)
     mark_live(program)
     return program
@@ -39,13 +40,13 @@ def lower_for_mistakes(checked: Checked, with_blocks: bool) -> Program:
     return checked.program
 
 
-def _make_blocks(checked: Checked, searches: dict[Section, floods.Quicker]) -> Budgets:
+def _make_blocks(checked: Checked, floods: dict[Section, Quicker]) -> Budgets:
     program, layouts = checked.program, checked.program.layouts
     if layouts.constraints:
         layouts.groups = build_groups(layouts.constraints, layouts.variables, program.limits)
     if checked.uses_fits:
         add_placed_flags(program)
-    flattener = Flattener(program, budgets := Budgets(program), searches)
+    flattener = Flattener(program, budgets := Budgets(program), floods)
     flattener.routine(checked.main)
     for each in checked.bots:
         each.bot.notices = {event: flattener.routine(code) for event, code in each.notices.items()}

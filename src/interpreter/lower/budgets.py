@@ -113,7 +113,8 @@ class Meter:
                 case x.Range(var, x.Const(first)) if b.passes(clause) > FIRST_PASSES:
                     paid = b.binary("<", b.load(var), b.const(first + FIRST_PASSES))
                     later = x.Guard(b.either(paid, self.charge(1)))
-                    found += [x.Guard(self.charge(FIRST_PASSES)), clause, later]
+                    found += [*_unless_empty(clause), x.Guard(self.charge(FIRST_PASSES))]
+                    found += [clause, later]
                 case x.Flood() if stops:
                     found += self._whole_flood(clause)
                 case x.Range() | x.Walk() | x.Flood() | x.Among() | x.Spread():
@@ -128,6 +129,12 @@ class Meter:
         again = replace(flood, base=b.load(base), start=b.load(start))
         paid = x.Guard(b.fold("max", [again], self.charge(1)))
         return [x.Bind(base, flood.base), x.Bind(start, flood.start), paid, again]
+
+
+def _unless_empty(loop: x.Range) -> list[Clause]:
+    """A pile has a loop over the copies of each kind of item, and mostly holds few of the kinds."""
+    is_count = isinstance(loop.last, x.Load) and b.is_idle(loop.last) and not loop.last.cost
+    return [x.Guard(b.binary("<=", loop.first, loop.last))] if is_count else []
 
 
 class SparingMeter(Meter):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from interpreter.check import tree
 from interpreter.diagnostics import Span
 from interpreter.limits import give_way
-from interpreter.lower import arranging, floods
+from interpreter.lower import arranging
 from interpreter.lower.budgets import Budgets, Meter
 from interpreter.lower.procedures import Procedures
 from interpreter.program import build as b
@@ -52,9 +52,9 @@ class _Spot(NamedTuple):
 
 class Flattener:
     def __init__(
-        self, program: Program, budgets: Budgets, searches: Mapping[tree.Section, floods.Quicker]
+        self, program: Program, budgets: Budgets, floods: Mapping[tree.Section, tree.Quicker]
     ) -> None:
-        self.program, self.budgets, self.searches = program, budgets, searches
+        self.program, self.budgets, self.floods = program, budgets, floods
         self.blocks = program.blocks
         self.spots: dict[Block, _Spot] = {}
         self.steps: Counter[Block] = Counter()  # to charge on entering each
@@ -118,9 +118,7 @@ class Flattener:
             case tree.Call():
                 return self._call(statement, at, spot)
             case tree.Section():
-                if not spot.is_paid and (
-                    found := self.searches.get(statement) or floods.closure(statement, self.program)
-                ):
+                if not spot.is_paid and (found := self.floods.get(statement)):
                     return self._flood(statement, found, at, spot)
                 return self._section(statement, block, spot)
             case tree.Leave(section):
@@ -188,7 +186,7 @@ class Flattener:
         self.blocks[end].exit = Goto(start if section.repeats else after)
         return after
 
-    def _flood(self, loop: tree.Section, found: floods.Quicker, at: int, spot: _Spot) -> int:
+    def _flood(self, loop: tree.Section, found: tree.Quicker, at: int, spot: _Spot) -> int:
         paid = _Spot(loop.span, True, is_paid=True)
         self.blocks[at].exit = Goto(start := self._new(paid))
         self.steps[self.blocks[start]] += found.charge

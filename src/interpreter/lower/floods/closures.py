@@ -20,7 +20,6 @@ from interpreter.lower.floods.rows import (
     MOST_STATEMENTS,
     Group,
     OtherLoop,
-    Quicker,
     Reader,
     apart,
     only_leaves,
@@ -33,7 +32,7 @@ from interpreter.program.expressions import Binary, Bind, Clause, Const, Expr, G
 from interpreter.program.machine import Program, Rule, Shortcut, Store
 
 
-def closure(loop: tree.Section, program: Program) -> Quicker | None:
+def closure(loop: tree.Section, program: Program) -> tree.Quicker | None:
     if loop.first_local is None:
         return None
     leaving: Expr
@@ -73,7 +72,7 @@ def closure(loop: tree.Section, program: Program) -> Quicker | None:
     done = program.allocate("local", 1, 0, 1)
     shortcut = Shortcut(done, b.ZERO, b.ZERO, marks=marks, rules=rules)
     ways = tree.When(b.load(done), [*start], [loop])  # what is left of a round that marks nothing
-    return Quicker([tree.When(skipped, [], [shortcut, ways])], max(1, min(marks.size, steps)))
+    return tree.Quicker([tree.When(skipped, [], [shortcut, ways])], max(1, min(marks.size, steps)))
 
 
 def _grows(rule: Rule, marks: Var, written: set[Var]) -> bool:

@@ -24,13 +24,6 @@ class OtherLoop(Exception):
     """The loop is not of the kind that is looked for."""
 
 
-class Quicker(NamedTuple):
-    """The statements that stand for a loop, which is among them. It is sure to end."""
-
-    body: tree.Body
-    charge: int  # loop steps, the same whichever way is taken
-
-
 class Group(NamedTuple):
     rows: Rows
     stores: list[Store]

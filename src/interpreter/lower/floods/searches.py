@@ -25,37 +25,18 @@ from interpreter.lower.floods.rings import Rings
 from interpreter.lower.floods.rows import (
     Group,
     OtherLoop,
-    Quicker,
     Reader,
     Rows,
     only_leaves,
     plain,
 )
 from interpreter.lower.floods.tracking import Opening
-from interpreter.lower.floods.uses import read_variables
 from interpreter.lower.floods.worklists import Worklist
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import shapes
 from interpreter.program.expressions import Binary, Bind, Const, Expr, Guard, Var
 from interpreter.program.machine import FOUND, Marking, Program, Rule, Search, Store
-
-
-def searches(checked: tree.Checked) -> dict[tree.Section, Quicker]:
-    found: dict[tree.Section, _Search] = {}
-
-    def inputs(loop: tree.Section, opening: Opening) -> frozenset[Var] | None:
-        with suppress(OtherLoop):
-            found[loop] = _Search(loop, opening, checked.program.limits.loop_steps)
-            return found[loop].inputs
-        return None
-
-    read = read_variables(checked, inputs)
-    return {
-        loop: each.quicker(checked.program, each.marks.var in read)
-        for loop, each in found.items()
-        if read.isdisjoint(each.work.scratch) and not (each.stops and each.marks.var in read)
-    }
 
 
 def _worklist(body: tree.Body, opening: Opening) -> Worklist:
@@ -74,7 +55,7 @@ def _alternatives(test: Expr) -> list[Expr]:
     return [test]
 
 
-class _Search:
+class Searching:
     """Raises `OtherLoop` unless the loop is a search.
 
     Each of its groups puts a cell in, marks the cell that was taken, or else is a *finding*: what
@@ -190,8 +171,11 @@ class _Search:
             raise OtherLoop
         return min(size, steps)
 
-    def quicker(self, program: Program, keeps_marks: bool) -> Quicker:
-        marks, work = self.marks, self.work
+    def quicker(self, program: Program, read: set[Var]) -> tree.Quicker | None:
+        """Unless the rules read something in which the order shows."""
+        marks, work, keeps_marks = self.marks, self.work, self.marks.var in read
+        if read & work.scratch or (keeps_marks and self.stops):
+            return None
         start = b.plus(work.start, marks.plus)
         inside = b.binary("max", b.binary("min", start, b.const(self.cell.high)), b.ZERO)
         ready = b.both(work.ready, b.equal(start, inside))
@@ -217,7 +201,7 @@ class _Search:
         if self.leaves and self.leaves is not self.loop:
             finding.append(tree.Leave(self.leaves))
         found = tree.When(b.binary("<=", b.const(FOUND), b.load(answer)), finding)
-        return Quicker(
+        return tree.Quicker(
             [search, tree.When(b.equal(b.load(answer), b.ZERO), [self.loop], [found])], self.charge
         )
 

@@ -26,6 +26,7 @@ class Tracker:
     def __init__(self) -> None:
         self.values: dict[Var, Sum | Entry | None] = {}  # of the first cells that were stored to
         self.checks: list[tuple[Sum | Entry, Check]] = []
+        self.listed: set[Entry] = set()  # it is checked that their lists are so long
 
     def value(self, node: Expr) -> Sum | Entry | None:
         match node:
@@ -41,9 +42,9 @@ class Tracker:
                 self.checks.append((checked, node))
                 return checked
             case x.If(Check(Binary("<=", index, Load(var, Const(0)) as size), 1, 1), again):
-                ends = (Sum(None, 1), Sum(var, 0)) if self.value(size) == Sum(var, 0) else ()
-                end = self.value(index)  # which a list that is not empty has
-                return end if end in ends and end == self.value(again) else None
+                if isinstance(at := self.value(index), Sum) and self.value(size) == Sum(var, 0):
+                    self.listed.add(Entry(var, at))
+                    return at if at == self.value(again) else None
             case x.Fold("first" | "last"):
                 return self._end(node)
         return None

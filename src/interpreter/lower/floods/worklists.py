@@ -46,7 +46,10 @@ class Worklist:
         self.sections: set[tree.Section] = set()  # that lie around `rest`
         self.is_queue = not self.shrinks or self._place == Sum(None, 1)
         self.tail = self.head if self.shrinks else None
-        is_list = self.head is self.array
+        if not self._taking.listed <= {(self.array, self._place)}:
+            raise OtherLoop
+        if is_list := self.head is self.array or bool(self._taking.listed):
+            self.tail = self.array
         self._first, at = self._list_start() if is_list else self._array_start()
         self._at, self.start = at, b.load(self.array, b.const(at))
         self.ready = b.equal(b.load(self.array), b.ONE) if is_list else b.TRUE
@@ -57,12 +60,16 @@ class Worklist:
 
     def _list_start(self) -> tuple[int, int]:
         """The first value of `head`, and where the first cell lies."""
-        top = Sum(self.array, 0)
-        takes_an_end = self._place in (Sum(None, 1), top) and (self._removed or top) == self._place
-        is_fresh = self.array in self._opening.defined
-        if not (self.shrinks and takes_an_end and is_fresh and self._blanked is self.array):
+        top, first = Sum(self.array, 0), self._first_of(self.head)
+        if self.head is self.array:
+            is_end = self._place in (Sum(None, 1), top) and (self._removed or top) == self._place
+            takes_one = self.shrinks and is_end and self._blanked is self.array
+        else:  # it only grows, and is read from its first entry on
+            is_kept = not (self._removed or self._blanked or self.array in self._taking.values)
+            takes_one = not self.shrinks and is_kept and self._place == Sum(self.head, 1 - first)
+        if not takes_one or self.array not in self._opening.defined:
             raise OtherLoop
-        return 1, 1
+        return first, 1
 
     def _array_start(self) -> tuple[int, int]:
         first, stores = self._first_of(self.head), self._opening.stores.get(self.array, ())
@@ -73,6 +80,8 @@ class Worklist:
         return first, at
 
     def _first_of(self, counter: Var) -> int:
+        if counter is self.array:
+            return 1
         if counter.size > 1 or (first := self._opening.number(b.load(counter))) is None:
             raise OtherLoop
         return first
@@ -90,7 +99,7 @@ class Worklist:
                 found.append((tracker.value(store.index), store.value))
             elif store.var in self.written:
                 raise OtherLoop
-        if len(found) != 1 or len(tracker.values) != 1 or group.leaves:
+        if len(found) != 1 or len(tracker.values) != 1 or tracker.listed or group.leaves:
             raise OtherLoop
         (place, cell), (tail, moved) = found[0], tracker.values.popitem()
         if self.shrinks:  # above the top
@@ -111,7 +120,7 @@ class Worklist:
         tracker = Tracker()
         sides = [side for each in x.children(test) if isinstance(side := tracker.value(each), Sum)]
         counters = {self.tail, None if self.shrinks else self.head}
-        if tracker.checks or len(sides) != 2 or {side.counter for side in sides} != counters:
+        if test.may_fault or len(sides) != 2 or {side.counter for side in sides} != counters:
             return False
 
         def holds(waiting: int) -> int:
