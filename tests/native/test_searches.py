@@ -274,3 +274,46 @@ def test_a_runaway_around_a_search_is_stopped_on_both_engines(tmp_path):
     game = maze(tmp_path, "repeat:\n" + indent(SEARCHES["stack"][0], "  "), loop_steps=5000)
     assert has_search(game)
     assert same_moves(game, 1).faulted == 1
+
+
+GRAPH = """
+format: 1
+name: Graph
+players: 1
+components:
+  Node: 0..80
+  Way:
+    items: {up: {by: 9}, right: {by: 1}, down: {by: -9}, left: {by: -1}}
+state:
+  edge: bool per Way per Node
+  seen: bool per Node
+  todo: list of Node
+actions:
+  cut:
+    choose: {n: Node, way: "w for w in Way if edge[n][w]"}
+    do: edge[n][way] = false
+flow: |
+  for n in Node:
+    edge[n] = [n < %d, n %% 9 < 8, n > 8, n %% 9 > 0]
+  repeat 150:
+    ask 1 to cut
+  clear seen, todo
+  seen[40] = true
+  add 40 to todo
+  while not empty(todo):
+    let n = take todo
+    for way in Way if edge[n][way]:
+      if not seen[n + way.by]:
+        seen[n + way.by] = true
+        add n + way.by to todo
+  draw
+measures:
+  reached: sum(n * n for n in Node if seen[n])
+"""
+
+
+def test_a_table_of_edges_may_be_all_that_keeps_a_search_on_the_board(tmp_path, taken):
+    assert same_moves(seated(written(tmp_path, GRAPH % 72)), 10).faulted == 0
+    assert 0 < same_moves(seated(written(tmp_path, GRAPH % 74)), 30).faulted < 30
+    assert taken
+    assert all(taken)

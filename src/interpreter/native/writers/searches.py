@@ -72,8 +72,9 @@ def search(e: Emitter, node: Search) -> Value:
         m, ways = lanes.m, _ways(lanes, node)
         rows = (lanes.rows(lanes.prepared(each), m.all, [m.all]) for each in node.goals)
         goal = m.either(*(row for each in rows for row in each))
+        ready = e.test(node.ready)
         doubt = code.either(code.get(e.doubt), m.any(m.get(lanes.failing)))
-        for _ in code.when(code.both(e.test(node.ready), code.negate(doubt))):
+        for _ in code.when(code.both(ready, code.negate(doubt))):
             code.set(answer, _answer(lanes, node, ways, m.both(goal, m.all)))
         return code.get(answer)
 
