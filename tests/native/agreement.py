@@ -60,3 +60,11 @@ def same_totals(game: Game, games: int, rotate: bool = False) -> Totals:
     totals = native.compile(game.program).run(SEED, 5, games, rotate)
     assert totals == batch.run(game.program, SEED, 5, games, rotate)
     return totals
+
+
+def answers_of(module: object, name: str, monkeypatch, folder: Path) -> list:
+    """What a writer of the compiler gives from now on. The cache starts empty."""
+    found, write = [], getattr(module, name)
+    monkeypatch.setenv("RULESRUN_CACHE", str(folder / "cache"))
+    monkeypatch.setattr(module, name, lambda *given: found.append(write(*given)) or found[-1])
+    return found

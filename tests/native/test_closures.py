@@ -4,7 +4,7 @@ import random
 from textwrap import indent
 
 import pytest
-from agreement import same_moves, seated, written
+from agreement import answers_of, same_moves, seated, written
 
 import interpreter
 from interpreter.native.writers import paths
@@ -159,10 +159,7 @@ def has_shortcut(game):
 @pytest.fixture
 def taken(monkeypatch, tmp_path):
     """For each shortcut that the compiler meets, whether it takes it."""
-    found, close = [], paths.close
-    monkeypatch.setenv("RULESRUN_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(paths, "close", lambda *given: found.append(close(*given)) or found[-1])
-    return found
+    return answers_of(paths, "close", monkeypatch, tmp_path)
 
 
 def joined(columns, rows, rocks):

@@ -4,7 +4,7 @@ import random
 from textwrap import indent
 
 import pytest
-from agreement import same_moves, seated, written
+from agreement import answers_of, same_moves, seated, written
 
 from interpreter.native.writers import searches
 from interpreter.program.machine import Search
@@ -217,10 +217,7 @@ def has_search(game):
 @pytest.fixture
 def taken(monkeypatch, tmp_path):
     """For each search that the compiler is asked for, whether it writes one."""
-    found, search = [], searches.search
-    monkeypatch.setenv("RULESRUN_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(searches, "search", lambda *all_: found.append(search(*all_)) or found[-1])
-    return found
+    return answers_of(searches, "search", monkeypatch, tmp_path)
 
 
 @pytest.mark.parametrize("style", SEARCHES)

@@ -102,10 +102,8 @@ class Searching:
             raise OtherLoop
 
     def _rows(self, rows: Rows) -> Rows:
-        return Bind(self.marks.taken, self._value(b.load(self.cell))), *self.marks.names, *rows
-
-    def _value(self, place: Expr) -> Expr:
-        return b.plus(place, -self.marks.plus)
+        marks = self.marks
+        return Bind(marks.taken, b.plus(b.load(self.cell), -marks.plus)), *marks.names, *rows
 
     def _step(self, put: Group, cell: Expr) -> Rule:
         marks, nowhere = self.marks, x.Site(self.loop.span, "")

@@ -147,24 +147,26 @@ def flooded(e: Emitter, clause: x.Flood, where: tuple[Value, Value], goal: Value
     """The joined cells, or at least as many as it takes to meet the goal."""
     if clause in e.flooded:
         return e.flooded[clause]
-    m = mask_code(e.module, size(clause.board))
-    result = m.slot(0)
-    for after, joined, is_whole in flooding(e, clause, where):
-        m.set(result, joined)
-        e.code.leave(e.code.either(is_whole, m.any(m.both(joined, goal))), after)
-    return m.get(result, m.all)
+    return reached(mask_code(e.module, size(clause.board)), where[1], sides(e, clause, where), goal)
 
 
-def flooding(
-    e: Emitter, clause: x.Flood, where: tuple[Value, Value]
-) -> Iterator[tuple[str, Value, Value]]:
-    """An endless loop. Gives the label after it, the cells so far, and whether they are all."""
+def sides(e: Emitter, clause: x.Flood, where: tuple[Value, Value]) -> dict[int, Value]:
+    """The steps that a flood may take. See `MaskCode.moved`."""
     board, m, (base, start) = clause.board, mask_code(e.module, size(clause.board)), where
     equal = _equal(e, board, clause.array, base, start)
     inlands: dict[int, int] = defaultdict(int)  # on a narrow board, two strides may be equal
     for direction in board.touching:
         inlands[-stride(board, direction)] |= inland(board, direction)
-    return growing(m, start, {up: m.both(equal, cells) for up, cells in inlands.items()})
+    return {up: m.both(equal, cells) for up, cells in inlands.items()}
+
+
+def reached(m: MaskCode, start: Value, steps: Mapping[int, Value], goal: Value = 0) -> Value:
+    """The places that steps lead to, or at least as many as it takes to meet the goal."""
+    result = m.slot(0)
+    for after, joined, is_whole in growing(m, start, steps):
+        m.set(result, joined)
+        m.code.leave(m.code.either(is_whole, m.any(m.both(joined, goal))), after)
+    return m.get(result, m.all)
 
 
 def growing(

@@ -62,7 +62,7 @@ def _reached(e: Emitter, loop: x.Spread) -> Value | None:
     if (ways := steps(e, loop)) is None:
         e.code.undo(mark)
         return None
-    return reached(mask_code(e.module, loop.var.high + 1), start, ways)
+    return boards.reached(mask_code(e.module, loop.var.high + 1), start, ways)
 
 
 def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
@@ -76,7 +76,8 @@ def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
     if not build.free([loop]) <= count.reads:
         return None
     code, result = e.code, e.code.slot()
-    for after, joined, is_whole in boards.flooding(e, loop, sieves.bounds(e, loop)):
+    m, where = mask_code(e.module, boards.size(loop.board)), sieves.bounds(e, loop)
+    for after, joined, is_whole in boards.growing(m, where[1], boards.sides(e, loop, where)):
         e.flooded[loop] = joined
         try:
             code.set(result, number := e.value(count))
@@ -124,19 +125,6 @@ def distance(m: MaskCode, start: Value, ways: Steps, goal: Value, otherwise: int
         code.leave(m.any(m.both(places, goal)), done, setting={result: far})
     code.place(done)
     return code.get(result)
-
-
-def reached(m: MaskCode, start: Value, ways: Steps, goal: Value = 0) -> Value:
-    """The places that steps lead to, or at least as many as it takes to meet the goal."""
-    result = m.slot(0)
-    for after, joined, is_whole in boards.growing(m, start, ways):
-        m.set(result, joined)
-        m.code.leave(m.code.either(is_whole, m.any(m.both(joined, goal))), after)
-    return m.get(result, m.all)
-
-
-def joins(m: MaskCode, start: Value, ways: Steps, goal: Value) -> Value:
-    return m.any(m.both(reached(m, start, ways, goal), goal))
 
 
 def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | None:

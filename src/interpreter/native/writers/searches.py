@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS
-from interpreter.native.writers import paths, sieves
+from interpreter.native.writers import boards, paths, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Lane
 from interpreter.native.writers.lanes import INNER_PASSES, Lanes
@@ -102,7 +102,7 @@ def _answer(lanes: _Wary, node: Search, ways: paths.Steps, goal: Value) -> Value
     if node.marking:
         return code.add(EXHAUSTED, m.any(m.both(_mark(lanes, node.marking, start, ways), goal)))
     if not node.measures:
-        return code.add(EXHAUSTED, paths.joins(m, start, ways, goal))
+        return code.add(EXHAUSTED, m.any(m.both(boards.reached(m, start, ways, goal), goal)))
     far = paths.distance(m, start, ways, goal, EXHAUSTED - FOUND)
     return code.add(far, FOUND)
 
@@ -111,7 +111,7 @@ def _mark(lanes: _Wary, marking: Marking, start: Value, ways: paths.Steps) -> Va
     """Gives the cells that are reached."""
     m, code, storage, (var, first, more) = lanes.m, lanes.code, lanes.e.storage, marking
     if (var.low, first, var.high, more) == (0, 1, 1, 0) and storage.has_masks(var):
-        storage.mark(var, reached := paths.reached(m, start, ways))
+        storage.mark(var, reached := boards.reached(m, start, ways))
         return reached
     seen = m.slot(0)
     for far, places in paths.rounds(m, start, ways):
