@@ -9,7 +9,7 @@ from interpreter.analysis.diff.comparison import compare
 from interpreter.analysis.jobs import Job
 from interpreter.analysis.statistics import estimates
 from interpreter.analysis.statistics.effects import Side, effect, extend, quantities
-from interpreter.analysis.statistics.reach import reach
+from interpreter.analysis.statistics.reach import Reach, reach
 from interpreter.analysis.workers import Plan, Workers
 from interpreter.program import build as b
 from interpreter.program.expressions import Function
@@ -106,3 +106,10 @@ def test_compare():
     assert pips.difference.low < pips.difference.mean == 0 < pips.difference.high
     assert not pips.differs
     assert "shared losses" not in [each.label for each in result.effects]
+
+
+def test_an_interval_ends_where_the_rules_do():
+    # The mean is 294 and the standard error 118, so Student's interval would start below 0.
+    lengths = sample_of([42, 100, 178, 520, 630])
+    found = estimates.mean(lengths, 5, Reach(0, 2**62, 1))
+    assert astuple(found) == pytest.approx((294, 0, 294 + 2.776 * (278568 / 20) ** 0.5), rel=1e-3)

@@ -102,6 +102,7 @@ def mean(sample: Sample, games: int, reach: Reach | None = None) -> Estimate:
         up = _arm(games, squares, cubes, most - middle)
         if max(down, up) > LEEWAY * half:
             return Estimate(middle, max(least, middle - down), min(most, middle + up))
+        return Estimate(middle, max(reach.low, middle - half), min(reach.high, middle + half))
     return Estimate(middle, middle - half, middle + half)
 
 
