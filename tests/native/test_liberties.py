@@ -1,7 +1,9 @@
 """The many ways to ask about the cells beside a group, which are all made into one flood."""
 
 import pytest
-from agreement import same_moves, seated, written
+from agreement import answers_of, same_moves, seated, written
+
+from interpreter.native.writers import handfuls
 
 RULES = """
 format: 1
@@ -91,3 +93,34 @@ def test_each_way_finds_the_stones_that_it_should(tmp_path, test, steps, holds):
 @pytest.mark.parametrize("test", [way[0] for way in WAYS])
 def test_both_engines_agree_however_much_of_the_work_is_counted(tmp_path, test, loop_steps):
     same_moves(seated(written(tmp_path, RULES % test, loop_steps=loop_steps)), 1)
+
+
+NUMBERED = """
+format: 1
+name: Plots
+players: 1
+components:
+  Cell: {grid: [4, 4]}
+state:
+  owner: optional -40..90 per Cell
+  total: 0..1000003
+actions:
+  claim:
+    choose: {cell: Cell, number: [-40, -1, 0, 23, 24, 90]}
+    do: |
+      owner[cell] = number
+      for each in unique(owner[n] for n in neighbours(cell, Direction)):
+        total = (total * 131 + each + 41) % 1000003
+flow: |
+  repeat 40:
+    ask 1 to claim
+  draw
+measures:
+  answers: total
+"""
+
+
+def test_the_numbers_around_a_cell_come_once_each_and_ascending(tmp_path, monkeypatch):
+    answers = answers_of(handfuls, "ascending", monkeypatch, tmp_path)
+    assert same_moves(seated(written(tmp_path, NUMBERED)), 20).faulted == 0
+    assert any(answers)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from interpreter.native.llvm.code import Value
 from interpreter.native.llvm.masks import mask_code
-from interpreter.native.writers import boards, paths, sieves
+from interpreter.native.writers import boards, handfuls, paths, sieves
 from interpreter.native.writers.emitter import UNROLLED_SIZE, Emitter
 from interpreter.native.writers.sieves import Sieve
 from interpreter.program import build, shapes
@@ -122,6 +122,9 @@ class Loops:
             yield from inner.rows(direct)
             return
         a, b = operands = sieves.bounds(e, loop)
+        if not self.whole and (values := handfuls.ascending(e, loop, a, b)):
+            yield from self._each(loop.var, values, clauses)
+            return
         is_set = isinstance(loop, x.Flood | x.Among)
         sieved = sieves.sieve(e, clauses, operands) if rest or is_set or self.whole else None
         if sieved and sieved.complete and self.whole and self.whole(sieved):
