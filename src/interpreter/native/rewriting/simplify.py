@@ -313,6 +313,8 @@ def _is_count(node: Expr) -> TypeGuard[x.Fold]:
 def _searched(op: x.Op, left: Expr, right: Expr) -> Expr | None:
     """A count that is only compared with 0 can stop at the first row."""
     match op, left, right:
+        case "==" | "!=", far, Const(x.NO_NUMBER) if leads := _leads(far):
+            return leads if op == "!=" else build.negate(leads)
         case ("!=", count, Const(0)) | ("<", Const(0), count) | ("<=", Const(1), count):
             wanted = True
         case ("==" | "<=", count, Const(0)) | ("<", count, Const(1)):
@@ -323,6 +325,16 @@ def _searched(op: x.Op, left: Expr, right: Expr) -> Expr | None:
         case x.Fold("sum", clauses, Const(1)) if build.is_idle(count):
             found = build.fold("any", clauses)
             return found if wanted else build.negate(found)
+    return None
+
+
+def _leads(far: Expr) -> Expr | None:
+    """Whether a `distance` is a number, without working out which."""
+    match far:
+        case x.Fold("first", (x.Spread() as search, *_), x.Load(var), x.NO_NUMBER):
+            return build.fold("any", far.clauses) if var is search.far else None
+        case x.Do(body, result, restores, gives) if leads := _leads(result):
+            return build.do(body, leads, restores, gives)
     return None
 
 

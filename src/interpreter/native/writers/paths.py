@@ -14,7 +14,7 @@ from math import prod
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.native.rewriting.snapshots import is_load
-from interpreter.native.writers import boards, sieves
+from interpreter.native.writers import boards, routes, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Tabulated
 from interpreter.native.writers.lanes import Lanes
@@ -67,7 +67,7 @@ def _reached(e: Emitter, loop: x.Spread) -> Value | None:
 
 def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
     """A count that grows with a flood; or, if it passes `most`, some number that does."""
-    if not _flood_of(count) or not e.optimising:
+    if not _flood_of(count) or _seeks_places(count) or not e.optimising:
         return None
     count = e.simple.value(count)  # in which no flood stands in two places
     loop = _flood_of(count)
@@ -85,6 +85,14 @@ def count_past(e: Emitter, count: x.Expr, most: int) -> Value | None:
             del e.flooded[loop]
         code.leave(code.either(is_whole, code.compare("slt", most, number)), after)
     return code.get(result)
+
+
+def _seeks_places(node: x.Expr) -> bool:
+    """Whether it looks in a flood for cells that no board decides, such as those of one edge."""
+    match node:
+        case x.Fold("any", (x.Flood(board=board), *rest)):
+            return all(var.size < boards.size(board) for var in build.free(rest))
+    return False
 
 
 def _flood_of(count: x.Expr) -> x.Flood | None:
@@ -136,14 +144,19 @@ def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | Non
         case x.Flood(), "any", _ if boards.floods(e, loop):
             m = mask_code(e.module, boards.size(loop.board))
             if (goal := _goal(e, loop.var, m.count, rest)) is not None:
-                return m.any(m.both(boards.flooded(e, loop, sieves.bounds(e, loop), goal), goal))
-        case x.Spread(var, far), "first", x.Load(read) if read is far and far not in build.free(
-            rest
+                where = sieves.bounds(e, loop)
+                if loop in e.flooded or not _seeks_places(node):
+                    return m.any(m.both(boards.flooded(e, loop, where, goal), goal))
+                return routes.exists(m, where[1], boards.sides(e, loop, where), goal)
+        case x.Spread(var, far), op, value if far not in build.free(rest) and (
+            op == "any" or (op == "first" and is_load(value, far))
         ):
             mark, goal = code.mark(), _goal(e, var, var.high + 1, rest)
             if goal is not None and (ways := steps(e, loop)) is not None:
-                m = mask_code(e.module, var.high + 1)
-                return distance(m, sieves.bounds(e, loop)[0], ways, goal, node.empty)
+                m, (start, _) = mask_code(e.module, var.high + 1), sieves.bounds(e, loop)
+                if op == "any":
+                    return routes.exists(m, start, ways, goal)
+                return distance(m, start, ways, goal, node.empty)
             code.undo(mark)
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS
-from interpreter.native.writers import boards, paths, sieves
+from interpreter.native.writers import boards, paths, routes, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Lane
 from interpreter.native.writers.lanes import INNER_PASSES, Lanes
@@ -102,7 +102,7 @@ def _answer(lanes: _Wary, node: Search, ways: paths.Steps, goal: Value) -> Value
     if node.marking:
         return code.add(EXHAUSTED, m.any(m.both(_mark(lanes, node.marking, start, ways), goal)))
     if not node.measures:
-        return code.add(EXHAUSTED, m.any(m.both(boards.reached(m, start, ways, goal), goal)))
+        return code.add(EXHAUSTED, routes.exists(m, start, ways, goal))
     far = paths.distance(m, start, ways, goal, EXHAUSTED - FOUND)
     return code.add(far, FOUND)
 

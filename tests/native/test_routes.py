@@ -1,0 +1,79 @@
+"""A route that is kept from an earlier search never changes an answer."""
+
+import pytest
+from agreement import answers_of, same_moves, same_totals, seated, written
+
+from interpreter.native.writers import routes
+
+# Rocks come and go, and the start and the goal move, so kept routes go stale in every way.
+RULES = """
+format: 1
+name: Rockfall
+players: 1
+components:
+  Cell: {grid: [%(columns)d, %(rows)d]}
+state:
+  rock: bool per Cell
+  start: Cell
+  edge: {type: 1..%(rows)d, start: %(rows)d}
+  todo: list of Cell
+  seen: bool per Cell
+  found: bool
+  total: 0..1000003
+  open: 0..1000
+define:
+  near(c): n for n in neighbours(c) if not rock[n]
+actions:
+  toggle:
+    choose: {cell: "c for c in Cell if c != start"}
+    do: rock[cell] = not rock[cell]
+  jump:
+    choose: {cell: "c for c in Cell if not rock[c] and c.number %% 31 < 3"}
+    do: start = cell
+  aim:
+    choose: {row: [1, %(rows)d]}
+    do: edge = row
+steps:
+  search: |
+    %(search)s
+flow: |
+  repeat 150:
+    ask 1 to toggle or jump or aim
+    search
+    total = (total * 3 + (1 if found else 0)) %% 1000003
+    open += 1 if found else 0
+  draw
+measures:
+  answers: total
+  opened: open
+"""
+DISTANCE = "distance(start, (c for c in Cell if c.row == edge), n for c in Cell for n in near(c))"
+SEARCHES = {
+    "connected": "found = any(c.row == edge for c in connected(rock, start))",
+    "not connected": "found = not all(c.row != edge for c in connected(rock, start))",
+    "a distance": f"found = {DISTANCE} != none",
+    "no distance": f"found = not ({DISTANCE} == none)",
+    "a stack": """clear todo, seen, found
+    add start to todo
+    seen[start] = true
+    while not empty(todo):
+      let c = take todo
+      if c.row == edge:
+        found = true
+        break
+      for n in near(c) if not seen[n]:
+        seen[n] = true
+        add n to todo""",
+}
+
+
+@pytest.mark.parametrize("board", [(1, 6), (6, 7), (9, 9), (13, 11)])
+@pytest.mark.parametrize("style", SEARCHES)
+def test_each_answer_is_that_of_a_fresh_search(tmp_path, monkeypatch, style, board):
+    kept = answers_of(routes, "exists", monkeypatch, tmp_path)
+    parts = {"columns": board[0], "rows": board[1], "search": SEARCHES[style]}
+    game = seated(written(tmp_path, RULES % parts))
+    totals = same_totals(game, 6)  # in one run, so that routes last from game to game
+    assert 0 < totals.measures["opened"].total < 6 * 150
+    assert same_moves(game, 1).faulted == 0
+    assert kept
