@@ -32,6 +32,8 @@ def _contents(scope: Scope, node: s.Expression) -> tuple[Place, t.Items, Board]:
             scope.looks_at(place, node)
             return place, kind, board
     hint = _HINT if convert.is_collection(place) else "the board comes first, and then the cell"
+    if isinstance(place, Many):
+        hint = "to ask about a board as a move would leave it, put the test in `after(...)`"
     raise convert.mismatch(node, place, "a variable with a value per cell of a board", hint)
 
 
