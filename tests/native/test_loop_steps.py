@@ -204,3 +204,12 @@ def test_a_pile_costs_one_step_for_each_kind_that_it_lacks(tmp_path):
         measures={"all": "total"},
     )
     assert same_moves(game, 1).measures["all"].total == 97 * sum(range(16))
+
+
+@pytest.mark.parametrize(("last", "faults"), [(1_900, 0), (2_100, 1)])
+def test_the_first_loops_of_a_listing_are_free_if_they_fit(tmp_path, last, faults):
+    # With 3 times 200 steps for `b`, even 1,900 values of `a` would pass the 2,000 if they paid.
+    rules = {"few": "a % 700 == n", "dear": f"any(i > n - a for i in 1..{HUGE})"}
+    more = {"choose": {"a": f"1..{last}", "b": "1..200"}, "require": rules}
+    game = game_of(tmp_path, "ask 1 to pick\ndraw", actions={"pick": more})
+    assert same_moves(game, 1).faulted == faults

@@ -9,8 +9,8 @@ expression's worst case does not settle the matter:
 - Statements share one budget from one decision to the next. They run as they are for as long as
   their worst cases fit an allowance, which is free. After that their metered copies run.
 - Work that is too dear for either has an allowance for its parts. The worst case of a listing in
-  chess is 64 pieces with 64 trials each. Only those two loops are metered, and each trial that is
-  really made takes its own worst case from the allowance.
+  chess is 64 pieces with 64 trials each. Those two loops and their cheap tests fit a budget, so they
+  stay as they are, and each trial that is really made takes its own worst case from the allowance.
 """
 
 from __future__ import annotations
@@ -215,7 +215,13 @@ class Budgets:
         return b.let(meter.budget, self._full(), meter.value(node))
 
     def _rows(self, clauses: Sequence[Clause], meter: Meter, stops: bool) -> tuple[Clause, ...]:
-        return x.Bind(meter.budget, self._full()), *meter.rows(clauses, stops)
+        """The first clauses are left as they are, for as long as their worst case fits a budget."""
+        clauses, free = gathered(clauses), 0
+        while free < len(clauses) and b.extent(clauses[: free + 1])[1] <= self.limit:
+            free += 1
+        stops = stops or any(isinstance(clause, x.While) for clause in clauses)
+        rest = meter.rows(clauses[free:], stops)
+        return x.Bind(meter.budget, self._full()), *clauses[:free], *rest
 
     def query(self, query: ir.Query) -> None:
         """Gives the query a budget of its own."""
