@@ -62,6 +62,7 @@ MISTAKES = [
     (town("n = count(reachable(x, r for r in Link by «r.length»))"), "lengths", "`distance`"),
     (town("n = count(links(«a1»))"), "a place on a map", "`links`"),
     (town("n = count(connected(«a1», hat))"), "per cell of a board", "board comes first"),
+    (town("n = count(connected(«(c.row for c in Cell)», a1))"), "per cell of a board", "`after("),
     (town("n = longest(«Town»)"), "not the links of a map", ""),
     (town("n = distance(x, «a1»)"), "but a Town", ""),
     (

@@ -54,3 +54,28 @@ def test_each_way_to_say_it_gives_the_same_moves(tmp_path, way):
 def test_an_empty_square_has_no_slides_on_either_engine(tmp_path, way):
     game = written(tmp_path, RULES % ("[a1, a4, d4]", way))
     assert same_moves(seated(game), 5).faulted == 5  # one of the three is empty after a move
+
+
+def test_a_negative_number_of_steps_goes_the_other_way(tmp_path):
+    rules = """
+format: 1
+name: Back
+players: 1
+components:
+  Cell: {grid: [5, 4]}
+state:
+  right: 0..60
+actions:
+  go:
+    choose: {from: Cell, way: Direction, far: -5..5}
+    do: |
+      if step(from, way, far) == step(from, far * way.right, far * way.up):
+        right += 1
+flow: |
+  repeat 60:
+    ask 1 to go
+  draw
+measures:
+  agreed: right
+"""
+    assert same_moves(seated(written(tmp_path, rules)), 5).measures["agreed"].total == 5 * 60

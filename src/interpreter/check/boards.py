@@ -71,11 +71,16 @@ def step(
 
     def reach(n: Expr) -> Expr:
         var, passed = scope.unit.local(0, kind.high), scope.unit.local(0, longest)
-        there = Guard(b.equal(b.plus(b.load(passed), 1), n))
-        clauses = Walk(var, board, cell, direction, longest - 1), Tally(passed), there
+        heading, far = direction, n
+        if n.low < 0:
+            back = b.times(b.binary("<", n, b.ZERO), 8)
+            heading = b.lookup([*range(8), *reversed(range(8))], b.plus(back, direction))
+            far = b.binary("max", n, b.binary("-", b.ZERO, n))
+        there = Guard(b.equal(b.plus(b.load(passed), 1), far))
+        clauses = Walk(var, board, cell, heading, longest - 1), Tally(passed), there
         return b.choose(b.equal(n, b.ZERO), cell, b.fold("first", clauses, b.load(var), -1))
 
-    return Value(t.Maybe(kind), scope.share(e.typed(scope, by, t.Number(0, t.NUMBER.high)), reach))
+    return Value(t.Maybe(kind), scope.share(e.integer(scope, by), reach))
 
 
 def _offset(scope: Scope, kind: t.Items, board: Board, cell: Expr, right: Expr, up: Expr) -> Expr:

@@ -22,7 +22,9 @@ def exists(m: MaskCode, start: Value, ways: Mapping[int, Value], goal: Value) ->
     starts, failures = module.heap(KEPT), module.heap(KEPT)
     arrays = [module.heap(KEPT * m.words) for _ in range(len(ways) + 1)]
     *entered, last = kept = [each.address(code, code.mul(at, m.words)) for each in arrays]
-    shut = (m.without(m.load(cells), way) for cells, way in zip(entered, ways.values(), strict=True))
+    shut = (
+        m.without(m.load(cells), way) for cells, way in zip(entered, ways.values(), strict=True)
+    )
     is_open = code.both(code.negate(m.any(m.either(*shut))), m.any(m.both(m.load(last), goal)))
     holds = code.both(is_open, code.compare("eq", starts.load(code, at), start))
     failed = code.select(holds, 0, code.add(failures.load(code, at), 1))
