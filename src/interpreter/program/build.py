@@ -161,7 +161,9 @@ def choose(test: Expr, then: Expr, otherwise: Expr) -> Expr:
         case Const(1), Const(0):
             return test
     low, high = min(then.low, otherwise.low), max(then.high, otherwise.high)
-    return _known(x.If(test, then, otherwise), low, high)
+    node = _known(x.If(test, then, otherwise), low, high)
+    node.cost -= min(then.cost, otherwise.cost)
+    return node
 
 
 def both(left: Expr, right: Expr) -> Expr:
@@ -340,13 +342,15 @@ def do(body: bodies.Body, result: Expr, restores: tuple[Var, ...], gives: tuple[
 def _work(body: bodies.Body) -> tuple[int, int]:
     """The loop steps at worst, and how deeply the statements nest."""
     total = deepest = 0
-    for step in body:
+    for step in reversed(body):
         cost = depth = 0
         match step:
             case bodies.Put(clauses, stores):
                 cost = extent(clauses, sum(index.cost + v.cost for _, index, v in stores))[1]
             case bodies.Guarded(test, inner):
                 cost, depth = _work(inner)
+                if inner and isinstance(inner[-1], bodies.Exit):  # then nothing after it runs
+                    cost = max(cost - total, 0)
                 cost += test.cost
             case bodies.Part(_, inner, most):
                 cost, depth = _work(inner)
