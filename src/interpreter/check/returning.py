@@ -7,6 +7,7 @@ from dataclasses import replace
 from interpreter.check import collections, convert, enclosing, statements, tree
 from interpreter.check import expressions as e
 from interpreter.check.scope import Enclosure, Return, Scope
+from interpreter.check.straightening import straightened
 from interpreter.check.values import Many, Nothing, Thing, Value
 from interpreter.diagnostics import RulesError, error
 from interpreter.model import declarations as d
@@ -31,7 +32,7 @@ def function(scope: Scope, define: d.Definition, expect: e.Expect) -> Thing:
     result = scope.unit.local(min(v.low for v in values), max(v.high for v in values))
     for each, value in zip(returns, values, strict=True):
         each.scope.emit(Store(result, b.ZERO, value))
-    return Value(kind, enclosing.closed(inside, b.load(result), define.span))
+    return Value(kind, straightened(enclosing.closed(inside, b.load(result), define.span)))
 
 
 def _run(scope: Scope, define: d.Definition, expect: e.Expect) -> tuple[Scope, list[Return]]:
