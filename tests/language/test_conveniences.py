@@ -100,7 +100,7 @@ def test_an_assignment_that_is_sure_to_overfill_is_warned_of():
 
 
 def test_a_fault_in_a_trial_says_so():
-    actions = "{jump: {require: {low: after(n < 9)}, do: n += 4}, leap: n += 4}"
+    actions = "{jump: {require: {low: after(n < 3)}, do: n += 4}, leap: n += 4}"
     with pytest.raises(Fault, match=r"this arose in a trial, by the `after` at tiny.yaml:\d+"):
         load_text(text_of("ask 1 to jump", actions=actions)).start().moves()
     with pytest.raises(Fault) as real:
@@ -138,3 +138,15 @@ def test_checking_finds_as_much_as_loading_where_cards_say_the_same(code):
     game = load_text(text_of(flow, **OFFERS | {"components": components}))
     assert Draft(game.rules, Options()).warnings == game.warnings
     assert len(game.warnings) == (0 if code == "n += 1" else 3)
+
+
+def test_a_counter_that_a_trial_does_not_need_overflows_only_when_the_move_is_played():
+    do = r"hat[a1] = red\nn += 4\nif n > 1:\n  hat[a1] = hat[a1]"
+    spare = do.replace("hat[a1] = hat[a1]", "add red to bag")
+    actions = '{jump: {require: {hatted: "after(hat[a1] == red)"}, do: "%s"}}'
+    state = load_text(text_of("ask 1 to jump", actions=actions % spare)).start()
+    assert [str(move) for move in state.moves()] == ["jump"]
+    with pytest.raises(Fault, match="comes to 4"):
+        state.play("jump")
+    with pytest.raises(Fault, match="in a trial"):
+        load_text(text_of("ask 1 to jump", actions=actions % do)).start().moves()

@@ -9,7 +9,10 @@ from interpreter.check.values import Many, Place, Thing, Value
 from interpreter.diagnostics import error, suggest
 from interpreter.model import declarations as d
 from interpreter.model.binding import Local
+from interpreter.program import build as b
+from interpreter.program.expressions import Binary, Check, Do, Expr, children
 from interpreter.program.machine import LOST, WON
+from interpreter.program.pruning import pruned
 from interpreter.syntax import tree as s
 
 
@@ -33,7 +36,14 @@ def after(scope: Scope, call: s.Call, *arguments: s.Expression) -> Thing:
     if convert.is_collection(thing):
         raise convert.mismatch(test, thing, "a test or a single value")
     kind, value = convert.as_value(inside, thing, test)
-    return Value(kind, enclosing.closed(inside, value, call.span))
+    trial = enclosing.closed(inside, value, call.span)
+    return Value(kind, pruned(trial, _only_overflows) if isinstance(trial, Do) else trial)
+
+
+def _only_overflows(value: Expr) -> bool:
+    """At worst it leaves its variable's range, as a counter may in a move that is only tried."""
+    inner = value.value if isinstance(value, Check) else value
+    return all(map(b.is_idle, children(inner) if isinstance(inner, Binary) else [inner]))
 
 
 def _move(scope: Scope, running: Scope, call: s.Call) -> None:
