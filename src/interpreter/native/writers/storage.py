@@ -213,10 +213,11 @@ class Storage:
         places = (p for var, p in self._places.items() if var.role == "local" and var not in read)
         return {slot for place in places for slot in _slots(place)}
 
-    def save(self, var: Var) -> Callable[[], None]:
-        """Keeps what the variable holds now, and gives the means to put that back."""
+    def save(self, var: Var, cells: bool = True) -> Callable[[], None]:
+        """Keeps what it holds now, or of an array only the mirror, and gives the way back."""
         place, code = self.place(var), self.code
-        arrays = [each for each in (self._mirrors.get(var), place) if isinstance(each, Array)]
+        parts = self._mirrors.get(var), place if cells else None
+        arrays = [each for each in parts if isinstance(each, Array)]
         spares = {array: self.module.array(array.size, array.width) for array in arrays}
         for array, spare in spares.items():
             spare.copy(code, array.pointer)
