@@ -9,8 +9,8 @@ expression's worst case does not settle the matter:
 - Statements share one budget from one decision to the next. They run as they are for as long as
   their worst cases fit an allowance, which is free. After that their metered copies run.
 - Work that is too dear for either has an allowance for its parts. The worst case of a listing in
-  chess is 64 pieces with 64 trials each. Those two loops and their cheap tests fit a budget, so they
-  stay as they are, and each trial that is really made takes its own worst case from the allowance.
+  chess is 64 pieces with 64 trials each. Those two loops and their cheap tests fit a budget and
+  stay as they are. Each trial that is really made takes its own worst case from the allowance.
 """
 
 from __future__ import annotations

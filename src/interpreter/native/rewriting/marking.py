@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from interpreter.native.llvm.code import Unsuitable
 from interpreter.native.rewriting.snapshots import is_load
@@ -17,6 +18,13 @@ from interpreter.program.bodies import Body, Guarded, Part, Put
 from interpreter.program.expressions import Bind, Clause, Const, Do, Expr, Range, Var
 
 MARKED_VALUES = range(6, 65)
+
+
+class _Marks(NamedTuple):
+    """One for each value, or just one for the value that is `wanted`."""
+
+    var: Var
+    wanted: Expr | None = None
 
 
 def marked(clauses: Sequence[Clause]) -> list[Clause]:
@@ -35,7 +43,7 @@ def marked(clauses: Sequence[Clause]) -> list[Clause]:
             ):
                 marks = Var("", "local", -1, last + 1, 0, 1)
                 try:
-                    filled = _marking(listing, marks, clears=True)
+                    filled = _marking(listing, _Marks(marks), clears=True)
                 except Unsuitable:
                     continue
                 rows = Range(var, build.ZERO, build.const(last))
@@ -104,6 +112,21 @@ def by_parts(node: x.Fold) -> Expr | None:
     return total
 
 
+def member(node: x.Fold) -> Expr | None:
+    """Whether a function's list holds a value, with one mark in place of the list."""
+    match node:
+        case x.Fold("any", (Bind(_, Do() as listing), *_, x.Guard(x.Binary("==", each, wanted)))):
+            rows, mark = node.clauses[:-1], Var("", "local", -1, 1, 0, 1)
+        case _:
+            return None
+    is_given = wanted.reads.isdisjoint(var for row in rows for var in x.bound_by(row))
+    if is_given and build.is_idle(wanted) and not wanted.cost and _reads_all(rows, each):
+        with suppress(Unsuitable):
+            filled = _marking(listing, _Marks(mark, wanted), clears=True)
+            return build.fold("any", (_run(filled), x.Guard(build.load(mark))))
+    return None
+
+
 def _run(node: Expr) -> Bind:
     return Bind(Var("", "local", -1, 1, 0, 0), node)
 
@@ -124,7 +147,7 @@ def _at(element: Expr, place: Var) -> bool:
     return is_load(x.children(element)[0], place)
 
 
-def _marking(listing: Do, marks: Var, clears: bool) -> Expr:
+def _marking(listing: Do, marks: _Marks, clears: bool) -> Expr:
     """Unless it `clears`, it adds to the marks that there are."""
     match listing:
         case Do(body, x.Load(length), restores, (array,)):
@@ -133,7 +156,7 @@ def _marking(listing: Do, marks: Var, clears: bool) -> Expr:
                     raise Unsuitable
                 body = body[1:]
             body = _body(body, array, length, marks, clears)
-            found = build.do(body, build.ZERO, restores, (marks,))
+            found = build.do(body, build.ZERO, restores, (marks.var,))
             if not any({array, length} & part.reads for part in x.children(found)):
                 return found
     raise Unsuitable
@@ -146,14 +169,14 @@ def _empties(step: bodies.Step, length: Var) -> bool:
     return False
 
 
-def _body(body: Body, array: Var, length: Var, marks: Var, clears: bool) -> Body:
+def _body(body: Body, array: Var, length: Var, marks: _Marks, clears: bool) -> Body:
     found: list[bodies.Step] = []
     for step in body:
         match step:
             case Put() if clears and _empties(step, length):
-                each = Var("", "local", -1, 1, 0, marks.size - 1)
+                each = Var("", "local", -1, 1, 0, marks.var.size - 1)
                 rows = (Range(each, build.ZERO, build.const(each.high)),)
-                step = Put(rows, ((marks, build.load(each), build.ZERO),))
+                step = Put(rows, ((marks.var, build.load(each), build.ZERO),))
             case Put(clauses, ((var, at, value), (counted, _, more))) if (
                 var is array
                 and counted is length
@@ -169,16 +192,22 @@ def _body(body: Body, array: Var, length: Var, marks: Var, clears: bool) -> Body
     return tuple(found)
 
 
-def _added(clauses: tuple[Clause, ...], value: Expr, marks: Var) -> Put:
+def _added(clauses: tuple[Clause, ...], value: Expr, marks: _Marks) -> Put:
     for i, clause in enumerate(clauses):
         match clause:
             case Bind(_, Do() as inner) if _reads_all(clauses[i:], value):
                 with suppress(Unsuitable):
                     return Put((*clauses[:i], _run(_marking(inner, marks, clears=False))), ())
-    if value.low < 0 or value.high >= marks.size:
+    var, wanted = marks
+    if wanted:
+        rows = *clauses, x.Guard(build.equal(value, wanted))
+        if build.is_idle(found := build.fold("any", rows)):
+            return Put((), ((var, build.ZERO, build.binary("max", build.load(var), found)),))
+        return Put(rows, ((var, build.ZERO, build.ONE),))
+    if value.low < 0 or value.high >= var.size:
         each = Var("", "local", -1, 1, value.low, value.high)
-        cell, size = build.load(each), build.const(marks.size)
+        cell, size = build.load(each), build.const(var.size)
         inside = build.both(build.binary("<=", build.ZERO, cell), build.binary("<", cell, size))
         clauses = (*clauses, Bind(each, value), x.Guard(inside))
-        value = build.load(each, within=(0, marks.size - 1))
-    return Put(clauses, ((marks, value, build.ONE),))
+        value = build.load(each, within=(0, var.size - 1))
+    return Put(clauses, ((var, value, build.ONE),))

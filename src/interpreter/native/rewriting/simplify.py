@@ -14,10 +14,12 @@ from itertools import product
 from typing import NamedTuple, TypeGuard
 
 from interpreter.lower.gathering import alike, gathered
-from interpreter.native.rewriting.marking import by_parts, marked
+from interpreter.native.rewriting import trials
+from interpreter.native.rewriting.marking import by_parts, marked, member
 from interpreter.program import bodies, build, evaluator, shapes
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Const, Expr, Var
+from interpreter.program.pruning import pruned
 
 COMPARED_SIZE = 120  # operations; nothing is remembered of a larger expression
 TABULATED_VALUES = 64
@@ -38,6 +40,8 @@ class Simplifier:
         self._keys: dict[Expr, Hashable] = {}
         self._functions: dict[x.Function, x.Function] = {}
         self._done: dict[Expr, Expr] = {}
+        self._sums: dict[x.Do, dict[x.Fold, Var]] = {}  # each with what it is before the trial
+        self._running: dict[x.Fold, Var] = {}
 
     def value(self, node: Expr) -> Expr:
         if node not in self._done:
@@ -45,7 +49,13 @@ class Simplifier:
         return self._done[node]
 
     def rows(self, clauses: Sequence[Clause]) -> tuple[Clause, ...]:
-        return self._rows(clauses, {})[0]
+        before = []
+        for clause in clauses:
+            for trial, total in trials.sums(clause.test) if isinstance(clause, x.Guard) else ():
+                before.append(x.Bind(var := _like(total), total))
+                self._sums.setdefault(trial, {})[total] = var
+        found, self._sums = self._rows(clauses, {})[0], {}
+        return *before, *found
 
     def _value(self, node: Expr, facts: Facts) -> Expr:
         if not node.may_fault and not node.cost:
@@ -72,17 +82,24 @@ class Simplifier:
             case x.Let(var, value, body):
                 value = self._value(value, facts)
                 return build.let(var, value, self._value(body, self._bound(var, value, facts)))
+            case x.Fold() if node in self._running:
+                return build.load(self._running[node])
             case x.Fold():
                 return self._fold(node, facts)
             case x.Apply(function, arguments):
                 given = [self._value(argument, facts) for argument in arguments]
                 return build.apply(self._function(function), given)
-            case x.Do(body, result, restores, gives):
-                facts = _without(facts, bodies.written(body))
-                body, result = self._body(body, facts), self._value(result, facts)
-                kept = _needed(x.Do(body, result, restores, gives))
-                return build.do(kept.body, result, kept.restores, gives)
+            case x.Do():
+                return self._do(node, _without(facts, bodies.written(node.body)))
         return node
+
+    def _do(self, node: x.Do, facts: Facts) -> Expr:
+        body, outer = self._body(node.body, facts), self._running
+        self._running = {total: _like(total) for total in self._sums.get(node, ())}
+        for total, var in self._running.items():
+            body = trials.running(body, total, build.load(self._sums[node][total]), var)
+        result, self._running = self._value(node.result, facts), outer
+        return trials.foreseen(pruned(x.Do(body, result, node.restores, node.gives), build.is_idle))
 
     def _function(self, function: x.Function) -> x.Function:
         for each in function.callees_first(self._functions):
@@ -107,9 +124,8 @@ class Simplifier:
         if (check := _first_check(node)) and (made := self._check(check, facts)).may_fault:
             known = self._after(made, None, facts)
             if not self._check(check, known).may_fault:
-                unused = Var("", "local", -1, 1, made.low, made.high)
-                return build.let(unused, made, self._fold(node, known))
-        if (parts := by_parts(node)) is not None:
+                return build.let(_like(made), made, self._fold(node, known))
+        if (parts := by_parts(node) or member(node)) is not None:
             return self._value(parts, facts)
         clauses, inside = self._rows(node.clauses, facts)
         value = self._value(node.value, inside)
@@ -128,7 +144,7 @@ class Simplifier:
             is_range = isinstance(clause, x.Range) and build.is_idle(clause.first)
             check = _first_check(x.operands(clause)[1]) if is_range else None
             if check and (made := self._check(check, facts)).may_fault:
-                found.append(x.Bind(Var("", "local", -1, 1, made.low, made.high), made))
+                found.append(x.Bind(_like(made), made))
                 facts = self._after(made, None, facts)
             match clause:
                 case x.Guard(test) | x.While(test):
@@ -238,6 +254,10 @@ class Simplifier:
         return _without(facts, [node.var]) if isinstance(node, x.Let) else facts
 
 
+def _like(node: Expr) -> Var:
+    return Var("", "local", -1, 1, node.low, node.high)
+
+
 def _is_wide(loop: x.Range, source: x.Fold) -> bool:
     return build.passes(loop) > 64 and not source.may_fault
 
@@ -245,38 +265,6 @@ def _is_wide(loop: x.Range, source: x.Fold) -> bool:
 def _without(facts: Facts, changed: Iterable[Var]) -> Facts:
     gone = set(changed) if facts else set()
     return {key: fact for key, fact in facts.items() if fact.reads.isdisjoint(gone)}
-
-
-def _needed(node: x.Do) -> x.Do:
-    """Without the stores that nothing reads, such as to a move counter while a move is tried."""
-    while True:
-        read = set(node.gives).union(*(child.reads for child in x.children(node)))
-        read.update(c.array for c in bodies.clauses(node.body) if isinstance(c, x.Flood))
-        body = _pruned(node.body, read)
-        written = bodies.written(body)
-        if written == bodies.written(node.body):
-            return replace(node, body=body)
-        node = x.Do(body, node.result, tuple(v for v in node.restores if v in written), node.gives)
-
-
-def _pruned(body: bodies.Body, read: set[Var]) -> bodies.Body:
-    found: list[bodies.Step] = []
-    for step in body:
-        match step:
-            case bodies.Put(clauses, stores):
-                stores = tuple(
-                    s for s in stores if s[0] in read or not all(map(build.is_idle, s[1:]))
-                )
-                if stores or not all(build.is_idle(e) for c in clauses for e in x.operands(c)):
-                    found.append(bodies.Put(clauses, stores))
-            case bodies.Guarded(test, inner):
-                if (inner := _pruned(inner, read)) or not build.is_idle(test):
-                    found.append(bodies.Guarded(test, inner))
-            case bodies.Part(_, inner):
-                found.append(replace(step, body=_pruned(inner, read)))
-            case _:
-                found.append(step)
-    return tuple(found)
 
 
 def _certain(node: Expr) -> Iterator[Expr]:
