@@ -11,6 +11,7 @@ from interpreter.check import amounts, collections, convert
 from interpreter.check import expressions as e
 from interpreter.check.choices import DECLINE
 from interpreter.check.convert import as_type, number
+from interpreter.check.existence import exists
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Place, Rows, Thing, Value
 from interpreter.diagnostics import error, suggest
@@ -63,7 +64,7 @@ def empty(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
             node.span, f"{convert.quoted(node)} is never empty: it keeps all its entries", hint
         )
     if isinstance(thing, Many) and thing.count is None:
-        return Value(t.BOOL, b.negate(b.fold("any", thing.open(False).clauses)))
+        return Value(t.BOOL, b.negate(exists(thing.open(False).clauses)))
     return Value(t.BOOL, b.equal(_count(scope, thing, node), b.ZERO))
 
 
@@ -73,12 +74,12 @@ def total(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
 
 def some(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     clauses, test = _rows(scope, node, t.BOOL, False)
-    return Value(t.BOOL, b.fold("any", (*clauses, Guard(test))))
+    return Value(t.BOOL, exists((*clauses, Guard(test))))
 
 
 def every(scope: Scope, call: s.Call, node: s.Expression) -> Thing:
     clauses, test = _rows(scope, node, t.BOOL, False)
-    return Value(t.BOOL, b.negate(b.fold("any", (*clauses, Guard(b.negate(test))))))
+    return Value(t.BOOL, b.negate(exists((*clauses, Guard(b.negate(test))))))
 
 
 def pick(op: FoldOp, scope: Scope, call: s.Call, node: s.Expression) -> Thing:

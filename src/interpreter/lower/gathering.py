@@ -7,11 +7,12 @@ floods the group four times for each point. Gathered, it is one flood and its ne
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from interpreter.limits import DEAR_PASS, GATHERED_VALUES
+from interpreter.program import bodies, shapes
 from interpreter.program import build as b
 from interpreter.program import expressions as x
-from interpreter.program import shapes
 from interpreter.program.expressions import Clause, Expr, Var
 
 DEAR_SEARCH, MASK = 16, 64  # rows, and values
@@ -24,7 +25,20 @@ def quickened(node: Expr) -> Expr:
             return b.fold(op, rows, value, empty, site)
         case x.Binary(op, left, right, site) if node.cost:
             return alike(op, left, right) or b.binary(op, quickened(left), quickened(right), site)
+        case x.Do(body, result, restores, gives):
+            return b.do(_quickened(body), quickened(result), restores, gives)
     return node
+
+
+def _quickened(body: bodies.Body) -> bodies.Body:
+    found: list[bodies.Step] = []
+    for step in body:
+        if isinstance(step, bodies.Put):
+            step = replace(step, clauses=tuple(gathered(step.clauses)))
+        elif not isinstance(step, bodies.Exit):
+            step = replace(step, body=_quickened(step.body))
+        found.append(step)
+    return tuple(found)
 
 
 def alike(op: x.Op, left: Expr, right: Expr) -> Expr | None:

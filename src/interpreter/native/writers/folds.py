@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MaskCode
-from interpreter.native.writers import loops, paths, sieves
+from interpreter.native.writers import loops, paths, scans, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lanes import Lanes
 from interpreter.native.writers.loops import Loops
@@ -92,6 +92,8 @@ def fold(e: Emitter, node: x.Fold) -> Value:
     sieved = sieves.pattern(e, clauses, build.ONE) if node.op == "any" else None
     if clauses and (reached := paths.search(e, node, clauses)) is not None:
         return reached
+    if (listed := scans.holds(e, node)) is not None:
+        return listed
     if clauses and not sieved and (node.op == "any" or counts) and (found := layers(e, clauses)):
         return _count(e, node, found.m, found.masks)
     if clauses and not sieved and isinstance(loop := clauses[0], x.Loop):

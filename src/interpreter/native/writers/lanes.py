@@ -198,6 +198,8 @@ class Lanes(LaneArithmetic):
                 yield live
             case x.Guard():
                 yield self.test(clause.test, active)
+            case x.While(x.Binary("!=", one, other)) if _is_name(one) and _is_name(other):
+                raise Unsuitable  # the way from one cell to another: few lanes ever come so far
             case x.While():
                 holds = self.test(clause.test, active)
                 going[0] = m.both(going[0], m.either(holds, m.flip(live)))
@@ -338,6 +340,10 @@ class Lanes(LaneArithmetic):
         result: Cases = {value: seen(m.both(hits, mask)) for value, mask in values.items()}
         result[node.empty] = m.either(result.get(node.empty, 0), m.flip(seen(hits)))
         return result
+
+
+def _is_name(node: Expr) -> bool:
+    return not isinstance(node, x.Const) and all(var.size == 1 for var in node.reads)
 
 
 def _total(op: x.Op) -> Callable[[int, int], int]:

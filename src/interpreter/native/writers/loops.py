@@ -13,9 +13,10 @@ from interpreter.native.llvm.masks import mask_code
 from interpreter.native.writers import boards, handfuls, paths, sieves
 from interpreter.native.writers.emitter import UNROLLED_SIZE, Emitter
 from interpreter.native.writers.sieves import Sieve
-from interpreter.program import build, shapes
+from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Clause, Var
+from interpreter.program.places import by_place
 
 UNROLLED_PASSES = 9
 UNPOLLED_STEPS = 100_000
@@ -37,28 +38,6 @@ def settled(e: Emitter, sieved: Sieve) -> Sieve:
         lane = m.single(e.code.sub(e.bound[sieved.var], sieved.origin))
         m.set(found, m.either(m.get(found), m.select(taken, lane, 0)))
     return sieved._replace(mask=m.get(found, m.ones(sieved.mask)), rest=names, sure=())
-
-
-def _by_place(clauses: Sequence[Clause], read: frozenset[Var] | None) -> tuple[Clause, ...] | None:
-    """Where a collection is counted and then taken place by place: its own loops instead."""
-    match clauses:
-        case [
-            x.Range(i, x.Const(0), x.Binary("+", x.Fold("sum", counted, x.Const(1)), x.Const(-1))),
-            x.Bind(var, x.Fold("first", (*rows, x.Tally(n), x.Guard(test)), value)),
-            *rest,
-        ] if (
-            isinstance(test, x.Binary)
-            and test.op == "=="
-            and [getattr(side, "var", None) for side in (test.left, test.right)] == [n, i]
-            and shapes.same_rows(counted, tuple(rows))
-            and all(build.is_idle(each) for c in rows[1:] for each in x.operands(c))
-            and all(each.size <= 3 or build.is_idle(each) for each in x.operands(rows[0]))
-            and not {i, n} & build.free(rows, value)
-            and not any(isinstance(c, x.While | x.Tally) for c in rest)
-        ):
-            places = [x.Tally(i)] if read is None or i in read | build.free(rest) else []
-            return *rows, *places, x.Bind(var, value), *rest
-    return None
 
 
 class Loops:
@@ -117,7 +96,7 @@ class Loops:
     def _loop(self, clauses: Sequence[Clause]) -> Iterator[Value]:
         e, loop, rest = self.e, clauses[0], clauses[1:]
         assert isinstance(loop, x.Loop)
-        if direct := _by_place(clauses, self.reads):
+        if direct := by_place(clauses, self.reads):
             inner = Loops(e, self.size, self.cost, self.soft, self.whole, self.reads)
             yield from inner.rows(direct)
             return

@@ -16,8 +16,8 @@ from interpreter.native.llvm.masks import MOST_BITS, MaskCode, mask_code
 from interpreter.native.rewriting.snapshots import is_load
 from interpreter.native.writers import boards, routes, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
-from interpreter.native.writers.lane_values import Tabulated
-from interpreter.native.writers.lanes import Lanes
+from interpreter.native.writers.lane_values import Lane, Tabulated
+from interpreter.native.writers.lanes import INNER_PASSES, Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.machine import Rule, Shortcut
@@ -27,11 +27,29 @@ ROWS = 16  # for each place
 Steps = dict[int, Value]  # see `MaskCode.moved`
 
 
+class StepLanes(Lanes):
+    """For the steps from each place."""
+
+    def at_once(self, node: x.Fold, active: int) -> Lane | None:
+        """Every lane is needed here, so even a long loop pays, such as one over a list of walls."""
+        match node:
+            case x.Fold("any", (x.Range(var, first, last) as loop, *rest)) if (
+                build.passes(loop) > INNER_PASSES
+                and not (self.varies(first) or self.varies(last))
+                and not any(isinstance(clause, x.While) for clause in rest)
+            ):
+                e, m, found = self.e, self.m, self.m.slot(0)
+                for e.bound[var] in self.code.count(*sieves.bounds(e, loop)):
+                    m.set(found, m.either(m.get(found), *self.rows(rest, active, [m.all])))
+                return self.from_mask(m.get(found, active))
+        return super().at_once(node, active)
+
+
 def steps(e: Emitter, loop: x.Spread) -> Steps | None:
     rows, value = loop.source.clauses, loop.source.value
     if loop.var.high >= MOST_BITS or not _are_few(rows):
         return None
-    lanes = Lanes(e, loop.var, 0, loop.var.high + 1)
+    lanes = StepLanes(e, loop.var, 0, loop.var.high + 1)
     return e.attempt(lambda: lanes.leads_to(rows, value, lanes.all), MASK_LINES)
 
 
@@ -139,6 +157,12 @@ def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | Non
     """Whether a flood has a row, or how far away a search's first row lies."""
     code, loop, rest = e.code, clauses[0], clauses[1:]
     match loop, node.op, node.value:
+        case x.Among(var, x.Const(0), x.Const(), x.Fold(_, (x.Spread() as spread,), place)), "any", _ if (
+            is_load(place, spread.var)
+            and build.passes(loop) > spread.var.high
+            and build.is_idle(node)
+        ):
+            return search(e, node, (spread, x.Bind(var, place), *rest))
         case x.Among(), "any", _ if _flood_of(node) not in e.flooded:
             return count_past(e, node, 0)
         case x.Flood(), "any", _ if boards.floods(e, loop):

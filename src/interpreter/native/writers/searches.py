@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.masks import MOST_BITS
-from interpreter.native.writers import boards, paths, routes, sieves
+from interpreter.native.writers import boards, paths, routes
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Lane
-from interpreter.native.writers.lanes import INNER_PASSES, Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
 from interpreter.program.machine import EXHAUSTED, FOUND, Marking, Search
 
 
-class _Wary(Lanes):
+class _Wary(paths.StepLanes):
     """Notes where a check fails, since only the position may keep a step on the board."""
 
     def __init__(self, emitter: Emitter, cell: x.Var) -> None:
@@ -37,20 +36,6 @@ class _Wary(Lanes):
         for lanes in super().passes(clause, live, going):
             yield self.m.without(lanes, lost := lost | self._lost)
             self._live, self._lost = live, 0
-
-    def at_once(self, node: x.Fold, active: int) -> Lane | None:
-        """Every lane is needed here, so even a long loop pays, such as one over a list of walls."""
-        match node:
-            case x.Fold("any", (x.Range(var, first, last) as loop, *rest)) if (
-                build.passes(loop) > INNER_PASSES
-                and not (self.varies(first) or self.varies(last))
-                and not any(isinstance(clause, x.While) for clause in rest)
-            ):
-                e, m, found = self.e, self.m, self.m.slot(0)
-                for e.bound[var] in self.code.count(*sieves.bounds(e, loop)):
-                    m.set(found, m.either(m.get(found), *self.rows(rest, active, [m.all])))
-                return self.from_mask(m.get(found, active))
-        return super().at_once(node, active)
 
     def _check(self, node: x.Check, active: int) -> Lane:
         m, lane = self.m, self.value(node.value, active)

@@ -70,8 +70,6 @@ def _judge(lanes: Lanes, node: x.Expr, active: int) -> Verdict:
                 return verdict
             if not any(isinstance(clause, x.While) for clause in clauses):
                 return _any(lanes, clauses, active)
-            if isinstance(ray := clauses[0], x.Walk) and not lanes.varies(ray.start):
-                raise Unsuitable  # written out cell by cell, it would crowd out the rest
     return _doubting(lanes, node, lambda: lanes.test(node, active))
 
 
