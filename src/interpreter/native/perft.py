@@ -35,7 +35,7 @@ class Walk(NamedTuple):
 
 
 class Perft:
-    """Walks `depth` levels from any position of the program."""
+    """Walks `depth` levels from any position of the program, below one of its moves."""
 
     def __init__(self, program: m.Program, depth: int) -> None:
         self._positions = Resumable(program)
@@ -68,7 +68,7 @@ class Perft:
             code.place(label)
         level = code.get(self._level)
         self._tried.store(code, level, 0)
-        code.leave(code.negate(level), STOPPED)
+        code.leave(code.compare("sle", level, 1), STOPPED)
         code.set(self._level, level := code.sub(level, 1))
         untried = code.compare("slt", self._tried.load(code, level), self._legal.load(code, level))
         code.leave(untried, resume)
@@ -113,15 +113,16 @@ class Perft:
 
     # Running it
 
-    def walk(self, state: State) -> Walk:
-        if state.decision is None:
-            return Walk([0] * self.depth)
+    def walk(self, state: State, first: int) -> Walk:
+        """Below the move with that place among the legal ones."""
+        assert state.decision
         heap = self._executable.heap()
         image = self.e.storage.image(self._kept, state.memory)
         self._frames.within(heap).cast("B")[: len(image)] = image
         self._stood_at.within(heap)[0] = self._decisions.index(state.decision)
         self._earlier_moves.within(heap)[0] = state.length
+        self._tried.within(heap)[0] = first
         self._executable.run(heap)
         # The position that we were given has listed its moves, so a fault lies deeper than 0.
         path = self._tried.within(heap)[: self._fault_level.within(heap)[0]]
-        return Walk([*self._counts.within(heap)[: self.depth]], [n - 1 for n in path] or None)
+        return Walk([*self._counts.within(heap)[1 : self.depth]], [n - 1 for n in path] or None)

@@ -18,8 +18,7 @@ from interpreter.engine import Move, State
 from interpreter.game import EngineNotice, Game
 
 DEEPEST = 1_000
-# The counts below a position, which those moves have led to.
-Counter = Callable[[State, list[Move]], list[int]]
+Counter = Callable[[int], list[int]]  # gives the counts below the first move with that place
 
 
 @dataclass(frozen=True)
@@ -45,10 +44,10 @@ def perft(
         engine = "reference"
     divide = {move.text: [1] for move in start.moves()}
     if divide and depth > 1:
-        below = _native(game, depth - 1) if engine == "native" else partial(_walk, depth - 1)
+        below = _native(game, start, depth) if engine == "native" else partial(_walk, start, depth)
         for done, move in enumerate(start.moves()):
             progress(done, len(divide))
-            divide[move.text] += below(_after(start, [move]), [move])
+            divide[move.text] += below(done)
     counts = [sum(each[level] for each in divide.values()) for level in range(depth)]
     return Counts(counts, divide, engine)
 
@@ -64,13 +63,13 @@ def _after(state: State, line: Sequence[Move]) -> State:
     return child
 
 
-def _native(game: Game, depth: int) -> Counter:
+def _native(game: Game, start: State, depth: int) -> Counter:
     from interpreter.native.perft import Perft
 
     compiled = Perft(game.program, depth)
 
-    def below(state: State, line: list[Move]) -> list[int]:
-        counts, fault = compiled.walk(state)
+    def below(first: int) -> list[int]:
+        (counts, fault), state, line = compiled.walk(start, first), start, list[Move]()
         for number in fault or ():  # the reference engine has the words for it
             line = [*line, state.moves()[number]]
             state = _after(state, line)
@@ -80,17 +79,18 @@ def _native(game: Game, depth: int) -> Counter:
     return below
 
 
-def _walk(depth: int, start: State, line: list[Move]) -> list[int]:
+def _walk(start: State, depth: int, first: int) -> list[int]:
     def children(state: State, line: list[Move]) -> Iterator[tuple[State, list[Move]]]:
         for move in state.moves():
             yield _after(state, longer := [*line, move]), longer
 
-    counts, levels = [0] * depth, [iter([(start, line)])]
+    line = [start.moves()[first]]
+    counts, levels = [0] * (depth - 1), [iter([(_after(start, line), line)])]
     while levels:
         if (reached := next(levels[-1], None)) is None:
             levels.pop()
             continue
         counts[len(levels) - 1] += len(reached[0].moves())
-        if len(levels) < depth:
+        if len(levels) < len(counts):
             levels.append(children(*reached))
     return counts
