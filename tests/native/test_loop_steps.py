@@ -213,3 +213,9 @@ def test_the_first_loops_of_a_listing_are_free_if_they_fit(tmp_path, last, fault
     more = {"choose": {"a": f"1..{last}", "b": "1..200"}, "require": rules}
     game = game_of(tmp_path, "ask 1 to pick\ndraw", actions={"pick": more})
     assert same_moves(game, 1).faulted == faults
+
+
+def test_a_listing_that_runs_out_names_its_dearest_requirement(tmp_path):
+    pick = {"choose": {"a": "1..3"}, "require": {"small": "a < 3", "deep": ENDLESS}}
+    with pytest.raises(RulesError, match="above all in the requirement `deep`"):
+        game_of(tmp_path, "ask 1 to pick", actions={"pick": pick}).start().moves()

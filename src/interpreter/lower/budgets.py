@@ -137,6 +137,18 @@ def _unless_empty(loop: x.Range) -> list[Clause]:
     return [x.Guard(b.binary("<=", loop.first, loop.last))] if is_count else []
 
 
+def _blame(choice: ir.Choice) -> str:
+    """Names the requirement with the dearest worst case, if that is enough to matter."""
+    rules = [
+        *choice.requirements,
+        *(rule for each in choice.arguments for rule in each.requirements),
+    ]
+    dearest = max(rules, key=lambda rule: rule.test.cost, default=None)
+    if dearest and dearest.test.cost > PARTS and not dearest.secret:
+        return f", above all in the requirement `{dearest.name}` and the definitions that it uses"
+    return ""
+
+
 class SparingMeter(Meter):
     """Leaves small parts as they are, for as long as their worst cases fit the allowance."""
 
@@ -196,9 +208,9 @@ class Budgets:
             return b.FALSE
         return b.charge(self._budget("shared allowance"), steps, None)
 
-    def _alone(self, span: Span, what: str) -> Meter:
+    def _alone(self, span: Span, what: str, where: str = "") -> Meter:
         message = f"{what} takes more than {self.limit:,} loop steps"
-        hint = f"loop over fewer values; or else {raise_hint('loop_steps')}"
+        hint = f"loop over fewer values{where}; or else {raise_hint('loop_steps')}"
         exact = self._meter(self._budget("own"), Site(span, message, hint))
         return SparingMeter(exact, self._budget("own allowance"))
 
@@ -242,7 +254,7 @@ class Budgets:
                 for each in choice.arguments
             )
             return replace(choice, arguments=tuple(quicker))
-        meter = self._alone(span, f"listing the moves of `{choice.action.name}`")
+        meter = self._alone(span, f"listing the moves of `{choice.action.name}`", _blame(choice))
 
         def rules(requirements: list[ir.Requirement]) -> list[ir.Requirement]:
             return [replace(rule, test=self.value(rule.test, span)) for rule in requirements]
