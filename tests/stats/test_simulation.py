@@ -53,6 +53,22 @@ def test_unfinished_games_are_counted_apart_and_a_fault_replays():
     assert str(fault.value) == result.fault.text
 
 
+@pytest.mark.parametrize("rotate", [False, True])
+def test_both_engines_keep_the_same_record_of_a_fault(rotate):
+    native, reference = (
+        simulate(
+            game_of(TROUBLE, limits=Limits(game_moves=20)),
+            games=60,
+            seed=3,
+            rotate=rotate,
+            engine=engine,
+        ).fault
+        for engine in ("native", "reference")
+    )
+    assert native == reference
+    assert native.record["moves"] == ["roll", "chance 1"]
+
+
 def test_a_fault_before_the_first_move():
     broken = TROUBLE.replace("  ask 1 to roll", "  share = 60 // face\n  ask 1 to roll")
     result = simulate(game_of(broken), games=3)

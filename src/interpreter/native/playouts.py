@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from threading import Event
 from typing import NamedTuple
 
@@ -27,11 +28,16 @@ CUT_SHORT, FAULTED, FIRST_FAULT, SITE, CULPRIT, LOGGED = range(6)
 
 
 class Trace(NamedTuple):
-    """One game, move by move. A draw has no action."""
+    """One game, move by move."""
 
-    moves: list[tuple[m.Event | None, tuple[int, ...]]]
+    played: list[tuple[m.Choice | m.Draw, tuple[int, ...]]]
     fault: tuple[Site, int] | None  # with the value at fault
     totals: Totals
+
+    @property
+    def moves(self) -> list[tuple[m.Event | None, tuple[int, ...]]]:
+        """A draw has no action."""
+        return [(None if isinstance(d, m.Draw) else d.action, values) for d, values in self.played]
 
 
 class Compiled:
@@ -301,11 +307,9 @@ class Playouts:
         report = self._report.within(heap)
         return (self.module.sites[report[SITE]], report[CULPRIT]) if report[FAULTED] else None
 
-    def log(self, heap: memoryview) -> list[tuple[m.Event | None, tuple[int, ...]]]:
+    def log(self, heap: memoryview) -> list[tuple[m.Choice | m.Draw, tuple[int, ...]]]:
         numbers = iter(self._log.within(heap)[: self._report.within(heap)[LOGGED]])
         return [
-            (None, (next(numbers),))
-            if isinstance(decision := self._logged[number], m.Draw)
-            else (decision.action, tuple(next(numbers) for _ in decision.arguments))
-            for number in numbers
+            (each, tuple(islice(numbers, 1 if isinstance(each, m.Draw) else len(each.arguments))))
+            for each in map(self._logged.__getitem__, numbers)
         ]

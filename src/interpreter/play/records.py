@@ -105,11 +105,18 @@ def make(
         for state in _positions(record, game, faulted):  # noqa: B007
             played += 1
     except Fault as fault:
-        span, message, *_ = fault.diagnostics[0]
-        name, line, column = span.place
-        result = Result("faulted", fault=f"{PurePath(name).name}:{line}:{column}: {message}")
-        return replace(record, moves=record.moves[:played], result=result)
+        return of_fault(game, record.moves[:played], seating, fault)
     return replace(record, result=result_of(state))
+
+
+def of_fault(
+    game: Game, moves: Iterable[Move | str], seating: Seating | None, fault: Fault
+) -> Record:
+    """Of moves that are known to lead to this fault. They are not played again."""
+    span, message, *_ = fault.diagnostics[0]
+    name, line, column = span.place
+    result = Result("faulted", fault=f"{PurePath(name).name}:{line}:{column}: {message}")
+    return replace(of_rules(game), moves=tuple(map(str, moves)), seating=seating, result=result)
 
 
 def of_rules(game: Game) -> Record:

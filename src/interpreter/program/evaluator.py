@@ -44,10 +44,14 @@ class SiteFault(Fault):
     site: x.Site
 
 
-def fail(site: x.Site, value: int = 0) -> NoReturn:
+def fault_at(site: x.Site, value: int) -> SiteFault:
     fault = SiteFault(Diagnostic(site.span, site.message.replace("$value", str(value)), site.hint))
     fault.site = site
-    raise fault
+    return fault
+
+
+def fail(site: x.Site, value: int = 0) -> NoReturn:
+    raise fault_at(site, value)
 
 
 class Evaluator:

@@ -20,6 +20,7 @@ from interpreter.analysis.audit.answer import (
     Threshold,
     Verdict,
 )
+from interpreter.analysis.faults import faulted
 from interpreter.analysis.jobs import Job
 from interpreter.analysis.statistics.effects import (
     Quantity,
@@ -189,7 +190,7 @@ def _verdict(difference: Estimate, least: float) -> Verdict:
 
 def _problem(side: Side) -> str | None:
     number = side.totals.first_fault
-    return None if number is None else str(side.job.faulted(number)[1])
+    return None if number is None else str(faulted(side.job, number)[0])
 
 
 def _same_rules(a: Job, b: Job) -> bool:

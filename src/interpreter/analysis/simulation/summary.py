@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from interpreter.analysis.faults import faulted
 from interpreter.analysis.jobs import Job
 from interpreter.analysis.statistics import estimates
 from interpreter.analysis.statistics.estimates import Bins, Estimate
@@ -117,9 +118,5 @@ def summary(job: Job, totals: Totals) -> Simulation:
 
 
 def _fault(job: Job, number: int) -> FirstFault:
-    match, fault = job.faulted(number)
-    if match:
-        record = records.of_match(match, faulted=True)
-    else:
-        record = records.of_seed(job.lineup, job.seed, number, job.rotate)
+    fault, record = faulted(job, number)
     return FirstFault(number, str(fault), fault.diagnostics[0], record)

@@ -157,7 +157,9 @@ def search(e: Emitter, node: x.Fold, clauses: Sequence[x.Clause]) -> Value | Non
     """Whether a flood has a row, or how far away a search's first row lies."""
     code, loop, rest = e.code, clauses[0], clauses[1:]
     match loop, node.op, node.value:
-        case x.Among(var, x.Const(0), x.Const(), x.Fold(_, (x.Spread() as spread,), place)), "any", _ if (
+        case x.Among(
+            var, x.Const(0), x.Const(), x.Fold(_, (x.Spread() as spread,), place)
+        ), "any", _ if (
             is_load(place, spread.var)
             and build.passes(loop) > spread.var.high
             and build.is_idle(node)
