@@ -38,6 +38,9 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+APART = 4  # LLVM's time is quadratic in each function, so finished ones count for so much less
+
+
 class Unsuitable(Exception):
     """An optimisation does not apply after all. `Emitter.attempt` takes back what it wrote."""
 
@@ -51,7 +54,7 @@ class Code:
         self.prologue: list[str] = []  # runs once, so it holds the stack's variables
         self.lines: list[str] = []
         self.lasting = self.prologue  # the outermost function's, even while another is written
-        self.elsewhere = 0  # the lines of the other functions that are to be optimised
+        self.elsewhere = 0  # the lines of the other functions, weighed by their cost to optimise
         self.names = 0
         self.blocks = 0
         self._recent: dict[str, Value] = {}  # what this block has already worked out
@@ -76,7 +79,7 @@ class Code:
         self.elsewhere += len(lines)
         self.prologue, self.lines, self._recent, self._targets = [], [], {}, set()
         yield
-        self.elsewhere += counts * len(self.lines) - len(lines)
+        self.elsewhere += counts * len(self.lines) // APART - len(lines)
         self.prologue, self.lines, self._recent, self._targets = prologue, lines, recent, targets
 
     def name(self) -> str:

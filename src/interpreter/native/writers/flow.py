@@ -23,6 +23,7 @@ from interpreter.program.expressions import Var
 ENDED, TRUNCATED = "%ended", "%truncated"
 COPIES = 4  # of one block
 SMALL_SIZE = 700  # operations; only a program this small repays copies and long unrolled loops
+LONG_TEST = 1_000  # operations; such a one, as for mate, gets a function of its own
 SHARED = "shared"
 
 Known = frozenset[tuple[Var, int]]
@@ -199,7 +200,10 @@ class Flow:
             case m.Goto(target):
                 code.jump(self.label(target, resume))
             case m.Branch():
-                test = self.e.test(self.e.simple.value(exit.test))
+                holds = self.e.simple.value(exit.test)
+                if holds.size > LONG_TEST:
+                    holds = build.apply(x.Function("", (), holds), ())
+                test = self.e.test(holds)
                 if test != 0:
                     code.leave(test, self.label(exit.then, resume))
                 if test != 1:
