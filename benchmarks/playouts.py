@@ -27,7 +27,7 @@ Play = Callable[[int], object]
 ROUNDS = 5
 SECONDS = 0.25  # for each side in each round
 
-PLAIN = Path(__file__).parent / "plain"  # as a newcomer writes them, without functions or `after`
+PLAIN = Path(__file__).parent / "plain"  # as a newcomer writes them, with no care for speed
 
 # Our file and its parameters; OpenSpiel's game; the least ratio that we accept.
 GAMES = {
@@ -51,6 +51,9 @@ GAMES = {
     "plain-quoridor": (PLAIN / "quoridor", {}, "quoridor", 0.2),
     "plain-flood": (PLAIN / "quoridor-flood", {}, "quoridor", 0.2),
     "plain-stack": (PLAIN / "quoridor-stack", {}, "quoridor", 0.2),
+    "after-chess": (PLAIN / "chess-lists", {}, "chess", 1),
+    "after-go9": (PLAIN / "go-after", {"size": 9}, "go(board_size=9)", 1),
+    "after-quoridor": (PLAIN / "quoridor-after", {}, "quoridor", 1),
 }
 WITH_BOTS = ("kleinemagier", "hexherbei")
 
