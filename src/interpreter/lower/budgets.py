@@ -38,6 +38,8 @@ Part = TypeVar("Part", bound=Expr | Clause)
 class Meter:
     """Makes the metered copies that charge one budget, and fault at one site."""
 
+    prepaid = 0  # a range so short pays for all its passes as it starts, even if it may stop early
+
     def __init__(self, program: ir.Program, budget: Var, site: Site) -> None:
         self.program, self.budget, self.site = program, budget, site
         self._values: dict[Expr, Expr] = {}
@@ -108,7 +110,9 @@ class Meter:
         found: list[Clause] = []
         for clause in map(self._with_operands, gathered(clauses)):
             match clause:
-                case x.Range(_, x.Const(), x.Const()) if not stops:  # every pass is sure to come
+                case x.Range(_, x.Const(), x.Const()) if (
+                    not stops or b.passes(clause) <= self.prepaid
+                ):
                     found += [x.Guard(self.charge(b.passes(clause))), clause]
                 case x.Range(var, x.Const(first)) if b.passes(clause) > FIRST_PASSES:
                     paid = b.binary("<", b.load(var), b.const(first + FIRST_PASSES))
@@ -151,6 +155,8 @@ def _blame(choice: ir.Choice) -> str:
 
 class SparingMeter(Meter):
     """Leaves small parts as they are, for as long as their worst cases fit the allowance."""
+
+    prepaid = 64  # its passes are dear, so this hardly counts, and masks can then test them
 
     def __init__(self, exact: Meter, allowance: Var) -> None:
         super().__init__(exact.program, exact.budget, exact.site)
