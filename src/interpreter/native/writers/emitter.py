@@ -50,6 +50,7 @@ class Emitter(ABC):
         self.simple = Simplifier()
         self.bound: dict[Var, Value] = {}  # variables whose value is at hand
         self.flooded: dict[x.Flood, Value] = {}  # floods that stand at these cells for now
+        self.tables: dict[Hashable, list[list[int]]] = {}  # that lanes have worked out
         self.speculating = False
         self.doubt: str | None = None  # a slot that a failing `Check` may set, while speculating
         self.cold = False  # whether play hardly ever runs what is being written

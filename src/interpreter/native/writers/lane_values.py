@@ -6,11 +6,13 @@ value has one of the forms here. `active` always names the lanes that matter: th
 
 from __future__ import annotations
 
+import marshal
 import math
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from itertools import product
 
 from interpreter.native.llvm.code import ALL, Unsuitable, Value
@@ -140,9 +142,14 @@ class LaneArithmetic:
         cells = math.prod(height for _, height in keys) * self.count
         if len(tables) < len(operands) or (len(keys) > 1 and cells > TABLE_CELLS):
             return None
-        self.e.add_effort(cells // 64)
-        rows = zip(*(table.rows_for(keys) for table in tables), strict=True)
-        return Tabulated([[*map(int, map(function, *row))] for row in rows], keys)
+        given = [table.rows_for(keys) for table in tables]
+        known = function, blake2b(marshal.dumps(given, 2)).digest()
+        if (found := self.e.tables.get(known)) is None:
+            self.e.add_effort(cells // 64)
+            rows = zip(*given, strict=True)
+            found = self.e.tables[known] = [[*map(int, map(function, *row))] for row in rows]
+        self.e.add_effort(cells // 640)
+        return Tabulated(found, keys)
 
     def _held(self, lane: Held, cells: Value) -> Value:
         own = self.e.storage.mask_code(lane.var)
