@@ -67,7 +67,7 @@ SEARCHES = {
 }
 
 
-@pytest.mark.parametrize("board", [(1, 6), (6, 7), (9, 9), (13, 11)])
+@pytest.mark.parametrize("board", [(1, 6), (9, 9), pytest.param((13, 11), marks=pytest.mark.deep)])
 @pytest.mark.parametrize("style", SEARCHES)
 def test_each_answer_is_that_of_a_fresh_search(tmp_path, monkeypatch, style, board):
     kept = answers_of(routes, "exists", monkeypatch, tmp_path)

@@ -65,7 +65,3 @@ def walk(body: Body) -> Iterator[Step]:
 def written(body: Body) -> list[Var]:
     puts = (step for step in walk(body) if isinstance(step, Put))
     return [*dict.fromkeys(var for put in puts for var, _, _ in put.stores)]
-
-
-def clauses(body: Body) -> Iterator[Clause]:
-    return (clause for step in walk(body) if isinstance(step, Put) for clause in step.clauses)
