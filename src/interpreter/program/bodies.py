@@ -62,6 +62,9 @@ def walk(body: Body) -> Iterator[Step]:
             waiting += step.body[::-1]
 
 
+def stores(body: Body) -> Iterator[tuple[Put, Var, Expr, Expr]]:
+    return ((put, *each) for put in walk(body) if isinstance(put, Put) for each in put.stores)
+
+
 def written(body: Body) -> list[Var]:
-    puts = (step for step in walk(body) if isinstance(step, Put))
-    return [*dict.fromkeys(var for put in puts for var, _, _ in put.stores)]
+    return [*dict.fromkeys(var for _, var, _, _ in stores(body))]

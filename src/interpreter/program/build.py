@@ -68,6 +68,11 @@ ZERO = FALSE = const(0)
 ONE = TRUE = const(1)
 
 
+def name_for(value: Expr) -> Var:
+    """A local that can hold the value. It has no memory, so only the native engine can bind it."""
+    return Var("", "local", -1, 1, value.low, value.high)
+
+
 def load(var: Var, index: Expr = ZERO, within: tuple[int, int] | None = None) -> Expr:
     """`within` narrows the range where the caller knows more than the variable does."""
     return _known(x.Load(var, index), *(within or (var.low, var.high)), reads=var)

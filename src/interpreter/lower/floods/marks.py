@@ -12,7 +12,7 @@ from interpreter.lower.floods.worklists import Worklist
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS
-from interpreter.program.expressions import Binary, Bind, Clause, Const, Expr, Guard, Load, Var
+from interpreter.program.expressions import Binary, Bind, Clause, Const, Expr, Guard, Load
 from interpreter.program.machine import Store
 
 
@@ -28,7 +28,7 @@ class Marks:
             raise OtherLoop
         group, store = found[0]
         self.var, self._blank = store.var, opening.filled[store.var]
-        self.taken = Var("", "local", -1, 1, work.start.low, work.start.high)
+        self.taken = b.name_for(work.start)
         self.names = tuple(Bind(name, b.load(self.taken)) for name in work.names)
         cell = next((cell for put, cell in puts if put is group), None)
         self.on_taking = None if cell else group
@@ -124,4 +124,4 @@ class Marks:
 
 
 def evaluated(node: Expr) -> Bind:
-    return Bind(Var("", "local", -1, 1, node.low, node.high), node)
+    return Bind(b.name_for(node), node)

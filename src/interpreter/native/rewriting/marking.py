@@ -205,7 +205,7 @@ def _added(clauses: tuple[Clause, ...], value: Expr, marks: _Marks) -> Put:
             return Put((), ((var, build.ZERO, build.binary("max", build.load(var), found)),))
         return Put(rows, ((var, build.ZERO, build.ONE),))
     if value.low < 0 or value.high >= var.size:
-        each = Var("", "local", -1, 1, value.low, value.high)
+        each = build.name_for(value)
         cell, size = build.load(each), build.const(var.size)
         inside = build.both(build.binary("<=", build.ZERO, cell), build.binary("<", cell, size))
         clauses = (*clauses, Bind(each, value), x.Guard(inside))

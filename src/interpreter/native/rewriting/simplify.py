@@ -52,7 +52,7 @@ class Simplifier:
         before = []
         for clause in clauses:
             for trial, total in trials.sums(clause.test) if isinstance(clause, x.Guard) else ():
-                before.append(x.Bind(var := _like(total), total))
+                before.append(x.Bind(var := build.name_for(total), total))
                 self._sums.setdefault(trial, {})[total] = var
         found, self._sums = self._rows(clauses, {})[0], {}
         return *before, *found
@@ -95,7 +95,7 @@ class Simplifier:
 
     def _do(self, node: x.Do, facts: Facts) -> Expr:
         body, outer = self._body(node.body, facts), self._running
-        self._running = {total: _like(total) for total in self._sums.get(node, ())}
+        self._running = {total: build.name_for(total) for total in self._sums.get(node, ())}
         for total, var in self._running.items():
             body = trials.running(body, total, build.load(self._sums[node][total]), var)
         result, self._running = self._value(node.result, facts), outer
@@ -124,7 +124,7 @@ class Simplifier:
         if (check := _first_check(node)) and (made := self._check(check, facts)).may_fault:
             known = self._after(made, None, facts)
             if not self._check(check, known).may_fault:
-                return build.let(_like(made), made, self._fold(node, known))
+                return build.let(build.name_for(made), made, self._fold(node, known))
         if (parts := by_parts(node) or member(node)) is not None:
             return self._value(parts, facts)
         clauses, inside = self._rows(node.clauses, facts)
@@ -144,7 +144,7 @@ class Simplifier:
             is_range = isinstance(clause, x.Range) and build.is_idle(clause.first)
             check = _first_check(x.operands(clause)[1]) if is_range else None
             if check and (made := self._check(check, facts)).may_fault:
-                found.append(x.Bind(_like(made), made))
+                found.append(x.Bind(build.name_for(made), made))
                 facts = self._after(made, None, facts)
             match clause:
                 case x.Guard(test) | x.While(test):
@@ -252,10 +252,6 @@ class Simplifier:
             for part in _certain(node):
                 facts = self._after(part, None, facts)
         return _without(facts, [node.var]) if isinstance(node, x.Let) else facts
-
-
-def _like(node: Expr) -> Var:
-    return Var("", "local", -1, 1, node.low, node.high)
 
 
 def _is_wide(loop: x.Range, source: x.Fold) -> bool:

@@ -27,12 +27,11 @@ def foreseen(trial: Expr) -> Expr:
             rows: list[Clause] = [*names, Bind(var, start), *rest]
         case _:
             return trial
-    for put in (step for step in bodies.walk(body) if isinstance(step, bodies.Put)):
-        for stored, index, value in put.stores:
-            if stored is board and not value.low == value.high == wanted:
-                if put.clauses:
-                    return trial
-                rows.append(Guard(build.binary("!=", cell, index)))
+    for put, stored, index, value in bodies.stores(body):
+        if stored is board and not value.low == value.high == wanted:
+            if put.clauses:
+                return trial
+            rows.append(Guard(build.binary("!=", cell, index)))
     early = build.fold("any", (*rows, Guard(test)))
     is_steady = build.free(rows, cell).isdisjoint(bodies.written(body))
     if not is_steady or any(isinstance(clause, x.While | x.Tally) for clause in rest):
@@ -42,9 +41,8 @@ def foreseen(trial: Expr) -> Expr:
 
 def _names(body: bodies.Body) -> list[Bind]:
     """The locals that it sets before all else, and never again."""
-    steps, found = [*bodies.walk(body)], []
-    stored = [var for step in steps if isinstance(step, bodies.Put) for var, _, _ in step.stores]
-    for step in steps:
+    stored, found = [var for _, var, _, _ in bodies.stores(body)], []
+    for step in bodies.walk(body):
         match step:
             case bodies.Part(passes=0):
                 pass
@@ -81,8 +79,7 @@ def _can_run(total: x.Fold, trial: Do) -> bool:
         case x.Fold("sum", (x.Range(i, Const(0), Const(last)),), term), [board] if (
             board in trial.restores and 64 < board.size == last + 1 and build.is_idle(total)
         ):
-            puts = (step for step in bodies.walk(trial.body) if isinstance(step, bodies.Put))
-            cells = (index for put in puts for var, index, _ in put.stores if var is board)
+            cells = (index for _, var, index, _ in bodies.stores(trial.body) if var is board)
             are_plain = all(build.is_idle(cell) and board not in cell.reads for cell in cells)
             return are_plain and _reads_only(term, i)
     return False

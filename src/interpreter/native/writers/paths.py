@@ -218,7 +218,7 @@ def _marked(e: Emitter, rule: Rule, count: int) -> Value:
 
     So do two loops, over columns and over rows, in whichever order suits the marks.
     """
-    cell = x.Var("", "local", -1, 1, rule.cell.low, rule.cell.high)
+    cell = build.name_for(rule.cell)
     clauses = e.simple.rows((*rule.clauses, x.Bind(cell, rule.cell)))
     ranges = [c for c in clauses if isinstance(c, x.Range) and _is_fixed(c)]
 

@@ -72,7 +72,7 @@ def search(e: Emitter, node: Search) -> Value:
 def _ways(lanes: _Wary, node: Search) -> paths.Steps:
     m, ways = lanes.m, paths.Steps()
     for clauses, cell in node.steps:
-        target = x.Var("", "local", -1, 1, cell.low, cell.high)
+        target = build.name_for(cell)
         rows = lanes.prepared((*clauses, x.Bind(target, cell)))
         for up, ends in lanes.steps(rows, build.load(target), m.all):
             if m.ones(ways.get(up, 0)) & m.ones(ends) or len(ways) > paths.ROWS:
