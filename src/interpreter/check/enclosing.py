@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 
 from interpreter.check import collections, tree
@@ -16,7 +16,7 @@ from interpreter.diagnostics import Span
 from interpreter.program import bodies
 from interpreter.program import build as b
 from interpreter.program.expressions import Bind, Clause, Expr, Var
-from interpreter.program.machine import Each, Mark, Store
+from interpreter.program.machine import Each, Mark, Quick, Store
 
 STATEMENT_COST = 2  # operations, for each statement as it is written out
 _marks = ContextVar[set[Mark] | None]("marks", default=None)
@@ -45,7 +45,7 @@ def closed(inside: Scope, result: Expr, span: Span, gives: tuple[Var, ...] = ())
     """Runs what was emitted, works `result` out, and undoes all changes that could be seen."""
     assert inside.out is not None
     assert inside.enclosure
-    body = _Writer(inside, span).body(inside.out)
+    body = _Writer(inside, span, {*result.reads, *gives}).body(inside.out)
     foreign = (var for var in bodies.written(body) if not inside.enclosure.owns(var))
     return b.do(body, result, tuple(foreign), gives)
 
@@ -76,9 +76,17 @@ def collection(scope: Scope, make: Callable[[], tuple[Scope, Many, collections.K
 class _Writer:
     """Steps are written out in place, which counts towards the limit on operations."""
 
-    def __init__(self, scope: Scope, span: Span) -> None:
-        self.unit, self.span = scope.unit, span
+    def __init__(self, scope: Scope, span: Span, results: set[Var]) -> None:
+        self.unit, self.span, self.whole, self.results = scope.unit, span, scope.out, results
         self.numbers, self.labels = count(1), dict[tree.Section, int]()
+        self.is_paid = False
+
+    @cached_property
+    def floods(self) -> dict[tree.Section, tree.Quicker]:
+        from interpreter.check import floods  # which rules without such loops are spared
+
+        setting = floods.Setting(self.unit.local, self.unit.limits.loop_steps, self.results)
+        return floods.within(self.whole or [], setting)
 
     def body(self, body: tree.Body) -> bodies.Body:
         self.unit.spend(STATEMENT_COST * len(body), self.span)
@@ -86,6 +94,9 @@ class _Writer:
 
     def _steps(self, statement: tree.Statement) -> Iterator[bodies.Step]:
         match statement:
+            case Store(var, index, value) if isinstance(statement, Quick):
+                plainly = bodies.Put((), ((var, index, value),))
+                yield bodies.Part(next(self.numbers), (plainly,), shortcut=statement)
             case Store():
                 yield from self._steps(Each((), (statement,)))
             case Each(clauses, stores):
@@ -103,6 +114,10 @@ class _Writer:
                 yield bodies.Part(label, (*steps, *self.body(last)))
             case tree.Call(procedure):
                 yield from self._steps(procedure.body)
+            case tree.Section(first_local=int()) if not self.is_paid and statement in self.floods:
+                quicker, self.is_paid = self.floods[statement], True
+                yield bodies.Part(next(self.numbers), self.body(quicker.body), 0, quicker.charge)
+                self.is_paid = False
             case tree.Section(_, repeats, body, most):
                 label = self.labels[statement] = next(self.numbers)
                 passes = bodies.ENDLESS if most is None else most + 1

@@ -93,7 +93,7 @@ Body = list[Statement]
 
 @dataclass(eq=False, repr=False, slots=True)
 class Quicker:
-    """What `lower` puts for a loop that is sure to end: a shortcut, and the loop itself."""
+    """What stands for a loop that is sure to end: a shortcut, and the loop itself."""
 
     body: Body
     charge: int  # loop steps, the same whichever way is taken

@@ -2,8 +2,8 @@
 
 `diagrams` compiles the setup constraints, `arranging` serves `arrange` and `fits` from them,
 `procedures` decides which to write out, `flatten` makes the blocks, `budgets` has their work
-counted, `gathering` and `floods` find quicker ways through searches and flood fills, `tidying`
-drops the idle blocks, and `liveness` finds which locals belong to a position.
+counted, `gathering` finds quicker ways through searches in collections, `tidying` drops the idle
+blocks, and `liveness` finds which locals belong to a position.
 """
 
 from interpreter.check import Checked
@@ -22,9 +22,9 @@ __all__ = ["lower", "lower_for_mistakes"]
 
 def lower(checked: Checked) -> Program:
     """Raises `RulesError` if the constraints are impossible or too large."""
-    from interpreter.lower import floods  # which a mere check is spared
+    from interpreter.check import floods  # which a mere check is spared
 
-    program, budgets = checked.program, _make_blocks(checked, floods.find(checked))
+    program, budgets = checked.program, _make_blocks(checked, floods.in_play(checked))
     _give_own_budgets(program, budgets, checked.main.span)
     mark_live(program)
     return program

@@ -81,6 +81,8 @@ class Meter:
                 return bodies.Put(self.rows(clauses), stores)
             case bodies.Guarded(test, body):
                 return replace(step, test=self.value(test), body=self._body(body))
+            case bodies.Part(charge=steps) if steps:
+                return bodies.Guarded(self.charge(steps), (step,))
             case bodies.Part(label, body, passes):
                 paid = [bodies.Guarded(self.charge(1), ())] if passes else []
                 return bodies.Part(label, (*paid, *self._body(body)), passes)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from interpreter.program.expressions import Clause, Expr, Var
+    from interpreter.program.machine import Quick
 
 ENDLESS = 2**64  # the passes of a loop that has no bound, which no budget allows
 
@@ -36,12 +37,15 @@ class Guarded:
 class Part:
     """Statements that an `Exit` can leave. With `passes` they repeat until one does.
 
-    `passes` is the most that there can be. A `label` is never 0.
+    `passes` is the most that there can be. A `label` is never 0. A `charge` stands for all the
+    loop steps that it takes. An engine may take the `shortcut` instead of the statements.
     """
 
     label: int
     body: Body
     passes: int = 0
+    charge: int = 0
+    shortcut: Quick | None = None
 
 
 @dataclass(eq=False, repr=False, slots=True)

@@ -357,9 +357,9 @@ def _work(body: bodies.Body) -> tuple[int, int]:
                 if inner and isinstance(inner[-1], bodies.Exit):  # then nothing after it runs
                     cost = max(cost - total, 0)
                 cost += test.cost
-            case bodies.Part(_, inner, most):
+            case bodies.Part(_, inner, most, paid):
                 cost, depth = _work(inner)
-                cost = (cost + 1) * most if most else cost
+                cost = paid or ((cost + 1) * most if most else cost)
         total, deepest = total + cost, max(deepest, depth + 1)
     return total, deepest
 

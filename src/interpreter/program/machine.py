@@ -99,6 +99,9 @@ class Search(Store):
     marking: Marking | None = None
 
 
+Quick = Shortcut | Search
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Wipe:
     """Sets all of a local's cells to 0, so that what it held before is no part of the position."""

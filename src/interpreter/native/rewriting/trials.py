@@ -81,7 +81,10 @@ def _can_run(total: x.Fold, trial: Do) -> bool:
         ):
             cells = (index for _, var, index, _ in bodies.stores(trial.body) if var is board)
             are_plain = all(build.is_idle(cell) and board not in cell.reads for cell in cells)
-            return are_plain and _reads_only(term, i)
+            is_cut_short = any(
+                isinstance(s, bodies.Part) and s.charge for s in bodies.walk(trial.body)
+            )
+            return are_plain and not is_cut_short and _reads_only(term, i)
     return False
 
 

@@ -13,7 +13,7 @@ from typing import assert_never
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.module import Array, width_for
 from interpreter.native.rewriting import snapshots
-from interpreter.native.writers import fills
+from interpreter.native.writers import fills, searches
 from interpreter.native.writers.emitter import Emitter
 from interpreter.native.writers.loops import UNPOLLED_STEPS, Loops
 from interpreter.native.writers.storage import Masks
@@ -98,6 +98,8 @@ def _body(
             case bodies.Guarded(test, inner):
                 for _ in code.when(e.test(test)):
                     _body(e, inner, ends, used, logs)
+            case bodies.Part(shortcut=shortcut) if shortcut:
+                e.storage.store(shortcut.var, 0, searches.taken(e, shortcut))
             case bodies.Part(label, inner, 0):
                 _body(e, inner, ends | {label: (end := code.name())}, used, logs)
                 code.join(end)

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Protocol, assert_never
 
 from interpreter.native.llvm.code import Value
-from interpreter.native.writers import fills, loops, moves, paths, searches, subsets
+from interpreter.native.writers import fills, loops, moves, searches, subsets
 from interpreter.native.writers.emitter import Emitter
 from interpreter.native.writers.moves import CountedRows
 from interpreter.program import build, pools
@@ -131,10 +131,10 @@ class Flow:
     def _statement(self, statement: m.Statement) -> None:
         e = self.e
         match statement:
-            case m.Shortcut(var):
-                self.assign(var, paths.close(e, statement))
-            case m.Search(var):
-                self.assign(var, 0 if self.shows_positions else searches.search(e, statement))
+            case m.Search(var) if self.shows_positions:
+                self.assign(var, 0)
+            case m.Shortcut(var) | m.Search(var):
+                self.assign(var, searches.taken(e, statement))
             case m.Store():
                 self._store(statement)
             case m.Wipe():

@@ -198,7 +198,7 @@ def _goal(e: Emitter, var: x.Var, count: int, rest: Sequence[x.Clause]) -> Value
 def close(e: Emitter, shortcut: Shortcut) -> Value:
     """Applies the rules to all cells at once, round after round. Gives whether it could."""
     var, storage = shortcut.marks, e.storage
-    if not storage.has_masks(var) or var in e.fitting.watched:
+    if not 1 < var.size <= MOST_BITS or var in e.fitting.watched:
         return 0
     m = storage.mask_code(var)
 
@@ -210,7 +210,8 @@ def close(e: Emitter, shortcut: Shortcut) -> Value:
             e.code.leave(e.code.negate(m.any(m.without(storage.holding(var, [1]), old))), after)
         return 1
 
-    return e.attempt(write, MASK_LINES) or 0
+    with storage.mirroring(var):
+        return e.attempt(write, MASK_LINES) or 0
 
 
 def _marked(e: Emitter, rule: Rule, count: int) -> Value:

@@ -11,7 +11,7 @@ from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Lane
 from interpreter.program import build
 from interpreter.program import expressions as x
-from interpreter.program.machine import EXHAUSTED, FOUND, Marking, Search
+from interpreter.program.machine import EXHAUSTED, FOUND, Marking, Quick, Search
 
 
 class _Wary(paths.StepLanes):
@@ -46,8 +46,12 @@ class _Wary(paths.StepLanes):
         return lane
 
 
-def search(e: Emitter, node: Search) -> Value:
+def taken(e: Emitter, node: Quick) -> Value:
     """Gives what it stores."""
+    return search(e, node) if isinstance(node, Search) else paths.close(e, node)
+
+
+def search(e: Emitter, node: Search) -> Value:
     if node.cell.high >= MOST_BITS or (node.marking and node.marking.var in e.fitting.watched):
         return 0
     code, outer = e.code, e.doubt
@@ -95,7 +99,7 @@ def _answer(lanes: _Wary, node: Search, ways: paths.Steps, goal: Value) -> Value
 def _mark(lanes: _Wary, marking: Marking, start: Value, ways: paths.Steps) -> Value:
     """Gives the cells that are reached."""
     m, code, storage, (var, first, more) = lanes.m, lanes.code, lanes.e.storage, marking
-    if (var.low, first, var.high, more) == (0, 1, 1, 0) and storage.has_masks(var):
+    if (var.low, first, var.high, more) == (0, 1, 1, 0) and var.size > 1:
         storage.mark(var, reached := boards.reached(m, start, ways))
         return reached
     seen = m.slot(0)

@@ -69,9 +69,24 @@ class Storage:
             values = range(var.low + 1, var.high + 1)
             return Masks({value: self.module.slot() for value in values})
         if var in self._boards:
-            words = (var.high - var.low + 1) * self.mask_code(var).words
-            self._mirrors[var] = self.module.array(words + -words % 8)  # whole vectors copy best
+            self._add_mirror(var)
         return self.module.array(var.size, width)
+
+    def _add_mirror(self, var: Var) -> None:
+        words = (var.high - var.low + 1) * self.mask_code(var).words
+        self._mirrors[var] = self.module.array(words + -words % 8)  # whole vectors copy best
+
+    @contextmanager
+    def mirroring(self, var: Var) -> Iterator[None]:
+        """Gives an array masks for the time being, if it has none."""
+        if lacks := not self.has_masks(var):
+            self._add_mirror(var)
+            self._reflect(var)
+        try:
+            yield
+        finally:
+            if lacks:
+                del self._mirrors[var]
 
     def mask_code(self, var: Var) -> MaskCode:
         return mask_code(self.module, var.size)
@@ -183,14 +198,15 @@ class Storage:
             code.set(slot, code.select(code.compare("eq", value, each), gained, lost))
 
     def mark(self, var: Var, cells: Value) -> None:
-        """Has a variable of truths, which has masks, hold in just these cells."""
+        """Has a variable of truths hold in just these cells."""
         code, m, place = self.code, self.mask_code(var), self.place(var)
         if isinstance(place, Masks):
             code.set(place.slots[1], cells)
             return
         assert isinstance(place, Array)
-        m.store(self._mirror(var, 1), cells)
-        m.store(self._mirror(var, 0), m.without(m.all, cells))
+        if var in self._mirrors:
+            m.store(self._mirror(var, 1), cells)
+            m.store(self._mirror(var, 0), m.without(m.all, cells))
         for first in range(0, var.size, VECTOR):
             kind = f"<{VECTOR} x {place.cell}>"
             held = code.pure(f"zext <{VECTOR} x i1> {m.to_flags(cells, first)} to {kind}")

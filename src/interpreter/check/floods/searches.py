@@ -20,23 +20,24 @@ from contextlib import suppress
 from dataclasses import replace
 
 from interpreter.check import tree
-from interpreter.lower.floods.marks import Marks, evaluated
-from interpreter.lower.floods.rings import Rings
-from interpreter.lower.floods.rows import (
+from interpreter.check.floods.marks import Marks, evaluated
+from interpreter.check.floods.rings import Rings
+from interpreter.check.floods.rows import (
     Group,
     OtherLoop,
     Reader,
     Rows,
+    Setting,
     only_leaves,
     plain,
 )
-from interpreter.lower.floods.tracking import Opening
-from interpreter.lower.floods.worklists import Worklist
+from interpreter.check.floods.tracking import Opening
+from interpreter.check.floods.worklists import Worklist
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import shapes
 from interpreter.program.expressions import Binary, Bind, Const, Expr, Guard, Var
-from interpreter.program.machine import FOUND, Marking, Program, Rule, Search, Store
+from interpreter.program.machine import FOUND, Marking, Rule, Search, Store
 
 
 def _worklist(body: tree.Body, opening: Opening) -> Worklist:
@@ -62,7 +63,8 @@ class Searching:
     is done at a goal. A finding `stops` the search by leaving the loop, or by setting a flag.
     """
 
-    def __init__(self, loop: tree.Section, opening: Opening, most_steps: int) -> None:
+    def __init__(self, loop: tree.Section, opening: Opening, setting: Setting) -> None:
+        self.setting = setting
         match plain(loop.body):
             case [tree.When(leaving, then, []), *body] if only_leaves(then, loop):
                 self.loop, self.work = loop, (work := _worklist(body, opening))
@@ -82,7 +84,7 @@ class Searching:
         self.finding, self.goals = (findings or [Group((), [])])[0], self._goals(findings)
         self._find_ending(_alternatives(leaving), reader.sections | work.sections)
         self.inputs = self._inputs(reader.bound)
-        self.charge = self._charge(most_steps)
+        self.charge = self._charge(setting.most_steps)
 
     def _find_ending(self, tests: list[Expr], inner: set[tree.Section]) -> None:
         finding, marks = self.finding, self.marks
@@ -169,7 +171,7 @@ class Searching:
             raise OtherLoop
         return min(size, steps)
 
-    def quicker(self, program: Program, read: set[Var]) -> tree.Quicker | None:
+    def quicker(self, read: set[Var]) -> tree.Quicker | None:
         """Unless the rules read something in which the order shows."""
         marks, work, keeps_marks = self.marks, self.work, self.marks.var in read
         if read & work.scratch or (keeps_marks and self.stops):
@@ -181,7 +183,7 @@ class Searching:
             ready = b.both(ready, b.equal(b.load(marks.var, inside), b.const(marks.first)))
         for flag in self.flags:
             ready = b.both(ready, b.negate(flag))
-        answer = program.allocate("local", 1, 0, FOUND + self.cell.high)
+        answer = self.setting.local(0, FOUND + self.cell.high)
         search = Search(
             answer,
             b.ZERO,

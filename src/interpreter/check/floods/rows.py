@@ -6,7 +6,7 @@ whoever uses the groups must show that the order does not matter.
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from interpreter.check import tree
@@ -22,6 +22,14 @@ Rows = tuple[Clause, ...]
 
 class OtherLoop(Exception):
     """The loop is not of the kind that is looked for."""
+
+
+class Setting(NamedTuple):
+    """Where loops are looked for: in play, or in a function or an `after`."""
+
+    local: Callable[[int, int], Var]  # makes one with that range
+    most_steps: int
+    results: set[Var]  # that are read from outside the statements
 
 
 class Group(NamedTuple):
@@ -43,6 +51,10 @@ def only_leaves(body: tree.Body, section: tree.Section | None) -> bool:
         case [tree.Leave(left)]:
             return left is section
     return False
+
+
+def _is_leave(body: tree.Body) -> bool:
+    return len(body) == 1 and isinstance(body[0], tree.Leave)
 
 
 def meant(node: Expr, rows: Rows) -> tuple[Expr, int]:
@@ -110,6 +122,8 @@ class Reader:
                         if arm is then or plain(arm):
                             yield from self.groups(arm, self._more(rows, Guard(holds)), inner)
                     is_used = True
+                case tree.Section(_, False, [Store() as result]) if _is_leave(body):
+                    stores.append(result)  # of a `return`
                 case tree.Call(tree.Procedure(body=called)) | (tree.Section(_, False) as called):
                     self.sections.add(called)
                     yield from self.groups(called.body, rows, None, called)

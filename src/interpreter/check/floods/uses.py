@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from interpreter.check import tree
-from interpreter.lower.floods.rows import plain
-from interpreter.lower.floods.tracking import Opening
+from interpreter.check.floods.rows import plain
+from interpreter.check.floods.tracking import Opening
 from interpreter.program import build as b
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Draw, Each, Store
@@ -14,11 +14,9 @@ from interpreter.program.machine import Draw, Each, Store
 Inputs = Callable[[tree.Section, Opening], frozenset[Var] | None]
 
 
-def read_variables(checked: tree.Checked, inputs: Inputs) -> set[Var]:
+def read_variables(whole: tree.Body, inputs: Inputs) -> set[Var]:
     """`inputs` is offered each `while` loop, and may answer with all that counts as read in it."""
-    read, called = _read_from_outside(checked), set[tree.Procedure]()
-    notices = (code for bot in checked.bots for code in bot.notices.values())
-    waiting: list[tree.Body] = [[checked.main, *notices, *checked.routines.values()]]
+    read, called, waiting = set[Var](), set[tree.Procedure](), [whole]
     while waiting:
         opening = Opening()
         for statement in _written_out(waiting.pop()):
@@ -63,7 +61,7 @@ def _written_out(body: tree.Body) -> Iterator[tree.Statement]:
         yield from inner if is_straight else [statement]
 
 
-def _read_from_outside(checked: tree.Checked) -> set[Var]:
+def read_from_outside(checked: tree.Checked) -> set[Var]:
     program = checked.program
     scratch = {each.var for each in program.variables.values()}
     scratch -= {each.var for each in program.layouts.variables}
