@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,10 +22,15 @@ MARKED_VALUES = range(6, 65)
 
 
 class _Marks(NamedTuple):
-    """One for each value, or just one for the value that is `wanted`."""
+    """One for each value from 0, and perhaps one for `none`; or just one for what is `wanted`."""
 
     var: Var
     wanted: Expr | None = None
+    none: Var | None = None
+
+    @property
+    def variables(self) -> tuple[Var, ...]:
+        return (self.var, self.none) if self.none else (self.var,)
 
 
 def marked(clauses: Sequence[Clause]) -> list[Clause]:
@@ -43,7 +49,7 @@ def marked(clauses: Sequence[Clause]) -> list[Clause]:
             ):
                 marks = Var("", "local", -1, last + 1, 0, 1)
                 try:
-                    filled = _marking(listing, _Marks(marks), clears=True)
+                    filled = _marking(listing, _Marks(marks))
                 except Unsuitable:
                     continue
                 rows = Range(var, build.ZERO, build.const(last))
@@ -113,7 +119,7 @@ def by_parts(node: x.Fold) -> Expr | None:
 
 
 def member(node: x.Fold) -> Expr | None:
-    """Whether a function's list holds a value, with one mark in place of the list."""
+    """Whether a function's list holds a value, with marks in place of the list."""
     match node:
         case x.Fold("any", (Bind(_, Do() as listing), *_, x.Guard(x.Binary("==", each, wanted)))):
             rows, mark = node.clauses[:-1], Var("", "local", -1, 1, 0, 1)
@@ -121,9 +127,14 @@ def member(node: x.Fold) -> Expr | None:
             return None
     is_given = wanted.reads.isdisjoint(var for row in rows for var in x.bound_by(row))
     if is_given and build.is_idle(wanted) and not wanted.cost and _reads_all(rows, each):
+        marks, found = _Marks(mark, wanted), build.load(mark)
+        if wanted.low >= -1 and wanted.high + 1 in MARKED_VALUES:  # then `memos` can keep them
+            none = mark if wanted.low < 0 else None
+            marks = _Marks(Var("", "local", -1, wanted.high + 1, 0, 1), none=none)
+            cell = build.load(marks.var, build.binary("max", wanted, build.ZERO))
+            found = build.choose(build.binary("<", wanted, build.ZERO), found, cell)
         with suppress(Unsuitable):
-            filled = _marking(listing, _Marks(mark, wanted), clears=True)
-            return build.fold("any", (_run(filled), x.Guard(build.load(mark))))
+            return build.fold("any", (_run(_marking(listing, marks)), x.Guard(found)))
     return None
 
 
@@ -147,16 +158,11 @@ def _at(element: Expr, place: Var) -> bool:
     return is_load(x.children(element)[0], place)
 
 
-def _marking(listing: Do, marks: _Marks, clears: bool) -> Expr:
-    """Unless it `clears`, it adds to the marks that there are."""
+def _marking(listing: Do, marks: _Marks) -> Expr:
     match listing:
         case Do(body, x.Load(length), restores, (array,)):
-            if not clears:
-                if not body or not _empties(body[0], length):
-                    raise Unsuitable
-                body = body[1:]
-            body = _body(body, array, length, marks, clears)
-            found = build.do(body, build.ZERO, restores, (marks.var,))
+            body = _body(body, array, length, marks)
+            found = build.do(body, build.ZERO, restores, marks.variables)
             if not any({array, length} & part.reads for part in x.children(found)):
                 return found
     raise Unsuitable
@@ -169,14 +175,20 @@ def _empties(step: bodies.Step, length: Var) -> bool:
     return False
 
 
-def _body(body: Body, array: Var, length: Var, marks: _Marks, clears: bool) -> Body:
+def _every(marks: Var) -> tuple[Range, Expr]:
+    each = Var("", "local", -1, 1, 0, marks.size - 1)
+    return Range(each, build.ZERO, build.const(each.high)), build.load(each)
+
+
+def _body(body: Body, array: Var, length: Var, marks: _Marks) -> Body:
     found: list[bodies.Step] = []
     for step in body:
         match step:
-            case Put() if clears and _empties(step, length):
-                each = Var("", "local", -1, 1, 0, marks.var.size - 1)
-                rows = (Range(each, build.ZERO, build.const(each.high)),)
-                step = Put(rows, ((marks.var, build.load(each), build.ZERO),))
+            case Put() if _empties(step, length):
+                for var in marks.variables:
+                    loop, cell = _every(var)
+                    found.append(Put((loop,), ((var, cell, build.ZERO),)))
+                continue
             case Put(clauses, ((var, at, value), (counted, _, more))) if (
                 var is array
                 and counted is length
@@ -187,18 +199,30 @@ def _body(body: Body, array: Var, length: Var, marks: _Marks, clears: bool) -> B
             case Put() if {array, length} & set(bodies.written((step,))):
                 raise Unsuitable
             case Guarded() | Part():
-                step = replace(step, body=_body(step.body, array, length, marks, clears))
+                step = replace(step, body=_body(step.body, array, length, marks))
         found.append(step)
     return tuple(found)
 
 
 def _added(clauses: tuple[Clause, ...], value: Expr, marks: _Marks) -> Put:
+    var, wanted, none = marks
+    if none and value.low < 0:
+        each = build.name_for(value)
+        cell, last = build.load(each), build.const(var.size - 1)
+        place = build.binary("min", build.binary("max", cell, build.ZERO), last)
+        marked = build.binary("max", build.load(var, place), build.equal(cell, place))
+        missing = build.binary("max", build.load(none), build.equal(cell, build.const(-1)))
+        return Put(
+            (*clauses, Bind(each, value)), ((var, place, marked), (none, build.ZERO, missing))
+        )
     for i, clause in enumerate(clauses):
         match clause:
             case Bind(_, Do() as inner) if _reads_all(clauses[i:], value):
+                own, (loop, cell) = copy(var), _every(var)
                 with suppress(Unsuitable):
-                    return Put((*clauses[:i], _run(_marking(inner, marks, clears=False))), ())
-    var, wanted = marks
+                    run = _run(_marking(inner, _Marks(own, wanted)))
+                    rows = *clauses[:i], run, loop, x.Guard(build.load(own, cell))
+                    return Put(rows, ((var, cell, build.ONE),))
     if wanted:
         rows = *clauses, x.Guard(build.equal(value, wanted))
         if build.is_idle(found := build.fold("any", rows)):

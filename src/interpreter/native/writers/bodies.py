@@ -13,7 +13,7 @@ from typing import assert_never
 from interpreter.native.llvm.code import Unsuitable, Value
 from interpreter.native.llvm.module import Array, width_for
 from interpreter.native.rewriting import snapshots
-from interpreter.native.writers import fills, searches
+from interpreter.native.writers import fills, memos, searches
 from interpreter.native.writers.emitter import Emitter
 from interpreter.native.writers.loops import UNPOLLED_STEPS, Loops
 from interpreter.native.writers.storage import Masks
@@ -67,6 +67,10 @@ def _stores(body: bodies.Body, var: Var) -> int:
 def do(e: Emitter, node: Do) -> Value:
     if e.speculating:
         raise Unsuitable
+    return memos.remembered(e, node, lambda: _do(e, node))
+
+
+def _do(e: Emitter, node: Do) -> Value:
     outer, written = e.bound, set(bodies.written(node.body))
     e.bound = {var: value for var, value in outer.items() if var not in written}
     logs = {var: log for var in node.restores if (log := _log(e, var, node.body))}

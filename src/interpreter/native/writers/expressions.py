@@ -101,7 +101,7 @@ class ExpressionEmitter(Emitter):
     def _apply(self, node: x.Apply) -> Value:
         function, pairs = node.function, zip(node.function.parameters, node.arguments, strict=True)
         arguments = [self.inside(argument, var.low, var.high) for var, argument in pairs]
-        if self.inlines(function):
+        if self.storage.watch or self.inlines(function):
             self.bound.update(zip(function.parameters, arguments, strict=True))
             return self.value(function.body)
         return self._call(function.body, function.parameters, arguments)
@@ -186,6 +186,6 @@ class ExpressionEmitter(Emitter):
                     index, value = self.value(cell.index), self.value(other)
                 else:
                     value, index = self.value(other), self.value(cell.index)
-                equal = self.code.bit(self.storage.equal(cell.var, value), index)
+                equal = self.storage.holds(cell.var, index, value)
                 return equal if node.op == "==" else self.code.negate(equal)
         return None

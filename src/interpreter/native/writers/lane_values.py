@@ -315,6 +315,7 @@ class LaneArithmetic:
                 return Held(var, base.value, self.shifts(cells, active), values)
         if not isinstance(place, Array) or self.count < VECTOR_LANES:
             raise Unsuitable
+        storage.note(var)
         stride = cells[1] - cells[0]
         in_order = 0 < stride <= MOST_STRIDE and cells == [*range(cells[0], cells[-1] + 1, stride)]
         first = cells[0] if in_order else min(wanted) // self.count * self.count

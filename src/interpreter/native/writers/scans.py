@@ -25,6 +25,7 @@ def holds(e: Emitter, node: x.Fold) -> Value | None:
     fits = var.low <= wanted.low <= wanted.high <= var.high and loop.last.high + 1 < var.size
     if not (is_long and fits and isinstance(array, Array) and e.optimising and not e.speculating):
         return None
+    e.storage.note(var)
     code, lanes, (first, last) = e.code, LaneArithmetic(e, VECTOR), sieves.bounds(e, loop)
     value, found, done = Same(e.value(wanted), wanted.low, wanted.high), code.slot(0), code.name()
     for chunk in code.count(0, code.op("ashr", code.sub(last, first), VECTOR.bit_length() - 1)):

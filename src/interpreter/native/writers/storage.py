@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from interpreter.native.llvm.code import Value
@@ -29,10 +30,23 @@ class Masks(NamedTuple):
     slots: dict[int, str]
 
 
+@dataclass
+class Watch:
+    """For some arrays, a slot with the mask of the cells that have been read."""
+
+    cells: dict[Var, str]
+    is_exact: bool = True  # or else some were read many at once, and are missing
+
+
 def _slots(place: str | Masks | Array) -> list[str]:
     if isinstance(place, Masks):
         return [*place.slots.values()]
     return [place] if isinstance(place, str) else []
+
+
+def _bytes(part: Array | str) -> int:
+    size = part.size * part.width if isinstance(part, Array) else 8
+    return size + -size % 8
 
 
 class Storage:
@@ -53,6 +67,7 @@ class Storage:
         flooded = (each.marks for each in statements if isinstance(each, Shortcut))
         self._boards |= {var for var in flooded if var.role == "state" and var.size <= MOST_BITS}
         self._mirrors: dict[Var, Array] = {}
+        self.watch: Watch | None = None
 
     def place(self, var: Var) -> str | Masks | Array:
         if var not in self._places:
@@ -98,8 +113,25 @@ class Storage:
     def mirrored(self, var: Var) -> bool:
         return not self.masked(var) and var in self._mirrors
 
+    def note(self, var: Var, index: Value | None = None) -> None:
+        """Whoever reads an array without `load` says so: one cell, or else many at once."""
+        if self.watch and (slot := self.watch.cells.get(var)):
+            if index is None:
+                self.watch.is_exact = False
+            else:
+                m = self.mask_code(var)
+                m.set(slot, m.either(m.get(slot), m.single(index)))
+
+    def holds(self, var: Var, index: Value, value: Value) -> Value:
+        """Whether that cell does, by one bit."""
+        self.note(var, index)
+        watch, self.watch = self.watch, None
+        cells, self.watch = self.equal(var, value), watch
+        return self.code.bit(cells, index)
+
     def holding(self, var: Var, values: Collection[int]) -> Value:
         """The cells that hold one of these values."""
+        self.note(var)
         place, m = self.place(var), self.mask_code(var)
         others = [value for value in range(var.low, var.high + 1) if value not in values]
         wanted = [value for value in range(var.low, var.high + 1) if value in values]
@@ -112,6 +144,7 @@ class Storage:
     def equal(self, var: Var, value: Value) -> Value:
         """The cells that hold this value, which may be any number."""
         code, m = self.code, self.mask_code(var)
+        self.note(var)
         if isinstance(value, int):
             return self.holding(var, [value])
         if self.masked(var):
@@ -136,6 +169,7 @@ class Storage:
 
     def load(self, var: Var, index: Value = 0) -> Value:
         place, code = self.place(var), self.code
+        self.note(var, index)
         if isinstance(place, str):
             return code.get(place, 1 if (var.low, var.high) == (0, 1) else -1)
         if isinstance(place, Array):
@@ -180,6 +214,7 @@ class Storage:
     def equal_to(self, var: Var, index: Value) -> Value:
         """The cells that hold the same as this one."""
         code, place, m = self.code, self.place(var), self.mask_code(var)
+        self.note(var)
         if not isinstance(place, Masks):
             return m.load(self._mirror(var, self.load(var, index)), m.all)
         if isinstance(stored := self._stored.get(self._cell(place, index)), int):
@@ -264,14 +299,34 @@ class Storage:
     def masked(self, var: Var) -> bool:
         return isinstance(self.place(var), Masks)
 
+    def image_bytes(self, variables: Iterable[Var]) -> int:
+        return sum(map(_bytes, self._pieces(variables)))
+
+    def differing(self, var: Var, image: str) -> Value:
+        """The cells of an array that are not as in its image."""
+        code, m, found = self.code, self.mask_code(var), list[Value]()
+        for part, address in self._parts([var], image):
+            if isinstance(part, Array):
+                count = var.size + -var.size % VECTOR
+                now, then = (
+                    a.vector(code, 0, count) for a in (part, part._replace(pointer=address))
+                )
+                flags = code.pure(f"icmp ne <{count} x {part.cell}> {now}, {then}")
+                found.append(m.from_flags(flags, count))
+            else:
+                found.append(code.op("xor", code.get(part), m.load(address)))
+        return m.either(*found)
+
+    def _pieces(self, variables: Iterable[Var]) -> Iterator[Array | str]:
+        for place in map(self.place, variables):
+            yield from place.slots.values() if isinstance(place, Masks) else [place]
+
     def _parts(self, variables: Iterable[Var], image: str) -> Iterator[tuple[Array | str, str]]:
         """Each array or slot, with its address in the image."""
         offset = 0
-        for place in map(self.place, variables):
-            for part in place.slots.values() if isinstance(place, Masks) else [place]:
-                yield part, self.code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
-                size = part.size * part.width if isinstance(part, Array) else 8
-                offset += size + -size % 8
+        for part in self._pieces(variables):
+            yield part, self.code.pure(f"getelementptr i8, ptr {image}, i64 {offset}")
+            offset += _bytes(part)
 
     def restore(self, variables: Sequence[Var], image: str) -> None:
         """Reads them from the image at that address."""
