@@ -14,6 +14,7 @@ components:
 state:
   tower: bool per Cell
   height: 0..9 per Cell
+  mist: 0..2 per Cell
   reach: {type: 1..7, start: 7}
   flag: optional Cell
   total: 0..1000000
@@ -26,7 +27,7 @@ define:
         if t == none:
           break
         add t to found
-        if tower[t] or height[t] > height[c]:
+        if tower[t] or height[t] > height[c] or mist[t] == 1:
           break
       return found
   sight(c):
@@ -41,8 +42,9 @@ define:
       return sight(c)
   seen(t): count(c for c in Cell if tower[c] and t in %s(c))
 setup: |
-  for c in [a1, c2, d5, e3]:
+  for c in [a1, c2, d5, e1]:
     tower[c] = true
+  height[e1] = 3
 actions:
   shift:
     choose: {from: "c for c in Cell if tower[c]", to: "t for t in sight(from) if t != none"}
@@ -60,7 +62,9 @@ actions:
     do: reach = far
   plant:
     choose: {cell: [a3, c4]}
-    do: flag = cell if flag == none else none
+    do: |
+      flag = cell if flag == none else none
+      mist[cell] = (mist[cell] + 1) %% 3
 flow: |
   repeat 25:
     ask 1 to raise or limit or plant

@@ -5,11 +5,20 @@ import json
 import pytest
 from agreement import answers_of, same_moves, seated, written
 
+import interpreter
 from interpreter.check import returning
 from interpreter.native.rewriting import simplify
 from interpreter.program.expressions import Do
 
-# Each with the same in Python, and whether it has nothing but names, branches and returns.
+DIFFERENT = """\
+let found: list of %s
+for n in 0..a:
+  for m in [0, 2]:
+    let c = %s
+    if %s:
+      add c to found
+return count(found)"""
+# Each with the same in Python, and whether it becomes one expression, where that is sure.
 NUMBERS = {
     "arms": (
         "if a < 2:\n  return 7\nelif a < b:\n  return b\nelse:\n  return a * b",
@@ -25,6 +34,43 @@ NUMBERS = {
         "if b == 0:\n  return 1\nlet c = a // b\nreturn c",
         lambda a, b: a // b if b else 1,
         True,
+    ),
+    "seeks a row": (
+        "for n in a..4 if n != 3:\n  let c = n * b\n  if c == 4:\n    return 8\nreturn a",
+        lambda a, b: 8 if any(n * b == 4 for n in range(a, 5)) else a,
+        True,
+    ),
+    "gives its row": (
+        "for n in 0..4:\n  if n + a == 6:\n    return 50\n  if n * b > 3:\n    return n + a\nreturn 99",
+        lambda a, b: next(
+            (50 if n + a == 6 else n + a for n in range(5) if n + a == 6 or n * b > 3), 99
+        ),
+        True,
+    ),
+    "two loops": (
+        "for m in 0..a:\n  for n in 0..b:\n    if m * n > 2:\n      return 10 * m + n\nreturn 7",
+        lambda a, b: next((10 * m + n for m in range(a + 1) for n in range(b + 1) if m * n > 2), 7),
+        None,
+    ),
+    "breaks off": (
+        "for n in 0..4:\n  if n == a:\n    break\n  if n == b:\n    return 1\nreturn 0",
+        lambda a, b: int(b < a),
+        False,
+    ),
+    "counts different values": (
+        DIFFERENT % ("13 0..12", "n * b % 6 + m", "c not in found"),
+        lambda a, b: len({n * b % 6 + m for n in range(a + 1) for m in (0, 2)}),
+        True,
+    ),
+    "looks for another value": (
+        DIFFERENT % ("13 0..12", "n * b % 2 + m", "m not in found"),
+        lambda a, b: 2,
+        False,
+    ),
+    "counts all values": (
+        DIFFERENT % ("13 0..12", "n * b % 6 + m", "c < 9"),
+        lambda a, b: 2 * (a + 1),
+        False,
     ),
     "changes a name": (
         "let c = a\nif b > 2:\n  c = 9\n  return c + b\nreturn c",
@@ -57,12 +103,19 @@ def test_a_function_gives_what_its_statements_would(tmp_path, monkeypatch, style
     made = answers_of(returning, "straightened", monkeypatch, tmp_path)
     game = game_of(tmp_path, function, "total += f(a, b)")
     assert made
-    assert all(isinstance(each, Do) != is_straight for each in made)
+    assert all(isinstance(each, Do) is not is_straight for each in made)
     for move in game.start().moves():
         state = game.start()
         state.play(move)
         assert state.view(0)["state"]["total"] == same(*move.values)
     assert same_moves(game, 5).finished == 5
+
+
+def test_a_list_that_is_too_short_for_the_different_values_still_faults(tmp_path):
+    game = game_of(tmp_path, DIFFERENT % ("3 0..12", "n + m", "c not in found"), "total += f(a, b)")
+    game.start().play("go 0 0")
+    with pytest.raises(interpreter.Fault, match="found"):
+        game.start().play("go 1 0")
 
 
 LISTS = {

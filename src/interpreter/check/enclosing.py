@@ -85,8 +85,8 @@ class _Writer:
     def floods(self) -> dict[tree.Section, tree.Quicker]:
         from interpreter.check import floods  # which rules without such loops are spared
 
-        setting = floods.Setting(self.unit.local, self.unit.limits.loop_steps, self.results)
-        return floods.within(self.whole or [], setting)
+        context = floods.Context(self.unit.local, self.unit.limits.loop_steps, self.results)
+        return floods.within(self.whole or [], context)
 
     def body(self, body: tree.Body) -> bodies.Body:
         self.unit.spend(STATEMENT_COST * len(body), self.span)

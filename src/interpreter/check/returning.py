@@ -32,7 +32,7 @@ def function(scope: Scope, define: d.Definition, expect: e.Expect) -> Thing:
     result = scope.unit.local(min(v.low for v in values), max(v.high for v in values))
     for each, value in zip(returns, values, strict=True):
         each.scope.emit(Store(result, b.ZERO, value))
-    return Value(kind, straightened(enclosing.closed(inside, b.load(result), define.span)))
+    return Value(kind, straightened(inside, enclosing.closed(inside, b.load(result), define.span)))
 
 
 def _run(scope: Scope, define: d.Definition, expect: e.Expect) -> tuple[Scope, list[Return]]:

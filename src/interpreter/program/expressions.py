@@ -332,10 +332,7 @@ class Flood:
 
 @dataclass(eq=False, repr=False, slots=True)
 class Among:
-    """`var` takes, ascending, those of `first` to `last` that are the value of a row of `source`.
-
-    Only `lower` makes these.
-    """
+    """`var` takes, ascending, those of `first` to `last` that are values of rows of `source`."""
 
     var: Var
     first: Expr

@@ -16,12 +16,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from interpreter.check import tree
-from interpreter.check.floods.rows import (
+from interpreter.check.groups import (
     MOST_STATEMENTS,
+    Context,
     Group,
     OtherLoop,
     Reader,
-    Setting,
     apart,
     only_leaves,
     plain,
@@ -33,7 +33,7 @@ from interpreter.program.expressions import Binary, Bind, Clause, Const, Expr, G
 from interpreter.program.machine import Rule, Shortcut, Store
 
 
-def closure(loop: tree.Section, setting: Setting) -> tree.Quicker | None:
+def closure(loop: tree.Section, context: Context) -> tree.Quicker | None:
     if loop.first_local is None:
         return None
     leaving: Expr
@@ -68,9 +68,9 @@ def closure(loop: tree.Section, setting: Setting) -> tree.Quicker | None:
     grows = all(_grows(rule, marks, reader.bound | flags) for rule in rules)
     steps = sum(b.extent(rule.clauses, rule.cell.cost)[1] for rule in rules)
     lasts = (marks.low, marks.high) == (0, 1) and marks.offset < loop.first_local
-    if not (ends and grows and lasts) or (marks.size + 1) * steps > setting.most_steps:
+    if not (ends and grows and lasts) or (marks.size + 1) * steps > context.most_steps:
         return None
-    done = setting.local(0, 1)
+    done = context.local(0, 1)
     shortcut = Shortcut(done, b.ZERO, b.ZERO, marks=marks, rules=rules)
     ways = tree.When(b.load(done), [*start], [loop])  # what is left of a round that marks nothing
     return tree.Quicker([tree.When(skipped, [], [shortcut, ways])], max(1, min(marks.size, steps)))

@@ -6,9 +6,9 @@ marked as it is taken. The mark is a constant or, with a queue, the cell's dista
 
 from __future__ import annotations
 
-from interpreter.check.floods.rows import Group, OtherLoop, Rows, apart
 from interpreter.check.floods.tracking import Opening
 from interpreter.check.floods.worklists import Worklist
+from interpreter.check.groups import Group, OtherLoop, Rows, apart
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS

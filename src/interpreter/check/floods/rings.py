@@ -14,9 +14,18 @@ from __future__ import annotations
 from typing import Literal
 
 from interpreter.check import tree
-from interpreter.check.floods.rows import Group, OtherLoop, Reader, Rows, apart, for_loop, listing
-from interpreter.check.floods.tracking import Opening, Sum, Tracker, whole_store
+from interpreter.check.floods.tracking import Opening, Sum, Tracker
 from interpreter.check.floods.worklists import Worklist
+from interpreter.check.groups import (
+    Group,
+    OtherLoop,
+    Reader,
+    Rows,
+    apart,
+    for_loop,
+    listing,
+    whole_store,
+)
 from interpreter.program import build as b
 from interpreter.program.expressions import Binary, Bind, Const, Expr, Load, Range, Var
 from interpreter.program.machine import Store

@@ -22,17 +22,17 @@ from dataclasses import replace
 from interpreter.check import tree
 from interpreter.check.floods.marks import Marks, evaluated
 from interpreter.check.floods.rings import Rings
-from interpreter.check.floods.rows import (
+from interpreter.check.floods.tracking import Opening
+from interpreter.check.floods.worklists import Worklist
+from interpreter.check.groups import (
+    Context,
     Group,
     OtherLoop,
     Reader,
     Rows,
-    Setting,
     only_leaves,
     plain,
 )
-from interpreter.check.floods.tracking import Opening
-from interpreter.check.floods.worklists import Worklist
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program import shapes
@@ -63,8 +63,8 @@ class Searching:
     is done at a goal. A finding `stops` the search by leaving the loop, or by setting a flag.
     """
 
-    def __init__(self, loop: tree.Section, opening: Opening, setting: Setting) -> None:
-        self.setting = setting
+    def __init__(self, loop: tree.Section, opening: Opening, context: Context) -> None:
+        self.context = context
         match plain(loop.body):
             case [tree.When(leaving, then, []), *body] if only_leaves(then, loop):
                 self.loop, self.work = loop, (work := _worklist(body, opening))
@@ -84,7 +84,7 @@ class Searching:
         self.finding, self.goals = (findings or [Group((), [])])[0], self._goals(findings)
         self._find_ending(_alternatives(leaving), reader.sections | work.sections)
         self.inputs = self._inputs(reader.bound)
-        self.charge = self._charge(setting.most_steps)
+        self.charge = self._charge(context.most_steps)
 
     def _find_ending(self, tests: list[Expr], inner: set[tree.Section]) -> None:
         finding, marks = self.finding, self.marks
@@ -183,7 +183,7 @@ class Searching:
             ready = b.both(ready, b.equal(b.load(marks.var, inside), b.const(marks.first)))
         for flag in self.flags:
             ready = b.both(ready, b.negate(flag))
-        answer = self.setting.local(0, FOUND + self.cell.high)
+        answer = self.context.local(0, FOUND + self.cell.high)
         search = Search(
             answer,
             b.ZERO,

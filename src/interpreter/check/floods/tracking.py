@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from interpreter.check import tree
+from interpreter.check.groups import whole_store
 from interpreter.program import expressions as x
 from interpreter.program.expressions import Binary, Check, Const, Expr, Load, Range, Var
 from interpreter.program.machine import Each, Store
@@ -110,11 +110,3 @@ class Opening:
                     values[var] = None if known is None or at is None else Sum(None, known)
                 if var.size == 1:
                     self.defined.add(var)
-
-
-def whole_store(statement: tree.Statement) -> tuple[Var, Expr, Var] | None:
-    """Of a loop that stores in every cell: the variable, the value, and the cell's number."""
-    match statement:
-        case Each([Range(i, Const(0), Const(last))], [Store(var, Load(j), value)]):
-            return (var, value, i) if i is j and last + 1 == var.size else None
-    return None

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from interpreter.check import tree
-from interpreter.check.floods.rows import plain
 from interpreter.check.floods.tracking import Opening
+from interpreter.check.groups import plain
 from interpreter.program import build as b
 from interpreter.program.expressions import Var
 from interpreter.program.machine import Draw, Each, Store

@@ -8,8 +8,8 @@ are checked on the way show whether the worklist has room.
 from __future__ import annotations
 
 from interpreter.check import tree
-from interpreter.check.floods.rows import Group, OtherLoop
 from interpreter.check.floods.tracking import Entry, Opening, Sum, Tracker
+from interpreter.check.groups import Group, OtherLoop
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS

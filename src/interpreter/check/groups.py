@@ -24,7 +24,7 @@ class OtherLoop(Exception):
     """The loop is not of the kind that is looked for."""
 
 
-class Setting(NamedTuple):
+class Context(NamedTuple):
     """Where loops are looked for: in play, or in a function or an `after`."""
 
     local: Callable[[int, int], Var]  # makes one with that range
@@ -188,4 +188,12 @@ def for_loop(body: tree.Body) -> tuple[Rows, tree.Body, tree.Section | None, tre
             return rows, block, section, rest
         case (source, value, copy, _), (x.Range(), Bind(each, Load(read))) if read is copy:
             return (*source, Bind(each, value)), block, section, rest
+    return None
+
+
+def whole_store(statement: tree.Statement) -> tuple[Var, Expr, Var] | None:
+    """Of a loop that stores in every cell: the variable, the value, and the cell's number."""
+    match statement:
+        case Each([x.Range(i, Const(0), Const(last))], [Store(var, Load(j), value)]):
+            return (var, value, i) if i is j and last + 1 == var.size else None
     return None
