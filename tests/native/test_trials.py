@@ -5,7 +5,7 @@ import json
 import pytest
 from agreement import answers_of, same_moves, seated, written
 
-from interpreter.native.rewriting import trials
+from interpreter.native.rewriting import filters, trials
 
 PLACE = "board[at] = player\n"
 CAPTURE = """
@@ -79,3 +79,20 @@ def test_a_position_is_not_summed_anew_in_each_trial(tmp_path, monkeypatch):
     made = answers_of(trials, "running", monkeypatch, tmp_path)
     same_moves(game_of(tmp_path, MOVES["captures"], TESTS["a position"], [9, 9]), 5)
     assert made
+
+
+def test_a_board_that_the_history_holds_is_refused_behind_the_filter(tmp_path, monkeypatch):
+    made = answers_of(filters, "ahead_of", monkeypatch, tmp_path)
+    game = game_of(tmp_path, PLACE, "after(position(board) not in history)", [9, 9])
+    state = game.start(engine="native")
+    for move in ("put a1", "lift a1"):
+        state.play(move)
+    assert {"put a1", "put a2"} & {str(move) for move in state.moves()} == {"put a2"}
+    assert any(made)
+
+
+def test_a_history_that_the_move_adds_to_is_searched_as_it_then_is(tmp_path):
+    do = PLACE + "if at.row == 1:\n  add position(board) to history"
+    game = game_of(tmp_path, do, "after(position(board) in history)", [9, 9])
+    moves = {str(move) for move in game.start(engine="native").moves()}
+    assert moves == {"put a1", "put b1", "put c1", "put d1", "lift a1", "lift b2"}

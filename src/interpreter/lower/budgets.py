@@ -180,7 +180,7 @@ class Budgets:
             "shared": self.limit,
             "own": self.limit,
             "shared allowance": self.limit,
-            "own allowance": self.limit,
+            "own allowance": 2 * self.limit,  # as for two trials of each of 361 cells
             "events": program.limits.events,
         }
         self._cells: dict[str, Var] = {}

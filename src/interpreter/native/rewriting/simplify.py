@@ -14,7 +14,7 @@ from itertools import product
 from typing import NamedTuple, TypeGuard
 
 from interpreter.lower.gathering import alike, gathered
-from interpreter.native.rewriting import trials
+from interpreter.native.rewriting import filters, trials
 from interpreter.native.rewriting.marking import by_parts, marked, member
 from interpreter.program import bodies, build, evaluator, shapes
 from interpreter.program import expressions as x
@@ -41,7 +41,8 @@ class Simplifier:
         self._functions: dict[x.Function, x.Function] = {}
         self._done: dict[Expr, Expr] = {}
         self._sums: dict[x.Do, dict[x.Fold, Var]] = {}  # each with what it is before the trial
-        self._running: dict[x.Fold, Var] = {}
+        self._filtered: dict[x.Do, dict[x.Fold, Expr]] = {}
+        self._instead: dict[x.Fold, Expr] = {}  # in the test of the trial at hand
 
     def value(self, node: Expr) -> Expr:
         if node not in self._done:
@@ -51,10 +52,14 @@ class Simplifier:
     def rows(self, clauses: Sequence[Clause]) -> tuple[Clause, ...]:
         before = []
         for clause in clauses:
-            for trial, total in trials.sums(clause.test) if isinstance(clause, x.Guard) else ():
-                before.append(x.Bind(var := build.name_for(total), total))
-                self._sums.setdefault(trial, {})[total] = var
-        found, self._sums = self._rows(clauses, {})[0], {}
+            for trial, loop in trials.endings(clause.test) if isinstance(clause, x.Guard) else ():
+                if trials.can_run(loop, trial):
+                    before.append(x.Bind(var := build.name_for(loop), loop))
+                    self._sums.setdefault(trial, {})[loop] = var
+                elif ahead := filters.ahead_of(loop, trial):
+                    before.append(ahead[0])
+                    self._filtered.setdefault(trial, {})[loop] = build.both(ahead[1], loop)
+        found, self._sums, self._filtered = self._rows(clauses, {})[0], {}, {}
         return *before, *found
 
     def _value(self, node: Expr, facts: Facts) -> Expr:
@@ -82,8 +87,8 @@ class Simplifier:
             case x.Let(var, value, body):
                 value = self._value(value, facts)
                 return build.let(var, value, self._value(body, self._bound(var, value, facts)))
-            case x.Fold() if node in self._running:
-                return build.load(self._running[node])
+            case x.Fold() if node in self._instead:
+                return self._instead[node]
             case x.Fold():
                 return self._fold(node, facts)
             case x.Apply(function, arguments):
@@ -94,11 +99,12 @@ class Simplifier:
         return node
 
     def _do(self, node: x.Do, facts: Facts) -> Expr:
-        body, outer = self._body(node.body, facts), self._running
-        self._running = {total: build.name_for(total) for total in self._sums.get(node, ())}
-        for total, var in self._running.items():
-            body = trials.running(body, total, build.load(self._sums[node][total]), var)
-        result, self._running = self._value(node.result, facts), outer
+        body, outer = self._body(node.body, facts), self._instead
+        self._instead = dict(self._filtered.get(node, {}))
+        for total, before in self._sums.get(node, {}).items():
+            body = trials.running(body, total, build.load(before), var := build.name_for(total))
+            self._instead[total] = build.load(var)
+        result, self._instead = self._value(node.result, facts), outer
         return trials.foreseen(pruned(x.Do(body, result, node.restores, node.gives), build.is_idle))
 
     def _function(self, function: x.Function) -> x.Function:

@@ -55,15 +55,15 @@ def _names(body: bodies.Body) -> list[Bind]:
     return found
 
 
-def sums(node: Expr) -> Iterator[tuple[Do, x.Fold]]:
-    """The trials that end with a sum over all cells of a board, as `position` is, with that sum."""
+def endings(node: Expr) -> Iterator[tuple[Do, x.Fold]]:
+    """Each trial, with each loop of its test."""
     if isinstance(node, Do):
-        yield from ((node, each) for each in _outermost(node.result) if _can_run(each, node))
+        yield from ((node, each) for each in _outermost(node.result))
     elif isinstance(node, x.If) and x.is_allowance(node.test):
-        yield from sums(node.then)
+        yield from endings(node.then)
     elif node.cost:
         for child in x.children(node):
-            yield from sums(child)
+            yield from endings(child)
 
 
 def _outermost(node: Expr) -> Iterator[x.Fold]:
@@ -74,7 +74,8 @@ def _outermost(node: Expr) -> Iterator[x.Fold]:
             yield from _outermost(child)
 
 
-def _can_run(total: x.Fold, trial: Do) -> bool:
+def can_run(total: x.Fold, trial: Do) -> bool:
+    """Whether it is a sum over all cells of a board, as `position` is, that stores can adjust."""
     match total, [*total.reads]:
         case x.Fold("sum", (x.Range(i, Const(0), Const(last)),), term), [board] if (
             board in trial.restores and 64 < board.size == last + 1 and build.is_idle(total)
