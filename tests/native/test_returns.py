@@ -41,7 +41,8 @@ NUMBERS = {
         True,
     ),
     "gives its row": (
-        "for n in 0..4:\n  if n + a == 6:\n    return 50\n  if n * b > 3:\n    return n + a\nreturn 99",
+        "for n in 0..4:\n  if n + a == 6:\n    return 50\n"
+        "  if n * b > 3:\n    return n + a\nreturn 99",
         lambda a, b: next(
             (50 if n + a == 6 else n + a for n in range(5) if n + a == 6 or n * b > 3), 99
         ),

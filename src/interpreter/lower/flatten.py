@@ -36,6 +36,7 @@ from interpreter.program.machine import (
     Statement,
     Store,
     Tell,
+    Wave,
 )
 
 FREE_STEPS = 1_000  # what runs once between decisions is not charged for so little
@@ -100,7 +101,7 @@ class Flattener:
     def _statement(self, statement: tree.Statement, at: int, spot: _Spot) -> int:
         block = self.blocks[at]
         match statement:
-            case Shortcut() | Search():
+            case Shortcut() | Search() | Wave():
                 block.statements.append(statement)
             case Store(_, index, value):
                 index, value = self._value(index, block, spot), self._value(value, block, spot)

@@ -99,7 +99,28 @@ class Search(Store):
     marking: Marking | None = None
 
 
-Quick = Shortcut | Search
+@dataclass(eq=False, repr=False, slots=True, kw_only=True)
+class Wave(Store):
+    """Stores 0. An engine may also do some rounds of the loop that follows, if they cannot fault.
+
+    There is a round unless `leaving` holds. It gives the counter's next number to each `blank` cell
+    that lies a step from one with its present number, moves the counter on, and stores the `flags`.
+    That is so if the present number is among `numbers`, neither is `blank`, and some cell gets one.
+    `step` leads from each `cell`, or if it `pulls` to it.
+    """
+
+    leaving: Expr
+    marks: Var
+    blank: int
+    counter: Var
+    numbers: range
+    flags: tuple[Store, ...]
+    cell: Var
+    step: Rule
+    pulls: bool
+
+
+Quick = Shortcut | Search | Wave
 
 
 @dataclass(eq=False, repr=False, slots=True)

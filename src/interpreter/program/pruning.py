@@ -45,7 +45,7 @@ def _only(body: bodies.Body, needed: Container[Var]) -> bodies.Body:
             case bodies.Guarded(test, inner, None):
                 step = replace(step, body=_only(inner, needed))
                 stays = not (all(map(_is_mark, step.body)) and build.is_idle(test))
-            case bodies.Part(_, inner, passes):
+            case bodies.Part(_, inner, passes, shortcut=None):
                 step = replace(step, body=_only(inner, needed))
                 stays = passes > 0 or not all(map(_is_mark, step.body))
             case _:

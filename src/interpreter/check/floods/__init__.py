@@ -1,8 +1,8 @@
 """Finds the flood fills and path searches that a rule file writes out as loops.
 
-`closures` finds the loops that sweep a board until no more can be marked. `searches` finds those
-that take their cells from `worklists` or `rings`, and set `marks`; `tracking` follows their
-counters, and `uses` tells what is read of them.
+`closures` finds the loops that sweep a board until no more can be marked, and `waves` those that
+sweep it once for each distance. `searches` finds those that take their cells from `worklists` or
+`rings`, and set `marks`; `tracking` follows their counters, and `uses` tells what is read of them.
 Each loop stays as it is written, behind a shortcut that the native engine may take instead.
 """
 
@@ -14,6 +14,7 @@ from interpreter.check.floods.closures import closure
 from interpreter.check.floods.searches import Searching
 from interpreter.check.floods.tracking import Opening
 from interpreter.check.floods.uses import read_from_outside, read_variables
+from interpreter.check.floods.waves import wave
 from interpreter.check.groups import Context, OtherLoop
 from interpreter.program.expressions import Var
 
@@ -38,7 +39,7 @@ def within(body: Iterable[tree.Statement], context: Context) -> dict[tree.Sectio
         with suppress(OtherLoop):
             searches[loop] = Searching(loop, opening, context)
             return searches[loop].inputs
-        found[loop] = closure(loop, context)
+        found[loop] = closure(loop, context) or wave(loop, context)
         return None
 
     read = read_variables([*body], inputs) | context.results

@@ -46,13 +46,13 @@ def _worklist(body: tree.Body, opening: Opening) -> Worklist:
     return Rings(body, opening)
 
 
-def _alternatives(test: Expr) -> list[Expr]:
+def alternatives(test: Expr) -> list[Expr]:
     """The tests of which any makes this one hold."""
     match test:
         case x.If(one, Const(1), other):
-            return _alternatives(one) + _alternatives(other)
+            return alternatives(one) + alternatives(other)
         case Binary("==", x.If(one, other, Const(0)), Const(0)):
-            return _alternatives(b.negate(one)) + _alternatives(b.negate(other))
+            return alternatives(b.negate(one)) + alternatives(b.negate(other))
     return [test]
 
 
@@ -82,7 +82,7 @@ class Searching:
         self.steps = [self._step(*put) for put in self.puts]
         findings = [g for g in groups if g not in putting and g is not marks.on_taking]
         self.finding, self.goals = (findings or [Group((), [])])[0], self._goals(findings)
-        self._find_ending(_alternatives(leaving), reader.sections | work.sections)
+        self._find_ending(alternatives(leaving), reader.sections | work.sections)
         self.inputs = self._inputs(reader.bound)
         self.charge = self._charge(context.most_steps)
 

@@ -133,7 +133,10 @@ class Flow:
         match statement:
             case m.Search(var) if self.shows_positions:
                 self.assign(var, 0)
-            case m.Shortcut(var) | m.Search(var):
+            case m.Shortcut(var) | m.Search(var) | m.Wave(var):
+                for changed in searches.numbers_changed(statement):
+                    self._known.pop(changed, None)
+                    e.bound.pop(changed, None)
                 self.assign(var, searches.taken(e, statement))
             case m.Store():
                 self._store(statement)

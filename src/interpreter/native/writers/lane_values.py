@@ -241,6 +241,14 @@ class LaneArithmetic:
     def compare(self, op: Op, left: Lane, right: Lane, active: int) -> Value:
         m = self.m
         if isinstance(left, Window) or isinstance(right, Window):
+            match left, right:
+                case (Window(var) as cells, Same() as wide) | (
+                    Same() as wide,
+                    Window(var) as cells,
+                ) if op == "==" and width_for(wide.low, wide.high) > cells.array.width:
+                    held = Same(self.code.clamp(wide.value, var.low, var.high), var.low, var.high)
+                    fits = self.code.compare("eq", held.value, wide.value)
+                    return m.select(fits, self._compare_vectors(op, cells, held), 0)
             return self._compare_vectors(op, left, right)
         if op == "!=":
             return m.flip(self.compare("==", left, right, active))
@@ -281,19 +289,29 @@ class LaneArithmetic:
         return None
 
     def _compare_vectors(self, op: Op, left: Lane, right: Lane) -> Value:
-        code, count = self.code, -(-self.count // VECTOR) * VECTOR
+        code, m = self.code, self.m
         array = next(side.array for side in (left, right) if isinstance(side, Window))
-        kind = f"<{count} x {array.cell}>"
 
-        def vector(side: Lane) -> str:
+        def vector(side: Lane, first: int, lanes: int) -> str:
             if isinstance(side, Window) and side.array.width == array.width:
-                return side.array.spaced(code, side.start, self.count, side.stride)
+                start = code.add(side.start, first * side.stride)
+                return side.array.spaced(code, start, lanes, side.stride)
             if isinstance(side, Same) and width_for(side.low, side.high) <= array.width:
-                return code.spread(side.value, count, array.cell)
+                return code.spread(side.value, lanes + -lanes % VECTOR, array.cell)
             raise Unsuitable
 
-        flags = code.pure(f"icmp {COMPARISONS[op]} {kind} {vector(left)}, {vector(right)}")
-        return self.m.from_flags(flags, count)
+        def part(first: int, lanes: int) -> Value:
+            count, (a, b) = (
+                lanes + -lanes % VECTOR,
+                (vector(s, first, lanes) for s in (left, right)),
+            )
+            flags = code.pure(f"icmp {COMPARISONS[op]} <{count} x {array.cell}> {a}, {b}")
+            return m.shift(m.from_flags(flags, count), first)
+
+        # LLVM takes a vector of 96 words apart into numbers if it outlives its block.
+        most = 64 if array.width == 8 else self.count
+        parts = (part(first, min(most, self.count - first)) for first in range(0, self.count, most))
+        return m.both(m.either(*parts), self.all)
 
     def shifts(self, places: list[int], active: int) -> dict[int, int]:
         """How to move a mask so that each lane gets the bit in its place."""

@@ -1,4 +1,4 @@
-"""Writes a `Search`: a rule file's own stack or queue, as a flood of masks."""
+"""Writes a `Search` or a `Wave`: a rule file's own search, as a flood of masks."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from interpreter.native.llvm.masks import MOST_BITS
 from interpreter.native.writers import boards, paths, routes
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Lane
+from interpreter.native.writers.lanes import Lanes
 from interpreter.program import build
 from interpreter.program import expressions as x
-from interpreter.program.machine import EXHAUSTED, FOUND, Marking, Quick, Search
+from interpreter.program.machine import EXHAUSTED, FOUND, Marking, Quick, Rule, Search, Wave
 
 
 class _Wary(paths.StepLanes):
@@ -48,7 +49,56 @@ class _Wary(paths.StepLanes):
 
 def taken(e: Emitter, node: Quick) -> Value:
     """Gives what it stores."""
+    if isinstance(node, Wave):
+        wave(e, node)
+        return 0
     return search(e, node) if isinstance(node, Search) else paths.close(e, node)
+
+
+def numbers_changed(node: Quick) -> list[x.Var]:
+    return [node.counter, *(each.var for each in node.flags)] if isinstance(node, Wave) else []
+
+
+def wave(e: Emitter, node: Wave) -> bool:
+    """Gives whether it could be written."""
+    code, storage, marks, outer = e.code, e.storage, node.marks, e.doubt
+    if marks.size > MOST_BITS or not e.fitting.watched.isdisjoint([marks, *numbers_changed(node)]):
+        return False
+    place = x.Var("", "local", -1, 1, 0, marks.size - 1)
+    cell = x.Bind(node.cell, build.plus(build.load(place), node.cell.low))
+
+    ends = node.numbers.start, node.numbers.stop - 1
+
+    def holding(number: x.Expr) -> Value:
+        lanes = Lanes(e, place, 0, marks.size)
+        return lanes.test(build.equal(build.load(marks, build.load(place)), number), lanes.all)
+
+    def write() -> bool:
+        e.doubt, lanes, done = code.slot(0), _Wary(e, place), code.name()
+        m, ways = lanes.m, _ways(lanes, [Rule((cell, *node.step.clauses), node.step.cell)])
+        if node.pulls:
+            ways = {-up: m.shift(cells, -up) for up, cells in ways.items()}
+        code.leave(m.any(m.get(lanes.failing)), done)
+        blanks = m.slot(m.both(holding(build.const(node.blank)), m.all))
+        for after in code.repeat():
+            new = m.both(m.moved(holding(build.load(node.counter)), ways), m.get(blanks))
+            number, leaves = e.read(node.counter), e.test(e.simple.value(node.leaving))
+            is_outside = code.compare("ne", code.clamp(number, *ends), number)
+            is_blank = code.compare("ult", code.sub(node.blank, number), 2)
+            is_over = code.either(leaves, code.get(e.doubt), is_outside, is_blank)
+            code.leave(code.either(is_over, code.negate(m.any(new))), after)
+            m.set(blanks, m.without(m.get(blanks), new))
+            storage.store_all(marks, new, following := code.add(number, 1))
+            storage.store(node.counter, 0, following)
+            for flag in node.flags:
+                storage.store(flag.var, 0, flag.value.low)
+        code.place(done)
+        return True
+
+    try:
+        return bool(node.numbers and e.attempt(write, MASK_LINES))
+    finally:
+        e.doubt = outer
 
 
 def search(e: Emitter, node: Search) -> Value:
@@ -58,7 +108,7 @@ def search(e: Emitter, node: Search) -> Value:
 
     def write() -> Value:
         e.doubt, answer, lanes = code.slot(0), code.slot(0), _Wary(e, node.cell)
-        m, ways = lanes.m, _ways(lanes, node)
+        m, ways = lanes.m, _ways(lanes, node.steps)
         rows = (lanes.rows(lanes.prepared(each), m.all, [m.all]) for each in node.goals)
         goal = m.either(*(row for each in rows for row in each))
         ready = e.test(node.ready)
@@ -73,9 +123,9 @@ def search(e: Emitter, node: Search) -> Value:
         e.doubt = outer
 
 
-def _ways(lanes: _Wary, node: Search) -> paths.Steps:
+def _ways(lanes: _Wary, steps: Sequence[Rule]) -> paths.Steps:
     m, ways = lanes.m, paths.Steps()
-    for clauses, cell in node.steps:
+    for clauses, cell in steps:
         target = build.name_for(cell)
         rows = lanes.prepared((*clauses, x.Bind(target, cell)))
         for up, ends in lanes.steps(rows, build.load(target), m.all):
@@ -105,6 +155,5 @@ def _mark(lanes: _Wary, marking: Marking, start: Value, ways: paths.Steps) -> Va
     seen = m.slot(0)
     for far, places in paths.rounds(m, start, ways):
         m.set(seen, m.either(m.get(seen), places))
-        for place in m.places(places):
-            storage.store(var, place, code.add(first, code.mul(far, more)))
+        storage.store_all(var, places, code.add(first, code.mul(far, more)))
     return m.get(seen, m.all)

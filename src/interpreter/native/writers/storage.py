@@ -232,6 +232,22 @@ class Storage:
             gained, lost = code.either(mask, cells), code.both(mask, code.flip(cells))
             code.set(slot, code.select(code.compare("eq", value, each), gained, lost))
 
+    def store_all(self, var: Var, cells: Value, value: Value) -> None:
+        """The same, wherever the variable lives."""
+        code, m, place = self.code, self.mask_code(var), self.place(var)
+        if isinstance(place, Masks):
+            self.fill(place, cells, value)
+        elif var in self._mirrors:
+            for cell in m.places(cells):
+                self.store(var, cell, value)
+        else:
+            assert isinstance(place, Array)
+            kind, new = f"<{VECTOR} x {place.cell}>", code.spread(value, VECTOR, place.cell)
+            for first in range(0, var.size, VECTOR):
+                flags, old = m.to_flags(cells, first), place.vector(code, first, VECTOR)
+                held = code.pure(f"select <{VECTOR} x i1> {flags}, {kind} {new}, {kind} {old}")
+                code.do(f"store {kind} {held}, ptr {place.address(code, first)}, align 1")
+
     def mark(self, var: Var, cells: Value) -> None:
         """Has a variable of truths hold in just these cells."""
         code, m, place = self.code, self.mask_code(var), self.place(var)
