@@ -98,6 +98,8 @@ MANY = {
     "take": "let c = take many",
 }
 GROW = PUT.replace("todo", "fresh")
+UNTIL_GOAL = "repeat until empty(todo) or any(goal(s) for s in todo)"
+ARRIVED = "\nif not empty(todo):\n  found = true"
 
 
 def rings(*body, first="", last="clear todo\nmove fresh to todo", **others):
@@ -145,6 +147,11 @@ SEARCHES = {  # each with what the rules read of it afterwards
         0,
     ),
     "rings with a flag": (rings(GOAL, GROW, test="while not empty(todo) and not found"), 0),
+    "rings until one has a goal": (rings(GROW, test=UNTIL_GOAL) + ARRIVED, 0),
+    "rings until one has a cell": (
+        rings(GROW, test="while not empty(todo) and d3 not in todo") + "\nfound = not empty(todo)",
+        0,
+    ),
     "walls in a list": (
         loop(GOAL, PUT.replace("near(c)", "neighbours(c) if not any(r == n for r in rocks)")),
         0,
@@ -198,6 +205,9 @@ OTHERS = {  # here the order shows, or something else is not as in a search
     "leaves a ring behind": (rings(GOAL.replace("break", "stop"), GROW), 0),
     "breaks off a ring": (rings(GOAL, GROW), 0),
     "keeps the last ring": (rings(GROW, last="todo = fresh"), MARKS),
+    "counts the goal's ring": (rings(GROW, test=UNTIL_GOAL) + "\nsteps = count(todo)", 0),
+    "asks if a stack is left": (loop(GOAL, PUT) + ARRIVED, 0),
+    "goal in another list": (rings(GROW, test=UNTIL_GOAL.replace("in todo", "in rocks")), 0),
     "no room": (loop(GOAL, PUT).replace("todo", "few"), 0),
 }
 BOARDS = [(5, 4), (9, 9), (13, 11)]
@@ -312,5 +322,47 @@ measures:
 def test_a_table_of_edges_may_be_all_that_keeps_a_search_on_the_board(tmp_path, taken):
     assert same_moves(seated(written(tmp_path, GRAPH % 72)), 10).faulted == 0
     assert 0 < same_moves(seated(written(tmp_path, GRAPH % 74)), 30).faulted < 30
+    assert taken
+    assert all(taken)
+
+
+DOORS = """
+format: 1
+name: Doors
+players: 1
+components:
+  Cell: {grid: [9, 9]}
+state:
+  doors: pile of 5 Direction per Cell
+  seen: bool per Cell
+  todo: list of Cell
+actions:
+  shut:
+    choose: {cell: Cell, way: "doors[cell]"}
+    do: remove way from doors[cell]
+flow: |
+  for c in Cell:
+    for way in orthogonal if step(c, way) != none:
+      add way to doors[c]
+  %s
+  repeat 60:
+    ask 1 to shut
+  clear seen, todo
+  seen[e5] = true
+  add e5 to todo
+  while not empty(todo):
+    let c = take todo
+    for n in [step(c, way) for way in doors[c] if not seen[step(c, way)]]:
+      seen[n] = true
+      add n to todo
+  draw
+measures:
+  reached: sum(c.number for c in Cell if seen[c])
+"""
+
+
+@pytest.mark.parametrize("more", ["", "add north to doors[e5]", "add north to doors[e9]"])
+def test_a_pile_of_ways_may_hold_one_twice_or_one_that_leads_nowhere(tmp_path, taken, more):
+    assert bool(same_moves(seated(written(tmp_path, DOORS % more)), 3).faulted) == ("e9" in more)
     assert taken
     assert all(taken)

@@ -86,6 +86,7 @@ OTHERS = {
     "overwrites": loop(PUSH.replace(" if far[n] == none", ""), ON, test="while wave < 5"),
     "avoids numbers": loop(PUSH.replace("== none", "== none and far[b2] == none"), ON),
     "steps by its number": loop(PUSH.replace("== none", "== none and n.row <= wave + 1"), ON),
+    "no sweep": loop("far[b2] = wave + 1", ON, test="while wave < 5"),
     "one neighbour": loop(PUSH + "\n    break", ON),
     "part of the board": loop(PUSH.replace("in Cell", "in [a1, a2, b1, b2]"), ON),
 }

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from interpreter.check import tree
+from interpreter.check.floods import uses
 from interpreter.check.floods.closures import closure
 from interpreter.check.floods.searches import Searching
 from interpreter.check.floods.tracking import Opening
-from interpreter.check.floods.uses import read_from_outside, read_variables
 from interpreter.check.floods.waves import wave
 from interpreter.check.groups import Context, OtherLoop
 from interpreter.program.expressions import Var
@@ -27,7 +27,7 @@ def in_play(checked: tree.Checked) -> dict[tree.Section, tree.Quicker]:
     context = Context(
         lambda low, high: program.allocate("local", 1, low, high),
         program.limits.loop_steps,
-        read_from_outside(checked),
+        uses.read_from_outside(checked),
     )
     return within([checked.main, *notices, *checked.routines.values()], context)
 
@@ -42,6 +42,7 @@ def within(body: Iterable[tree.Statement], context: Context) -> dict[tree.Sectio
         found[loop] = closure(loop, context) or wave(loop, context)
         return None
 
-    read = read_variables([*body], inputs) | context.results
-    found |= {loop: search.quicker(read) for loop, search in searches.items()}
+    used = uses.uses([*body], inputs)
+    used.read.update(context.results)
+    found |= {loop: search.quicker(used) for loop, search in searches.items()}
     return {loop: quicker for loop, quicker in found.items() if quicker}

@@ -27,7 +27,7 @@ from interpreter.check.groups import (
     whole_store,
 )
 from interpreter.program import build as b
-from interpreter.program.expressions import Binary, Bind, Const, Expr, Load, Range, Var
+from interpreter.program.expressions import Binary, Bind, Const, Expr, Fold, Guard, Load, Range, Var
 from interpreter.program.machine import Store
 
 
@@ -115,6 +115,17 @@ class Rings(Worklist):
             case Binary("==" | "<=", Load(var, Const(0)), Const(0)):
                 return var is self._ring
         return False
+
+    def goal(self, test: Expr, cell: Expr) -> Rows | None:
+        match test:
+            case Fold("any", (Range() as loop, Bind(each, entry), *rest)):
+                rows: Rows = Bind(each, cell), *rest
+            case Fold("any", (Range() as loop, Guard(Binary("==", entry, wanted)))):
+                rows = (Guard(b.equal(cell, wanted)),)
+            case _:
+                return None
+        is_ring = self._ring in entry.reads and self._source((loop,), entry) is self._ring
+        return rows if is_ring and loop.var not in b.free(rows) else None
 
     def has_room(self, more: int, cells: range) -> bool:
         fits = all(var.size + (var in self._lengths) > more + 1 for var in self._holds)

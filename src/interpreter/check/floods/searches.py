@@ -23,6 +23,7 @@ from interpreter.check import tree
 from interpreter.check.floods.marks import Marks, evaluated
 from interpreter.check.floods.rings import Rings
 from interpreter.check.floods.tracking import Opening
+from interpreter.check.floods.uses import Uses
 from interpreter.check.floods.worklists import Worklist
 from interpreter.check.groups import (
     Context,
@@ -88,15 +89,21 @@ class Searching:
 
     def _find_ending(self, tests: list[Expr], inner: set[tree.Section]) -> None:
         finding, marks = self.finding, self.marks
-        self.flags = [test for test in tests if not self.work.is_empty(test)]
+        others = [test for test in tests if not self.work.is_empty(test)]
+        sought = {test: self.work.goal(test, b.load(marks.taken)) for test in others}
+        self.flags = [test for test in others if not sought[test]]
+        self.looks_ahead = self.flags != others  # it then ends with cells that wait, at a goal
+        if self.looks_ahead and self.goals:
+            raise OtherLoop
+        self.goals += [self._rows(rows) for rows in sought.values() if rows]
         self.leaves = None if finding.leaves in inner else finding.leaves
-        self.stops = bool(self.leaves or self.flags)
+        self.stops = bool(self.leaves or others)
         self.distances = {  # for the stores that note one, by how much they exceed it
             store: marks.first + more
             for store in finding.stores
             if (more := marks.beyond(store.value, finding.rows, marks.farthest)) is not None
         }
-        if self.flags == tests or not all(map(self._is_set, self.flags)):
+        if others == tests or not all(map(self._is_set, self.flags)):
             raise OtherLoop
         if (finding.leaves or self.distances) and not self.stops:
             raise OtherLoop
@@ -171,9 +178,12 @@ class Searching:
             raise OtherLoop
         return min(size, steps)
 
-    def quicker(self, read: set[Var]) -> tree.Quicker | None:
+    def quicker(self, uses: Uses) -> tree.Quicker | None:
         """Unless the rules read something in which the order shows."""
-        marks, work, keeps_marks = self.marks, self.work, self.marks.var in read
+        marks, work = self.marks, self.work
+        emptied = uses.tested & work.start.reads if self.looks_ahead else set()
+        read = uses.read | uses.tested - emptied
+        keeps_marks = marks.var in read
         if read & work.scratch or (keeps_marks and self.stops):
             return None
         start = b.plus(work.start, marks.plus)
@@ -201,6 +211,7 @@ class Searching:
         if self.leaves and self.leaves is not self.loop:
             finding.append(tree.Leave(self.leaves))
         found = tree.When(b.binary("<=", b.const(FOUND), b.load(answer)), finding)
+        found.otherwise += [Store(var, b.ZERO, b.ZERO) for var in emptied]
         return tree.Quicker(
             [search, tree.When(b.equal(b.load(answer), b.ZERO), [self.loop], [found])], self.charge
         )

@@ -3,24 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from interpreter.check import tree
 from interpreter.check.floods.tracking import Opening
 from interpreter.check.groups import plain
 from interpreter.program import build as b
-from interpreter.program.expressions import Var
+from interpreter.program.expressions import Binary, Const, Expr, Load, Var
 from interpreter.program.machine import Draw, Each, Store
 
 Inputs = Callable[[tree.Section, Opening], frozenset[Var] | None]
 
 
-def read_variables(whole: tree.Body, inputs: Inputs) -> set[Var]:
+class Uses(NamedTuple):
+    read: set[Var]
+    tested: set[Var]  # the lists of which it asks just whether they are empty
+
+
+def uses(whole: tree.Body, inputs: Inputs) -> Uses:
     """`inputs` is offered each `while` loop, and may answer with all that counts as read in it."""
-    read, called, waiting = set[Var](), set[tree.Procedure](), [whole]
+    read, tested, called, waiting = set[Var](), set[Var](), set[tree.Procedure](), [whole]
     while waiting:
         opening = Opening()
         for statement in _written_out(waiting.pop()):
             match statement:
+                case Store(_, Const(), value) if _asks_if_empty(value):
+                    tested |= value.reads
+                    opening.add(statement)
+                    continue
                 case Store() | Each():
                     read |= _reads(statement) - opening.defined
                     opening.add(statement)
@@ -35,7 +45,7 @@ def read_variables(whole: tree.Body, inputs: Inputs) -> set[Var]:
                     called.add(procedure)
                     waiting.append(procedure.body.body)
                 case tree.When(test, then, otherwise):
-                    read |= test.reads
+                    (tested if _asks_if_empty(test) else read).update(test.reads)
                     waiting += then, otherwise
                 case tree.Decision(ask, bodies, otherwise):
                     read.update([ask.seat], *(b.free(choice.clauses) for choice in ask.choices))
@@ -45,7 +55,14 @@ def read_variables(whole: tree.Body, inputs: Inputs) -> set[Var]:
                 case Draw(weight=weight):
                     read |= weight.reads
             opening = Opening()
-    return read
+    return Uses(read, tested)
+
+
+def _asks_if_empty(test: Expr) -> bool:
+    match test:
+        case Binary("==" | "!=", Load(_, Const(0), True), Const(0)):
+            return True
+    return False
 
 
 def _reads(statement: Store | Each) -> frozenset[Var]:

@@ -54,8 +54,8 @@ class _Sweep:
         self.changed = {count.var, *(each.var for each in resets)}
         reader = Reader(loop.first_local or 0, self.changed)
         match [*reader.groups([each for each in nest if each is not count], ())]:
-            case [(rows, stores, None, _)] if isinstance(rows[0], Range):
-                self.rows, self.cells = tuple(_unnested(rows, count.var)), rows[0]
+            case [((Range() as cells, *_) as rows, stores, None, _)]:
+                self.rows, self.cells = tuple(_unnested(rows, count.var)), cells
             case _:
                 raise OtherLoop
         self.flags = [each for each in stores if each.var in self.changed - {count.var}]

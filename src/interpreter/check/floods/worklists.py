@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from interpreter.check import tree
 from interpreter.check.floods.tracking import Entry, Opening, Sum, Tracker
-from interpreter.check.groups import Group, OtherLoop
+from interpreter.check.groups import Group, OtherLoop, Rows
 from interpreter.program import build as b
 from interpreter.program import expressions as x
 from interpreter.program.evaluator import OPERATORS
@@ -128,6 +128,10 @@ class Worklist:
             return OPERATORS[test.op](*(values[side.counter] + side.plus for side in sides))
 
         return bool(holds(0) and not holds(1))
+
+    def goal(self, test: Expr, cell: Expr) -> Rows | None:
+        """If the test looks for a goal among the cells that wait: the rows that make one a goal."""
+        return None
 
     @property
     def _first_tail(self) -> int:

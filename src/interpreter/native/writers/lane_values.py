@@ -27,7 +27,7 @@ TABLE_CELLS = 16_384  # with several keys
 FEW_VALUES = 8
 PAIRS = 256
 SHIFTS = 8
-MOST_STRIDE = 8
+MOST_STRIDE = 16
 VECTOR_LANES = 8  # a vector load waits for recent stores, which a few lanes do not repay
 
 

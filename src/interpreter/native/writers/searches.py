@@ -129,8 +129,10 @@ def _ways(lanes: _Wary, steps: Sequence[Rule]) -> paths.Steps:
         target = build.name_for(cell)
         rows = lanes.prepared((*clauses, x.Bind(target, cell)))
         for up, ends in lanes.steps(rows, build.load(target), m.all):
-            if m.ones(ways.get(up, 0)) & m.ones(ends) or len(ways) > paths.ROWS:
+            if len(ways) > paths.ROWS:
                 raise Unsuitable
+            twice = m.both(ways.get(up, 0), ends)  # such a cell could be put in twice
+            m.set(lanes.failing, m.either(m.get(lanes.failing), twice))
             ways[up] = m.either(ways.get(up, 0), ends)
     return ways
 
