@@ -3,7 +3,7 @@
 import pytest
 from agreement import answers_of, same_moves, same_totals, seated, written
 
-from interpreter.native.writers import routes
+from interpreter.native.writers import paths, routes
 
 # Rocks come and go, and the start and the goal move, so kept routes go stale in every way.
 RULES = """
@@ -77,3 +77,40 @@ def test_each_answer_is_that_of_a_fresh_search(tmp_path, monkeypatch, style, boa
     assert 0 < totals.measures["opened"].total < 6 * 150
     assert same_moves(game, 1).faulted == 0
     assert kept
+
+
+PIECES = """
+format: 1
+name: Rocks as pieces
+players: 1
+components:
+  Cell: {grid: [9, 9]}
+  Rock: 1..30
+state:
+  place: optional Cell per Rock
+  size: 1..2 per Rock
+  total: 0..1000003
+define:
+  rock(c, n): c != none and any(place[r] == c and size[r] == n for r in Rock)
+  free(c): not rock(c, 1) and not rock(c, 2) and not rock(step(c, west), 2)
+  reached: reachable(e5, n for c in Cell for n in neighbours(c) if free(n))
+actions:
+  drop:
+    choose: {cell: Cell, cells: 1..2}
+    do: |
+      let r = first(r for r in Rock if place[r] == none)
+      place[r] = cell
+      size[r] = cells
+flow: |
+  repeat 30:
+    ask 1 to drop
+  draw
+measures:
+  cells: sum(c.number for c in reached)
+"""
+
+
+def test_pieces_that_every_step_looks_for_are_gathered_once(tmp_path, monkeypatch):
+    found = answers_of(paths.StepLanes, "members", monkeypatch, tmp_path)
+    same_totals(seated(written(tmp_path, PIECES)), 12)
+    assert len(found) > len(set(found)) == 2  # small rocks, and large ones

@@ -300,8 +300,11 @@ class Lanes(LaneArithmetic):
         apart = {lane - places[lane] for lane in self.lanes(active)}
         if max(values) - origin >= self.count or len(apart) > SHIFTS:
             return None
-        found = self.e.members(rows, each, origin, self.m)
+        found = self.members(rows, each, origin)
         return self.from_mask(self.m.moved(found, self.shifts(places, active)))
+
+    def members(self, rows: Sequence[Clause], each: Expr, origin: int) -> Value:
+        return self.e.members(rows, each, origin, self.m)
 
     def _look_along(self, node: x.Fold) -> Lane | None:
         """The first thing on a ray from every cell, by doubling shifts rather than step by step."""

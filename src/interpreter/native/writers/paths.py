@@ -6,7 +6,7 @@ open, and each round of the search is then a few shifts.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import permutations, product
 from math import prod
@@ -18,7 +18,7 @@ from interpreter.native.writers import boards, routes, sieves
 from interpreter.native.writers.emitter import MASK_LINES, Emitter
 from interpreter.native.writers.lane_values import Lane, Tabulated
 from interpreter.native.writers.lanes import INNER_PASSES, Lanes
-from interpreter.program import build
+from interpreter.program import build, shapes
 from interpreter.program import expressions as x
 from interpreter.program.machine import Rule, Shortcut
 
@@ -30,6 +30,27 @@ Steps = dict[int, Value]  # see `MaskCode.moved`
 class StepLanes(Lanes):
     """For the steps from each place."""
 
+    def __init__(self, emitter: Emitter, var: x.Var, origin: int, count: int) -> None:
+        super().__init__(emitter, var, origin, count)
+        self._collections: dict[Hashable, Value] = {}
+
+    def members(self, rows: Sequence[x.Clause], each: x.Expr, origin: int) -> Value:
+        """Each direction's step tends to look in the same one, such as where walls lie."""
+        (form, variables), read = shapes.shape((rows, each)), build.free(rows, each)
+        key = form, origin, *((v, self.e.bound.get(v)) for v in variables if v in read)
+        if key not in self._collections:
+            self._collections[key] = super().members(rows, each, origin)
+        return self._collections[key]
+
+    def _look_in(self, node: x.Fold, active: int) -> Lane | None:
+        """With the one test that differs between lanes put last."""
+        loop, *tests = build.separate(node.clauses)
+        if not build.is_idle(node) or not all(isinstance(test, x.Guard) for test in tests):
+            return None
+        tests.sort(key=lambda test: not build.free([test]).isdisjoint(self.varying))
+        turned = build.fold("any", (loop, *tests))
+        return self._belongs(turned, active) if isinstance(turned, x.Fold) else None
+
     def at_once(self, node: x.Fold, active: int) -> Lane | None:
         """Every lane is needed here, so even a long loop pays, such as one over a list of walls."""
         match node:
@@ -38,9 +59,12 @@ class StepLanes(Lanes):
                 and not (self.varies(first) or self.varies(last))
                 and not any(isinstance(clause, x.While) for clause in rest)
             ):
-                e, m, found = self.e, self.m, self.m.slot(0)
+                if at_once := self._look_in(node, active):
+                    return at_once
+                e, m, found, before = self.e, self.m, self.m.slot(0), dict(self._collections)
                 for e.bound[var] in self.code.count(*sieves.bounds(e, loop)):
                     m.set(found, m.either(m.get(found), *self.rows(rest, active, [m.all])))
+                self._collections = before  # what the loop made does not outlive it
                 return self.from_mask(m.get(found, active))
         return super().at_once(node, active)
 
