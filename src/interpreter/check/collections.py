@@ -19,6 +19,7 @@ from interpreter.program.expressions import (
     Expr,
     FoldOp,
     Guard,
+    Hull,
     Load,
     Range,
     Site,
@@ -36,10 +37,12 @@ def whole(scope: Scope, kind: t.Plain) -> Many:
     return replace(many, domain=kind, copies=lambda value: b.ONE)
 
 
-def between(scope: Scope, kind: t.Plain, first: Expr, last: Expr) -> Many:
+def between(
+    scope: Scope, kind: t.Plain, first: Expr, last: Expr, loop: type[Range] = Range
+) -> Many:
     def rows(repeats: bool) -> Rows:
         var = scope.unit.local(first.low, last.high)
-        return Rows((Range(var, first, last),), b.load(var))
+        return Rows((loop(var, first, last),), b.load(var))
 
     most = max(0, last.high - first.low + 1)
     if most > 2**32:  # the difference of its ends might overflow
@@ -219,7 +222,7 @@ def unique(scope: Scope, many: Many, is_gathered: bool = False) -> Many:
         if not many.copies and many.most * _SPARSE <= t.width(kind):
             first, last = end("min", kind.high), end("max", kind.low)
             if not is_gathered or first.cost <= DEAR_PASS or t.width(kind) > GATHERED_VALUES:
-                candidates = between(scope, kind, first, last)
+                candidates = between(scope, kind, first, last, Hull)
         clauses, value = candidates.open(False)
         return Rows((*clauses, Guard(contains(scope, many, value))), value)
 

@@ -82,7 +82,10 @@ def gathered(
     for clause in _floods_first(clauses):
         loop = found[-1] if found else None
         if isinstance(loop, x.Range) and (source := _searched(loop, clause)) and pays(loop, source):
-            found[-1] = x.Among(loop.var, loop.first, loop.last, source)
+            first, last = loop.first, loop.last
+            if isinstance(loop, x.Hull) and b.is_idle(first) and b.is_idle(last):
+                first, last = b.const(first.low), b.const(last.high)
+            found[-1] = x.Among(loop.var, first, last, source)
         else:
             found.append(clause)
     return found

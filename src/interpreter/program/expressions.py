@@ -308,6 +308,12 @@ class Range:
     last: Expr
 
 
+class Hull(Range):
+    """Only spares passes: a test that follows would refuse the values outside it anyway."""
+
+    __slots__ = ()
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Walk:
     """`var` takes the cells after `start` in one direction, up to the edge or `most` of them."""

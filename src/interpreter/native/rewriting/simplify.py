@@ -162,7 +162,7 @@ class Simplifier:
                 case _:
                     if isinstance(clause, x.Range):
                         first, last = (self._value(end, facts) for end in x.operands(clause))
-                        clause = x.Range(clause.var, first, last)
+                        clause = replace(clause, first=first, last=last)
                     elif isinstance(clause, x.Walk | x.Flood | x.Spread):
                         clause = replace(clause, start=self._value(clause.start, facts))
                     facts = _without(facts, x.bound_by(clause))

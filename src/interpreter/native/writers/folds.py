@@ -92,7 +92,7 @@ def fold(e: Emitter, node: x.Fold) -> Value:
     sieved = sieves.pattern(e, clauses, build.ONE) if node.op == "any" else None
     if clauses and (reached := paths.search(e, node, clauses)) is not None:
         return reached
-    if (listed := scans.holds(e, node)) is not None:
+    if (listed := scans.search(e, node, lambda: _loop(e, node, None, False))) is not None:
         return listed
     if clauses and not sieved and (node.op == "any" or counts) and (found := layers(e, clauses)):
         return _count(e, node, found.m, found.masks)
