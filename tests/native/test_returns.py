@@ -18,6 +18,14 @@ for n in 0..a:
     if %s:
       add c to found
 return count(found)"""
+MARKED = """\
+let seen: bool per 0..12
+let total = 0
+for n in 0..a:
+  for m in [0, 2]:
+    let c = n * b %% 6 + m
+    %s
+return total"""
 # Each with the same in Python, and whether it becomes one expression, where that is sure.
 NUMBERS = {
     "arms": (
@@ -65,6 +73,28 @@ NUMBERS = {
     ),
     "looks for another value": (
         DIFFERENT % ("13 0..12", "n * b % 2 + m", "m not in found"),
+        lambda a, b: 2,
+        False,
+    ),
+    "counts marks": (
+        MARKED % "if not seen[c]:\n      total += 1\n      seen[c] = true",
+        lambda a, b: len({n * b % 6 + m for n in range(a + 1) for m in (0, 2)}),
+        True,
+    ),
+    "marks another value": (
+        MARKED % "if not seen[c]:\n      total += 1\n      seen[12] = true",
+        lambda a, b: 2 * (a + 1),
+        False,
+    ),
+    "counts each twice": (
+        MARKED
+        % "if not seen[c]:\n      for k in 1..2:\n        total += 1\n        seen[c] = true",
+        lambda a, b: 2 * len({n * b % 6 + m for n in range(a + 1) for m in (0, 2)}),
+        False,
+    ),
+    "tests all before it adds any": (
+        "let found: list of 9 0..4\nfor c in [a, b] if c not in found:\n  add c to found\n"
+        "return count(found)",
         lambda a, b: 2,
         False,
     ),
