@@ -79,3 +79,32 @@ measures:
   agreed: right
 """
     assert same_moves(seated(written(tmp_path, rules)), 5).measures["agreed"].total == 5 * 60
+
+
+LEAPS = """
+format: 1
+name: Leaps
+players: 1
+components:
+  Cell: {grid: [5, 4]}
+  Kind:
+    items: {knight: {leaps: %s}}
+define:
+  rights: "[1, 2]"
+  ups: "[2, 1]"
+actions:
+  go:
+    choose: {to: "step(a1, rights[i], ups[i]) for i in 1..2"}
+flow: ask 1 to go
+"""
+
+
+def test_the_columns_of_a_step_may_come_from_a_list(tmp_path):
+    game = written(tmp_path, LEAPS % "[1, 2]")
+    assert {str(move) for move in game.start().moves()} == {"go b3", "go c2"}
+    assert not any("nest" in each.message for each in game.warnings)
+
+
+def test_a_list_of_lists_in_an_attribute_gets_a_warning(tmp_path):
+    game = written(tmp_path, LEAPS % "[[1, 2], [2, 1]]")
+    assert ["do not nest" in each.message for each in game.warnings].count(True) == 1

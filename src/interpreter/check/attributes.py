@@ -55,6 +55,9 @@ def _rows(
         for each in (node.items if lists and isinstance(node, s.Listing) else [node])
     ]
     _refuse_a_stray_word(scope, [node for _, node in entries])
+    if lists and (inner := next((n for _, n in entries if isinstance(n, s.Listing)), None)):
+        hint = "make each a named item with attributes of its own, or drop the inner brackets"
+        scope.unit.warn(inner.span, "lists do not nest, so these values join the outer one", hint)
     things = e.together(scope, [node for _, node in entries], None)
     singles = [
         (i, syntax, single)

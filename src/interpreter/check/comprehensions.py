@@ -11,6 +11,7 @@ from interpreter.check import collections
 from interpreter.check.expressions import (
     Expect,
     common,
+    element_type,
     integer,
     many,
     not_too_deep,
@@ -18,6 +19,7 @@ from interpreter.check.expressions import (
     truth,
     value,
 )
+from interpreter.check.names import DIRECTION
 from interpreter.check.scope import Scope
 from interpreter.check.values import Many, Rows, Thing, Value
 from interpreter.diagnostics import error
@@ -30,6 +32,8 @@ from interpreter.syntax import tree as s
 
 def listing(scope: Scope, node: s.Listing, expect: Expect) -> Thing:
     things = together(scope, node.items, expect)
+    if expect is DIRECTION and all(isinstance(element_type(each), t.Number) for each in things):
+        expect = None  # `step` takes either
     return collections.listed(scope, *common(scope, node.items, things, expect))
 
 
