@@ -54,6 +54,9 @@ GAMES = {
     "after-chess": (PLAIN / "chess-lists", {}, "chess", 1),
     "after-go9": (PLAIN / "go-after", {"size": 9}, "go(board_size=9)", 1),
     "after-quoridor": (PLAIN / "quoridor-after", {}, "quoridor", 1),
+    "function-chess": (PLAIN / "chess-rays", {}, "chess", 1),
+    "function-go19": (PLAIN / "go-functions", {"size": 19}, "go(board_size=19)", 1),
+    "function-quoridor": (PLAIN / "quoridor-function", {}, "quoridor", 1),
 }
 WITH_BOTS = ("kleinemagier", "hexherbei")
 
