@@ -12,6 +12,7 @@ from interpreter.limits import deep_recursion
 from interpreter.native.llvm import jit, kept
 from interpreter.native.llvm.code import Code, Value, signed
 from interpreter.native.llvm.module import FAULT, STOPPED, Array, Module
+from interpreter.native.llvm.streams import Streams
 from interpreter.native.samples import SampleTotals, TeamCounts
 from interpreter.native.writers import chance
 from interpreter.native.writers.expressions import ExpressionEmitter
@@ -127,6 +128,8 @@ class Playouts:
     def _write(self) -> None:
         e, code, program, report = self.e, self.code, self.program, self._report
         arguments = self._arguments
+        self._coming = Streams(self.module, program.players + 1)
+        self._seed(arguments.load(code, FIRST))
         for number in code.count(0, code.sub(arguments.load(code, COUNT), 1)):
             following = code.name()
             turned = self._start(code.add(arguments.load(code, FIRST), number))
@@ -159,8 +162,8 @@ class Playouts:
         fresh = [var for var in program.vars if var.role in roles and var not in seats]
         e.storage.restore(fresh, self.module.constant(e.storage.image(fresh, program.memory)))
         e.fitting.forget()
-        for number in range(not self._draws, players + 1):
-            e.streams.seed(self._arguments.load(code, SEED), game, number)
+        e.streams.states.copy(code, self._coming.states.pointer)
+        self._seed(code.add(game, 1))
         turned = code.mul(code.op("urem", game, players), self._arguments.load(code, ROTATE))
         for i, bot in enumerate(program.bots):
             seat = code.add(turned, i)
@@ -169,6 +172,11 @@ class Playouts:
         code.set(self._decisions, 0)
         self.flow.refill()
         return turned
+
+    def _seed(self, game: Value) -> None:
+        """A game ahead, so that a short game's first draw need not wait for this."""
+        for number in range(not self._draws, self.program.players + 1):
+            self._coming.seed(self._arguments.load(self.code, SEED), game, number)
 
     def _finish(self, turned: Value, measures: list[Value]) -> None:
         code, storage, program = self.code, self.e.storage, self.program
