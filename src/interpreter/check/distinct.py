@@ -65,14 +65,12 @@ def _tests_early(body: tree.Body, met: Var) -> bool:
 def _count(scope: Scope, group: Group, met: Var, counter: Var) -> Expr | None:
     rows, stores = group.rows, sorted(group.stores, key=lambda store: store.var is not counter)
     match stores:
-        case [Store(var, Const(0), more), Store(other, index, value)] if (
-            var,
-            other,
-            group.leaves,
-        ) == (counter, met, None) and apart(more, b.load(counter), ()) == 1:
+        case [Store(var, Const(0), more), Store(other, index, value)] if var is counter:
             is_marked = met is not counter and b.is_true(value)
         case _:
             return None
+    if other is not met or group.leaves or apart(more, b.load(counter), ()) != 1:
+        return None
     if not is_marked and not (met is counter and _is_first(index, met)):
         return None
     each, lacks = (index, _is_unmarked) if is_marked else (value, _is_unlisted)

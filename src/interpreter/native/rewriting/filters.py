@@ -6,6 +6,7 @@ no search.
 
 from __future__ import annotations
 
+from interpreter.native.rewriting.marking import cleared, running
 from interpreter.native.rewriting.snapshots import is_load
 from interpreter.program import build
 from interpreter.program import expressions as x
@@ -38,11 +39,8 @@ def _place(value: Expr, marks: Var) -> Expr:
 
 
 def _marking(marks: Var, entries: Var) -> Bind:
-    i, j = (Var("", "local", -1, 1, 0, var.size - 1) for var in (marks, entries))
-    listed = Range(j, build.ONE, build.size(entries, build.ZERO, j.high))
-    place = _place(build.load(entries, build.load(j)), marks)
-    body = (
-        Put((Range(i, build.ZERO, build.const(i.high)),), ((marks, build.load(i), build.ZERO),)),
-        Put((listed,), ((marks, place, build.ONE),)),
-    )
-    return Bind(build.name_for(build.ZERO), build.do(body, build.ZERO, (), (marks,)))
+    i = Var("", "local", -1, 1, 0, entries.size - 1)
+    listed = Range(i, build.ONE, build.size(entries, build.ZERO, i.high))
+    place = _place(build.load(entries, build.load(i)), marks)
+    body = cleared(marks), Put((listed,), ((marks, place, build.ONE),))
+    return running(build.do(body, build.ZERO, (), (marks,)))

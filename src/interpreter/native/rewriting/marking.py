@@ -54,7 +54,7 @@ def marked(clauses: Sequence[Clause]) -> list[Clause]:
                     continue
                 rows = Range(var, build.ZERO, build.const(last))
                 test = x.Guard(build.load(marks, build.load(var)))
-                return [*found[:i], _run(filled), rows, test, *marked(found[i + 2 :])]
+                return [*found[:i], running(filled), rows, test, *marked(found[i + 2 :])]
     return found
 
 
@@ -64,7 +64,7 @@ def _reached(marking: Do, loop: Range, rest: Sequence[Clause]) -> x.Among | None
         case (
             Do(
                 (
-                    Put((Range() as every,), ((cleared, _, Const(0)),)),
+                    Put((Range() as every,), ((emptied, _, Const(0)),)),
                     Put((x.Spread() as search,), ((marks, place, Const(1)),)),
                 ),
                 Const(),
@@ -73,7 +73,7 @@ def _reached(marking: Do, loop: Range, rest: Sequence[Clause]) -> x.Among | None
             ),
             [x.Guard(x.Load(read, at)), *later],
         ) if (
-            cleared is marks is given is read
+            emptied is marks is given is read
             and build.passes(every) == marks.size
             and is_load(at, loop.var)
             and marks not in build.free(later)
@@ -134,11 +134,11 @@ def member(node: x.Fold) -> Expr | None:
             cell = build.load(marks.var, build.binary("max", wanted, build.ZERO))
             found = build.choose(build.binary("<", wanted, build.ZERO), found, cell)
         with suppress(Unsuitable):
-            return build.fold("any", (_run(_marking(listing, marks)), x.Guard(found)))
+            return build.fold("any", (running(_marking(listing, marks)), x.Guard(found)))
     return None
 
 
-def _run(node: Expr) -> Bind:
+def running(node: Expr) -> Bind:
     return Bind(Var("", "local", -1, 1, 0, 0), node)
 
 
@@ -180,14 +180,17 @@ def _every(marks: Var) -> tuple[Range, Expr]:
     return Range(each, build.ZERO, build.const(each.high)), build.load(each)
 
 
+def cleared(marks: Var) -> Put:
+    loop, cell = _every(marks)
+    return Put((loop,), ((marks, cell, build.ZERO),))
+
+
 def _body(body: Body, array: Var, length: Var, marks: _Marks) -> Body:
     found: list[bodies.Step] = []
     for step in body:
         match step:
             case Put() if _empties(step, length):
-                for var in marks.variables:
-                    loop, cell = _every(var)
-                    found.append(Put((loop,), ((var, cell, build.ZERO),)))
+                found += map(cleared, marks.variables)
                 continue
             case Put(clauses, ((var, at, value), (counted, _, more))) if (
                 var is array
@@ -220,8 +223,8 @@ def _added(clauses: tuple[Clause, ...], value: Expr, marks: _Marks) -> Put:
             case Bind(_, Do() as inner) if _reads_all(clauses[i:], value):
                 own, (loop, cell) = copy(var), _every(var)
                 with suppress(Unsuitable):
-                    run = _run(_marking(inner, _Marks(own, wanted)))
-                    rows = *clauses[:i], run, loop, x.Guard(build.load(own, cell))
+                    filled = running(_marking(inner, _Marks(own, wanted)))
+                    rows = *clauses[:i], filled, loop, x.Guard(build.load(own, cell))
                     return Put(rows, ((var, cell, build.ONE),))
     if wanted:
         rows = *clauses, x.Guard(build.equal(value, wanted))

@@ -12,7 +12,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Container, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from interpreter.native.llvm.code import Unsuitable, Value
@@ -90,6 +91,15 @@ class Emitter(ABC):
         self._effort += code.mark() - mark
         code.undo(mark)
         return None
+
+    @contextmanager
+    def doubting(self) -> Iterator[str]:
+        """A new slot, which the checks that fail meanwhile set."""
+        outer, self.doubt = self.doubt, (slot := self.code.slot(0))
+        try:
+            yield slot
+        finally:
+            self.doubt = outer
 
     def fault(self, test: Value, site: Site, value: Value = 0) -> None:
         if self.speculating and test != 0:

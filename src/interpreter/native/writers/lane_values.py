@@ -241,14 +241,9 @@ class LaneArithmetic:
     def compare(self, op: Op, left: Lane, right: Lane, active: int) -> Value:
         m = self.m
         if isinstance(left, Window) or isinstance(right, Window):
-            match left, right:
-                case (Window(var) as cells, Same() as wide) | (
-                    Same() as wide,
-                    Window(var) as cells,
-                ) if op == "==" and width_for(wide.low, wide.high) > cells.array.width:
-                    held = Same(self.code.clamp(wide.value, var.low, var.high), var.low, var.high)
-                    fits = self.code.compare("eq", held.value, wide.value)
-                    return m.select(fits, self._compare_vectors(op, cells, held), 0)
+            cells, other = (left, right) if isinstance(left, Window) else (right, left)
+            if op == "==" and isinstance(cells, Window) and isinstance(other, Same):
+                return self._holding(cells, other)
             return self._compare_vectors(op, left, right)
         if op == "!=":
             return m.flip(self.compare("==", left, right, active))
@@ -288,6 +283,15 @@ class LaneArithmetic:
             return m.pick({v: mask for v, mask in lane.items() if v in possible}, number)
         return None
 
+    def _holding(self, cells: Window, number: Same) -> Value:
+        """Also of a number that is too wide for the cells."""
+        if width_for(number.low, number.high) <= cells.array.width:
+            return self._compare_vectors("==", cells, number)
+        low, high = cells.var.low, cells.var.high
+        held = Same(self.code.clamp(number.value, low, high), low, high)
+        fits = self.code.compare("eq", held.value, number.value)
+        return self.m.select(fits, self._compare_vectors("==", cells, held), 0)
+
     def _compare_vectors(self, op: Op, left: Lane, right: Lane) -> Value:
         code, m = self.code, self.m
         array = next(side.array for side in (left, right) if isinstance(side, Window))
@@ -301,10 +305,8 @@ class LaneArithmetic:
             raise Unsuitable
 
         def part(first: int, lanes: int) -> Value:
-            count, (a, b) = (
-                lanes + -lanes % VECTOR,
-                (vector(s, first, lanes) for s in (left, right)),
-            )
+            count = lanes + -lanes % VECTOR
+            a, b = vector(left, first, lanes), vector(right, first, lanes)
             flags = code.pure(f"icmp {COMPARISONS[op]} <{count} x {array.cell}> {a}, {b}")
             return m.shift(m.from_flags(flags, count), first)
 

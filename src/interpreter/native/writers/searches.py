@@ -61,12 +61,11 @@ def numbers_changed(node: Quick) -> list[x.Var]:
 
 def wave(e: Emitter, node: Wave) -> bool:
     """Gives whether it could be written."""
-    code, storage, marks, outer = e.code, e.storage, node.marks, e.doubt
+    code, storage, marks = e.code, e.storage, node.marks
     if marks.size > MOST_BITS or not e.fitting.watched.isdisjoint([marks, *numbers_changed(node)]):
         return False
     place = x.Var("", "local", -1, 1, 0, marks.size - 1)
     cell = x.Bind(node.cell, build.plus(build.load(place), node.cell.low))
-
     ends = node.numbers.start, node.numbers.stop - 1
 
     def holding(number: x.Expr) -> Value:
@@ -74,7 +73,7 @@ def wave(e: Emitter, node: Wave) -> bool:
         return lanes.test(build.equal(build.load(marks, build.load(place)), number), lanes.all)
 
     def write() -> bool:
-        e.doubt, lanes, done = code.slot(0), _Wary(e, place), code.name()
+        lanes, done = _Wary(e, place), code.name()
         m, ways = lanes.m, _ways(lanes, [Rule((cell, *node.step.clauses), node.step.cell)])
         if node.pulls:
             ways = {-up: m.shift(cells, -up) for up, cells in ways.items()}
@@ -85,7 +84,7 @@ def wave(e: Emitter, node: Wave) -> bool:
             number, leaves = e.read(node.counter), e.test(e.simple.value(node.leaving))
             is_outside = code.compare("ne", code.clamp(number, *ends), number)
             is_blank = code.compare("ult", code.sub(node.blank, number), 2)
-            is_over = code.either(leaves, code.get(e.doubt), is_outside, is_blank)
+            is_over = code.either(leaves, code.get(doubt), is_outside, is_blank)
             code.leave(code.either(is_over, code.negate(m.any(new))), after)
             m.set(blanks, m.without(m.get(blanks), new))
             storage.store_all(marks, new, following := code.add(number, 1))
@@ -95,32 +94,28 @@ def wave(e: Emitter, node: Wave) -> bool:
         code.place(done)
         return True
 
-    try:
+    with e.doubting() as doubt:
         return bool(node.numbers and e.attempt(write, MASK_LINES))
-    finally:
-        e.doubt = outer
 
 
 def search(e: Emitter, node: Search) -> Value:
     if node.cell.high >= MOST_BITS or (node.marking and node.marking.var in e.fitting.watched):
         return 0
-    code, outer = e.code, e.doubt
+    code = e.code
 
     def write() -> Value:
-        e.doubt, answer, lanes = code.slot(0), code.slot(0), _Wary(e, node.cell)
+        answer, lanes = code.slot(0), _Wary(e, node.cell)
         m, ways = lanes.m, _ways(lanes, node.steps)
         rows = (lanes.rows(lanes.prepared(each), m.all, [m.all]) for each in node.goals)
         goal = m.either(*(row for each in rows for row in each))
         ready = e.test(node.ready)
-        doubt = code.either(code.get(e.doubt), m.any(m.get(lanes.failing)))
-        for _ in code.when(code.both(ready, code.negate(doubt))):
+        may_fault = code.either(code.get(doubt), m.any(m.get(lanes.failing)))
+        for _ in code.when(code.both(ready, code.negate(may_fault))):
             code.set(answer, _answer(lanes, node, ways, m.both(goal, m.all)))
         return code.get(answer)
 
-    try:
+    with e.doubting() as doubt:
         return e.attempt(write, MASK_LINES) or 0
-    finally:
-        e.doubt = outer
 
 
 def _ways(lanes: _Wary, steps: Sequence[Rule]) -> paths.Steps:

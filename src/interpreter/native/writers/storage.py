@@ -237,11 +237,10 @@ class Storage:
         code, m, place = self.code, self.mask_code(var), self.place(var)
         if isinstance(place, Masks):
             self.fill(place, cells, value)
-        elif var in self._mirrors:
+        elif var in self._mirrors or not isinstance(place, Array):
             for cell in m.places(cells):
                 self.store(var, cell, value)
         else:
-            assert isinstance(place, Array)
             kind, new = f"<{VECTOR} x {place.cell}>", code.spread(value, VECTOR, place.cell)
             for first in range(0, var.size, VECTOR):
                 flags, old = m.to_flags(cells, first), place.vector(code, first, VECTOR)

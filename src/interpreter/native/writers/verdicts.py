@@ -87,13 +87,9 @@ def _doubting(lanes: Lanes, node: x.Expr, write: Callable[[], Value]) -> Verdict
     """If a check that all lanes share should fail, they are all risky."""
     if not node.may_fault:
         return _exact(write())
-    e, outer = lanes.e, lanes.e.doubt
-    e.doubt = doubt = e.code.slot(0)
-    try:
+    with lanes.e.doubting() as doubt:
         mask = write()
-    finally:
-        e.doubt = outer
-    return Verdict(mask, mask, lanes.m.every(e.code.get(doubt)))
+    return Verdict(mask, mask, lanes.m.every(lanes.code.get(doubt)))
 
 
 Arm = Callable[[int], Verdict]  # is told which lanes may come that way
