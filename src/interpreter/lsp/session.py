@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
@@ -91,7 +92,8 @@ class Session:
         reports = {root: self._report(texts, root) for root in roots}
         if texts is not self.texts:
             raise Overtaken
-        self._loop.call_soon_threadsafe(self._checked, texts, path, reports)
+        with suppress(RuntimeError):  # the loop has closed, so nobody waits for these
+            self._loop.call_soon_threadsafe(self._checked, texts, path, reports)
 
     def _report(self, texts: Texts, root: str) -> Report:
         try:
